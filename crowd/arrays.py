@@ -1,0 +1,12 @@
+"""Names for the arrays that pass between the crowd's modules."""
+
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats: TypeAlias = NDArray[np.float64]
+Ints: TypeAlias = NDArray[np.int64]
+Bools: TypeAlias = NDArray[np.bool_]
+Records: TypeAlias = Any
+"""A structured array or one of its rows. Compiled code reads their fields as attributes."""

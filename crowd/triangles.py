@@ -1,0 +1,140 @@
+"""A constrained triangulation as half-edges, and the questions it answers.
+
+Half-edge h belongs to triangle h // 3 and runs anticlockwise, with the triangle on its left.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+import shapely
+
+from crowd.arrays import Floats, Ints
+from crowd.compiled import compiled, kernel
+from crowd.grid import Grid, index_shapes, span_at
+from crowd.plane import closest_on_segment, cross, length
+
+WALL = -1
+NOWHERE = -1
+TOLERANCE = 1e-9
+"""Metres by which a point may miss a line and still count as on it."""
+
+
+class Triangles(NamedTuple):
+    start: Floats
+    """Where each half-edge starts."""
+    twin: Ints
+    """The half-edge on the other side, or WALL."""
+    corner: Ints
+    """If the start juts into the area, so that routes can bend round it, the wall that leaves it.
+    Otherwise NOWHERE."""
+    wall_before: Ints
+    """For a wall, the wall that leads to its start."""
+    piece: Ints
+    """For each triangle, the connected piece of the area that it lies in."""
+    grid: Grid
+
+
+def triangulate(area: shapely.Geometry) -> Triangles:
+    """Triangulate an area whose rings do not touch."""
+    meshes = shapely.constrained_delaunay_triangles(shapely.get_parts(area))
+    shapes, piece = shapely.get_parts(meshes, return_index=True)
+    rings = shapely.get_coordinates(shapely.orient_polygons(shapes)).reshape(-1, 4, 2)
+    start = np.ascontiguousarray(rings[:, :3].reshape(-1, 2))
+    begins = [tuple(point) for point in start.tolist()]
+    ends = [tuple(point) for point in rings[:, 1:].reshape(-1, 2).tolist()]
+    edges = {pair: h for h, pair in enumerate(zip(begins, ends, strict=True))}
+    twin = np.array([edges.get(pair, WALL) for pair in zip(ends, begins, strict=True)])
+    corner, wall_before = _find_corners(start, twin)
+    grid = index_shapes(shapes, math.sqrt(area.envelope.area / len(shapes)), 1e-6)
+    return Triangles(start, twin, corner, wall_before, piece.astype(np.int64), grid)
+
+
+@kernel
+def following(edge: int) -> int:
+    return edge - 2 if edge % 3 == 2 else edge + 1
+
+
+@kernel
+def preceding(edge: int) -> int:
+    return edge + 2 if edge % 3 == 0 else edge - 1
+
+
+@compiled
+def _find_corners(start: Floats, twin: Ints) -> tuple[Ints, Ints]:
+    corner, wall_before = np.full(len(twin), NOWHERE), np.full(len(twin), NOWHERE)
+    for wall in range(len(twin)):
+        if twin[wall] != WALL:
+            continue
+        edge = wall
+        while twin[preceding(edge)] != WALL:
+            edge = twin[preceding(edge)]
+        wall_before[wall] = preceding(edge)
+        a, b, c = start[preceding(edge)], start[wall], start[following(wall)]
+        if cross(b[0] - a[0], b[1] - a[1], c[0] - b[0], c[1] - b[1]) < 0.0:
+            edge = wall
+            while edge != WALL:
+                corner[edge] = wall
+                edge = twin[preceding(edge)]
+    return corner, wall_before
+
+
+@kernel
+def holds(start: Floats, triangle: int, x: float, y: float, tolerance: float) -> bool:
+    for edge in range(3 * triangle, 3 * triangle + 3):
+        ax, ay = start[edge, 0], start[edge, 1]
+        dx, dy = start[following(edge), 0] - ax, start[following(edge), 1] - ay
+        if cross(dx, dy, x - ax, y - ay) < -tolerance * length(dx, dy):
+            return False
+    return True
+
+
+@kernel
+def locate(mesh: Triangles, x: float, y: float) -> int:
+    """The triangle that holds a point, or NOWHERE."""
+    first, last = span_at(mesh.grid, x, y)
+    for item in range(first, last):
+        if holds(mesh.start, mesh.grid.items[item], x, y, 1e-13):
+            return mesh.grid.items[item]
+    return NOWHERE
+
+
+@kernel
+def nearest(mesh: Triangles, x: float, y: float, piece: int) -> tuple[int, float, float]:
+    """The closest point of one piece (or of any, given NOWHERE), and its triangle."""
+    found = locate(mesh, x, y)
+    if found != NOWHERE and (piece == NOWHERE or piece == mesh.piece[found]):
+        return found, x, y
+    least, best_x, best_y = math.inf, x, y
+    for edge in range(len(mesh.twin)):
+        if piece == NOWHERE or piece == mesh.piece[edge // 3]:
+            a, b = mesh.start[edge], mesh.start[following(edge)]
+            px, py = closest_on_segment(x, y, a[0], a[1], b[0], b[1])
+            if length(px - x, py - y) < least:
+                least, found, best_x, best_y = length(px - x, py - y), edge // 3, px, py
+    return found, best_x, best_y
+
+
+@kernel
+def free_share(mesh: Triangles, x: float, y: float, to_x: float, to_y: float) -> float:
+    """How much of a straight line, from 0 to 1, can be walked before it meets a wall."""
+    dx, dy = to_x - x, to_y - y
+    triangle = locate(mesh, x + 1e-7 * dx, y + 1e-7 * dy)
+    if triangle == NOWHERE:
+        return 0.0
+    share = 0.0
+    for _ in range(len(mesh.piece)):
+        share, way_out = math.inf, NOWHERE
+        for edge in range(3 * triangle, 3 * triangle + 3):
+            a, b = mesh.start[edge], mesh.start[following(edge)]
+            leaving = cross(dx, dy, b[0] - a[0], b[1] - a[1])
+            if leaving > TOLERANCE:
+                reached = cross(a[0] - x, a[1] - y, b[0] - a[0], b[1] - a[1]) / leaving
+                if reached < share:
+                    share, way_out = reached, edge
+        if share >= 1.0 - 1e-7:
+            return 1.0
+        if mesh.twin[way_out] == WALL:
+            break
+        triangle = mesh.twin[way_out] // 3
+    return max(share, 0.0)
