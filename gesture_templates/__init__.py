@@ -1,0 +1,1 @@
+"""The shipped gesture templates, a JSON file each. `generate.py` makes them."""

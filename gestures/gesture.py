@@ -1,0 +1,46 @@
+"""What a performer's hands drew."""
+
+from collections.abc import Iterable
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+Floats: TypeAlias = NDArray[np.float64]
+
+
+class GestureError(ValueError):
+    """A stroke, template or template file that cannot be used."""
+
+
+class Gesture:
+    """The strokes of each hand, in metres: x right, y up, z toward the performer.
+
+    A stroke is (n, 3), or (n, 2) for z = 0. Strokes are copied and never altered.
+    """
+
+    def __init__(self, right: Iterable[ArrayLike] = (), left: Iterable[ArrayLike] = ()) -> None:
+        self.right = tuple(_as_stroke(stroke) for stroke in right)
+        self.left = tuple(_as_stroke(stroke) for stroke in left)
+
+    def __repr__(self) -> str:
+        right, left = ([len(stroke) for stroke in hand] for hand in (self.right, self.left))
+        return f"<Gesture: points in right strokes {right}, in left strokes {left}>"
+
+
+def _as_stroke(points: ArrayLike) -> Floats:
+    try:
+        given = np.asarray(points, dtype=np.float64)
+    except (TypeError, ValueError):
+        raise GestureError("a stroke must be rows of 2 or 3 numbers, all as long.") from None
+    if given.size == 0:
+        given = given.reshape(0, 3)
+    if given.ndim != 2 or given.shape[1] not in (2, 3):
+        raise GestureError(
+            f"a stroke must be (n, 2) or (n, 3), not {given.shape}. "
+            "Each hand takes a list of strokes: Gesture(right=[stroke])."
+        )
+    stroke = np.zeros((len(given), 3))
+    stroke[:, : given.shape[1]] = given
+    stroke.flags.writeable = False
+    return stroke
