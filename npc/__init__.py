@@ -1,0 +1,1 @@
+"""Attention, gaze, personalities, actions and the animator. `worlds` drives this package."""

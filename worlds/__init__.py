@@ -1,0 +1,24 @@
+"""World files, their loader, and the simulation that joins crowd, gestures and NPCs."""
+
+from npc.contract import Event
+from worlds.commands import SendTo
+from worlds.errors import WorldError
+from worlds.inputs import Hand, InputFrame, Pose
+from worlds.loader import load_world
+from worlds.simulation import TICK, Simulation
+from worlds.snapshot import Snapshot
+from worlds.world import World
+
+__all__ = [
+    "TICK",
+    "Event",
+    "Hand",
+    "InputFrame",
+    "Pose",
+    "SendTo",
+    "Simulation",
+    "Snapshot",
+    "World",
+    "WorldError",
+    "load_world",
+]

@@ -1,0 +1,66 @@
+"""Whom a gaze falls on."""
+
+import math
+
+import numpy as np
+from numba import njit
+
+from npc.arrays import Floats, Ints
+
+WAIST, CROWN = 0.5, 1.08
+"""The part of a body that a gaze can select, as shares of its eye height."""
+
+
+@njit(cache=True)
+def miss_angle(
+    feet: Floats, eye_height: float, eyes: Floats, gaze: Floats, radius: float
+) -> tuple[float, float]:
+    """Degrees by which a gaze misses a body (0 for a hit), and by which it misses its axis."""
+    dx, dy, floor = feet[0] - eyes[0], feet[1] - eyes[1], feet[2] - eyes[2]
+    apart = math.hypot(dx, dy)
+    rise = gaze[2] * apart / max(math.hypot(gaze[0], gaze[1]), 1e-6)
+    dz = min(max(rise, floor + WAIST * eye_height), floor + CROWN * eye_height)
+    distance = max(math.hypot(apart, dz), 1e-9)
+    along = (dx * gaze[0] + dy * gaze[1] + dz * gaze[2]) / distance
+    off_axis = math.degrees(math.acos(min(max(along, -1.0), 1.0)))
+    return max(off_axis - math.degrees(math.atan2(radius, distance)), 0.0), off_axis
+
+
+@njit(cache=True)
+def in_cone(
+    positions: Floats,
+    eye_heights: Floats,
+    eyes: Floats,
+    gaze: Floats,
+    radius: float,
+    cone: float,
+    reach: float,
+) -> tuple[Ints, Floats]:
+    """The rows within a cone of the gaze, and for each how far off it is, in degrees."""
+    rows, offs, count = np.empty(len(positions), np.int64), np.empty(len(positions)), 0
+    for row in range(len(positions)):
+        if (positions[row, 0] - eyes[0]) ** 2 + (positions[row, 1] - eyes[1]) ** 2 > reach**2:
+            continue
+        miss, off_axis = miss_angle(positions[row], eye_heights[row], eyes, gaze, radius)
+        if miss <= cone:
+            # Among bodies that are all hit, the one hit most squarely comes first.
+            rows[count], offs[count] = row, miss + 0.2 * off_axis
+            count += 1
+    return rows[:count], offs[:count]
+
+
+@njit(cache=True)
+def behind_someone(
+    positions: Floats, eye_heights: Floats, eyes: Floats, row: int, radius: float
+) -> bool:
+    """Whether another NPC stands in the line between two pairs of eyes."""
+    dx, dy = positions[row, 0] - eyes[0], positions[row, 1] - eyes[1]
+    dz = positions[row, 2] + eye_heights[row] - eyes[2]
+    for other in range(len(positions)):
+        ox, oy = positions[other, 0] - eyes[0], positions[other, 1] - eyes[1]
+        share = (ox * dx + oy * dy) / max(dx * dx + dy * dy, 1e-12)
+        if other != row and 0.0 < share < 1.0:
+            under = eyes[2] + share * dz < positions[other, 2] + CROWN * eye_heights[other]
+            if under and (ox - share * dx) ** 2 + (oy - share * dy) ** 2 < radius**2:
+                return True
+    return False

@@ -1,0 +1,166 @@
+"""From a gaze to an engagement: select, rule out, notice, dwell, lock, release."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from npc.aim import behind_someone, in_cone, miss_angle
+from npc.arrays import Floats
+from npc.contract import Bodies, Surroundings, User
+from npc.settings import AttentionSettings
+
+EXPLAIN_WITHIN = 30.0
+"""Metres within which someone who is looked at is reported as too far, rather than as nobody."""
+
+
+@dataclass
+class Lock:
+    """One user's hold on one NPC."""
+
+    row: int
+    dwell: float = 0.0
+    lost: float = 0.0
+    """Seconds since the gaze was last on the NPC."""
+    noticed: bool = False
+    engaged: bool = False
+
+
+class Change(NamedTuple):
+    kind: str
+    user: str
+    row: int
+    detail: dict[str, Any]
+
+
+class Attention:
+    def __init__(
+        self,
+        settings: AttentionSettings,
+        holds: Floats,
+        bodies: Bodies,
+        surroundings: Surroundings,
+    ) -> None:
+        """`holds` has, for each NPC, the seconds of gaze that it takes to engage it."""
+        self._settings, self._holds = settings, holds
+        self._bodies, self._surroundings = bodies, surroundings
+        self.locks: dict[str, Lock] = {}
+        self.ruled_out: dict[str, tuple[int, str]] = {}
+        """For each user whose gaze selects nobody: whom it falls on, and why that is no use."""
+
+    def step(self, users: Mapping[str, User], dt: float) -> list[Change]:
+        changes = []
+        for name in [name for name in self.locks if name not in users]:
+            changes += self._let_go(name, "left")
+        self.ruled_out = {}
+        for name, user in users.items():
+            if user.paused:
+                continue
+            if name in self.locks and self.locks[name].engaged:
+                changes += self._keep(name, user, dt)
+            else:
+                changes += self._dwell(name, user, dt)
+        return changes
+
+    def progress(self, name: str) -> float:
+        """How much of the dwell a user has done, from 0 to 1."""
+        lock = self.locks.get(name)
+        if lock is None:
+            return 0.0
+        return 1.0 if lock.engaged else min(lock.dwell / max(self._holds[lock.row], 1e-9), 1.0)
+
+    def _dwell(self, name: str, user: User, dt: float) -> list[Change]:
+        settings, lock = self._settings, self.locks.get(name)
+        selected = self._select(name, user)
+        if lock and selected != lock.row:
+            if not (lock.noticed and user.gesturing and settings.stroke_holds):
+                lock.lost += dt
+            overdue = lock.lost > settings.blink_allowance
+            lock.dwell -= overdue * settings.dwell_decay * dt
+            replaced = selected is not None and (overdue or not lock.noticed)
+            if not replaced and lock.dwell > 0.0:
+                return []
+            del self.locks[name]
+        if selected is None:
+            return []
+        lock = self.locks.setdefault(name, Lock(selected))
+        lock.dwell, lock.lost = lock.dwell + dt, 0.0
+        stages, hold, dwell = [], self._holds[selected], lock.dwell + 1e-9
+        if not lock.noticed and dwell >= min(settings.hold_to_notice, hold):
+            lock.noticed = True
+            stages.append("noticed")
+        if dwell >= hold:
+            lock.engaged = True
+            stages.append("engaged")
+        distance = round(self._distance(selected, user), 3)
+        return [Change(stage, name, selected, {"distance": distance}) for stage in stages]
+
+    def _keep(self, name: str, user: User, dt: float) -> list[Change]:
+        settings, bodies, lock = self._settings, self._bodies, self.locks[name]
+        if self._distance(lock.row, user) > settings.release_range:
+            return self._let_go(name, "too far")
+        gaze, cone = self._gaze(user)
+        feet, height = bodies.positions[lock.row], bodies.eye_heights[lock.row]
+        miss, _ = miss_angle(feet, height, user.eyes, gaze, settings.body_radius)
+        looking = miss <= max(cone, settings.engaged_cone)
+        seen = looking and self._surroundings.can_see(user.eyes, bodies.eyes(lock.row))
+        held = seen or (user.gesturing and settings.stroke_holds)
+        lock.lost = 0.0 if held else lock.lost + dt
+        if lock.lost > settings.look_away_grace:
+            return self._let_go(name, "hidden" if looking else "looked away")
+        return []
+
+    def _let_go(self, name: str, reason: str) -> list[Change]:
+        lock = self.locks.pop(name)
+        return [Change("released", name, lock.row, {"reason": reason})] if lock.engaged else []
+
+    def _select(self, name: str, user: User) -> int | None:
+        """The NPC nearest the gaze that nothing rules out."""
+        settings, bodies = self._settings, self._bodies
+        gaze, cone = self._gaze(user)
+        reach = max(EXPLAIN_WITHIN, settings.release_range)
+        rows, offs = in_cone(
+            bodies.positions, bodies.eye_heights, user.eyes, gaze, settings.body_radius, cone, reach
+        )
+        current = self.locks[name].row if name in self.locks else -1
+        offs[rows == current] -= settings.switch_margin
+        objections = []
+        for row in rows[offs.argsort(kind="stable")].tolist():
+            objection = self._objection(name, user, row, row == current)
+            if objection is None:
+                return row
+            objections.append((row, objection))
+        if objections:
+            # Distant people fill the cone, but whoever is within range is the one that was meant.
+            self.ruled_out[name] = min(objections, key=lambda found: found[1] == "too far")
+        return None
+
+    def _objection(self, name: str, user: User, row: int, begun: bool) -> str | None:
+        settings, bodies = self._settings, self._bodies
+        if self._distance(row, user) > (settings.release_range if begun else settings.engage_range):
+            return "too far"
+        if not self._surroundings.can_see(user.eyes, bodies.eyes(row)):
+            return "hidden"
+        if settings.facing_test == "forwards":
+            dx, dy = -user.forward[0], -user.forward[1]
+        else:
+            dx, dy = user.eyes[:2] - bodies.positions[row, :2]
+        dot = dx * math.cos(bodies.headings[row]) + dy * math.sin(bodies.headings[row])
+        limit = settings.facing_to_continue if begun else settings.facing_to_begin
+        if dot < math.hypot(dx, dy) * math.cos(math.radians(limit)):
+            return "facing away"
+        if any(lock.row == row and other != name for other, lock in self.locks.items()):
+            return "with someone else"
+        radius = settings.blocking_radius
+        if behind_someone(bodies.positions, bodies.eye_heights, user.eyes, row, radius):
+            return "hidden"
+        return None
+
+    def _gaze(self, user: User) -> tuple[Floats, float]:
+        if user.gaze is None:
+            return user.forward, self._settings.head_cone
+        return user.gaze, self._settings.eye_cone
+
+    def _distance(self, row: int, user: User) -> float:
+        positions = self._bodies.positions
+        return math.hypot(positions[row, 0] - user.eyes[0], positions[row, 1] - user.eyes[1])

@@ -1,0 +1,112 @@
+"""Signed distance fields, the clay that people and plants are modelled in.
+
+A field maps (3, n) points to their n distances from a surface, negative inside.
+"""
+
+from collections.abc import Callable, Sequence
+from functools import reduce
+from itertools import pairwise
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from npc.arrays import Floats
+
+Field: TypeAlias = Callable[[Floats], Floats]
+
+
+def ellipsoid(centre: ArrayLike, radii: ArrayLike) -> Field:
+    middle, size = _column(centre), _column(np.broadcast_to(np.asarray(radii, float), 3))
+
+    def distance(points: Floats) -> Floats:
+        scaled = (points - middle) / size
+        reach = _length(scaled) + 1e-9
+        return reach * (reach - 1) / (_length(scaled / size) + 1e-9 / size.min())
+
+    return distance
+
+
+def limb(points: Sequence[ArrayLike], radii: Sequence[float]) -> Field:
+    """A rounded tube through some points, with a radius at each."""
+    ends = pairwise(zip(points, radii, strict=True))
+    return blend(0.0, *(_cone(a, b, from_r, to_r) for (a, from_r), (b, to_r) in ends))
+
+
+def ring(centre: ArrayLike, radius: float, thickness: float, tilt: float = 0.0) -> Field:
+    """A level torus, whose front drops by `tilt` metres a metre."""
+    middle = _column(centre)
+
+    def distance(points: Floats) -> Floats:
+        x, y, z = points - middle
+        return np.hypot(np.hypot(x, y) - radius, z + tilt * x) - thickness
+
+    return distance
+
+
+def behind(point: ArrayLike, normal: ArrayLike) -> Field:
+    """Everything on the side of a plane that its normal points away from."""
+    origin, direction = _column(point), np.asarray(normal, float)
+    return lambda points: (direction / np.linalg.norm(direction)) @ (points - origin)
+
+
+def blend(softness: float, *fields: Field) -> Field:
+    """The union, with seams filled in over about `softness` metres."""
+    return lambda points: reduce(
+        lambda a, b: _soft_minimum(a, b, softness), (field(points) for field in fields)
+    )
+
+
+def clip(softness: float, *fields: Field) -> Field:
+    """The intersection, with its edges rounded."""
+    return inverse(blend(softness, *map(inverse, fields)))
+
+
+def inverse(field: Field) -> Field:
+    return lambda points: -field(points)
+
+
+def grown(field: Field, by: float) -> Field:
+    return lambda points: field(points) - by
+
+
+def moved(field: Field, by: ArrayLike) -> Field:
+    offset = _column(by)
+    return lambda points: field(points - offset)
+
+
+def placed(field: Field, origin: ArrayLike, axes: Sequence[Floats]) -> Field:
+    """A field that was modelled along three other axes."""
+    start, turn = _column(origin), np.array(axes)
+    return lambda points: field(turn @ (points - start))
+
+
+def paired(field: Field) -> Field:
+    """A field on the left, and its mirror image on the right."""
+    return lambda points: field(np.stack([points[0], np.abs(points[1]), points[2]]))
+
+
+def _cone(a: ArrayLike, b: ArrayLike, from_radius: float, to_radius: float) -> Field:
+    start, axis = _column(a), np.asarray(b, float) - np.asarray(a, float)
+
+    def distance(points: Floats) -> Floats:
+        offset = points - start
+        along = np.clip(axis @ offset / (axis @ axis), 0.0, 1.0)
+        gap = _length(offset - axis[:, None] * along)
+        return gap - from_radius - (to_radius - from_radius) * along
+
+    return distance
+
+
+def _soft_minimum(a: Floats, b: Floats, softness: float) -> Floats:
+    if not softness:
+        return np.minimum(a, b)
+    return np.minimum(a, b) - np.maximum(softness - np.abs(a - b), 0.0) ** 2 / (4 * softness)
+
+
+def _length(vectors: Floats) -> Floats:
+    return np.sqrt(np.einsum("kn,kn->n", vectors, vectors))
+
+
+def _column(vector: ArrayLike) -> Floats:
+    return np.asarray(vector, float).reshape(3, 1)

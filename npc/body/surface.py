@@ -1,0 +1,76 @@
+"""From a distance field to triangles."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from npc.arrays import Floats, Ints
+from npc.body.fields import Field
+
+_COARSE = 3
+_CHUNK = 16_384
+"""Points evaluated at once: few enough to stay in the processor's cache."""
+
+
+class Surface(NamedTuple):
+    points: Floats
+    triangles: Ints
+
+
+def contour(field: Field, low: ArrayLike, high: ArrayLike, spacing: float) -> Surface:
+    """The field's zero surface within a box. It is sampled finely only where that can lie."""
+    import pyvista  # slow to import, and not needed once meshes are cached
+
+    low, step = np.asarray(low, float), _COARSE * spacing
+    shape = np.ceil((np.asarray(high) - low) / step).astype(int)
+    centres = low[:, None] + step * np.indices(shape).reshape(3, -1) + (step - spacing) / 2
+    values = evaluate(field, centres).reshape(shape)
+    for axis in range(3):
+        values = values.repeat(_COARSE, axis)
+    near = np.nonzero(np.abs(values) < 1.4 * step)
+    values[near] = evaluate(field, low[:, None] + spacing * np.array(near))
+    grid = pyvista.ImageData(dimensions=values.shape, spacing=[spacing] * 3, origin=low)
+    mesh = grid.contour([0.0], values.ravel("F"), method="flying_edges")
+    surface = Surface(np.array(mesh.points, float), np.array(mesh.regular_faces))
+    a, b, c = surface.points[surface.triangles[::20]].transpose(1, 0, 2)
+    outward = np.sum(np.cross(b - a, c - a) * normals(field, a, spacing)) > 0
+    return surface if outward else Surface(surface.points, surface.triangles[:, ::-1])
+
+
+def uncovered(surface: Surface, cover: Field, depth: float) -> Surface:
+    """The surface without the triangles that lie deep inside something else."""
+    buried = evaluate(cover, surface.points.T) < -depth
+    return Surface(surface.points, surface.triangles[~buried[surface.triangles].all(axis=1)])
+
+
+def simplified(surface: Surface, triangles: int) -> Surface:
+    import pyvista
+
+    mesh = pyvista.PolyData.from_regular_faces(*surface).clean(polys_to_lines=False)
+    mesh = mesh.decimate(max(0.0, 1 - triangles / mesh.n_cells), volume_preservation=True)
+    return Surface(np.array(mesh.points, float), np.array(mesh.regular_faces))
+
+
+def normals(field: Field, points: Floats, step: float) -> Floats:
+    offsets = step * np.eye(3)
+    slope = np.column_stack([field((points + d).T) - field((points - d).T) for d in offsets])
+    return slope / np.maximum(np.linalg.norm(slope, axis=1, keepdims=True), 1e-12)
+
+
+def openness(field: Field, surface: Surface, outward: Floats, reaches: Sequence[float]) -> Floats:
+    """Ambient occlusion: from 0 in a crevice to 1 in the open, smoothed over the mesh."""
+    points, triangles = surface
+    clear = [np.clip(field((points + r * outward).T) / r, 0.0, 1.0) for r in reaches]
+    values, corners = np.mean(clear, axis=0), triangles.ravel()
+    uses = np.maximum(np.bincount(corners, minlength=len(points)), 1)
+    for _ in range(2):
+        around = np.bincount(corners, values[triangles].mean(axis=1).repeat(3), len(points))
+        values = (values + around / uses) / 2
+    return values
+
+
+def evaluate(field: Field, points: Floats) -> Floats:
+    starts = range(0, points.shape[1], _CHUNK)
+    return np.concatenate([field(points[:, start : start + _CHUNK]) for start in starts])

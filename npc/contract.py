@@ -1,0 +1,60 @@
+"""What this package is told about the world, and what it hands back."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, Protocol
+
+from npc.arrays import Floats
+
+
+class Surroundings(Protocol):
+    def can_see(self, eyes: Floats, target: Floats) -> bool:
+        """Whether no wall or obstacle lies between two points."""
+
+
+@dataclass(frozen=True)
+class User:
+    """What NPCs can tell about a user during one step."""
+
+    eyes: Floats
+    forward: Floats
+    """The way the head points, as a unit vector."""
+    gaze: Floats | None = None
+    """The way the eyes point, if they are tracked."""
+    gesturing: bool = False
+    paused: bool = False
+
+
+@dataclass
+class Bodies:
+    """Where everyone is: a row per NPC."""
+
+    positions: Floats
+    velocities: Floats
+    headings: Floats
+    eye_heights: Floats
+
+    def eyes(self, row: int) -> Floats:
+        eyes = self.positions[row].copy()
+        eyes[2] += self.eye_heights[row]
+        return eyes
+
+
+@dataclass(frozen=True)
+class Intent:
+    """How an NPC wants to move, in place of simply walking its own route."""
+
+    goal: tuple[float, float] | None = None
+    pace: float = 1.0
+    pinned: bool = False
+
+
+@dataclass(frozen=True)
+class Event:
+    """Something that happened during a step."""
+
+    time: float
+    kind: str
+    user: str | None
+    npc: str | None
+    detail: Mapping[str, Any] = field(default_factory=dict)

@@ -1,0 +1,20 @@
+"""What loading and running a world raises."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from crowd import CrowdError
+from npc.spelling import PersonalityError
+
+
+class WorldError(ValueError):
+    """A file, input or command that cannot be used. The message names the place and the mend."""
+
+
+@contextmanager
+def located(place: str) -> Iterator[None]:
+    """Put a file's name, or a place in it, in front of any complaint from within."""
+    try:
+        yield
+    except (WorldError, CrowdError, PersonalityError) as cause:
+        raise WorldError(f"{place}: {cause}") from None

@@ -1,0 +1,117 @@
+"""What a user does during one step, whatever device it comes from. Poses are in world space."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from crowd.arrays import Floats
+from worlds.errors import WorldError
+
+
+class Pose:
+    """A position, and a rotation as a quaternion (w, x, y, z). Unrotated, it faces +x with +z up."""
+
+    __slots__ = ("_position", "_rotation")
+
+    def __init__(self, position: ArrayLike, rotation: ArrayLike = (1.0, 0.0, 0.0, 0.0)) -> None:
+        self._position = _numbers(position, 3, "a pose's position")
+        turn = _numbers(rotation, 4, "a pose's rotation")
+        size = math.sqrt(turn @ turn)
+        if size < 1e-9:
+            raise WorldError("a pose's rotation cannot be all zeros. No rotation is (1, 0, 0, 0).")
+        self._rotation = turn / size
+        self._position.flags.writeable = self._rotation.flags.writeable = False
+
+    @classmethod
+    def facing(cls, position: ArrayLike, heading: float, pitch: float = 0.0) -> Self:
+        """Upright, at a heading and with the nose raised by `pitch`, both in radians."""
+        cos, sin = math.cos(heading / 2), math.sin(heading / 2)
+        level, raised = math.cos(pitch / 2), math.sin(pitch / 2)
+        return cls(position, (cos * level, sin * raised, -cos * raised, sin * level))
+
+    @classmethod
+    def looking(cls, position: ArrayLike, target: ArrayLike) -> Self:
+        """Upright, and facing a point."""
+        dx, dy, dz = _numbers(target, 3, "a target") - _numbers(position, 3, "a pose's position")
+        return cls.facing(position, math.atan2(dy, dx), math.atan2(dz, math.hypot(dx, dy)))
+
+    @property
+    def position(self) -> Floats:
+        return self._position
+
+    @property
+    def rotation(self) -> Floats:
+        return self._rotation
+
+    @property
+    def axes(self) -> Floats:
+        """(3, 3): its forward, left and up directions, a row each."""
+        w, x, y, z = self._rotation.tolist()
+        return np.array(
+            [
+                [1 - 2 * (y * y + z * z), 2 * (x * y + w * z), 2 * (x * z - w * y)],
+                [2 * (x * y - w * z), 1 - 2 * (x * x + z * z), 2 * (y * z + w * x)],
+                [2 * (x * z + w * y), 2 * (y * z - w * x), 1 - 2 * (x * x + y * y)],
+            ]
+        )
+
+    @property
+    def forward(self) -> Floats:
+        return self.axes[0]
+
+    @property
+    def heading(self) -> float:
+        """Radians anticlockwise from +x. It holds even when looking straight up or down."""
+        w, _, _, z = self._rotation.tolist()
+        return math.remainder(2 * math.atan2(z, w), math.tau)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Pose) and self._values() == other._values()
+
+    def __hash__(self) -> int:
+        return hash(self._values())
+
+    def __repr__(self) -> str:
+        return f"Pose({self._position.tolist()}, {self._rotation.tolist()})"
+
+    def _values(self) -> tuple[float, ...]:
+        return (*self._position.tolist(), *self._rotation.tolist())
+
+
+@dataclass(frozen=True)
+class Hand:
+    pose: Pose
+    gesturing: bool = False
+    """Whether its button is held. A stroke is what the hand does meanwhile."""
+    tracked: bool = True
+    """False suspends a stroke without ending it."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class InputFrame:
+    head: Pose = field(kw_only=False)
+    """Between the eyes."""
+    left: Hand | None = None
+    right: Hand | None = None
+    gaze: Pose | None = None
+    """Which way the eyes point, if they are tracked."""
+    points: Mapping[str, Pose] = field(default_factory=dict)
+    """Further tracked points by bone name. "Hips" tells which way the body faces."""
+    teleported: bool = False
+    """The user has jumped here. A stroke under way is dropped."""
+    paused: bool = False
+    """Freezes the dwell and any stroke."""
+
+
+def _numbers(values: ArrayLike, count: int, what: str) -> Floats:
+    try:
+        found = np.array(values, dtype=np.float64)
+    except (TypeError, ValueError):
+        found = np.empty(0)
+    if found.shape != (count,) or not all(abs(value) <= 1e9 for value in found.tolist()):
+        raise WorldError(f"{what} must be {count} finite numbers, not {values!r}.")
+    return found

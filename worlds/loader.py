@@ -1,0 +1,176 @@
+"""From a world file to a World."""
+
+import math
+import os
+import unicodedata
+from pathlib import Path
+from typing import Any
+
+import msgspec
+import numpy as np
+import shapely
+
+from crowd import NavMesh
+from crowd.crowd import RADIUS
+from crowd.inputs import as_area
+from gestures.templates import shipped_templates
+from npc.personality import Personality
+from npc.settings import MODELS, AttentionSettings
+from npc.spelling import find_name, fold, no_such
+from worlds.errors import WorldError, located
+from worlds.landscape import lay_path, scatter
+from worlds.personalities import Personalities, beside
+from worlds.placement import check_spot, choose_haunts, roomiest_spot
+from worlds.props import Obstacle, Prop, footprint
+from worlds.tables import as_table, parse_toml
+from worlds.textfiles import read_text
+from worlds.world import USER_RADIUS, Ground, NamedNpc, World
+from worlds.world_file import MAX_PEOPLE, WorldFile
+
+SHIPPED = Path(__file__).parent
+
+
+def load_world(world: str | os.PathLike[str], *, count: int | None = None) -> World:
+    """Read a shipped world by its name, or a world file. `count` replaces the crowd's size."""
+    path = find_world(world)
+    with located(path.name if path.parent == SHIPPED else str(path)):
+        data = parse_toml(read_text(path))
+        written = as_table(data, WorldFile)
+        if count is not None and not 0 <= count <= MAX_PEOPLE:
+            raise WorldError(f"the crowd's count must be from 0 to {MAX_PEOPLE:,}, not {count:,}.")
+        count = written.crowd.count if count is None else count
+        return _resolve(written, _attention(written, data), count, path)
+
+
+def find_world(world: str | os.PathLike[str]) -> Path:
+    path, shipped = Path(world), [file.stem for file in SHIPPED.glob("*.toml")]
+    if isinstance(world, str) and not path.suffix and path.name == world:
+        if name := find_name(world, shipped):
+            return SHIPPED / f"{name}.toml"
+        if not os.path.exists(path):  # noqa: PTH110 (Path.exists raises for too long a name)
+            raise WorldError(f"{no_such(world, shipped, 'world')} Or name a .toml file.")
+    return path
+
+
+def _resolve(written: WorldFile, attention: AttentionSettings, count: int, path: Path) -> World:
+    ground = _ground(written, path.parent)
+    obstacles, props = _obstacles(written), _props(written, ground)
+    blocked = [obstacle.area for obstacle in (*obstacles, *map(footprint, props))]
+    walkable = ground.area.difference(shapely.union_all(blocked)) if blocked else ground.area
+    if walkable.buffer(-USER_RADIUS - 0.05).is_empty:
+        raise WorldError(
+            "ground: no room is left for a person to stand. "
+            "Are its units metres, and do the obstacles leave some of it free?"
+        )
+    mesh = NavMesh(walkable)
+    templates = shipped_templates()
+    library = Personalities([template.name for template in templates])
+    npcs = _npcs(written, mesh, library, path.parent)
+    for number, goal in enumerate(written.goal, 1):
+        with located(f"goal {number}"):
+            check_spot(mesh, goal.at, RADIUS)
+    with located("crowd"):
+        paths, haunts = choose_haunts(mesh, ground.paths, count, len(npcs))
+        personalities = _mix(written, library, path.parent)
+    with located("user"):
+        start, heading = _start(written, mesh, npcs)
+    x, y = np.reshape(ground.area.bounds, (2, 2)).mean(axis=0).round().tolist()
+    return World(
+        name=path.stem,
+        origin=(x, y),
+        ground=ground,
+        obstacles=obstacles,
+        props=props,
+        mesh=mesh,
+        paths=paths,
+        haunts=haunts,
+        start=start,
+        start_heading=heading,
+        attention=attention,
+        templates=templates,
+        goals=tuple(goal.at for goal in written.goal),
+        count=count,
+        personalities=personalities,
+        npcs=npcs,
+    )
+
+
+def _ground(written: WorldFile, folder: Path) -> Ground:
+    table = written.ground
+    if table.area is not None and table.file is None:
+        with located("ground, area"):
+            area = as_area(table.area)
+    elif table.file is not None and table.area is None:
+        with located(f"ground: {table.file}"):
+            area = as_area(read_text(beside(folder, table.file)))
+    else:
+        raise WorldError('ground: give either "area", as WKT, or "file", naming a WKT file.')
+    paths = shapely.union_all([lay_path(path) for path in written.path])
+    return Ground(area, table.surface, table.wall, table.wall_height, paths)
+
+
+def _obstacles(written: WorldFile) -> tuple[Obstacle, ...]:
+    obstacles = []
+    for number, table in enumerate(written.obstacle, 1):
+        with located(f"obstacle {number}, area"):
+            obstacles.append(Obstacle(as_area(table.area), table.height))
+    return tuple(obstacles)
+
+
+def _props(written: WorldFile, ground: Ground) -> tuple[Prop, ...]:
+    props = [Prop(p.kind, p.at, math.radians(p.facing), p.scale) for p in written.prop]
+    for number, table in enumerate(written.scatter, 1):
+        # Seeded by its place in the file, so that the scenery is the same in every run.
+        with located(f"scatter {number}"):
+            props += scatter(table, ground.paths, props, np.random.default_rng(number))
+    return tuple(props)
+
+
+def _attention(written: WorldFile, data: dict[str, Any]) -> AttentionSettings:
+    """The named model, changed only by the keys that the file really has."""
+    given = {fold(key) for key in data.get(find_name("attention", data) or "", ())}
+    names = [name for name in AttentionSettings.__struct_fields__ if fold(name) in given]
+    changes = {name: getattr(written.attention, name) for name in names}
+    return msgspec.structs.replace(MODELS[written.attention.model], **changes)
+
+
+def _npcs(
+    written: WorldFile, mesh: NavMesh, library: Personalities, folder: Path
+) -> tuple[NamedNpc, ...]:
+    npcs: dict[str, NamedNpc] = {}
+    for number, table in enumerate(written.npc, 1):
+        name = unicodedata.normalize("NFC", table.name.strip())
+        if not name or not name.isprintable():
+            raise WorldError(f"npc {number}: give it a name of visible characters, on one line.")
+        with located(f'npc {number} ("{name}")'):
+            if name in npcs:
+                raise WorldError("that name is taken. Give every NPC its own.")
+            position = check_spot(mesh, table.at, RADIUS)
+            if table.goal:
+                with located("goal"):
+                    check_spot(mesh, table.goal, RADIUS)
+            personality = library.find(table.personality, folder)
+        npcs[name] = NamedNpc(name, position, math.radians(table.facing), personality, table.goal)
+    return tuple(npcs.values())
+
+
+def _mix(
+    written: WorldFile, library: Personalities, folder: Path
+) -> tuple[tuple[Personality, float], ...]:
+    weights = written.crowd.personalities
+    if not any(weights.values()):
+        raise WorldError("personalities: give one a weight above 0, as in { neutral = 1 }.")
+    with located("personalities"):
+        return tuple((library.find(name, folder), weight) for name, weight in weights.items())
+
+
+def _start(
+    written: WorldFile, mesh: NavMesh, npcs: tuple[NamedNpc, ...]
+) -> tuple[tuple[float, float], float]:
+    """Unless the file says otherwise, the user stands in the open and faces the middle."""
+    at, facing = written.user.at, written.user.facing
+    taken = [npc.position for npc in npcs]
+    x, y = check_spot(mesh, at, USER_RADIUS) if at else roomiest_spot(mesh, taken)
+    middle = np.mean(taken, axis=0) if taken else mesh.area.centroid.coords[0]
+    toward_middle = math.atan2(middle[1] - y, middle[0] - x)
+    return (x, y), toward_middle if facing is None else math.radians(facing)

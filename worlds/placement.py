@@ -1,0 +1,85 @@
+"""Where people fit."""
+
+import math
+from collections import defaultdict
+from collections.abc import Sequence
+from itertools import product
+
+import numpy as np
+import shapely
+
+from crowd import NavMesh
+from crowd.arrays import Floats
+from crowd.crowd import RADIUS
+from crowd.navmesh import shrink
+from worlds.errors import WorldError
+from worlds.world import USER_RADIUS
+
+MAX_DENSITY = 2.0
+"""People per m² who can be placed at random without touching."""
+MAX_PATH_DENSITY = 0.5
+"""A crowd that would be denser than this on the paths spreads over the whole ground."""
+SPACINGS = (1.0, 0.7, 0.5, 0.42)
+"""Metres between people at the start. Each is tried when the one before leaves no more room."""
+
+
+def check_spot(mesh: NavMesh, at: tuple[float, float], radius: float) -> tuple[float, float]:
+    """The spot, moved clear of a wall that it only touches."""
+    x, y = mesh.nearest(at, radius).tolist()
+    if not mesh.contains(at) or math.dist((x, y), at) > 3 * radius:
+        raise WorldError(
+            f"[{at[0]:.10g}, {at[1]:.10g}] is inside a wall or off the ground. "
+            f"The nearest free spot is [{x:.2f}, {y:.2f}]."
+        )
+    return x, y
+
+
+def roomiest_spot(mesh: NavMesh, taken: Sequence[tuple[float, float]]) -> tuple[float, float]:
+    piece = _largest(shrink(mesh.area, USER_RADIUS))
+    free = piece.difference(shapely.MultiPoint(taken).buffer(0.6)) if taken else piece
+    return shapely.maximum_inscribed_circle(piece if free.is_empty else free, 0.05).coords[0]
+
+
+def choose_haunts(
+    mesh: NavMesh, paved: shapely.Geometry, count: int, named: int
+) -> tuple[NavMesh | None, NavMesh]:
+    """The paths that the crowd keeps to, if it fits on them, and where its centres may start."""
+    if not paved.is_empty:
+        parts = shapely.get_parts(mesh.area.intersection(paved))
+        paths = shapely.MultiPolygon([part for part in parts if part.area > 0])
+        inner = _largest(shrink(paths, 2 * RADIUS))
+        if inner.area > 0 and count <= MAX_PATH_DENSITY * inner.area:
+            return NavMesh(paths), NavMesh(inner)
+    piece = _largest(shrink(mesh.area, RADIUS + 0.01))
+    room = max(int(MAX_DENSITY * piece.area) - named - 2, 0)  # the user takes the room of two
+    if count > room:
+        raise WorldError(
+            f"{count:,} people do not fit: there is room for {room:,} on {piece.area:,.0f} m² "
+            "of connected ground. Lower the count, or enlarge the ground."
+        )
+    return None, NavMesh(piece)
+
+
+def spread(
+    haunts: NavMesh, count: int, taken: Sequence[tuple[float, float]], rng: np.random.Generator
+) -> Floats:
+    """(count, 2): random spots, apart from each other and from those already taken."""
+    cells: defaultdict[tuple[int, int], list[tuple[float, float]]] = defaultdict(list)
+    for x, y in taken:
+        cells[math.floor(x), math.floor(y)].append((x, y))
+    spots: list[tuple[float, float]] = []
+    for spacing in (*SPACINGS, 0.0):
+        for x, y in haunts.sample(rng, 10 * (count - len(spots))).tolist():
+            if len(spots) == count:
+                break
+            column, row = math.floor(x), math.floor(y)
+            around = product(range(column - 1, column + 2), range(row - 1, row + 2))
+            others = (other for cell in around for other in cells.get(cell, ()))
+            if all(math.dist((x, y), other) >= spacing for other in others):
+                cells[column, row].append((x, y))
+                spots.append((x, y))
+    return np.reshape(spots, (count, 2))
+
+
+def _largest(area: shapely.Geometry) -> shapely.Geometry:
+    return max(shapely.get_parts(area), key=lambda part: part.area, default=area)

@@ -1,0 +1,201 @@
+"""Input frames in; events and snapshots out."""
+
+import math
+from collections.abc import Iterable, Mapping
+from types import MappingProxyType
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from crowd.arrays import Floats
+from crowd.inputs import as_point
+from gestures import Match, Recognizer
+from gestures.recognizer import teach
+from npc.body.pose import Postures
+from npc.contract import Event, User
+from npc.people import People
+from npc.spelling import no_such
+from worlds.cast import draw_cast
+from worlds.commands import SendTo
+from worlds.errors import WorldError, located
+from worlds.inputs import InputFrame
+from worlds.sight import Sight
+from worlds.snapshot import NpcState, Snapshot, UserState
+from worlds.strokes import LONGEST, Attempt, Strokes
+from worlds.walking import Walking
+from worlds.world import World
+
+TICK = 1 / 90
+"""Seconds that one step lasts."""
+Array = TypeVar("Array", bound=NDArray[Any])
+
+
+class Simulation:
+    """A running world. The same world, seed and input give the same run."""
+
+    def __init__(self, world: World, seed: int = 0) -> None:
+        if seed < 0:
+            raise WorldError(f"the seed must be 0 or more, not {seed}.")
+        casting, walking, acting = np.random.default_rng(seed).spawn(3)
+        self._world, self._cast = world, draw_cast(world, casting)
+        self._rows = {name: row for row, name in enumerate(self._cast.names)}
+        self._walking = Walking(world, self._cast, walking)
+        self._people = People(
+            names=self._cast.names,
+            personalities=self._cast.personalities,
+            positions=np.pad(self._walking.crowd.positions, ((0, 0), (0, 1))),
+            headings=self._cast.headings.copy(),
+            scales=self._cast.looks["scale"].copy(),
+            settings=world.attention,
+            surroundings=Sight(world),
+            rng=acting,
+        )
+        for row, npc in enumerate(world.npcs):
+            self._people.animator.resting_facing[row] = math.nan if npc.goal else npc.heading
+        self._recognizer = Recognizer()
+        teach(self._recognizer, world.templates)
+        self._frames: dict[str, InputFrame] = {}
+        self._strokes: dict[str, Strokes] = {}
+        self._ticks = 0
+
+    @property
+    def time(self) -> float:
+        """Seconds simulated so far."""
+        return self._ticks * TICK
+
+    def step(
+        self, frames: Mapping[str, InputFrame], commands: Iterable[SendTo] = ()
+    ) -> list[Event]:
+        """Advance by one tick, given a frame per user. A user who has none has left."""
+        self._obey(commands)
+        self._ticks += 1
+        # By name, so that a tie between users does not hang on the order they were listed in.
+        self._frames = dict(sorted(frames.items()))
+        ended = self._follow_strokes()
+        events = self._people.attend(self._perceive(), self.time, TICK)
+        for user, attempt in ended.items():
+            events += self._read_gesture(user, attempt)
+        events += self._people.respond()
+        self._walk()
+        return events
+
+    def snapshot(self) -> Snapshot:
+        bodies = self._people.bodies
+        return Snapshot(
+            time=self.time,
+            ids=_frozen(self._walking.crowd.ids),
+            names=self._cast.names,
+            positions=_frozen(bodies.positions),
+            headings=_frozen(bodies.headings),
+            eye_heights=_frozen(bodies.eye_heights),
+            looks=self._cast.looks,
+            postures=Postures(*map(_frozen, self._people.postures())),
+            captions=MappingProxyType(self._people.captions()),
+            users=MappingProxyType({name: self._user_state(name) for name in self._frames}),
+            obstacles=self._world.obstacles,
+            props=self._world.props,
+        )
+
+    def npc(self, name: str) -> NpcState:
+        row, bodies = self._row(name), self._people.bodies
+        return NpcState(
+            name=name,
+            personality=self._cast.personalities[row].name,
+            position=_frozen(bodies.positions[row]),
+            heading=float(bodies.headings[row]),
+            clip=self._people.animator.clip(row),
+        )
+
+    def route(self, name: str) -> Floats:
+        """(n, 2): an NPC's position, then the waypoints planned ahead of it."""
+        return self._walking.crowd.route(self._row(name))
+
+    def _obey(self, commands: Iterable[SendTo]) -> None:
+        with located("SendTo"):  # all are checked before any takes effect
+            orders = [(self._row(order.npc), as_point(order.goal, "goal")) for order in commands]
+        for row, goal in orders:
+            self._walking.send(row, goal)
+            self._people.animator.resting_facing[row] = math.nan
+
+    def _follow_strokes(self) -> dict[str, Attempt]:
+        ended, before, self._strokes = {}, self._strokes, {}
+        for user, frame in self._frames.items():
+            strokes = self._strokes[user] = before.get(user) or Strokes(frame)
+            lock = self._people.attention.locks.get(user)
+            row, toward = lock.row if lock and lock.noticed else None, None
+            if row is not None:
+                dx, dy, _ = self._people.bodies.positions[row] - frame.head.position
+                toward = math.atan2(dy, dx)
+            if attempt := strokes.step(frame, toward, TICK):
+                ended[user] = attempt
+            elif strokes.attempt and strokes.attempt.addressee is None:
+                strokes.attempt.addressee = row
+        return ended
+
+    def _perceive(self) -> dict[str, User]:
+        return {
+            user: User(
+                eyes=frame.head.position.copy(),
+                forward=frame.head.forward,
+                gaze=frame.gaze.forward if frame.gaze else None,
+                gesturing=self._strokes[user].attempt is not None,
+                paused=frame.paused,
+            )
+            for user, frame in self._frames.items()
+        }
+
+    def _read_gesture(self, user: str, attempt: Attempt) -> list[Event]:
+        if attempt.seconds > LONGEST:
+            match = Match(None, None, 0.0, f"it went on for over {LONGEST:g} seconds")
+        else:
+            match = self._recognizer.recognize(attempt.gesture())
+        row = attempt.addressee if attempt.addressee == self._people.engaged_with(user) else None
+        detail = {
+            "name": match.name,
+            "score": round(match.score, 4),
+            "nearest": match.nearest,
+            "reason": match.reason,
+        }
+        addressee = None if row is None else self._cast.names[row]
+        events = [Event(self.time, "gesture", user, addressee, detail)]
+        if row is not None and match.name is not None:
+            events += self._people.answer(row, user, match.name)
+        return events
+
+    def _walk(self) -> None:
+        people, crowd = self._people, self._walking.crowd
+        users = {user: frame.head.position[:2] for user, frame in self._frames.items()}
+        partners = {
+            user: people.bodies.positions[row, :2]
+            for user in users
+            if (row := people.engaged_with(user)) is not None and people.intents[row].pinned
+        }
+        self._walking.place_users(users, partners)
+        self._walking.step(people.intents, self.time, TICK)
+        people.animate(crowd.positions, crowd.velocities, TICK)
+
+    def _user_state(self, user: str) -> UserState:
+        attention, frame = self._people.attention, self._frames[user]
+        lock, attempt = attention.locks.get(user), self._strokes[user].attempt
+        target, reason = (lock.row, None) if lock else attention.ruled_out.get(user, (None, None))
+        trails = attempt.trails(frame.head.position) if attempt else ()
+        return UserState(
+            frame=frame,
+            target=target,
+            ruled_out=reason,
+            dwell=attention.progress(user),
+            engaged=bool(lock and lock.engaged),
+            trails=tuple(map(_frozen, trails)),
+        )
+
+    def _row(self, name: str) -> int:
+        if name not in self._rows:
+            raise WorldError(no_such(name, self._cast.names[:100], "NPC"))
+        return self._rows[name]
+
+
+def _frozen(array: Array) -> Array:
+    copy = array.copy()
+    copy.flags.writeable = False
+    return copy

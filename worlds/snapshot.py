@@ -1,0 +1,91 @@
+"""The state of a simulation at one moment: enough to draw it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from crowd.arrays import Floats, Ints
+from npc.body.pose import Postures
+from worlds.inputs import InputFrame
+from worlds.props import Obstacle, Prop
+
+
+@dataclass(frozen=True)
+class UserState:
+    frame: InputFrame
+    target: int | None
+    """The id of the NPC whom the user holds, or else of the one that their gaze falls on."""
+    ruled_out: str | None
+    """Why that NPC is not stopping: "facing away", "too far", "hidden" or "with someone else"."""
+    dwell: float
+    """From 0 to 1."""
+    engaged: bool
+    trails: tuple[Floats, ...]
+    """The strokes of a gesture under way, (n, 3) each."""
+
+
+@dataclass(frozen=True)
+class NpcState:
+    name: str
+    personality: str
+    position: Floats
+    heading: float
+    clip: str
+    """The upper-body clip while one plays, else "idle" or "walk"."""
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Snapshot:
+    """An immutable copy. Arrays have a row per NPC."""
+
+    time: float
+    ids: Ints
+    """Ascending, and never reused."""
+    names: tuple[str, ...]
+    positions: Floats
+    """(n, 3): on the ground between the feet."""
+    headings: Floats
+    eye_heights: Floats
+    looks: NDArray[np.void]
+    postures: Postures
+    captions: Mapping[int, str]
+    """What is being said, by the speaker's id."""
+    users: Mapping[str, UserState]
+    obstacles: tuple[Obstacle, ...]
+    props: tuple[Prop, ...]
+
+    def row(self, npc_id: int) -> int:
+        row = int(np.searchsorted(self.ids, npc_id))
+        if row == len(self.ids) or self.ids[row] != npc_id:
+            raise KeyError(npc_id)
+        return row
+
+    def eyes(self, row: int) -> Floats:
+        return self.positions[row] + (0.0, 0.0, self.eye_heights[row])
+
+
+def between(earlier: Snapshot, later: Snapshot, share: float) -> Snapshot:
+    """A moment between two snapshots, for displays that run at a rate of their own."""
+    if not np.array_equal(earlier.ids, later.ids):
+        return later
+
+    def mix(a: Floats, b: Floats) -> Floats:
+        return a + share * (b - a)
+
+    old, new = earlier.postures, later.postures
+    turn = (later.headings - earlier.headings + np.pi) % (2 * np.pi) - np.pi
+    continuing = (old.clips == new.clips) & (old.clip_times <= new.clip_times)
+    return replace(
+        later,
+        time=earlier.time + share * (later.time - earlier.time),
+        positions=mix(earlier.positions, later.positions),
+        headings=earlier.headings + share * turn,
+        postures=new._replace(
+            cycles=mix(old.cycles, new.cycles),
+            clip_times=np.where(continuing, mix(old.clip_times, new.clip_times), new.clip_times),
+            head_turns=mix(old.head_turns, new.head_turns),
+            gaze_points=mix(old.gaze_points, new.gaze_points),
+        ),
+    )

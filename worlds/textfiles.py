@@ -1,0 +1,44 @@
+"""Reading text as people save it."""
+
+import codecs
+from pathlib import Path
+
+from npc.spelling import find_name
+from worlds.errors import WorldError
+
+MAX_BYTES = 20_000_000
+
+
+def read_text(path: Path) -> str:
+    """The file's text, from UTF-8 or UTF-16, with any line endings. Errors do not name the file."""
+    try:
+        if path.is_dir():
+            raise WorldError("this is a folder. Name a file in it.")
+        with path.open("rb") as file:
+            content = file.read(MAX_BYTES + 1)
+    except FileNotFoundError:
+        raise WorldError(f"no such file.{_near_miss(path)}") from None
+    except WorldError:
+        raise
+    except (OSError, ValueError) as error:
+        raise WorldError(f"cannot be read: {getattr(error, 'strerror', error)}.") from None
+    if len(content) > MAX_BYTES:
+        raise WorldError(f"over the limit of {MAX_BYTES // 10**6} MB.")
+    wide = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    try:
+        text = content.decode("utf-16" if wide else "utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = content[: error.start].count(b"\n") + 1
+        raise WorldError(f"line {line} is not UTF-8 text. Save the file as UTF-8.") from None
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _near_miss(path: Path) -> str:
+    """Other systems ignore letter case, and hide the .txt that an editor added."""
+    try:
+        names = [file.name for file in path.parent.iterdir()]
+    except OSError:
+        return f" There is no folder {path.parent}."
+    guesses = (find_name(path.name + suffix, names) for suffix in ("", ".toml", ".txt"))
+    guess = next(filter(None, guesses), None)
+    return f' Did you mean "{guess}"?' if guess else f" Looked in {path.parent.resolve()}."

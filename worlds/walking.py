@@ -1,0 +1,78 @@
+"""Applies what NPCs intend to the crowd, and sends them on their own way in between."""
+
+import math
+from collections.abc import Mapping
+
+import numpy as np
+
+from crowd import Crowd
+from crowd.arrays import Floats
+from crowd.goals import Wandering
+from npc.contract import Intent
+from worlds.cast import Cast
+from worlds.world import USER_RADIUS, World
+
+CONVERSATION_GAPS = (1.0, 2.6)
+"""Metres between a user and an engaged NPC at which others walk round the pair, not between."""
+
+
+class Walking:
+    """An NPC's row is its id in the crowd."""
+
+    def __init__(self, world: World, cast: Cast, rng: np.random.Generator) -> None:
+        self.crowd = Crowd(world.mesh, seed=int(rng.integers(2**32)), paths=world.paths)
+        self._world, self._rng, self._homes = world, rng, cast.positions
+        self._goals: dict[int, Floats] = {}
+        self._intents: Mapping[int, Intent] = {}
+        self._visitors: set[tuple[str, str]] = set()
+        for position, speed in zip(cast.positions, cast.speeds.tolist(), strict=True):
+            self.crowd.add(position, speed=speed)
+        wanders = np.arange(len(cast.names)) >= len(world.npcs)
+        self._wandering = Wandering(self.crowd, wanders, self._draw_goals, rng)
+        for row, npc in enumerate(world.npcs):
+            if npc.goal:
+                self.send(row, np.array(npc.goal))
+
+    def send(self, row: int, goal: Floats) -> None:
+        self._wandering.wanders[row] = False
+        self._set_own_goal(row, goal)
+
+    def place_users(self, users: Mapping[str, Floats], partners: Mapping[str, Floats]) -> None:
+        """Make the crowd avoid each user, and the space between one and a near partner."""
+        discs = {("user", name): (at, USER_RADIUS) for name, at in users.items()}
+        for name, partner in partners.items():
+            gap = math.dist(users[name], partner)
+            if CONVERSATION_GAPS[0] < gap < CONVERSATION_GAPS[1]:
+                discs["between", name] = (users[name] + partner) / 2, gap / 2 - 0.45
+        for key in self._visitors - discs.keys():
+            self.crowd.remove_visitor(key)
+        for key, (position, radius) in discs.items():
+            self.crowd.set_visitor(key, position, radius)
+        self._visitors = set(discs)
+
+    def step(self, intents: Mapping[int, Intent], time: float, dt: float) -> None:
+        for row in sorted({*self._intents, *intents}):
+            if intents.get(row) != self._intents.get(row):
+                self._apply(row, intents.get(row, Intent()))
+        self._intents = intents
+        occupied = np.zeros(len(self._homes), bool)
+        occupied[list(intents)] = True
+        for row, goal in self._wandering.step(time, occupied).items():
+            self._set_own_goal(row, goal)
+        self.crowd.step(dt)
+
+    def _apply(self, row: int, intent: Intent) -> None:
+        if intent.goal:  # someone who was only standing will want their place back
+            self._goals.setdefault(row, self._homes[row])
+        self.crowd.set_goal(row, intent.goal or self._goals.get(row))
+        self.crowd.set_pace(row, intent.pace)
+        self.crowd.pin(row, intent.pinned)
+
+    def _set_own_goal(self, row: int, goal: Floats) -> None:
+        self._goals[row] = goal
+        self._apply(row, self._intents.get(row, Intent()))
+
+    def _draw_goals(self, count: int) -> Floats:
+        if self._world.goals:
+            return self._rng.choice(self._world.goals, count)
+        return self._world.haunts.sample(self._rng, count)

@@ -1,0 +1,95 @@
+"""The tables of a world file. docs/worlds.md says what each key means."""
+
+from typing import Annotated, Literal, TypeAlias
+
+import msgspec
+from msgspec import Meta, Struct
+
+from npc.settings import AttentionSettings
+from worlds.props import PropKind
+
+MAX_PEOPLE = 50_000
+MAX_TABLES = 20_000
+
+Coordinate: TypeAlias = Annotated[float, Meta(ge=-1e9, le=1e9)]
+Point: TypeAlias = tuple[Coordinate, Coordinate]
+Height: TypeAlias = Annotated[float, Meta(ge=0, le=1000)]
+
+
+class Table(Struct, frozen=True, forbid_unknown_fields=True):
+    pass
+
+
+class GroundTable(Table, frozen=True):
+    area: str | None = None
+    file: str | None = None
+    surface: Literal["paving", "grass"] = "paving"
+    wall: Literal["plaster", "hedge"] = "plaster"
+    wall_height: Height = 2.6
+
+
+class ObstacleTable(Table, frozen=True):
+    area: str
+    height: Height = 3.0
+
+
+class PathTable(Table, frozen=True):
+    through: Annotated[tuple[Point, ...], Meta(min_length=1, max_length=1000)]
+    width: Annotated[float, Meta(ge=1, le=1000)] = 3.0
+
+
+class PropTable(Table, frozen=True):
+    kind: PropKind
+    at: Point
+    facing: float = 0.0
+    scale: Annotated[float, Meta(ge=0.1, le=10)] = 1.0
+
+
+class ScatterTable(Table, frozen=True):
+    kinds: Annotated[tuple[PropKind, ...], Meta(min_length=1)]
+    area: str
+    count: Annotated[int, Meta(ge=0, le=5000)]
+
+
+class UserTable(Table, frozen=True):
+    at: Point | None = None
+    facing: float | None = None
+
+
+class GoalTable(Table, frozen=True):
+    at: Point
+
+
+class CrowdTable(Table, frozen=True):
+    count: Annotated[int, Meta(ge=0, le=MAX_PEOPLE)] = 0
+    personalities: dict[str, Annotated[float, Meta(ge=0, le=1e9)]] = msgspec.field(
+        default_factory=lambda: {"neutral": 1.0}
+    )
+
+
+class NpcTable(Table, frozen=True):
+    name: Annotated[str, Meta(max_length=64)]
+    at: Point
+    facing: float = 0.0
+    personality: str = "neutral"
+    goal: Point | None = None
+
+
+class AttentionTable(AttentionSettings, frozen=True):
+    """A model's name, and any of its settings that the world changes."""
+
+    model: Literal["forgiving", "strict"] = "forgiving"
+
+
+class WorldFile(Table, frozen=True):
+    ground: GroundTable
+    version: int = 1
+    user: UserTable = UserTable()
+    attention: AttentionTable = AttentionTable()
+    crowd: CrowdTable = CrowdTable()
+    obstacle: Annotated[tuple[ObstacleTable, ...], Meta(max_length=MAX_TABLES)] = ()
+    path: Annotated[tuple[PathTable, ...], Meta(max_length=1000)] = ()
+    prop: Annotated[tuple[PropTable, ...], Meta(max_length=MAX_TABLES)] = ()
+    scatter: Annotated[tuple[ScatterTable, ...], Meta(max_length=100)] = ()
+    goal: Annotated[tuple[GoalTable, ...], Meta(max_length=MAX_TABLES)] = ()
+    npc: Annotated[tuple[NpcTable, ...], Meta(max_length=MAX_TABLES)] = ()
