@@ -10,9 +10,9 @@ from npc.noise import noise
 
 SMILE, BROWS, MOUTH, BLINK = range(4)
 EXPRESSIONS = {
-    "neutral": (0.25, 0.0, 0.0),
-    "smile": (1.0, 0.45, 0.4),
-    "surprise": (0.1, 1.2, 0.6),
+    "neutral": (0.45, 0.1, 0.0),
+    "smile": (1.0, 0.55, 0.65),
+    "surprise": (0.1, 1.2, 0.9),
 }
 """How much each one smiles, raises the brows and opens the mouth."""
 BLINK_EVERY = 3.5
@@ -43,7 +43,7 @@ def _move_faces(
     for row in range(len(seeds)):
         mouth, pace = wanted[row, MOUTH], slow
         if time < speaks_until[row]:
-            mouth, pace = 0.1 + 0.8 * noise(seeds[row] + 1, int(time * 9)), quick
+            mouth, pace = 0.25 + 0.75 * noise(seeds[row] + 1, int(time * 9)), quick
         values[row, SMILE] += slow * (wanted[row, SMILE] - values[row, SMILE])
         values[row, BROWS] += slow * (wanted[row, BROWS] - values[row, BROWS])
         values[row, MOUTH] += pace * (mouth - values[row, MOUTH])

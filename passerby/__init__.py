@@ -1,0 +1,1 @@
+"""The application: everything that touches a window, a device or the clock."""

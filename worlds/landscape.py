@@ -6,7 +6,6 @@ import numpy as np
 import shapely
 
 from crowd import NavMesh
-from worlds.errors import WorldError
 from worlds.props import SIZES, Prop
 from worlds.world_file import PathTable, ScatterTable
 
@@ -29,7 +28,7 @@ def lay_path(table: PathTable) -> shapely.Geometry:
 def scatter(
     table: ScatterTable, paths: shapely.Geometry, taken: list[Prop], rng: np.random.Generator
 ) -> list[Prop]:
-    """Props at random spots that are clear of the paths and of each other."""
+    """Up to `count` props, at random spots that are clear of the paths and of each other."""
     spots = NavMesh(table.area).sample(rng, TRIES_EACH * table.count)
     circles = np.empty((len(taken) + table.count, 3))
     for k, prop in enumerate(taken):
@@ -46,6 +45,4 @@ def scatter(
         if (gaps > size.spread * scale).all() and not paths.dwithin(shapely.Point(x, y), verge):
             circles[len(others)] = x, y, size.spread * scale
             props.append(Prop(kind, (x, y), rng.uniform(0, 2 * math.pi), scale))
-    if len(props) < table.count:
-        raise WorldError(f"only {len(props)} of {table.count} fit. Lower the count.")
     return props

@@ -17,7 +17,7 @@ HEEL = np.array([-0.05, ANKLE[1], 0.0])
 
 def idle(body: Mannequin, phase: float) -> None:
     sway, breath = math.sin(2 * math.pi * phase), math.sin(4 * math.pi * phase)
-    body.shift[:] = 0.004 * breath, 0.016 * sway, -0.004 - 0.002 * sway**2
+    body.shift[:] = 0.004 * breath, 0.016 * sway, -0.002 - 0.002 * sway**2
     body.set("Hips", turn=2 * sway, lean=1.6 * sway)
     body.set("Spine", turn=-sway, lean=-1.6 * sway)
     body.set("Chest", bend=-0.9 * breath, turn=-sway, lean=-0.8 * sway)
@@ -31,7 +31,7 @@ def walk(body: Mannequin, phase: float) -> None:
     """The left heel strikes at 0."""
     turn = 2 * math.pi * phase
     rise = 0.5 - 0.5 * math.cos(2 * turn - 0.35)
-    body.shift[:] = 0.0, 0.014 * math.sin(turn), -0.042 + 0.035 * rise
+    body.shift[:] = 0.0, 0.014 * math.sin(turn), -0.036 + 0.034 * rise
     body.set("Hips", turn=-6 * math.cos(turn), lean=2 * math.sin(turn), bend=2)
     body.set("Spine", turn=5 * math.cos(turn), lean=-2 * math.sin(turn))
     body.set("Chest", turn=5 * math.cos(turn), bend=0.5)

@@ -51,9 +51,11 @@ class Mannequin:
         upper, lower, palm = _unit(upper), _unit(lower), _unit(palm)
         hinge, rest_hinge = np.cross(upper, lower), np.cross(ALONG_ARM, FORWARD)
         collar = rotation(FORWARD, shrug)
-        upper_arm = _align(ALONG_ARM, rest_hinge, upper, hinge)
+        # A twist is shared between the joints at its two ends, or one would wring like a towel.
+        swing = np.cross(ALONG_ARM, upper)
+        swung = _align(ALONG_ARM, swing, upper, swing) @ rest_hinge
+        upper_arm = _align(ALONG_ARM, rest_hinge, upper, _unit(hinge) + swung)
         untwisted = _align(ALONG_ARM, rest_hinge, lower, hinge)
-        # The forearm takes half of the hand's twist, or the wrist would wring like a sweet wrapper.
         halfway = _unit(palm - (palm @ lower) * lower) - untwisted @ BACK_OF_HAND
         forearm = _align(ALONG_ARM, -BACK_OF_HAND, lower, halfway)
         hand = _align(ALONG_ARM, -BACK_OF_HAND, lower if fingers is None else _unit(fingers), palm)

@@ -22,7 +22,7 @@ VERTEX = np.dtype(
         ("normal", "f4", 3),
         ("openness", "f4"),
         ("material", "f4"),
-        ("bones", "u1", 4),
+        ("joints", "u1", 4),
         ("weights", "f4", 4),
     ]
 )
@@ -72,7 +72,7 @@ def _skin(part: Part, surface: Surface, whole: Field) -> Mesh:
     vertices["position"], vertices["normal"] = surface.points, outward
     vertices["openness"] = openness(whole, surface, outward, (0.015, 0.035, 0.07))
     vertices["material"] = part.material
-    vertices["bones"], vertices["weights"] = _weights(part, surface.points)
+    vertices["joints"], vertices["weights"] = _weights(part, surface.points)
     return Mesh(vertices, surface.triangles.astype(np.uint32))
 
 

@@ -115,7 +115,8 @@ def _skirt(style: Outfit) -> Field:
         x, y, z = points
         drop = 1.0 - z
         pleats = 0.018 * drop * np.cos(11 * np.arctan2(y, x))
-        return np.hypot(1.18 * x, y) - (0.138 + 0.03 * style.fullness + 0.18 * drop) + pleats
+        flare = np.interp(drop, (0.0, 0.05, 0.13, 0.6), (0.125, 0.144, 0.166, 0.24))
+        return np.hypot((1.38 - 0.5 * drop) * x, y) - flare - 0.03 * style.fullness + pleats
 
     return clip(0.012, bell, behind((0, 0, style.cuff), -UP), behind((0, 0, 1.0), UP))
 
@@ -142,7 +143,8 @@ def _arms(style: Outfit) -> Field:
     thumb, *fingers = skeleton.FINGERS.values()
     digits = blend(0.0, *(limb(joints, [0.0105, 0.0098, 0.0092, 0.0085]) for joints in fingers))
     hand = blend(0.01, palm, digits, limb(thumb, [0.017, 0.013, 0.0115, 0.0102]))
-    return paired(blend(0.018, arm, hand))
+    cuff = behind(SHOULDER + (style.sleeve - 0.03) * ALONG_ARM, -ALONG_ARM)
+    return paired(clip(0.0, blend(0.018, arm, hand), cuff))
 
 
 def _shoes() -> Field:

@@ -42,13 +42,15 @@ def contour(field: Field, low: ArrayLike, high: ArrayLike, spacing: float) -> Su
 def uncovered(surface: Surface, cover: Field, depth: float) -> Surface:
     """The surface without the triangles that lie deep inside something else."""
     buried = evaluate(cover, surface.points.T) < -depth
-    return Surface(surface.points, surface.triangles[~buried[surface.triangles].all(axis=1)])
+    kept = surface.triangles[~buried[surface.triangles].all(axis=1)]
+    used, renumbered = np.unique(kept, return_inverse=True)
+    return Surface(surface.points[used], renumbered.reshape(-1, 3))
 
 
 def simplified(surface: Surface, triangles: int) -> Surface:
     import pyvista
 
-    mesh = pyvista.PolyData.from_regular_faces(*surface).clean(polys_to_lines=False)
+    mesh = pyvista.PolyData.from_regular_faces(*surface)
     mesh = mesh.decimate(max(0.0, 1 - triangles / mesh.n_cells), volume_preservation=True)
     return Surface(np.array(mesh.points, float), np.array(mesh.regular_faces))
 

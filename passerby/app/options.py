@@ -1,0 +1,16 @@
+"""What the command line asks for."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+USER = "visitor"
+"""The name of the one user, in events."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Options:
+    seed: int = 0
+    seconds: float | None = None
+    screenshot: Path | None = None
+    video: Path | None = None
+    events: Path | None = None

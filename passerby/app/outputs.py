@@ -1,0 +1,58 @@
+"""The files that a run leaves behind: events, a picture, a video."""
+
+import json
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import asdict
+from itertools import count
+from pathlib import Path
+
+from PIL import Image
+
+from passerby.files import whole_or_not_at_all, writing
+from worlds import Event
+
+VIDEO_RATE = 30
+
+
+@contextmanager
+def event_log(path: Path | None) -> Iterator[Callable[[Sequence[Event]], None]]:
+    """JSON Lines, written as they happen so that another program can follow them."""
+    if path is None:
+        yield lambda events: None
+        return
+    with writing(path):
+        file = path.open("wb", buffering=0)
+
+    def log(events: Sequence[Event]) -> None:
+        for event in events:
+            fields = asdict(event) | {"time": round(event.time, 4)}
+            with writing(path):
+                file.write(f"{json.dumps(fields)}\n".encode())
+
+    with file:
+        yield log
+
+
+def unused_picture_name() -> Path:
+    names = (Path("passerby.png" if n == 1 else f"passerby-{n}.png") for n in count(1))
+    return next(path for path in names if not path.exists())
+
+
+def save_picture(picture: Image.Image, path: Path) -> None:
+    with whole_or_not_at_all(path) as draft, writing(path):
+        picture.save(draft, quality=92)
+
+
+@contextmanager
+def video_file(path: Path, size: tuple[int, int]) -> Iterator[Callable[[Image.Image], None]]:
+    """H.264, at VIDEO_RATE frames a second."""
+    import av  # slow to import, and seldom needed
+
+    with whole_or_not_at_all(path) as draft, writing(path), draft.open("wb") as file:
+        container = av.open(file, "w", format="mp4")
+        with container:
+            stream = container.add_stream("libx264", VIDEO_RATE, {"crf": "20"})
+            (stream.width, stream.height), stream.pix_fmt = size, "yuv420p"
+            yield lambda picture: container.mux(stream.encode(av.VideoFrame.from_image(picture)))
+            container.mux(stream.encode())

@@ -1,0 +1,111 @@
+"""The command line's options and help."""
+
+import os
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import click
+
+from passerby.app.options import Options
+from passerby.errors import PasserbyError
+
+HELP_FLAGS = {"help_option_names": ["-h", "--help"]}
+LONGEST_RUN = 7 * 24 * 3600
+
+
+class BadInput(click.ClickException):
+    exit_code = 2
+
+
+@contextmanager
+def plain_errors() -> Iterator[None]:
+    """What the user can mend becomes one message. Our own faults keep their traceback."""
+    from crowd import CrowdError
+    from gestures import GestureError
+    from worlds import WorldError
+
+    try:
+        yield
+    except (CrowdError, GestureError, WorldError, PasserbyError) as error:
+        raise BadInput(str(error)) from None
+
+
+def output_option(name: str, suffixes: tuple[str, ...], text: str) -> Callable[..., Any]:
+    """A file to write. It is checked now, not after a long run."""
+
+    def check(context: click.Context, option: click.Parameter, path: Path | None) -> Path | None:
+        if path and path.suffix.lower() not in suffixes:
+            raise BadInput(f"--{name} {path}: give it a name that ends in {' or '.join(suffixes)}.")
+        if path and not os.access(path.parent, os.W_OK):
+            raise BadInput(f"--{name} {path}: there is no folder {path.parent} to write in.")
+        return path
+
+    kind = click.Path(dir_okay=False, writable=True, path_type=Path)
+    return click.option(f"--{name}", type=kind, callback=check, metavar="FILE", help=text)
+
+
+@click.command(
+    context_settings=HELP_FLAGS,
+    epilog="\b\nOther commands:\n"
+    "  passerby check FILE...  Say what a file holds, or what is wrong with it.\n"
+    "  passerby doctor         Say what works on this machine, and what to do.",
+)
+@click.argument("world", default="park")
+@click.option("--count", type=int, metavar="N", help="The size of the crowd.")
+@click.option("--seed", type=click.IntRange(0), default=0, metavar="N", help="For another crowd.")
+@click.option("--headless", is_flag=True, help="No window: the scripted visitor takes the walk.")
+@click.option("--seconds", type=float, metavar="S", help="How long to run. Headless: 30.")
+@output_option("screenshot", (".png", ".jpg", ".jpeg"), "Save the best moment. Implies --headless.")
+@output_option("video", (".mp4",), "Save the visitor's view. Implies --headless.")
+@output_option(
+    "events", (".jsonl", ".ndjson", ".json", ".txt", ".log"), "Log events as JSON Lines."
+)
+@click.version_option(package_name="passerby", message="Passerby %(version)s")
+def run(world: str, count: int | None, headless: bool, **given: Any) -> None:
+    """Walk through a crowd whose people notice your gaze and answer your gestures.
+
+    WORLD is a world file, or the name of a shipped one. The default is park.
+    """
+    options = Options(**given)
+    if options.seconds is not None and not 0 < options.seconds <= LONGEST_RUN:
+        raise BadInput(f"--seconds must be above 0 and at most {LONGEST_RUN:,} (a week).")
+    with plain_errors():
+        from passerby.app.launch import launch
+
+        launch(world, count, options, headless=headless)
+
+
+@click.command(context_settings=HELP_FLAGS)
+@click.argument("files", nargs=-1, required=True, metavar="FILE...")
+def check(files: tuple[str, ...]) -> None:
+    """Say what each world, personality, template or WKT area holds, or what is wrong with it.
+
+    Shipped worlds and personalities can be named, as in: passerby check park friendly
+    """
+    from passerby.cli.check import describe
+
+    faults = 0
+    for file in files:
+        try:
+            with plain_errors():
+                click.echo(describe(file))
+        except BadInput as fault:
+            fault.show()
+            faults += 1
+    raise SystemExit(2 if faults else 0)
+
+
+@click.command(context_settings=HELP_FLAGS)
+def doctor() -> None:
+    """Say what works on this machine, and what to do about the rest."""
+    from passerby.cli.doctor import examine
+
+    findings = list(examine())
+    for finding in findings:
+        click.echo(f"{finding.verdict:<5} {finding.subject:<10} {finding.text}")
+    raise SystemExit(2 if any(finding.verdict == "FAULT" for finding in findings) else 0)
+
+
+SUBCOMMANDS = {"check": check, "doctor": doctor}

@@ -1,0 +1,1 @@
+"""Sources of input frames. The simulation cannot tell one from another."""

@@ -1,0 +1,92 @@
+"""Keyboard and mouse, as input frames."""
+
+import math
+from collections import deque
+
+import numpy as np
+
+from passerby.devices.walker import Walker
+from worlds import Hand, InputFrame, Pose, World
+
+WALK_SPEED, HURRY_SPEED = 1.5, 3.2
+TURN_RATE = math.radians(90)
+LOOK_PER_PIXEL = math.radians(0.12)
+DRAW_PER_PIXEL = 0.0008
+"""Metres. At this rate the trail keeps about level with the mouse on a 720-row screen."""
+DRAW_LIMITS = np.array([0.5, 0.28])
+"""Metres to each side and up or down, so that the hand stays in view."""
+
+
+class Desktop:
+    """The window reports what is held and how the mouse moves. It knows no key codes."""
+
+    def __init__(self, world: World) -> None:
+        self._walker = Walker(world)
+        self.held: set[str] = set()
+        """Any of "forward", "back", "left", "right", "turn left", "turn right" and "hurry"."""
+        self.paused = False
+        self.drawing = False
+        self._pen: tuple[float, float] | None = None
+        self._pending: deque[tuple[float, float] | None] = deque()
+        """Where the pen has been since the last frame. None is where it was lifted."""
+        self._cursor = np.zeros(2)
+
+    @property
+    def head(self) -> Pose:
+        return self._walker.head
+
+    def press(self) -> None:
+        self.drawing, self._cursor = True, np.zeros(2)
+        self._pending.append((0.0, 0.0))
+
+    def release(self) -> None:
+        if self.drawing:
+            self.drawing = False
+            self._pending.append(None)
+
+    def move_mouse(self, right: float, up: float) -> None:
+        """In pixels. The mouse moves the hand while it draws, and otherwise the head."""
+        if self.drawing:
+            moved = self._cursor + DRAW_PER_PIXEL * np.array([right, up])
+            self._cursor = moved.clip(-DRAW_LIMITS, DRAW_LIMITS)
+            self._pending.append((self._cursor[0], self._cursor[1]))
+        else:
+            self._walker.turn(-right * LOOK_PER_PIXEL, up * LOOK_PER_PIXEL)
+
+    def frames(self, elapsed: float, ticks: int) -> list[InputFrame]:
+        """Walk for the seconds that have passed, and give a frame for each tick that is due."""
+        frames = []
+        for left in range(max(ticks, 1), 0, -1):
+            self._walk(elapsed / max(ticks, 1))
+            if ticks:
+                self._advance_pen(math.ceil(len(self._pending) / left))
+                frames.append(self._frame())
+        return frames
+
+    def _walk(self, dt: float) -> None:
+        def axis(positive: str, negative: str) -> int:
+            return (positive in self.held) - (negative in self.held)
+
+        walker, ahead, left = self._walker, axis("forward", "back"), axis("left", "right")
+        if not self.drawing:
+            walker.turn(TURN_RATE * dt * axis("turn left", "turn right"), 0.0)
+        if ahead or left:
+            way = walker.heading + math.atan2(left, ahead)
+            distance = dt * (HURRY_SPEED if "hurry" in self.held else WALK_SPEED)
+            walker.move(distance * np.array([math.cos(way), math.sin(way)]))
+
+    def _advance_pen(self, moves: int) -> None:
+        """Spread a slow frame's mouse moves over its ticks, never skipping a press or a lift."""
+        for taken in range(moves):
+            changes = (self._pending[0] is None) != (self._pen is None)
+            if changes and taken:
+                return
+            self._pen = self._pending.popleft()
+            if changes:
+                return
+
+    def _frame(self) -> InputFrame:
+        walker = self._walker
+        hand = None if self._pen is None else Hand(walker.hand_at(*self._pen), gesturing=True)
+        hips = Pose.facing((*walker.position, 0.95), walker.heading)
+        return InputFrame(walker.head, right=hand, points={"Hips": hips}, paused=self.paused)

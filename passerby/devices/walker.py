@@ -1,0 +1,45 @@
+"""A user's place on the ground. Walking about is the device's business, not the simulation's."""
+
+import math
+
+import numpy as np
+
+from npc.arrays import Floats
+from worlds import Pose, World
+from worlds.world import USER_RADIUS
+
+EYE_HEIGHT = 1.62
+MAX_PITCH = math.radians(80)
+HAND_REACH = 0.55
+"""Metres in front of the eyes at which a hand draws."""
+
+
+class Walker:
+    def __init__(self, world: World) -> None:
+        self._mesh = world.mesh
+        self.position: Floats = np.array(world.start)
+        self.heading, self.pitch = world.start_heading, 0.0
+
+    @property
+    def eyes(self) -> Floats:
+        return np.append(self.position, EYE_HEIGHT)
+
+    @property
+    def head(self) -> Pose:
+        return Pose.facing(self.eyes, self.heading, self.pitch)
+
+    def move(self, offset: Floats) -> None:
+        """Walls stop the user, who glides along them."""
+        self.position = self._mesh.slide(self.position, self.position + offset, USER_RADIUS)
+
+    def turn(self, left: float, up: float) -> None:
+        self.heading = math.remainder(self.heading + left, math.tau)
+        self.pitch = min(max(self.pitch + up, -MAX_PITCH), MAX_PITCH)
+
+    def hand_at(self, right: float, up: float, back: float = 0.0) -> Pose:
+        """A hand in view, moved along the body's axes: a shape stays upright at any pitch."""
+        cos, sin = math.cos(self.heading), math.sin(self.heading)
+        ahead = HAND_REACH * math.cos(self.pitch) - back
+        rise = HAND_REACH * math.sin(self.pitch) + up
+        offset = (ahead * cos + right * sin, ahead * sin - right * cos, rise)
+        return Pose.facing(self.eyes + offset, self.heading)

@@ -1,0 +1,57 @@
+"""Getting an OpenGL context, with a screen or without."""
+
+import ctypes
+import ctypes.util
+import os
+import sys
+from functools import cache
+from typing import Any
+
+import moderngl
+import pyglet
+
+from passerby.errors import NoGraphics
+
+SOFTWARE = ("llvmpipe", "softpipe", "swiftshader", "software", "basic render")
+
+
+@cache
+def has_display() -> bool:
+    if not sys.platform.startswith("linux"):
+        return True
+    library = os.environ.get("DISPLAY") and ctypes.util.find_library("X11")
+    if not library:
+        return False
+    x11 = ctypes.CDLL(library)
+    x11.XOpenDisplay.restype = ctypes.c_void_p
+    display = x11.XOpenDisplay(None)
+    if display:
+        x11.XCloseDisplay(ctypes.c_void_p(display))
+    return bool(display)
+
+
+def open_window(size: tuple[int, int] = (64, 64)) -> tuple[Any, moderngl.Context]:
+    """A hidden pyglet window and its context. With no display it is an offscreen EGL surface."""
+    # pyglet reads these once, as its window module is first imported.
+    pyglet.options.headless = not has_display()
+    pyglet.options.shadow_window = pyglet.options.debug_gl = False
+    try:
+        window = pyglet.window.Window(*size, "Passerby", resizable=True, visible=False)
+        gl = moderngl.create_context(require=330)
+    except Exception as error:  # loaders and drivers fail in every way, with no common base
+        cause = " ".join(str(error).split())[:200] or type(error).__name__
+        raise NoGraphics(f"OpenGL 3.3 could not be started ({cause}). {_mend()}") from None
+    return window, gl
+
+
+def is_software(gl: moderngl.Context) -> bool:
+    return any(name in gl.info["GL_RENDERER"].lower() for name in SOFTWARE)
+
+
+def _mend() -> str:
+    if sys.platform.startswith("linux"):
+        return (
+            "Install your graphics driver or Mesa; on Debian and Ubuntu: "
+            "sudo apt install libegl1 libgl1 libgl1-mesa-dri libfontconfig1"
+        )
+    return "Update your graphics driver. Remote desktops and virtual machines often lack one."

@@ -1,0 +1,43 @@
+"""Shader programs from the files in `shaders`, and the numbers that all of them share."""
+
+import re
+from pathlib import Path
+
+import moderngl
+import numpy as np
+
+SHADERS = Path(__file__).with_name("shaders")
+TEXTURE_UNITS = {"shadow_map": 0, "noise": 1, "bones": 2, "picture": 3}
+FRAME = np.dtype(
+    [
+        ("clip_from_world", "f4", (4, 4)),
+        ("shadow_from_world", "f4", (4, 4)),
+        ("eye", "f4", 3),
+        ("time", "f4"),
+        ("sun", "f4", 3),
+        ("shadow_texel", "f4"),
+        ("screen", "f4", 4),
+    ]
+)
+"""The block `Frame` of frame.glsl."""
+
+
+def load_program(
+    gl: moderngl.Context, vertex: str, fragment: str, *defines: str
+) -> moderngl.Program:
+    head = "#version 330 core\n" + "".join(f"#define {name}\n" for name in defines)
+    program = gl.program(
+        vertex_shader=head + _source(f"{vertex}.vert"),
+        fragment_shader=head + _source(f"{fragment}.frag"),
+    )
+    for name, unit in TEXTURE_UNITS.items():
+        if name in program:
+            program[name].value = unit
+    if "Frame" in program:
+        program["Frame"].binding = 0
+    return program
+
+
+def _source(name: str) -> str:
+    text = (SHADERS / name).read_text(encoding="utf-8")
+    return re.sub(r'#include "(.+)"', lambda found: _source(found[1]), text)

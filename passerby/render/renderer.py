@@ -1,0 +1,120 @@
+"""Draws a world and the people in it, a pass at a time."""
+
+from typing import NamedTuple
+
+import moderngl
+import numpy as np
+from PIL import Image
+
+from passerby.render.batches import Batch, quad
+from passerby.render.camera import Camera
+from passerby.render.models import Models
+from passerby.render.people import People
+from passerby.render.programs import FRAME, TEXTURE_UNITS, load_program
+from passerby.render.scenery import Scenery
+from passerby.render.shadows import SUN, Shadows
+from worlds import Snapshot, World
+
+
+class Quality(NamedTuple):
+    samples: int
+    shadow_size: int
+
+
+FINE, QUICK = Quality(4, 4096), Quality(0, 1536)
+
+
+class Renderer:
+    """`draw` leaves its target bound and blending on, for whatever goes on top."""
+
+    def __init__(
+        self, gl: moderngl.Context, world: World, models: Models, quality: Quality = FINE
+    ) -> None:
+        self.gl, self.origin = gl, np.array([*world.origin, 0.0])
+        self._samples = min(quality.samples, gl.max_samples)
+        self._shadows = Shadows(gl, quality.shadow_size)
+        self._scenery = Scenery(gl, world, models, self.origin)
+        self._people = People(gl, models, self.origin)
+        self._sky_program = load_program(gl, "sky", "sky")
+        self._once = np.zeros(1, [("unused", "f4")])
+        self._sky = Batch(gl, quad(), self._once.dtype)
+        self._frame = gl.buffer(reserve=FRAME.itemsize, dynamic=True)
+        self._noise = _noise_texture(gl)
+        self._targets: list[moderngl.Framebuffer] = []
+
+    def draw(self, snapshot: Snapshot, camera: Camera, size: tuple[int, int]) -> None:
+        gl = self.gl
+        self._describe_frame(snapshot.time, camera, size)
+        self._people.update(snapshot, camera, self._shadows)
+
+        gl.enable_only(moderngl.DEPTH_TEST)
+        gl.depth_func = "<="
+        self._shadows.begin()
+        self._scenery.draw_shadows(self._shadows)
+        self._people.draw_shadows()
+
+        target = self._target(size)
+        target.depth_mask = True
+        target.use()
+        target.clear()
+        self._shadows.bind()
+        self._noise.use(TEXTURE_UNITS["noise"])
+        self._people.draw()
+        self._scenery.draw(camera)
+        self._sky.draw(self._sky_program, self._once)
+
+        gl.enable(moderngl.BLEND)
+        gl.blend_func = moderngl.ONE, moderngl.ONE_MINUS_SRC_ALPHA
+        target.depth_mask = False
+        self._people.draw_footings()
+
+    def show(self) -> None:
+        """Copy the picture to the window."""
+        self.gl.copy_framebuffer(self.gl.screen, self._resolved())
+
+    def picture(self) -> Image.Image:
+        resolved = self._resolved()
+        image = Image.frombytes("RGB", resolved.size, resolved.read())
+        return image.transpose(Image.Transpose.FLIP_TOP_BOTTOM)
+
+    def _resolved(self) -> moderngl.Framebuffer:
+        self.gl.copy_framebuffer(self._targets[1], self._targets[0])
+        return self._targets[1]
+
+    def _describe_frame(self, time: float, camera: Camera, size: tuple[int, int]) -> None:
+        frame = np.zeros((), FRAME)
+        frame["clip_from_world"] = camera.clip_from(self.origin).T
+        frame["shadow_from_world"] = self._shadows.follow(camera, self.origin).T
+        frame["eye"], frame["time"] = camera.pose.position - self.origin, time
+        frame["sun"], frame["shadow_texel"] = SUN, self._shadows.texel
+        frame["screen"] = *size, 0, 0
+        self._frame.write(frame.tobytes())
+        self._frame.bind_to_uniform_block(0)
+
+    def _target(self, size: tuple[int, int]) -> moderngl.Framebuffer:
+        if not self._targets or self._targets[0].size != size:
+            for old in self._targets:
+                for part in (*old.color_attachments, old.depth_attachment, old):
+                    if part:
+                        part.release()
+            gl, samples = self.gl, self._samples
+            depth = gl.depth_renderbuffer(size, samples=samples)
+            self._targets = [
+                gl.framebuffer(gl.renderbuffer(size, samples=samples), depth),
+                gl.framebuffer(gl.renderbuffer(size)),
+            ]
+        return self._targets[0]
+
+
+def _noise_texture(gl: moderngl.Context, size: int = 256) -> moderngl.Texture:
+    """Noise that tiles, from broad billows in red to fine grain in alpha."""
+    frequency = np.hypot(*np.meshgrid(*[np.fft.fftfreq(size, 1 / size)] * 2))
+    channels = []
+    for seed, (finest, falloff) in enumerate(((40, 1.7), (50, 1.0), (60, 0.3), (110, 0.0))):
+        white = np.fft.fft2(np.random.default_rng(seed).normal(size=(size, size)))
+        shape = np.exp(-((frequency / finest) ** 2)) / np.maximum(frequency, 2) ** falloff
+        channel = np.fft.ifft2(white * shape * (frequency > 0)).real
+        channels.append(np.clip(0.5 + channel / channel.std() / 6, 0, 1))
+    texture = gl.texture((size, size), 4, (255 * np.dstack(channels)).astype(np.uint8).tobytes())
+    texture.build_mipmaps()
+    return texture

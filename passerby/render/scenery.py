@@ -1,0 +1,61 @@
+"""Draws everything that stands still: the terrain and the props."""
+
+import moderngl
+import numpy as np
+
+from npc.arrays import Bools, Floats
+from passerby.render.batches import Batch, grouped
+from passerby.render.camera import Camera
+from passerby.render.models import Models
+from passerby.render.programs import load_program
+from passerby.render.shadows import Shadows
+from passerby.render.terrain import build_terrain
+from worlds import World
+
+INSTANCE = np.dtype([("place", "f4", 3), ("heading", "f4"), ("scale", "f4"), ("tint", "f4")])
+NEAR_DETAIL = 9.0
+"""Within this many of its own radii, a prop is drawn in full detail."""
+
+
+class Scenery:
+    def __init__(self, gl: moderngl.Context, world: World, models: Models, origin: Floats) -> None:
+        self._programs = {
+            "grass": load_program(gl, "scenery", "ground", "GRASS"),
+            "paving": load_program(gl, "scenery", "ground"),
+            "solid": load_program(gl, "scenery", "scenery"),
+        }
+        self._shadow_program = load_program(gl, "scenery", "shadow", "SHADOW")
+        terrain = build_terrain(world)
+        self._terrain = {name: Batch(gl, mesh, INSTANCE) for name, mesh in terrain.items()}
+        self._in_place = np.array([((0, 0, 0), 0, 1, 0)], INSTANCE)
+
+        props, kinds = world.props, sorted({prop.kind for prop in world.props})
+        self._batches = [Batch(gl, mesh, INSTANCE) for kind in kinds for mesh in models[kind]]
+        self._kinds = np.array([kinds.index(prop.kind) for prop in props], np.int64)
+        self._centres = np.reshape([(*prop.position, 0.0) for prop in props], (-1, 3))
+        self._instances = np.zeros(len(props), INSTANCE)
+        self._instances["place"] = self._centres - origin
+        self._instances["heading"] = [prop.heading for prop in props]
+        self._instances["scale"] = [prop.scale for prop in props]
+        self._instances["tint"] = np.random.default_rng(0).uniform(-1, 1, len(props))
+        extents = [np.abs(models[kind][0].vertices["position"]).max(axis=0) for kind in kinds]
+        sizes = np.reshape(extents, (-1, 3))[self._kinds] * self._instances["scale"][:, None]
+        self._centres[:, 2] = sizes[:, 2] / 2
+        self._radii = np.hypot(sizes[:, :2].max(axis=1), sizes[:, 2] / 2)
+
+    def draw_shadows(self, shadows: Shadows) -> None:
+        if "solid" in self._terrain:
+            self._terrain["solid"].draw(self._shadow_program, self._in_place)
+        far = np.ones(len(self._kinds), bool)
+        self._draw_props(self._shadow_program, shadows.covers(self._centres, self._radii), far)
+
+    def draw(self, camera: Camera) -> None:
+        distances = np.linalg.norm(self._centres - camera.pose.position, axis=1)
+        far = distances > np.maximum(NEAR_DETAIL * self._radii.clip(max=2.5), 10.0)
+        self._draw_props(self._programs["solid"], camera.sees(self._centres, self._radii), far)
+        for name, batch in self._terrain.items():
+            batch.draw(self._programs[name], self._in_place)
+
+    def _draw_props(self, program: moderngl.Program, shown: Bools, far: Bools) -> None:
+        for key, instances in grouped((2 * self._kinds + far)[shown], self._instances[shown]):
+            self._batches[key].draw(program, instances)

@@ -1,0 +1,26 @@
+#include "frame.glsl"
+in vec2 corner;
+in vec3 start, end;
+in vec4 colour;
+in float width;
+
+flat out vec4 ends, ink;  // the ends are in pixels
+flat out float radius;
+
+void main() {
+    const float NEAREST = 0.1;
+    vec4 a = project(start), b = project(end);
+    if (max(a.w, b.w) < NEAREST) {
+        gl_Position = vec4(2, 2, 2, 1);
+        return;
+    }
+    if (a.w < NEAREST) a = mix(a, b, (NEAREST - a.w) / (b.w - a.w));
+    if (b.w < NEAREST) b = mix(b, a, (NEAREST - b.w) / (a.w - b.w));
+    ends = (0.5 * vec4(a.xy / a.w, b.xy / b.w) + 0.5) * screen.xyxy;
+    ink = colour;
+    radius = 0.5 * width;
+    vec2 along = normalize(ends.zw - ends.xy + vec2(1e-3, 0));
+    vec2 outward = (corner.x * along + corner.y * vec2(-along.y, along.x)) * (radius + 1.0);
+    gl_Position = corner.x < 0.0 ? a : b;
+    gl_Position.xy += 2.0 * outward / screen.xy * gl_Position.w;
+}

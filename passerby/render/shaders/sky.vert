@@ -1,0 +1,10 @@
+#include "frame.glsl"
+in vec2 corner;
+out vec3 ray;
+
+void main() {
+    // Without its depth row, the matrix takes a direction to the screen's x, y and w.
+    mat4 rows = transpose(clip_from_world);
+    ray = vec3(corner, 1) * inverse(mat3(rows[0].xyz, rows[1].xyz, rows[3].xyz));
+    gl_Position = vec4(corner, 1, 1);
+}
