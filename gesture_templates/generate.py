@@ -32,6 +32,15 @@ def waves() -> Iterator[Floats]:
             angle = lean + 0.45 * swing(swings, backwards)
             across, up = FOREARM * np.sin(angle), FOREARM * np.cos(angle)
             yield np.column_stack([across * np.cos(turn), up, across * np.sin(turn)])
+    yield from zigzags(0)
+
+
+def zigzags(axis: int) -> Iterator[Floats]:
+    """A mouse that goes to and fro along one axis tends to creep along the other."""
+    for backwards, creep in product((False, True), (-0.5, 0.5)):
+        points = np.zeros((41, 3))
+        points[:, axis], points[:, 1 - axis] = swing(5, backwards), np.linspace(-creep, creep, 41)
+        yield 0.15 * points
 
 
 def beckons() -> Iterator[Floats]:
@@ -40,6 +49,7 @@ def beckons() -> Iterator[Floats]:
         for raised, depth in ((0.5, 1.0), (1.0, 1.0), (0.4, 0.0)):
             angle = raised + 0.5 * swing(swings, backwards)
             yield FOREARM * np.column_stack([0 * angle, np.sin(angle), -depth * np.cos(angle)])
+    yield from zigzags(1)
 
 
 def vees() -> Iterator[Floats]:

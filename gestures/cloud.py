@@ -13,7 +13,7 @@ PROGRESS_WEIGHT = 0.3
 
 
 def trace(gesture: Gesture) -> list[Floats]:
-    """The strokes to compare: 3D for one hand, 6D for two. Raises if there is nothing to compare."""
+    """The strokes to compare: 3D for one hand, 6D for two. Raises if there are none."""
     if sum(len(stroke) for stroke in gesture.right + gesture.left) > MAX_POINTS:
         raise GestureError(f"it has more than {MAX_POINTS:,} points")
     hands = [hand for hand in (_clean(gesture.right), _clean(gesture.left)) if hand]

@@ -13,7 +13,7 @@ from worlds.errors import WorldError
 
 
 class Pose:
-    """A position, and a rotation as a quaternion (w, x, y, z). Unrotated, it faces +x with +z up."""
+    """A position, and a rotation as a quaternion (w, x, y, z). Unrotated, it faces +x, z up."""
 
     __slots__ = ("_position", "_rotation")
 

@@ -52,7 +52,15 @@ def simplified(surface: Surface, triangles: int) -> Surface:
 
     mesh = pyvista.PolyData.from_regular_faces(*surface)
     mesh = mesh.decimate(max(0.0, 1 - triangles / mesh.n_cells), volume_preservation=True)
-    return Surface(np.array(mesh.points, float), np.array(mesh.regular_faces))
+    return _in_drawing_order(Surface(np.array(mesh.points, float), np.array(mesh.regular_faces)))
+
+
+def _in_drawing_order(surface: Surface) -> Surface:
+    """Triangles along a Morton curve, so that a GPU's vertex cache still holds their corners."""
+    centres = surface.points[surface.triangles].mean(axis=1)
+    cells = (255 * (centres - centres.min(axis=0)) / np.ptp(centres, axis=0).max()).astype(int)
+    codes = sum((cells >> bit & 1) @ (8**bit * np.array([1, 2, 4])) for bit in range(8))
+    return Surface(surface.points, surface.triangles[np.argsort(codes)])
 
 
 def normals(field: Field, points: Floats, step: float) -> Floats:

@@ -20,7 +20,8 @@ from passerby.render.context import is_software, open_window
 from passerby.render.feedback import Feedback
 from passerby.render.hud import Hud, Overlays
 from passerby.render.plan import draw_plan
-from passerby.render.renderer import FINE, QUICK, Renderer
+from passerby.render.quality import FINE, QUICK
+from passerby.render.renderer import Renderer
 from worlds import TICK, Event, Simulation, Snapshot, World
 
 SIZE = (1280, 720)
@@ -73,7 +74,8 @@ def run_headless(world: World, options: Options, *, plan_only: bool = False) -> 
                 walk.append(moment.snapshot.users[USER].frame.head.position[:2])
     print(
         f"{moment.snapshot.time:.0f} s in {world.name}. People: {len(moment.snapshot.ids):,}. "
-        f"Stopped: {counts['engaged']}. Gestures: {counts['gesture']}. Answers: {counts['response']}."
+        f"Stopped: {counts['engaged']}. Gestures: {counts['gesture']}. "
+        f"Answers: {counts['response']}."
     )
     if options.screenshot and best:
         if photographer:
@@ -99,7 +101,7 @@ def visit(world: World, seed: int, seconds: float) -> Iterator[Moment]:
 
 
 def appeal(snapshot: Snapshot) -> float:
-    """How good a screenshot the moment makes: best is someone who waves and speaks, in the clear."""
+    """How good a screenshot the moment makes. Best is someone who waves and speaks, unhidden."""
     state, postures = snapshot.users[USER], snapshot.postures
     if state.target is None or not state.engaged:
         return 0.0

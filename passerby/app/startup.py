@@ -1,12 +1,12 @@
 """Does the slow things before the first frame, and says so when they are slow."""
 
 import sys
-import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 
 import numpy as np
+from numba.core import event
 from rich.console import Console
 
 from npc.body.pose import at_rest, pose
@@ -16,30 +16,41 @@ from passerby.render.models import Models, load_models
 from worlds import Hand, InputFrame, Pose, Simulation, World
 from worlds.world import NamedNpc
 
-SLOW = 2.0
-"""Seconds after which a stage is announced. With a warm cache none takes that long."""
+
+class _Notice(event.Listener):  # type: ignore[misc]
+    """A spinner, or in a log one line, that appears once there is real work to wait for."""
+
+    def __init__(self, doing: str) -> None:
+        self._console, self._message = Console(stderr=True), f"{doing} (only the first time)"
+        self._status, self._shown = self._console.status(self._message), False
+
+    def show(self, detail: str = "") -> None:
+        self._status.update(f"{self._message} {detail}")
+        if not self._shown and self._console.is_terminal:
+            self._status.start()
+        elif not self._shown:
+            print(f"{self._message} ...", file=sys.stderr, flush=True)
+        self._shown = True
+
+    def hide(self) -> None:
+        self._status.stop()
+
+    def on_start(self, compilation: event.Event) -> None:
+        self.show()
+
+    def on_end(self, compilation: event.Event) -> None:
+        pass
 
 
 @contextmanager
 def stage(doing: str) -> Iterator[Callable[[str], None]]:
-    """Show a spinner, or in a log a line, if the block is slow. Yields a way to add detail."""
-    console, message = Console(stderr=True), f"{doing} (slow only the first time)"
-    status = console.status(message)
-
-    def announce() -> None:
-        if console.is_terminal:
-            status.start()
-        else:
-            print(f"{message} ...", file=sys.stderr, flush=True)
-
-    timer = threading.Timer(SLOW, announce)
-    timer.start()
+    """Say what is going on if the block compiles anything, or calls the function yielded."""
+    notice = _Notice(doing)
     try:
-        yield lambda detail: status.update(f"{message}: {detail}")
+        with event.install_listener("numba:compile", notice):
+            yield notice.show
     finally:
-        timer.cancel()
-        timer.join()
-        status.stop()
+        notice.hide()
 
 
 def compile_simulation(world: World) -> None:

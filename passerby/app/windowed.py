@@ -18,7 +18,8 @@ from passerby.render.camera import Camera
 from passerby.render.context import is_software, open_window
 from passerby.render.feedback import Feedback
 from passerby.render.hud import Diagnostics, Hud, Overlays
-from passerby.render.renderer import FINE, QUICK, Renderer
+from passerby.render.quality import FINE, QUICK
+from passerby.render.renderer import Renderer
 from worlds import TICK, Event, Simulation, World
 from worlds.snapshot import between
 

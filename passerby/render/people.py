@@ -24,7 +24,7 @@ INSTANCE = np.dtype(
         ("worn_colours", "u4", 3),
     ]
 )
-DETAIL_DISTANCES = (5.0, 15.0)
+DETAIL_DISTANCES = (6.0, 16.0)
 """Metres at which a coarser mesh takes over."""
 POSED = 200
 """How many of the nearest people are posed bone by bone. The rest play baked frames."""
@@ -35,8 +35,8 @@ RADIUS = 1.3
 
 
 class People:
-    def __init__(self, gl: moderngl.Context, models: Models, origin: Floats) -> None:
-        self._origin = origin
+    def __init__(self, gl: moderngl.Context, models: Models, origin: Floats, detail: float) -> None:
+        self._origin, self._detail = origin, detail
         self._program = load_program(gl, "people", "people")
         self._shadow_program = load_program(gl, "people", "shadow", "SHADOW")
         self._footing_program = load_program(gl, "footing", "footing")
@@ -59,7 +59,7 @@ class People:
         rows = np.flatnonzero(seen | casting)
         distances = np.linalg.norm(centres[rows] - camera.pose.position, axis=1)
         self._seen, self._casting = seen[rows], casting[rows]
-        self._levels = np.searchsorted(DETAIL_DISTANCES, distances)
+        self._levels = np.searchsorted(DETAIL_DISTANCES, distances / self._detail)
         self._looks = snapshot.looks.take(rows)
         self._instances = self._describe(snapshot, rows, self._pose(snapshot, rows, distances))
 

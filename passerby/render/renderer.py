@@ -1,7 +1,5 @@
 """Draws a world and the people in it, a pass at a time."""
 
-from typing import NamedTuple
-
 import moderngl
 import numpy as np
 from PIL import Image
@@ -11,17 +9,10 @@ from passerby.render.camera import Camera
 from passerby.render.models import Models
 from passerby.render.people import People
 from passerby.render.programs import FRAME, TEXTURE_UNITS, load_program
+from passerby.render.quality import FINE, Quality
 from passerby.render.scenery import Scenery
 from passerby.render.shadows import SUN, Shadows
 from worlds import Snapshot, World
-
-
-class Quality(NamedTuple):
-    samples: int
-    shadow_size: int
-
-
-FINE, QUICK = Quality(4, 4096), Quality(0, 1536)
 
 
 class Renderer:
@@ -32,9 +23,9 @@ class Renderer:
     ) -> None:
         self.gl, self.origin = gl, np.array([*world.origin, 0.0])
         self._samples = min(quality.samples, gl.max_samples)
-        self._shadows = Shadows(gl, quality.shadow_size)
-        self._scenery = Scenery(gl, world, models, self.origin)
-        self._people = People(gl, models, self.origin)
+        self._shadows = Shadows(gl, quality.shadow_size, quality.shadow_reach)
+        self._scenery = Scenery(gl, world, models, self.origin, quality.detail)
+        self._people = People(gl, models, self.origin, quality.detail)
         self._sky_program = load_program(gl, "sky", "sky")
         self._once = np.zeros(1, [("unused", "f4")])
         self._sky = Batch(gl, quad(), self._once.dtype)

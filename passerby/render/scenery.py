@@ -18,7 +18,9 @@ NEAR_DETAIL = 9.0
 
 
 class Scenery:
-    def __init__(self, gl: moderngl.Context, world: World, models: Models, origin: Floats) -> None:
+    def __init__(
+        self, gl: moderngl.Context, world: World, models: Models, origin: Floats, detail: float
+    ) -> None:
         self._programs = {
             "grass": load_program(gl, "scenery", "ground", "GRASS"),
             "paving": load_program(gl, "scenery", "ground"),
@@ -42,6 +44,7 @@ class Scenery:
         sizes = np.reshape(extents, (-1, 3))[self._kinds] * self._instances["scale"][:, None]
         self._centres[:, 2] = sizes[:, 2] / 2
         self._radii = np.hypot(sizes[:, :2].max(axis=1), sizes[:, 2] / 2)
+        self._near = detail * NEAR_DETAIL * self._radii.clip(1.1, 2.5)
 
     def draw_shadows(self, shadows: Shadows) -> None:
         if "solid" in self._terrain:
@@ -51,7 +54,7 @@ class Scenery:
 
     def draw(self, camera: Camera) -> None:
         distances = np.linalg.norm(self._centres - camera.pose.position, axis=1)
-        far = distances > np.maximum(NEAR_DETAIL * self._radii.clip(max=2.5), 10.0)
+        far = distances > self._near
         self._draw_props(self._programs["solid"], camera.sees(self._centres, self._radii), far)
         for name, batch in self._terrain.items():
             batch.draw(self._programs[name], self._in_place)

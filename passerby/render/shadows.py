@@ -9,18 +9,17 @@ from passerby.render.programs import TEXTURE_UNITS
 
 SUN = np.array([-0.55, -0.42, 0.72]) / np.linalg.norm([-0.55, -0.42, 0.72])
 """The direction toward it: an afternoon sun in the south-west."""
-REACH = 26.0
-"""Metres from the map's centre to its edge."""
 DEPTH = 80.0
 
 
 class Shadows:
-    def __init__(self, gl: moderngl.Context, size: int) -> None:
+    def __init__(self, gl: moderngl.Context, size: int, reach: float) -> None:
+        self._reach = reach
         self._map = gl.depth_texture((size, size))
         self._map.compare_func = "<="
         self._map.repeat_x = self._map.repeat_y = False
         self._target = gl.framebuffer(depth_attachment=self._map)
-        self.texel = 2 * REACH / size
+        self.texel = 2 * self._reach / size
         across = np.cross((0.0, 0.0, 1.0), SUN)
         across /= np.linalg.norm(across)
         self._axes = np.array([across, np.cross(SUN, across), -SUN])
@@ -28,16 +27,16 @@ class Shadows:
 
     def follow(self, camera: Camera, origin: Floats) -> Floats:
         """Aim the map ahead of the camera, and return its matrix for offsets from the origin."""
-        ahead = (camera.pose.position + 0.6 * REACH * camera.pose.forward) * (1, 1, 0)
+        ahead = (camera.pose.position + 0.6 * self._reach * camera.pose.forward) * (1, 1, 0)
         # Moving by whole texels keeps the shadows' edges from crawling.
         seen = np.round(self._axes @ (ahead - origin) / self.texel) * self.texel
         self._centre = origin + seen @ self._axes
-        scale, matrix = 1 / np.array([REACH, REACH, DEPTH]), np.eye(4)
+        scale, matrix = 1 / np.array([self._reach, self._reach, DEPTH]), np.eye(4)
         matrix[:3, :3], matrix[:3, 3] = self._axes * scale[:, None], -seen * scale
         return matrix
 
     def covers(self, centres: Floats, radii: Floats | float) -> Bools:
-        return np.abs((centres - self._centre) @ self._axes[:2].T).max(axis=1) < REACH + radii
+        return np.abs((centres - self._centre) @ self._axes[:2].T).max(axis=1) < self._reach + radii
 
     def begin(self) -> None:
         self._target.use()

@@ -1,0 +1,17 @@
+"""How much drawing a machine can afford."""
+
+from typing import NamedTuple
+
+
+class Quality(NamedTuple):
+    samples: int
+    shadow_size: int
+    shadow_reach: float
+    """Metres from the shadow map's centre to its edge."""
+    detail: float
+    """Scales the distances at which coarser meshes take over."""
+
+
+FINE = Quality(samples=4, shadow_size=4096, shadow_reach=26.0, detail=1.0)
+QUICK = Quality(samples=0, shadow_size=1024, shadow_reach=10.0, detail=0.4)
+"""For moving pictures without a GPU."""
