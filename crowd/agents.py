@@ -40,6 +40,7 @@ AGENT = np.dtype(
         ("has_goal", "?"),
         ("route_is_whole", "?"),
         ("pinned", "?"),
+        ("solid", "?"),  # for a visitor: whether it pushes those it touches
     ],
     align=True,
 )

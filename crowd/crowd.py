@@ -138,16 +138,21 @@ class Crowd:
         ahead = _pairs(self._routes[row, record["waypoint"] : last], "x", "y")
         return np.vstack([(record["x"], record["y"]), ahead]) + self._mesh._origin
 
-    def set_visitor(self, name: Hashable, position: ArrayLike, radius: float = 0.3) -> None:
-        """Place a disc that is moved from outside: agents avoid it and never push it."""
+    def set_visitor(
+        self, name: Hashable, position: ArrayLike, radius: float = 0.3, *, solid: bool = True
+    ) -> None:
+        """Place a disc that is moved from outside: agents avoid it and never push it.
+
+        One that is not solid is only steered round, and does not push them either.
+        """
         x, y = as_point(position, "position") - self._mesh._origin
-        radius = within(radius, 0.0, MAX_RADIUS, "radius")
+        radius = within(radius, 0.0, 10.0, "radius")
         if name not in self._visitor_names:
             self._visitor_names.append(name)
             self._visitors = np.concatenate([self._visitors, np.zeros(1, AGENT)])
             self._visitors[-1]["goal_x"], self._visitors[-1]["goal_y"] = x, y
         visitor = self._visitors[self._visitor_names.index(name)]
-        visitor["x"], visitor["y"], visitor["radius"] = x, y, radius
+        visitor["x"], visitor["y"], visitor["radius"], visitor["solid"] = x, y, radius, solid
 
     def remove_visitor(self, name: Hashable) -> None:
         if name in self._visitor_names:

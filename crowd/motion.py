@@ -42,6 +42,8 @@ def _find_shove(agents: Records, row: int, visitors: Records, walls: Walls, dt: 
             share = 0.8 if other.pinned else 0.4
             x, y = x + share * dx, y + share * dy
         for visitor in visitors:
+            if not visitor.solid:
+                continue
             dx, dy = _overlap(agent, visitor, agent.radius + visitor.radius)
             if (dx or dy) and not separates(walls, agent.x, agent.y, visitor.x, visitor.y):
                 x, y = x + dx, y + dy

@@ -9,7 +9,7 @@ from crowd.arrays import Ints, Records
 from crowd.compiled import compiled
 from crowd.walls import Walls, separates
 
-RANGE = 3.5
+RANGE = 4.5
 
 
 @compiled

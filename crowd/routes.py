@@ -54,7 +54,7 @@ def follow_routes(
             agent.wish_x = agent.wish_y = 0.0
             continue
         last = agent.waypoint_count - 1
-        while agent.waypoint < last and _has_passed(agent, routes[row, agent.waypoint]):
+        while agent.waypoint < last and _has_passed(agent, routes[row], ground):
             agent.waypoint += 1
         target = routes[row, agent.waypoint]
         dx, dy = target.x - agent.x, target.y - agent.y
@@ -75,11 +75,18 @@ def follow_routes(
 
 
 @kernel
-def _has_passed(agent: Records, waypoint: Records) -> bool:
+def _has_passed(agent: Records, route: Records, ground: Triangles) -> bool:
     """A waypoint is a line to cross, not a spot to reach, or a crowd would queue for it."""
+    waypoint, following = route[agent.waypoint], route[agent.waypoint + 1]
     dx, dy = agent.x - waypoint.x, agent.y - waypoint.y
+    if length(dx, dy) < 0.1:
+        return True
     ahead = -(dx * waypoint.onward_x + dy * waypoint.onward_y)
-    return ahead < waypoint.lead and length(dx, dy) < 1.5 + 2 * waypoint.lead
+    # Whoever is held up may have turned too early before, and caught on a door frame.
+    lead = waypoint.lead if agent.held_up < 1.0 else 0.0
+    if ahead > lead or length(dx, dy) > 1.5 + 2 * lead:
+        return False
+    return free_share(ground, agent.x, agent.y, following.x, following.y) == 1.0
 
 
 @kernel

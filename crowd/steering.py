@@ -65,7 +65,9 @@ def steer(
 @kernel
 def _note_headway(agent: Records, dt: float) -> None:
     wished = agent.wish_x**2 + agent.wish_y**2
-    if agent.vx * agent.wish_x + agent.vy * agent.wish_y < 0.2 * wished:
+    # A claim lasts until the way is really clear, or two in a passage would shove to and fro.
+    enough = 0.55 if agent.claim == agent.rank else 0.2
+    if agent.vx * agent.wish_x + agent.vy * agent.wish_y < enough * wished:
         agent.held_up = min(agent.held_up + dt, 4.0)
     else:
         agent.held_up = max(agent.held_up - 2 * dt, 0.0)

@@ -46,7 +46,7 @@ def zigzags(axis: int) -> Iterator[Floats]:
 def beckons() -> Iterator[Floats]:
     """The forearm folds toward the chest and out again. Drawn flat, that is up and down."""
     for swings, backwards in product((3, 4, 6), (False, True)):
-        for raised, depth in ((0.5, 1.0), (1.0, 1.0), (0.4, 0.0)):
+        for raised, depth in ((0.45, 1.0), (0.75, 1.0), (1.05, 1.0), (0.4, 0.0)):
             angle = raised + 0.5 * swing(swings, backwards)
             yield FOREARM * np.column_stack([0 * angle, np.sin(angle), -depth * np.cos(angle)])
     yield from zigzags(1)

@@ -1,6 +1,8 @@
 """Where things are kept, and writing them safely."""
 
+import hashlib
 import os
+import re
 import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -14,6 +16,21 @@ from passerby.errors import PasserbyError
 def cache_folder() -> Path:
     """Holds compiled code and meshes. Deleting it is always safe."""
     return Path(os.environ.get("PASSERBY_CACHE") or platformdirs.user_cache_path("passerby", False))
+
+
+def keep_compiled_code_in_cache() -> None:
+    """Call before numba is imported.
+
+    numba misses a change to a function that is called from another file, so the folder's name
+    depends on every file with compiled code in it.
+    """
+    root, fingerprint = Path(__file__).parents[1], hashlib.sha256()
+    for package in ("crowd", "gestures", "npc", "worlds"):
+        for source in map(Path.read_bytes, sorted((root / package).rglob("*.py"))):
+            if re.search(rb"^@(njit|kernel|compiled)", source, re.MULTILINE):
+                fingerprint.update(source)
+    folder = cache_folder() / f"compiled-{fingerprint.hexdigest()[:16]}"
+    os.environ.setdefault("NUMBA_CACHE_DIR", str(folder))
 
 
 @contextmanager

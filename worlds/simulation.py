@@ -90,7 +90,7 @@ class Simulation:
             headings=_frozen(bodies.headings),
             eye_heights=_frozen(bodies.eye_heights),
             looks=self._cast.looks,
-            postures=Postures(*map(_frozen, self._people.postures())),
+            postures=Postures._make(map(_frozen, self._people.postures())),
             captions=MappingProxyType(self._people.captions()),
             users=MappingProxyType({name: self._user_state(name) for name in self._frames}),
             obstacles=self._world.obstacles,

@@ -123,7 +123,10 @@ def _at(keys: Keys, cause: str) -> str:
 def _explain_syntax(message: str, text: str) -> str:
     found = re.fullmatch(r"(.*) \(at line (\d+), column (\d+)\)", message, re.DOTALL)
     if not found:
-        return f"not valid TOML: {message[:200]}. Is a quote or a bracket left open?"
+        last = text.rstrip().count("\n") + 1
+        place = f"line {last}, at the end: " if "end of document" in message else ""
+        cause = message.removesuffix(" (at end of document)")[:200]
+        return f"{place}not valid TOML ({cause}). Is a quote or a bracket left open?"
     line = text.split("\n")[int(found[2]) - 1].strip()[:200]
     hints = (hint for pattern, hint in _HINTS if re.search(pattern, line))
     hint = next(hints, "Check the quotes, commas and brackets there and just above.")

@@ -12,8 +12,8 @@ from npc.contract import Intent
 from worlds.cast import Cast
 from worlds.world import USER_RADIUS, World
 
-CONVERSATION_GAPS = (1.0, 2.6)
-"""Metres between a user and an engaged NPC at which others walk round the pair, not between."""
+CONVERSATION_GAP = 2.6
+"""Metres between a user and an engaged NPC within which others walk round the pair, not between."""
 
 
 class Walking:
@@ -42,12 +42,12 @@ class Walking:
         discs = {("user", name): (at, USER_RADIUS) for name, at in users.items()}
         for name, partner in partners.items():
             gap = math.dist(users[name], partner)
-            if CONVERSATION_GAPS[0] < gap < CONVERSATION_GAPS[1]:
-                discs["between", name] = (users[name] + partner) / 2, gap / 2 - 0.45
+            if gap < CONVERSATION_GAP:
+                discs["between", name] = (users[name] + partner) / 2, gap / 2
         for key in self._visitors - discs.keys():
             self.crowd.remove_visitor(key)
         for key, (position, radius) in discs.items():
-            self.crowd.set_visitor(key, position, radius)
+            self.crowd.set_visitor(key, position, radius, solid=key[0] == "user")
         self._visitors = set(discs)
 
     def step(self, intents: Mapping[int, Intent], time: float, dt: float) -> None:

@@ -42,8 +42,8 @@ def draw_looks(feminine: Bools, rng: np.random.Generator) -> NDArray[np.void]:
     looks["skin"] = np.take(SKINS, skin)
     for part, colours in (("hair", HAIRS), ("eyes", EYES)):
         looks[part] = np.take(colours, rng.integers(np.where(skin < FAIR, len(colours), 3)))
-    for part, colours in (("top", TOPS), ("bottom", BOTTOMS), ("shoes", SHOES)):
-        looks[part] = rng.choice(colours, count)
+    for part, palette in (("top", TOPS), ("bottom", BOTTOMS), ("shoes", SHOES)):
+        looks[part] = rng.choice(palette, count)
     return looks
 
 

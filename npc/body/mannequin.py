@@ -49,14 +49,13 @@ class Mannequin:
     ) -> None:
         """Point the upper arm, forearm, palm and fingers in directions seen from the chest."""
         upper, lower, palm = _unit(upper), _unit(lower), _unit(palm)
-        hinge, rest_hinge = np.cross(upper, lower), np.cross(ALONG_ARM, FORWARD)
+        hinge, rest_hinge = _cross(upper, lower), _cross(ALONG_ARM, FORWARD)
         collar = rotation(FORWARD, shrug)
-        # A twist is shared between the joints at its two ends, or one would wring like a towel.
-        swing = np.cross(ALONG_ARM, upper)
-        swung = _align(ALONG_ARM, swing, upper, swing) @ rest_hinge
-        upper_arm = _align(ALONG_ARM, rest_hinge, upper, _unit(hinge) + swung)
-        untwisted = _align(ALONG_ARM, rest_hinge, lower, hinge)
-        halfway = _unit(palm - (palm @ lower) * lower) - untwisted @ BACK_OF_HAND
+        # Shoulder, elbow and wrist share the arm's twist, or one would wring like a towel.
+        swung = _swing(ALONG_ARM, upper) @ rest_hinge
+        upper_arm = _align(ALONG_ARM, rest_hinge, upper, 1.6 * _unit(hinge) + swung)
+        bent = _swing(upper, lower) @ upper_arm @ -BACK_OF_HAND
+        halfway = 1.3 * bent + _unit(palm - (palm @ lower) * lower)
         forearm = _align(ALONG_ARM, -BACK_OF_HAND, lower, halfway)
         hand = _align(ALONG_ARM, -BACK_OF_HAND, lower if fingers is None else _unit(fingers), palm)
         names = ("Shoulder", "UpperArm", "LowerArm", "Hand")
@@ -66,7 +65,7 @@ class Mannequin:
         """Curl the thumb and each finger from 0, straight, to 1, a fist."""
         for (finger, points), curl in zip(skeleton.FINGERS.items(), curls, strict=True):
             along = _unit(points[-1] - points[0])
-            axis = np.cross(BACK_OF_HAND, along)
+            axis = _cross(BACK_OF_HAND, along)
             splay = math.degrees(math.asin(along @ FORWARD)) * spread
             angles = (25, 35, 45) if finger == "Thumb" else (80, 95, 60)
             turns = [rotation(axis, curl * angle) for angle in angles]
@@ -106,6 +105,12 @@ class Mannequin:
         self.rotations[INDEX[side + bone]] = turn * np.outer(SIDES[side], SIDES[side])
 
 
+def _swing(start: Floats, end: Floats) -> Floats:
+    """The least rotation from one direction to another."""
+    axis = _cross(start, end)
+    return _align(start, axis, end, axis)
+
+
 def _align(rest: Floats, rest_side: Floats, wanted: Floats, wanted_side: Floats) -> Floats:
     """The rotation that takes one direction to another exactly, and a second as near as it can."""
     return _frame(wanted, wanted_side) @ _frame(rest, rest_side).T
@@ -114,7 +119,13 @@ def _align(rest: Floats, rest_side: Floats, wanted: Floats, wanted_side: Floats)
 def _frame(first: Floats, second: Floats) -> Floats:
     first = _unit(first)
     second = _unit(second - (second @ first) * first)
-    return np.column_stack([first, second, np.cross(first, second)])
+    return np.column_stack([first, second, _cross(first, second)])
+
+
+def _cross(a: Floats, b: Floats) -> Floats:
+    # np.cross spends most of its time on its arguments, and clips are sampled at every start.
+    (ax, ay, az), (bx, by, bz) = a.tolist(), b.tolist()
+    return np.array([ay * bz - az * by, az * bx - ax * bz, ax * by - ay * bx])
 
 
 def _unit(vector: ArrayLike) -> Floats:

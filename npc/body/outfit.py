@@ -22,7 +22,7 @@ def outfit_parts(style: Outfit) -> list[Part]:
             low=(-0.19, -0.54, 0.8),
             high=(0.21, 0.54, 1.45),
             spacing=0.006,
-            triangles=3400,
+            triangles=4200,
             bones=("Hips", "Spine", "Chest", "Shoulder", "UpperArm", "LowerArm"),
         ),
         Part(
@@ -73,7 +73,7 @@ def torso(style: Outfit) -> Field:
     chest = ellipsoid((0, 0, 1.215), (0.1 + 0.012 * full, 0.15 - 0.018 * fine + 0.015 * full, 0.15))
     belly = ellipsoid(
         (0.006 + 0.02 * full, 0, 1.02),
-        (0.095 - 0.008 * fine + 0.036 * full, 0.135 - 0.012 * fine + 0.03 * full, 0.17),
+        (0.095 - 0.008 * fine + 0.036 * full, 0.15 - 0.027 * fine + 0.025 * full, 0.18),
     )
     shoulders = paired(limb([(-0.018, 0.02, 1.348), SHOULDER - (0, 0.012, 0)], [0.04, 0.04]))
     shape = blend(0.035, blend(0.05, chest, belly), shoulders)
@@ -122,7 +122,7 @@ def _skirt(style: Outfit) -> Field:
 
 
 def _hips(style: Outfit) -> Field:
-    wide = 0.148 + 0.008 * style.feminine + 0.02 * style.fullness
+    wide = 0.143 + 0.013 * style.feminine + 0.02 * style.fullness
     return ellipsoid((-0.004, 0, 0.9), (0.1 + 0.025 * style.fullness, wide, 0.115))
 
 

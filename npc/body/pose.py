@@ -48,7 +48,7 @@ def pose(postures: Postures, rows: Ints) -> Floats32:
     """(row, bone, 3, 4): the matrices that take the rest pose to each person's, in model space."""
     matrices = np.empty((len(rows), len(BONES), 3, 4), np.float32)
     # Indexing makes fresh arrays, so that read-only ones cost no second compilation.
-    chosen = Postures(*(array[rows] for array in postures))
+    chosen = Postures._make(array[rows] for array in postures)
     _pose(chosen, sample_clips(), PARENTS, JOINTS, _TURN_SHARES, matrices)
     return matrices
 

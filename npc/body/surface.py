@@ -31,6 +31,8 @@ def contour(field: Field, low: ArrayLike, high: ArrayLike, spacing: float) -> Su
         values = values.repeat(_COARSE, axis)
     near = np.nonzero(np.abs(values) < 1.4 * step)
     values[near] = evaluate(field, low[:, None] + spacing * np.array(near))
+    # A surface right through a sample gets triangles of no size, which stall decimation.
+    values = np.copysign(np.maximum(np.abs(values), 0.02 * spacing), values)
     grid = pyvista.ImageData(dimensions=values.shape, spacing=[spacing] * 3, origin=low)
     mesh = grid.contour([0.0], values.ravel("F"), method="flying_edges")
     surface = Surface(np.array(mesh.points, float), np.array(mesh.regular_faces))

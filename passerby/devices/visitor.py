@@ -71,8 +71,10 @@ class Visitor:
             self._watched, self._tried[npc_id] = npc_id, self._seen.time
             if (yield from self._catch_eye(npc_id)):
                 yield from self._walk_up(npc_id)
+                self._legs.pin(self._self)  # dodging passers-by would smear a stroke
                 yield from self._gesture(templates[0])
                 yield from self._gesture(next(others))
+                self._legs.pin(self._self, False)
                 self._tried[npc_id] = self._seen.time
                 yield from self._leave(npc_id)
             self._watched = None

@@ -13,5 +13,5 @@ class Quality(NamedTuple):
 
 
 FINE = Quality(samples=4, shadow_size=4096, shadow_reach=26.0, detail=1.0)
-QUICK = Quality(samples=0, shadow_size=1024, shadow_reach=10.0, detail=0.4)
+QUICK = Quality(samples=0, shadow_size=1536, shadow_reach=14.0, detail=0.5)
 """For moving pictures without a GPU."""

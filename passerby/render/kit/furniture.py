@@ -57,7 +57,7 @@ def fountain() -> list[Mesh]:
             + [_jet(2 * np.pi * k / 12, (0.98, 1.52), (1.55, 0.42), 0.2) for k in range(12)]
             + [_jet(2 * np.pi * k / 6, (0.02, 2.38), (0.72, 1.49), 0.5) for k in range(6)]
         )
-        for sides in (48, 20)
+        for sides in (40, 16)
     ]
 
 

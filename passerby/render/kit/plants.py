@@ -87,7 +87,7 @@ def _tree(
     rng, size = np.random.default_rng(seed), 0.3 * radii[0] + 0.2
     clumps = _clumps(rng, (0, 0, height), radii, size, 46)
     fork = np.array([0.08, -0.05, height - radii[2] - 1.0])
-    stem = [(0, 0, -0.1), (0, 0, 0.3), fork, (0, 0.1, height)]
+    stem = [(0, 0, -0.1), (0, 0, 0.3), tuple(fork), (0, 0.1, height)]
     wood = [limb(stem, [1.5 * girth, 1.05 * girth, 0.85 * girth, 0.4 * girth])]
     for angle in (0.4, 2.0, 3.5, 5.1):
         out = radii[0] * np.array([np.cos(angle), np.sin(angle), 0.0])

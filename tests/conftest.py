@@ -1,0 +1,66 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from passerby.files import keep_compiled_code_in_cache
+
+# The tests and the commands that they start then compile everything only once.
+keep_compiled_code_in_cache()
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=60,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def outside_data():
+    folder = os.environ.get("PASSERBY_TEST_DATA")
+    if not folder or not Path(folder).is_dir():
+        pytest.skip("needs outside data, in the folder that PASSERBY_TEST_DATA names")
+    return Path(folder).resolve()
+
+
+@pytest.fixture(scope="session")
+def gl():
+    from passerby.errors import NoGraphics
+    from passerby.render.context import open_window
+
+    try:
+        window, context = open_window()
+    except NoGraphics as cause:
+        pytest.skip(str(cause))
+    yield context
+    window.close()
+
+
+@pytest.fixture(scope="session")
+def models():
+    from passerby.render.models import load_models
+
+    return load_models()
+
+
+@pytest.fixture
+def write(tmp_path):
+    def write(name, content):
+        path = tmp_path / name
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return path
+
+    return write
+
+
+@pytest.fixture
+def meet(write):
+    """A user at the origin of a 40 m square, facing +x, and whatever TOML adds to that."""
+    from meetings import SQUARE, Meeting
+
+    return lambda *tables, seed=0: Meeting(write("world.toml", "\n".join([SQUARE, *tables])), seed)

@@ -1,0 +1,75 @@
+import math
+
+import numpy as np
+import pytest
+import shapely
+from meetings import SQUARE, npc, stroke, wall
+
+from passerby.app.headless import visit
+from passerby.devices.desktop import Desktop
+from worlds import TICK, Simulation, load_world
+
+AT_ORIGIN = f"{SQUARE}\n[user]\nat = [0, 0]\nfacing = 0"
+
+
+@pytest.mark.parametrize(
+    ("held", "place"),
+    [
+        ({"forward"}, (1.15, 0)),
+        ({"back"}, (-3, 0)),
+        ({"left"}, (0, 3)),
+        ({"right", "hurry"}, (0, -6.4)),
+    ],
+)
+def test_keys_walk_and_walls_stop_the_user(write, held, place):
+    desktop = Desktop(load_world(write("w.toml", f"{AT_ORIGIN}\n{wall(3)}")))
+    desktop.held = held
+    for ticks in (0, 45, 45, 90):
+        desktop.frames(0.5, ticks)
+    assert desktop.head.position[:2] == pytest.approx(place)
+
+
+@pytest.mark.parametrize("name", ["wave", "come_here", "v", "r"])
+@pytest.mark.parametrize(("moves", "ticks"), [(1, 1), (8, 1), (40, 20), (500, 45)])
+def test_mouse_strokes_are_read_at_any_frame_rate_and_pitch(write, name, moves, ticks):
+    world = load_world(write("w.toml", AT_ORIGIN))
+    desktop, sim, events = Desktop(world), Simulation(world), []
+
+    def frame():
+        for input_frame in desktop.frames(ticks * TICK, ticks):
+            events.extend(sim.step({"me": input_frame}))
+
+    desktop.move_mouse(700, -400)
+    heading = desktop.head.heading
+    desktop.press()
+    for k, (dx, dy, _) in enumerate(np.diff(stroke(name, 300), axis=0) * 900, 1):
+        desktop.move_mouse(dx, dy)
+        if k % moves == 0:
+            frame()
+    desktop.release()
+    for _ in range(3):
+        frame()
+    assert [event.detail["name"] for event in events] == [name]
+    assert desktop.head.heading == heading == pytest.approx(-math.radians(84))
+
+
+@pytest.mark.parametrize("seed", [0, 1, 2])
+def test_the_visitor_meets_people_in_the_park(seed):
+    world = load_world("park")
+    moments = list(visit(world, seed, 40))
+    events = [event for moment in moments for event in moment.events]
+    assert {e.kind for e in events} >= {"noticed", "engaged", "gesture", "response", "released"}
+    assert len({event.npc for event in events if event.kind == "response"}) >= 2
+    assert None not in [event.detail["name"] for event in events if event.kind == "gesture"]
+    walk = np.array([moment.snapshot.users["visitor"].frame.head.position for moment in moments])
+    assert world.mesh.area.covers(shapely.LineString(walk[:, :2]))
+
+
+def test_the_visitor_goes_round_to_face_someone_who_stands(write):
+    world = load_world(write("w.toml", f"{AT_ORIGIN}\n{wall(3)}\n{npc(at=(9, 0), facing=20)}"))
+    assert any(e.kind == "response" for moment in visit(world, 0, 30) for e in moment.events)
+
+
+def test_the_visitor_strolls_through_an_empty_world(write):
+    *_, last = visit(load_world(write("w.toml", AT_ORIGIN)), 0, 4)
+    assert np.hypot(*last.snapshot.users["visitor"].frame.head.position[:2]) > 2

@@ -1,0 +1,119 @@
+"""The real window, on a screen of the test's own, driven by real key and mouse events."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import time
+
+import numpy as np
+import pytest
+from meetings import SQUARE, npc, stroke
+from PIL import ImageGrab
+
+pytestmark = pytest.mark.skipif(
+    not (shutil.which("Xvfb") and shutil.which("xdotool")), reason="needs Xvfb and xdotool"
+)
+
+
+@pytest.fixture
+def display():
+    command = ["Xvfb", "-displayfd", "1", "-screen", "0", "1280x720x24", "-nolisten", "tcp"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+        yield f":{server.stdout.readline().strip()}"
+        server.terminate()
+
+
+class Player:
+    def __init__(self, display, process, log):
+        self.display, self.process, self.log = display, process, log
+
+    def do(self, *words):
+        command, variables = ["xdotool", *map(str, words)], os.environ | {"DISPLAY": self.display}
+        return subprocess.run(command, env=variables, capture_output=True, text=True, check=False)
+
+    def until(self, condition, what, seconds=60):
+        deadline = time.monotonic() + seconds
+        while not (found := condition()):
+            assert self.process.poll() is None, f"the window closed before {what}"
+            assert time.monotonic() < deadline, f"gave up waiting for {what}"
+            time.sleep(0.05)
+        return found
+
+    def events(self, kind):
+        events = map(json.loads, self.log.read_text().split("\n")[:-1])
+        return [event for event in events if event["kind"] == kind]
+
+    def hears(self, kind):
+        return self.until(lambda: self.events(kind), kind)[-1]
+
+    def screen(self):
+        return np.array(ImageGrab.grab(xdisplay=self.display), int)
+
+    def dark(self, rows, columns):
+        return (self.screen()[rows, columns].max(axis=2) < 80).mean() > 0.5
+
+
+@pytest.fixture
+def player(gl, display, write, tmp_path):
+    ada = npc(at=(12, 0), personality="friendly")
+    world = write("w.toml", f"{SQUARE}\n[user]\nat = [0, 0]\nfacing = 36\n{ada}")
+    command = [sys.executable, "-m", "passerby", world, "--events", "e.jsonl"]
+    with subprocess.Popen(command, cwd=tmp_path, env=os.environ | {"DISPLAY": display}) as process:
+        player = Player(display, process, tmp_path / "e.jsonl")
+        try:
+            search = ("search", "--onlyvisible", "--name", "Passerby")
+            window = player.until(lambda: player.do(*search).stdout.strip(), "the window", 600)
+            player.do("windowfocus", "--sync", window)
+            yield player
+        finally:
+            process.kill()
+
+
+def test_from_walking_up_to_being_waved_at(player, tmp_path):
+    help_card, overlay = (slice(450, 690), slice(30, 380)), (slice(20, 100), slice(1130, 1255))
+    hint = (slice(18, 24), slice(35, 160))
+    player.until(lambda: player.dark(*help_card), "the help card")
+    player.do("key", "h", "key", "Tab")
+    player.until(lambda: player.dark(*overlay) and not player.dark(*help_card), "the overlay")
+    player.do("key", "Tab")
+
+    for _ in range(30):  # 36 degrees to the right, to face her
+        player.do("mousemove_relative", 10, 0, "sleep", 0.03)
+    time.sleep(1)
+    assert not player.events("noticed")
+    player.do("keydown", "w")
+    assert player.hears("noticed")["detail"]["distance"] <= 8
+    assert player.hears("engaged")["npc"] == "ada"
+    player.do("sleep", 1.5, "keyup", "w", "sleep", 1)
+
+    left_of_her_head = (slice(330, 400), slice(540, 612))
+    before = player.screen()[left_of_her_head]
+    player.do("mousedown", 3)
+    for dx, dy in np.diff((900 * stroke("wave", 50)[:, :2]).round(), axis=0).astype(int):
+        player.do("mousemove_relative", "--", dx, -dy, "sleep", 0.01)
+    player.until(
+        lambda: (np.abs(player.screen() - (255, 209, 97)).max(axis=2) < 6).sum() > 1000, "a trail"
+    )
+    player.do("mouseup", 3)
+    assert player.hears("gesture")["detail"]["name"] == "wave"
+    assert "play wave" in player.hears("response")["detail"]["steps"]
+
+    def her_hand_is_up():
+        now = player.screen()[left_of_her_head]
+        trail_is_gone = not (np.abs(now - (255, 209, 97)).max(axis=2) < 40).any()
+        return trail_is_gone and (np.abs(now - before).max(axis=2) > 30).sum() > 60
+
+    player.until(her_hand_is_up, "her raised hand", 10)
+    player.do("key", "p")
+    player.until((tmp_path / "passerby.png").exists, "the picture")
+
+    player.do("key", "Escape")
+    player.until(lambda: player.dark(*hint), "the mouse to be free")
+    player.do("mousemove_relative", 400, 0, "sleep", 2.5)
+    assert not player.events("released")
+    player.do("keydown", "Right")
+    assert player.hears("released")["detail"] == {"reason": "looked away"}
+    player.do("keyup", "Right", "key", "ctrl+q")
+    assert player.process.wait(60) == 0
