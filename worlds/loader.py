@@ -140,7 +140,7 @@ def _npcs(
     npcs: dict[str, NamedNpc] = {}
     for number, table in enumerate(written.npc, 1):
         name = unicodedata.normalize("NFC", table.name.strip())
-        if not name or not name.isprintable():
+        if not name or any(unicodedata.category(c) in ("Cc", "Zl", "Zp") for c in name):
             raise WorldError(f"npc {number}: give it a name of visible characters, on one line.")
         with located(f'npc {number} ("{name}")'):
             if name in npcs:

@@ -54,8 +54,9 @@ void main() {
     bool skin = kind <= SKIN;
     // A map that spans the whole view is too coarse for the shadows that a face casts on itself.
     float sunny = sunshine(point, normal, kind == FACE ? 0.2 : 0.05);
-    float direct = wrapped(normal) * sunny, shade = mix(0.35, 1.0, open);
-    float facing = max(dot(normal, view), 0.0);
+    float direct = wrapped(normal) * sunny, shade = mix(0.35, 1.0, clamp(open, 0.0, 1.0));
+    // Clamped, because pow of a negative number is NaN on most GPUs.
+    float facing = clamp(dot(normal, view), 0.0, 1.0);
     vec3 shading = skin ? pow(vec3(shade), vec3(0.6, 1.1, 1.25)) : vec3(shade);
     // Light from the viewer's side keeps a face readable when the sun is behind it.
     float fill = mix(0.36, 0.12, direct) * facing;

@@ -18,12 +18,12 @@ void main() {
         colour *= 1.0 + 1.1 * grain.b + 0.5 * grain.a;
         sunny = mix(sunny, 1.0, 0.15);  // some light comes through the leaves
     }
-    float shade = mix(0.35, 1.0, open);
+    float shade = mix(0.35, 1.0, clamp(open, 0.0, 1.0));
     vec3 light = colour * (SUNLIGHT * wrapped(normal) * sunny * mix(1.0, shade, 0.5)
         + (ambient(normal) + 0.14 * max(dot(normal, view), 0.0)) * shade);
     if (kind == WATER) {
         float ripple = sin(9.0 * point.x + 3.0 * time + 9.0 * grain.r) * sin(8.0 * point.y - 2.3 * time);
-        light = mix(light, HAZE, clamp(pow(1.0 - view.z, 5.0) * (0.7 + 0.4 * ripple), 0.0, 1.0));
+        light = mix(light, HAZE, clamp(pow(abs(1.0 - view.z), 5.0) * (0.7 + 0.4 * ripple), 0.0, 1.0));
     }
     if (kind == GLOWING) light = mix(light, albedo, 0.65);
     pixel = through_haze(light, point);
