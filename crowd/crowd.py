@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 
 from crowd.agents import AGENT, MAX_WAYPOINTS, PLANNING, RESTING, WALKING, WAYPOINT
 from crowd.arrays import Bools, Floats, Ints, Records
+from crowd.detours import take_detours
 from crowd.errors import CrowdError
 from crowd.inputs import as_point, within
 from crowd.motion import move
@@ -172,7 +173,9 @@ class Crowd:
         agents, walls, tick = self._agents, self._mesh._walls, self._tick
         self._plan_routes()
         find_neighbours(agents, walls, tick, 1 if self._rows_changed else NEIGHBOURS_EVERY)
-        follow_routes(agents, self._routes, self._mesh._layer(0.0), tick, DECIDE_EVERY)
+        ground = self._mesh._layer(0.0)
+        follow_routes(agents, self._routes, ground, tick, DECIDE_EVERY)
+        take_detours(agents, self._routes, self._visitors, ground, tick, DECIDE_EVERY)
         steer(agents, self._visitors, walls, tick, DECIDE_EVERY, DECIDE_EVERY * dt)
         move(agents, self._visitors, walls, dt)
         self._tick, self._rows_changed = tick + 1, False

@@ -69,9 +69,13 @@ class AttentionSettings(Struct, frozen=True, forbid_unknown_fields=True):
 
     def __post_init__(self) -> None:
         if self.release_range < self.engage_range:
-            raise ValueError("release_range must be at least engage_range")
+            raise ValueError(
+                f"release_range is {self.release_range:g}; set it to at least engage_range"
+            )
         if self.approach_to < self.personal_space:
-            raise ValueError("approach_to must be at least personal_space")
+            raise ValueError(
+                f"approach_to is {self.approach_to:g}; set it to at least personal_space"
+            )
 
 
 MODELS = {

@@ -113,7 +113,7 @@ def test_the_doctor_names_the_renderer(gl, passerby):
         (["--seconds", "nan"], "--seconds"),
         (["--screenshot", "s.doc"], "ends in .png"),
         (["--video", "nowhere/v.mp4"], "no folder nowhere"),
-        (["chek", "bad.toml"], "bad.toml"),
+        (["chek"], 'Did you mean "passerby check"'),
     ],
 )
 def test_bad_input_gets_one_message_and_loses_nothing(passerby, write, arguments, words):

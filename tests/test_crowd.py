@@ -60,6 +60,21 @@ def test_a_pinned_agent_is_not_pushed_and_later_walks_on():
     assert track(crowd, 8)[-1, 0] == pytest.approx((6, 11), abs=0.3)
 
 
+@pytest.mark.parametrize("area", [OPEN, shapely.box(0, 5.6, 12, 12)], ids=["open", "by a wall"])
+def test_a_pinned_agent_gets_a_wide_berth(area):
+    crowd = walkers(area, (6, 6), (1, 5.95, 11, 5.95))
+    crowd.pin(0)
+    assert np.linalg.norm(track(crowd, 11)[:, 1] - (6, 6), axis=1).min() > 0.6
+    assert crowd.arrived.all()
+
+
+@pytest.mark.parametrize("at", [(6, 6), (5.2, 6), (6.8, 6.3)])
+def test_people_talking_by_a_door_are_not_circled_for_ever(at):
+    crowd = walkers(DOOR, (2, 2, 10, 2))
+    crowd.set_visitor("pair", at, radius=1.3, solid=False)
+    assert track(crowd, 30)[-1, 0] == pytest.approx((10, 2), abs=0.3)
+
+
 def test_a_visitor_is_avoided_until_it_is_removed():
     crowd = walkers(OPEN, (1, 6, 11, 6))
     crowd.set_visitor("me", (6, 6))

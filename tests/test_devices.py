@@ -31,7 +31,8 @@ def test_keys_walk_and_walls_stop_the_user(write, held, place):
 
 @pytest.mark.parametrize("name", ["wave", "come_here", "v", "r"])
 @pytest.mark.parametrize(("moves", "ticks"), [(1, 1), (8, 1), (40, 20), (500, 45)])
-def test_mouse_strokes_are_read_at_any_frame_rate_and_pitch(write, name, moves, ticks):
+@pytest.mark.parametrize("pixels", [900, 12_000])
+def test_mouse_strokes_are_read_at_any_size_frame_rate_and_pitch(write, name, moves, ticks, pixels):
     world = load_world(write("w.toml", AT_ORIGIN))
     desktop, sim, events = Desktop(world), Simulation(world), []
 
@@ -42,7 +43,7 @@ def test_mouse_strokes_are_read_at_any_frame_rate_and_pitch(write, name, moves, 
     desktop.move_mouse(700, -400)
     heading = desktop.head.heading
     desktop.press()
-    for k, (dx, dy, _) in enumerate(np.diff(stroke(name, 300), axis=0) * 900, 1):
+    for k, (dx, dy, _) in enumerate(np.diff(stroke(name, 300), axis=0) * pixels, 1):
         desktop.move_mouse(dx, dy)
         if k % moves == 0:
             frame()
@@ -50,7 +51,18 @@ def test_mouse_strokes_are_read_at_any_frame_rate_and_pitch(write, name, moves, 
     for _ in range(3):
         frame()
     assert [event.detail["name"] for event in events] == [name]
-    assert desktop.head.heading == heading == pytest.approx(-math.radians(84))
+    assert desktop.head.heading == heading == pytest.approx(-math.radians(56))
+
+
+def test_the_user_stops_short_of_someone_in_a_corner(write):
+    user = "[user]\nat = [17, 17]\nfacing = 45"
+    world = load_world(write("w.toml", f"{SQUARE}\n{user}\n{npc(at=(19.8, 19.8), facing=225)}"))
+    desktop, sim = Desktop(world), Simulation(world)
+    desktop.held = {"forward"}
+    for _ in range(450):
+        desktop.observe(sim.snapshot())
+        sim.step({"me": desktop.frames(TICK, 1)[0]})
+        assert math.dist(desktop.head.position[:2], sim.npc("ada").position[:2]) > 0.33
 
 
 @pytest.mark.parametrize("seed", [0, 1, 2])

@@ -1,4 +1,5 @@
 import math
+import pickle
 import subprocess
 import sys
 
@@ -11,7 +12,7 @@ from meetings import ASIDE, npc
 from scipy.spatial.distance import pdist
 from scipy.spatial.transform import Rotation
 
-from worlds import Pose, SendTo, Simulation, WorldError, load_world
+from worlds import Hand, InputFrame, Pose, SendTo, Simulation, WorldError, load_world
 from worlds.sight import Sight
 from worlds.snapshot import between
 
@@ -77,6 +78,33 @@ def test_a_snapshot_is_a_frozen_copy(meet):
     assert snapshot.positions[0] == pytest.approx((3, 0, 0))
     for array in (snapshot.positions, snapshot.looks, *snapshot.postures):
         assert not array.flags.writeable
+    assert pickle.loads(pickle.dumps(meeting.sim.snapshot())).users["me"] == meeting.state
+
+
+def test_someone_who_made_way_takes_their_place_again(meet):
+    meeting = meet(npc(facing=0))
+    for x in np.linspace(0, 7, 400):
+        meeting.eyes[0] = x
+        meeting.look((20, 0, 1.6), 1 / 90)
+        if 2.99 < x < 3.01:
+            assert meeting.distance() > 0.4
+    assert meeting.look(ASIDE, 6).sim.npc("ada").position[:2] == pytest.approx((3, 0), abs=0.2)
+
+
+def test_wrong_types_are_refused_before_anything_changes(meet):
+    sim, head = meet().sim, Pose((0, 0, 1.6))
+    for mistake in (
+        lambda: Hand((1, 1, 1), True),
+        lambda: InputFrame((0, 0, 1.6)),
+        lambda: InputFrame(head, right=head),
+        lambda: sim.step(InputFrame(head)),
+        lambda: sim.step({"me": head}),
+        lambda: Simulation("park"),
+        lambda: load_world("park", count=2.5),
+    ):
+        with pytest.raises(WorldError):
+            mistake()
+    assert sim.time == 0
 
 
 def test_displays_interpolate_the_short_way_round(meet):

@@ -19,7 +19,8 @@ pytestmark = pytest.mark.skipif(
 
 @pytest.fixture
 def display():
-    command = ["Xvfb", "-displayfd", "1", "-screen", "0", "1280x720x24", "-nolisten", "tcp"]
+    # Without -noreset, the server turns clients away for a moment whenever xdotool leaves.
+    command = ["Xvfb", "-displayfd", "1", "-screen", "0", "1280x720x24", "-noreset"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
         yield f":{server.stdout.readline().strip()}"
         server.terminate()
@@ -80,7 +81,7 @@ def test_from_walking_up_to_being_waved_at(player, tmp_path):
     player.do("key", "Tab")
 
     for _ in range(30):  # 36 degrees to the right, to face her
-        player.do("mousemove_relative", 10, 0, "sleep", 0.03)
+        player.do("mousemove_relative", 15, 0, "sleep", 0.03)
     time.sleep(1)
     assert not player.events("noticed")
     player.do("keydown", "w")
@@ -111,7 +112,7 @@ def test_from_walking_up_to_being_waved_at(player, tmp_path):
 
     player.do("key", "Escape")
     player.until(lambda: player.dark(*hint), "the mouse to be free")
-    player.do("mousemove_relative", 400, 0, "sleep", 2.5)
+    player.do("mousemove_relative", 600, 0, "sleep", 2.5)
     assert not player.events("released")
     player.do("keydown", "Right")
     assert player.hears("released")["detail"] == {"reason": "looked away"}

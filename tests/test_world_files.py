@@ -83,16 +83,20 @@ def test_only_the_ground_is_needed(write):
 BAD_WORLDS = [
     ("[user\n", r"line 3, column \d+: not valid TOML"),
     ("[user]\nfacing = 4,5", "line 4.*decimal point"),
-    ("[user]\nat = [1,5, 2,5]", "user, at: expected two numbers with decimal points"),
+    ("[user]\nat = [1,5, 2,5]", "user, at: expected two numbers, x and y"),
     ("[attention]\nmodel = “strict”", "straight quotes"),
     ("[crowd]\ncuont = 5", 'crowd: no key "cuont". Did you mean "count"'),
     ("[crowd]\ncount = 5\nCount = 6", "given twice"),
+    ("[crowd]\npersonalities = { shy.toml = 1 }", "name with a dot in quotes"),
+    ("[crowd]\ncount = 60.0", "no decimal point"),
+    ("[[crowd]]", "single brackets"),
+    ("[[path]]\nthrough = [3, 3]", "path 1, through: expected a list of lists"),
     ("[crowd]\ncount = -1", "crowd, count: expected a whole number >= 0"),
     ("[crowd]\ncount = 9000", "9,000 people do not fit: there is room for 3,1"),
     ("[crowd]\npersonalities = { neutral = 0 }", "weight above 0"),
     ("[crowd]\npersonalities = { frendly = 1 }", 'Did you mean "friendly"'),
     ('[attention]\nmodel = "strct"', 'attention, model: .*Did you mean "strict"'),
-    ("[attention]\nengage_range = 30", "release_range must be at least engage_range"),
+    ("[attention]\nengage_range = 30", "release_range is 10; set it to at least engage_range"),
     ("[user]\nat = [nan, 1]", "user, at: nan is not a usable number"),
     ("[user]\nat = [50, 1]", r"user: \[50, 1\] is inside a wall or off the ground"),
     ("[[goal]]\nat = [1, 1]\n[[goal]]\nat = [1, 99]", "goal 2: "),
@@ -132,6 +136,12 @@ def test_a_bad_file_is_refused(write, content, cause):
         load_world(write("bad.toml", content))
 
 
+@pytest.mark.parametrize("name", ["yard.wkt", "personality-1.toml"])
+def test_other_files_are_told_how_to_join_a_world(name):
+    with pytest.raises(WorldError, match=f'not a world.* = "{name}"'):
+        load_world(SAMPLES / name)
+
+
 def test_a_mistyped_world_name_gets_a_guess():
     with pytest.raises(WorldError, match='Did you mean "park"'):
         load_world("prak")
@@ -149,6 +159,7 @@ def test_a_mistyped_world_name_gets_a_guess():
         ("wait 0.5", "wait nan", "seconds from 0"),
         ("say Oh. Héllo.", "say", "characters to say"),
         ("one_of", "do = []\none_of", 'either "do" or "one_of"'),
+        ("one_of", 'extends = "friendly"\none_of', 'rule 2: move "extends" to the top'),
         ("times_met", "times", 'rule 1, when: no key "times"'),
         ('"neutral"', '"./personality-1.toml"', "extends itself"),
     ],

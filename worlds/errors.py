@@ -11,6 +11,12 @@ class WorldError(ValueError):
     """A file, input or command that cannot be used. The message names the place and the mend."""
 
 
+def require(value: object, kind: type, what: str) -> None:
+    """Refuse a wrong type at the door, where it cannot yet leave a step half done."""
+    if not isinstance(value, kind):
+        raise WorldError(f"{what} must be of type {kind.__name__}, not {type(value).__name__}.")
+
+
 @contextmanager
 def located(place: str) -> Iterator[None]:
     """Put a file's name, or a place in it, in front of any complaint from within."""

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from crowd.arrays import Floats
-from worlds.errors import WorldError
+from worlds.errors import WorldError, require
 
 
 class Pose:
@@ -90,6 +90,9 @@ class Hand:
     tracked: bool = True
     """False suspends a stroke without ending it."""
 
+    def __post_init__(self) -> None:
+        require(self.pose, Pose, "a hand's pose")
+
 
 @dataclass(frozen=True, kw_only=True)
 class InputFrame:
@@ -105,6 +108,17 @@ class InputFrame:
     """The user has jumped here. A stroke under way is dropped."""
     paused: bool = False
     """Freezes the dwell and any stroke."""
+
+    def __post_init__(self) -> None:
+        for pose in (
+            self.head,
+            self.head if self.gaze is None else self.gaze,
+            *self.points.values(),
+        ):
+            require(pose, Pose, "a frame's head, gaze or point")
+        for hand in (self.left, self.right):
+            if hand is not None:
+                require(hand, Hand, "a frame's hand")
 
 
 def _numbers(values: ArrayLike, count: int, what: str) -> Floats:

@@ -34,11 +34,24 @@ def load_world(world: str | os.PathLike[str], *, count: int | None = None) -> Wo
     """Read a shipped world by its name, or a world file. `count` replaces the crowd's size."""
     path = find_world(world)
     with located(path.name if path.parent == SHIPPED else str(path)):
-        data = parse_toml(read_text(path))
+        text = read_text(path)
+        if path.suffix.lower() == ".wkt":
+            raise WorldError(
+                "this is an area, not a world. "
+                f'Write a .toml file beside it with the lines [ground] and file = "{path.name}".'
+            )
+        data = parse_toml(text)
+        if "ground" not in data and {"extends", "rule"} & data.keys():
+            raise WorldError(
+                "this is a personality, not a world. "
+                f'Give it to an [[npc]] of a world with personality = "{path.name}".'
+            )
         written = as_table(data, WorldFile)
-        if count is not None and not 0 <= count <= MAX_PEOPLE:
-            raise WorldError(f"the crowd's count must be from 0 to {MAX_PEOPLE:,}, not {count:,}.")
-        count = written.crowd.count if count is None else count
+        if count is not None and count not in range(MAX_PEOPLE + 1):
+            raise WorldError(
+                f"the crowd's count must be a whole number from 0 to {MAX_PEOPLE:,}, not {count:,}."
+            )
+        count = written.crowd.count if count is None else int(count)
         return _resolve(written, _attention(written, data), count, path)
 
 

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterable, Mapping
-from types import MappingProxyType
 from typing import Any, TypeVar
 
 import numpy as np
@@ -18,7 +17,7 @@ from npc.people import People
 from npc.spelling import no_such
 from worlds.cast import draw_cast
 from worlds.commands import SendTo
-from worlds.errors import WorldError, located
+from worlds.errors import WorldError, located, require
 from worlds.inputs import InputFrame
 from worlds.sight import Sight
 from worlds.snapshot import NpcState, Snapshot, UserState
@@ -35,6 +34,7 @@ class Simulation:
     """A running world. The same world, seed and input give the same run."""
 
     def __init__(self, world: World, seed: int = 0) -> None:
+        require(world, World, "the world, which load_world returns,")
         if seed < 0:
             raise WorldError(f"the seed must be 0 or more, not {seed}.")
         casting, walking, acting = np.random.default_rng(seed).spawn(3)
@@ -68,6 +68,10 @@ class Simulation:
         self, frames: Mapping[str, InputFrame], commands: Iterable[SendTo] = ()
     ) -> list[Event]:
         """Advance by one tick, given a frame per user. A user who has none has left."""
+        require(frames, Mapping, 'the frames, as in {"me": frame},')
+        for user, frame in frames.items():
+            require(user, str, "a user's name")
+            require(frame, InputFrame, "a user's frame")
         self._obey(commands)
         self._ticks += 1
         # By name, so that a tie between users does not hang on the order they were listed in.
@@ -91,8 +95,8 @@ class Simulation:
             eye_heights=_frozen(bodies.eye_heights),
             looks=self._cast.looks,
             postures=Postures._make(map(_frozen, self._people.postures())),
-            captions=MappingProxyType(self._people.captions()),
-            users=MappingProxyType({name: self._user_state(name) for name in self._frames}),
+            captions=self._people.captions(),
+            users={name: self._user_state(name) for name in self._frames},
             obstacles=self._world.obstacles,
             props=self._world.props,
         )

@@ -18,6 +18,8 @@ Table = TypeVar("Table")
 Keys = tuple[str | int, ...]
 
 _PLAIN_WORDS = {
+    "`int`, got `float`": "a whole number, with no decimal point",
+    "`object`, got `array`": "one table. Write its name in single brackets",
     "`float`": "a number",
     "`int`": "a whole number",
     "`str`": "text in quotes",
@@ -68,8 +70,12 @@ def as_table(data: dict[str, Any], kind: type[Table], keys: Keys = ()) -> Table:
         cause = cause.replace(" | null", "")
         for jargon, plain in _PLAIN_WORDS.items():
             cause = cause.replace(jargon, plain)
-        if "of length 2" in cause:
-            cause = "expected two numbers with decimal points, as in [1.5, 2]"
+        if cause.startswith("expected a list") and keys and isinstance(keys[-1], int):
+            cause = "expected a list of lists, as in [[...], [...]]"
+        elif path.endswith("[...]`") and cause.endswith("got a table"):
+            cause = 'put a name with a dot in quotes, as in { "shy.toml" = 1 }'
+        elif "of length 2" in cause:
+            cause = "expected two numbers, x and y, with points for decimals, as in [1.5, 2]"
         raise WorldError(_at(keys, cause.replace("`", '"') + ".")) from None
 
 
@@ -98,7 +104,11 @@ def _tidy(value: Any, kind: inspect.Type, keys: Keys) -> Any:
 def _spelt(text: str, known: list[str], what: str, keys: Keys) -> str:
     name = find_name(text, known)
     if name is None:
-        raise WorldError(_at(keys, no_such(text, known, what)))
+        misplaced = keys and what == "key" and text in ("extends", "version")
+        cause = (
+            f'move "{text}" to the top of the file.' if misplaced else no_such(text, known, what)
+        )
+        raise WorldError(_at(keys, cause))
     return name
 
 

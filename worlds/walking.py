@@ -6,12 +6,13 @@ from collections.abc import Mapping
 import numpy as np
 
 from crowd import Crowd
-from crowd.arrays import Floats
+from crowd.arrays import Bools, Floats
 from crowd.goals import Wandering
 from npc.contract import Intent
 from worlds.cast import Cast
 from worlds.world import USER_RADIUS, World
 
+STRAYED = 0.3
 CONVERSATION_GAP = 2.6
 """Metres between a user and an engaged NPC within which others walk round the pair, not between."""
 
@@ -29,12 +30,15 @@ class Walking:
             self.crowd.add(position, speed=speed)
         wanders = np.arange(len(cast.names)) >= len(world.npcs)
         self._wandering = Wandering(self.crowd, wanders, self._draw_goals, rng)
+        self._stands = ~wanders
+        self._users: list[Floats] = []
+        self._next_tidying = 0.0
         for row, npc in enumerate(world.npcs):
             if npc.goal:
                 self.send(row, np.array(npc.goal))
 
     def send(self, row: int, goal: Floats) -> None:
-        self._wandering.wanders[row] = False
+        self._wandering.wanders[row] = self._stands[row] = False
         self._set_own_goal(row, goal)
 
     def place_users(self, users: Mapping[str, Floats], partners: Mapping[str, Floats]) -> None:
@@ -48,7 +52,7 @@ class Walking:
             self.crowd.remove_visitor(key)
         for key, (position, radius) in discs.items():
             self.crowd.set_visitor(key, position, radius, solid=key[0] == "user")
-        self._visitors = set(discs)
+        self._visitors, self._users = set(discs), list(users.values())
 
     def step(self, intents: Mapping[int, Intent], time: float, dt: float) -> None:
         for row in sorted({*self._intents, *intents}):
@@ -59,7 +63,18 @@ class Walking:
         occupied[list(intents)] = True
         for row, goal in self._wandering.step(time, occupied).items():
             self._set_own_goal(row, goal)
+        if time >= self._next_tidying:
+            self._next_tidying = time + 1.0
+            self._send_standers_home(occupied)
         self.crowd.step(dt)
+
+    def _send_standers_home(self, occupied: Bools) -> None:
+        """Those who made way for someone take their place again, once no user is on it."""
+        strayed = np.hypot(*(self.crowd.positions - self._homes).T) > STRAYED
+        for row in np.flatnonzero(strayed & self._stands & self.crowd.arrived & ~occupied).tolist():
+            if all(math.dist(user, self._homes[row]) > 1.0 for user in self._users):
+                self.crowd.set_goal(row, None)  # or the same goal as before would change nothing
+                self._set_own_goal(row, self._homes[row])
 
     def _apply(self, row: int, intent: Intent) -> None:
         if intent.goal:  # someone who was only standing will want their place back

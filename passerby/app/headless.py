@@ -61,6 +61,8 @@ def run_headless(world: World, options: Options, *, plan_only: bool = False) -> 
     with ExitStack() as files:
         log = files.enter_context(event_log(options.events))
         film = files.enter_context(video_file(options.video, SIZE)) if options.video else None
+        if film:
+            print(f"Filming {VIDEO_RATE} frames for each second. Without a GPU that is slow.")
         for moment in visit(world, options.seed, options.seconds or SECONDS):
             log(moment.events)
             for event in moment.events:
@@ -111,5 +113,6 @@ def appeal(snapshot: Snapshot) -> float:
     distances = np.linalg.norm(offsets, axis=1)
     in_the_way = (distances < distances[row] + 0.5) & (offsets @ head.forward > 0.5 * distances)
     flaws = (in_the_way.sum() - 1) + 2 * postures.faces[row, BLINK] + 0.1 * distances[row]
+    flaws += (np.linalg.norm(offsets - offsets[row], axis=1) < 1.0).sum() - 1
     flaws += 0.3 * abs(postures.clip_times[row, 1] - 1.0)
     return 1.0 + 4 * playing + 2 * (state.target in snapshot.captions) - 0.8 * min(flaws, 4.9)

@@ -1,5 +1,6 @@
 """Chooses how to run a world, from what was asked and what the machine has."""
 
+import os
 from dataclasses import replace
 
 from passerby.app.headless import run_headless
@@ -20,9 +21,9 @@ def launch(name: str, count: int | None, options: Options, *, headless: bool) ->
     elif has_display():
         run_windowed(world, options)
     else:
-        print(
-            "There is no display, so the scripted visitor takes a short walk offscreen.", flush=True
-        )
+        named = os.environ.get("DISPLAY")
+        lack = f"The display {named} cannot be opened" if named else "There is no display"
+        print(f"{lack}, so the scripted visitor takes a short walk offscreen.", flush=True)
         options = replace(options, screenshot=unused_picture_name())
         try:
             run_headless(world, options)

@@ -79,6 +79,7 @@ class Session:
 
     def _advance(self, elapsed: float) -> None:
         ticks, self._owed = divmod(self._owed + elapsed, TICK)
+        self._desktop.observe(self._later)
         frames, events = self._desktop.frames(elapsed, int(ticks)), []
         if not frames:
             return

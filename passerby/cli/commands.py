@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
@@ -69,6 +70,8 @@ def run(world: str, count: int | None, headless: bool, **given: Any) -> None:
     WORLD is a world file, or the name of a shipped one. The default is park.
     """
     options = Options(**given)
+    if (meant := get_close_matches(world, SUBCOMMANDS, 1, 0.75)) and not Path(world).exists():
+        raise BadInput(f'no world "{world}". Did you mean "passerby {meant[0]}"?')
     if options.seconds is not None and not 0 < options.seconds <= LONGEST_RUN:
         raise BadInput(f"--seconds must be above 0 and at most {LONGEST_RUN:,} (a week).")
     with plain_errors():

@@ -6,15 +6,15 @@ from collections import deque
 import numpy as np
 
 from passerby.devices.walker import Walker
-from worlds import Hand, InputFrame, Pose, World
+from worlds import Hand, InputFrame, Pose, Snapshot, World
 
 WALK_SPEED, HURRY_SPEED = 1.5, 3.2
 TURN_RATE = math.radians(90)
-LOOK_PER_PIXEL = math.radians(0.12)
+LOOK_PER_PIXEL = math.radians(0.08)
 DRAW_PER_PIXEL = 0.0008
 """Metres. At this rate the trail keeps about level with the mouse on a 720-row screen."""
-DRAW_LIMITS = np.array([0.5, 0.28])
-"""Metres to each side and up or down, so that the hand stays in view."""
+NEAREST = 0.4
+"""Metres from someone who cannot make way at which the user stops, short of their face."""
 
 
 class Desktop:
@@ -30,10 +30,15 @@ class Desktop:
         self._pending: deque[tuple[float, float] | None] = deque()
         """Where the pen has been since the last frame. None is where it was lifted."""
         self._cursor = np.zeros(2)
+        self._people = np.empty((0, 2))
 
     @property
     def head(self) -> Pose:
         return self._walker.head
+
+    def observe(self, snapshot: Snapshot) -> None:
+        people = snapshot.positions[:, :2]
+        self._people = people[np.hypot(*(people - self._walker.position).T) < 3.0]
 
     def press(self) -> None:
         self.drawing, self._cursor = True, np.zeros(2)
@@ -47,8 +52,7 @@ class Desktop:
     def move_mouse(self, right: float, up: float) -> None:
         """In pixels. The mouse moves the hand while it draws, and otherwise the head."""
         if self.drawing:
-            moved = self._cursor + DRAW_PER_PIXEL * np.array([right, up])
-            self._cursor = moved.clip(-DRAW_LIMITS, DRAW_LIMITS)
+            self._cursor += DRAW_PER_PIXEL * np.array([right, up])
             self._pending.append((self._cursor[0], self._cursor[1]))
         else:
             self._walker.turn(-right * LOOK_PER_PIXEL, up * LOOK_PER_PIXEL)
@@ -73,7 +77,11 @@ class Desktop:
         if ahead or left:
             way = walker.heading + math.atan2(left, ahead)
             distance = dt * (HURRY_SPEED if "hurry" in self.held else WALK_SPEED)
-            walker.move(distance * np.array([math.cos(way), math.sin(way)]))
+            step = distance * np.array([math.cos(way), math.sin(way)])
+            for toward in self._people - walker.position:
+                if toward @ toward < NEAREST**2 and step @ toward > 0:
+                    step -= toward * (step @ toward) / (toward @ toward)
+            walker.move(step)
 
     def _advance_pen(self, moves: int) -> None:
         """Spread a slow frame's mouse moves over its ticks, never skipping a press or a lift."""

@@ -4,6 +4,7 @@ import ctypes
 import ctypes.util
 import os
 import sys
+import warnings
 from functools import cache
 from typing import Any
 
@@ -36,7 +37,8 @@ def open_window(size: tuple[int, int] = (64, 64)) -> tuple[Any, moderngl.Context
     pyglet.options.headless = not has_display()
     pyglet.options.shadow_window = pyglet.options.debug_gl = False
     try:
-        window = pyglet.window.Window(*size, "Passerby", resizable=True, visible=False)
+        with warnings.catch_warnings(action="ignore"):  # a failure is explained once, below
+            window = pyglet.window.Window(*size, "Passerby", resizable=True, visible=False)
         gl = moderngl.create_context(require=330)
     except Exception as error:  # loaders and drivers fail in every way, with no common base
         cause = " ".join(str(error).split())[:200] or type(error).__name__

@@ -19,6 +19,8 @@ from worlds.snapshot import UserState
 TRAIL_SECONDS, VERDICT_SECONDS = 0.6, 3.0
 ABOVE_EYES = 0.27
 MARGIN = 16
+TRAIL_ROOM = np.array([0.45, 0.45, 0.27])
+"""Metres from its start, along each axis, within which a trail at arm's length is on screen."""
 
 
 @dataclass(frozen=True)
@@ -101,7 +103,7 @@ class Hud:
 
     def _draw_gesture(self, feedback: Feedback, time: float) -> None:
         strength = min(1 - (time - feedback.drawn_at) / TRAIL_SECONDS, 1.0)
-        for trail in feedback.trails if strength > 0 else ():
+        for trail in map(_in_view, feedback.trails) if strength > 0 else ():
             for colour, width in (((0.35, 0.2, 0.05, 0.5), 8.0), ((1.0, 0.82, 0.38, 1.0), 5.5)):
                 faded = (*colour[:3], colour[3] * strength**2)
                 self._lines.draw(trail[:-1], trail[1:], faded, width * self._scale)
@@ -118,6 +120,12 @@ class Hud:
         left = margin + across * (self._size[0] - texture.width - 2 * margin)
         top = margin + down * (self._size[1] - texture.height - 2 * margin)
         self._panels.draw(texture, left, top, opacity)
+
+
+def _in_view(trail: Floats) -> Floats:
+    """A mouse can draw far beyond the screen. Its trail shrinks to fit, and keeps its shape."""
+    offsets = trail - trail[0]
+    return trail[0] + offsets / max((np.abs(offsets) / TRAIL_ROOM).max(), 1.0)
 
 
 def describe_attention(snapshot: Snapshot, state: UserState | None) -> cards.Rows:
