@@ -6,4 +6,4 @@ from passerby.cli import main
 
 if __name__ == "__main__":
     picture = Path(__file__).with_name("park.jpg")
-    main(["--seed", "3", "--seconds", "60", "--screenshot", str(picture)])
+    main(["--seconds", "12", "--screenshot", str(picture)])

@@ -69,7 +69,8 @@ class Visitor:
         while True:
             npc_id = yield from self._stroll()
             self._watched, self._tried[npc_id] = npc_id, self._seen.time
-            if (yield from self._catch_eye(npc_id)):
+            if (engaged := (yield from self._catch_eye())) is not None:
+                self._watched = npc_id = engaged
                 yield from self._walk_up(npc_id)
                 self._legs.pin(self._self)  # dodging passers-by would smear a stroke
                 yield from self._gesture(templates[0])
@@ -117,16 +118,17 @@ class Visitor:
         recent = [npc for npc, at in self._tried.items() if self._seen.time - at < FORGETS_AFTER]
         return ~np.isin(self._seen.ids, recent)
 
-    def _catch_eye(self, npc_id: int) -> Generator[None, None, bool]:
+    def _catch_eye(self) -> Generator[None, None, int | None]:
+        """Returns whoever stops, who in a crowd may be a neighbour of the one it picked."""
         self._legs.set_goal(self._self, None)
         for tick in range(round(6.0 / TICK)):
             yield
             state = self._seen.users.get(self._name)
-            if state and state.engaged and state.target == npc_id:
-                return True
+            if state and state.engaged:
+                return state.target
             if tick * TICK > 2.0 and not (state and state.dwell > 0):
                 break
-        return False
+        return None
 
     def _walk_up(self, npc_id: int) -> Script:
         self._legs.set_goal(self._self, self._seen.positions[self._seen.row(npc_id), :2])
