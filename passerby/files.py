@@ -18,6 +18,11 @@ def cache_folder() -> Path:
     return Path(os.environ.get("PASSERBY_CACHE") or platformdirs.user_cache_path("passerby", False))
 
 
+def data_folder() -> Path:
+    """Holds what is the user's own, such as their settings."""
+    return Path(os.environ.get("PASSERBY_HOME") or platformdirs.user_data_path("passerby", False))
+
+
 def keep_compiled_code_in_cache() -> None:
     """Call before numba is imported.
 

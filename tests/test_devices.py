@@ -18,7 +18,7 @@ AT_ORIGIN = f"{SQUARE}\n[user]\nat = [0, 0]\nfacing = 0"
         ({"forward"}, (1.15, 0)),
         ({"back"}, (-3, 0)),
         ({"left"}, (0, 3)),
-        ({"right", "hurry"}, (0, -6.4)),
+        ({"right", "hurry"}, (0, -6)),
     ],
 )
 def test_keys_walk_and_walls_stop_the_user(write, held, place):

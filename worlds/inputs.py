@@ -85,10 +85,14 @@ class Pose:
 @dataclass(frozen=True)
 class Hand:
     pose: Pose
+    """In the palm. It faces where the index finger would point, with the thumb on top."""
     gesturing: bool = False
     """Whether its button is held. A stroke is what the hand does meanwhile."""
     tracked: bool = True
     """False suspends a stroke without ending it."""
+    trigger: float = field(default=0.0, kw_only=True)
+    grip: float = field(default=0.0, kw_only=True)
+    """How far the index finger and the other three are closed, each from 0 to 1."""
 
     def __post_init__(self) -> None:
         require(self.pose, Pose, "a hand's pose")
@@ -106,6 +110,8 @@ class InputFrame:
     """Further tracked points by bone name. "Hips" tells which way the body faces."""
     teleported: bool = False
     """The user has jumped here. A stroke under way is dropped."""
+    cancelled: bool = False
+    """Drops a stroke under way, unread: the device has missed its end."""
     paused: bool = False
     """Freezes the dwell and any stroke."""
 

@@ -22,8 +22,9 @@ from worlds.landscape import lay_path, scatter
 from worlds.personalities import Personalities, beside
 from worlds.placement import check_spot, choose_haunts, roomiest_spot
 from worlds.props import Obstacle, Prop, footprint
+from worlds.reading import read_text
+from worlds.sounds import read_sounds
 from worlds.tables import as_table, parse_toml
-from worlds.textfiles import read_text
 from worlds.world import USER_RADIUS, Ground, NamedNpc, World
 from worlds.world_file import MAX_PEOPLE, WorldFile
 
@@ -94,6 +95,7 @@ def _resolve(written: WorldFile, attention: AttentionSettings, count: int, path:
         ground=ground,
         obstacles=obstacles,
         props=props,
+        sounds=read_sounds(written.sound, path.parent),
         mesh=mesh,
         paths=paths,
         haunts=haunts,

@@ -7,8 +7,8 @@ import npc
 from npc.personality import Personality, PersonalityFile, check_personality
 from npc.spelling import find_name, no_such
 from worlds.errors import WorldError, located
+from worlds.reading import read_text
 from worlds.tables import as_table, parse_toml
-from worlds.textfiles import read_text
 
 SHIPPED = Path(npc.__file__).with_name("personalities")
 MAX_EXTENDS = 32

@@ -1,5 +1,7 @@
 """Lines of sight past walls, obstacles and props, with their heights."""
 
+import math
+
 import numpy as np
 from numba import njit
 
@@ -19,6 +21,22 @@ class Sight:
 
     def can_see(self, eyes: Floats, target: Floats) -> bool:
         return not _screened(self._edges, self._heights, *eyes.tolist(), *target.tolist())
+
+    def clearance(self, point: Floats) -> float:
+        """Metres from a point to the nearest face of a wall, obstacle or prop."""
+        return _clearance(self._edges, self._heights, *point.tolist())
+
+
+@njit(cache=True)
+def _clearance(edges: Floats, heights: Floats, x: float, y: float, z: float) -> float:
+    least = math.inf
+    for k in range(len(edges)):
+        ax, ay = edges[k, 0] - x, edges[k, 1] - y
+        dx, dy = edges[k, 2] - edges[k, 0], edges[k, 3] - edges[k, 1]
+        share = min(max(-(ax * dx + ay * dy) / max(dx * dx + dy * dy, 1e-18), 0.0), 1.0)
+        above = max(z - heights[k], 0.0)
+        least = min(least, (ax + share * dx) ** 2 + (ay + share * dy) ** 2 + above**2)
+    return math.sqrt(least)
 
 
 @njit(cache=True)

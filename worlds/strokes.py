@@ -27,8 +27,10 @@ class Attempt:
         self._drawing: set[str] = set()
 
     def extend(self, frame: InputFrame, dt: float) -> None:
-        self.seconds += dt
-        for side, hand in (("right", frame.right), ("left", frame.left)):
+        hands = {"right": frame.right, "left": frame.left}
+        if any(hand and hand.tracked and hand.gesturing for hand in hands.values()):
+            self.seconds += dt
+        for side, hand in hands.items():
             if hand is None or (hand.tracked and not hand.gesturing):
                 self._drawing.discard(side)
             elif hand.tracked:
@@ -71,8 +73,10 @@ class Strokes:
         which says more than the head does of someone who watches their own hand.
         """
         if frame.teleported:
+            self._body_heading = frame.head.heading
+        if frame.teleported or frame.cancelled:
             self._awaiting_release |= self.attempt is not None
-            self.attempt, self._body_heading = None, frame.head.heading
+            self.attempt = None
         if frame.paused:
             return None
         turn = math.remainder(frame.head.heading - self._body_heading, math.tau)

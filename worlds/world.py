@@ -9,6 +9,7 @@ from gestures.templates import Template
 from npc.personality import Personality
 from npc.settings import AttentionSettings
 from worlds.props import Obstacle, Prop
+from worlds.sounds import Sound
 
 USER_RADIUS = 0.25
 
@@ -43,6 +44,7 @@ class World:
     ground: Ground
     obstacles: tuple[Obstacle, ...]
     props: tuple[Prop, ...]
+    sounds: tuple[Sound, ...]
     mesh: NavMesh
     """The ground without the obstacles and props."""
     paths: NavMesh | None

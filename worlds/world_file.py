@@ -51,6 +51,14 @@ class ScatterTable(Table, frozen=True):
     count: Annotated[int, Meta(ge=0, le=5000)]
 
 
+class SoundTable(Table, frozen=True):
+    file: str
+    at: Point | None = None
+    height: Height = 1.5
+    volume: Annotated[float, Meta(ge=0, le=10)] = 1.0
+    every: Annotated[float, Meta(ge=0.1, le=86_400)] | None = None
+
+
 class UserTable(Table, frozen=True):
     at: Point | None = None
     facing: float | None = None
@@ -91,5 +99,6 @@ class WorldFile(Table, frozen=True):
     path: Annotated[tuple[PathTable, ...], Meta(max_length=1000)] = ()
     prop: Annotated[tuple[PropTable, ...], Meta(max_length=MAX_TABLES)] = ()
     scatter: Annotated[tuple[ScatterTable, ...], Meta(max_length=100)] = ()
+    sound: Annotated[tuple[SoundTable, ...], Meta(max_length=64)] = ()
     goal: Annotated[tuple[GoalTable, ...], Meta(max_length=MAX_TABLES)] = ()
     npc: Annotated[tuple[NpcTable, ...], Meta(max_length=MAX_TABLES)] = ()

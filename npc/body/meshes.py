@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from npc.arrays import Floats, Ints
 from npc.body.fields import Field, blend, ellipsoid, limb
+from npc.body.hands import glove_parts
 from npc.body.head import head_and_neck, head_parts
 from npc.body.outfit import outfit_parts, torso
 from npc.body.parts import Part
@@ -39,13 +40,22 @@ def build(style: Head | Outfit) -> list[Mesh]:
         parts, stand_in = head_parts(style), torso(Outfit(style.feminine, 0.0, 0.0))
     else:
         parts, stand_in = outfit_parts(style), head_and_neck(Head(style.feminine, "crop"))
-    whole = blend(0.0, stand_in, *(part.field for part in parts))
-    levels: list[list[Mesh]] = [[] for _ in DETAIL]
+    return _levels(parts, DETAIL, stand_in)
+
+
+def build_gloves() -> list[Mesh]:
+    """The user's own hands, which are only ever seen close up."""
+    return _levels(glove_parts(), DETAIL[:1])
+
+
+def _levels(parts: list[Part], shares: tuple[float, ...], *nearby: Field) -> list[Mesh]:
+    whole = blend(0.0, *nearby, *(part.field for part in parts))
+    levels: list[list[Mesh]] = [[] for _ in shares]
     for part in parts:
         surface = contour(part.field, part.low, part.high, part.spacing)
         if part.cover:
             surface = uncovered(surface, part.cover, 0.009)
-        for level, share in zip(levels, DETAIL, strict=True):
+        for level, share in zip(levels, shares, strict=True):
             surface = simplified(surface, max(round(share * part.triangles), 24))
             both = _with_mirror_image(surface) if part.low[1] > 0 else surface
             level.append(_skin(part, both, whole))

@@ -3,13 +3,11 @@
 import numpy as np
 
 from npc.arrays import Floats
-from npc.body import skeleton
-from npc.body.fields import Field, behind, blend, clip, ellipsoid, grown, limb, paired, placed, ring
+from npc.body.fields import Field, behind, blend, clip, ellipsoid, grown, limb, paired, ring
+from npc.body.hands import FINGER_BONES, hand
 from npc.body.parts import Material, Part
 from npc.body.skeleton import ALONG_ARM, ANKLE, ELBOW, HIP, KNEE, SHOULDER, UP, WRIST
 from npc.body.styles import Outfit
-
-_FINGER_BONES = tuple(name + joint for name in skeleton.FINGERS for joint in skeleton.PHALANGES)
 
 
 def outfit_parts(style: Outfit) -> list[Part]:
@@ -43,7 +41,7 @@ def outfit_parts(style: Outfit) -> list[Part]:
             high=(0.1, 0.62, 1.33),
             spacing=0.0035,
             triangles=1500,
-            bones=("UpperArm", "LowerArm", "Hand", *_FINGER_BONES),
+            bones=("UpperArm", "LowerArm", "Hand", *FINGER_BONES),
             softness=0.006,
             cover=top,
         ),
@@ -138,13 +136,8 @@ def _arms(style: Outfit) -> Field:
         [SHOULDER + 0.06 * ALONG_ARM, ELBOW, ELBOW + 0.06 * ALONG_ARM, WRIST],
         [0.039 + 0.007 * full, 0.034 + 0.005 * full, 0.035 + 0.005 * full, 0.0225],
     )
-    axes = (ALONG_ARM, skeleton.BACK_OF_HAND, skeleton.FORWARD)
-    palm = placed(ellipsoid((0.05, 0, 0), (0.05, 0.019, 0.042)), WRIST, axes)
-    thumb, *fingers = skeleton.FINGERS.values()
-    digits = blend(0.0, *(limb(joints, [0.0105, 0.0098, 0.0092, 0.0085]) for joints in fingers))
-    hand = blend(0.01, palm, digits, limb(thumb, [0.017, 0.013, 0.0115, 0.0102]))
     cuff = behind(SHOULDER + (style.sleeve - 0.03) * ALONG_ARM, -ALONG_ARM)
-    return paired(clip(0.0, blend(0.018, arm, hand), cuff))
+    return paired(clip(0.0, blend(0.018, arm, hand()), cuff))
 
 
 def _shoes() -> Field:

@@ -1,1 +1,1 @@
-"""The two ways to run a world: in a window, or offscreen with the scripted visitor."""
+"""The ways to run a world: in a window, in a headset, or offscreen with the scripted visitor."""

@@ -2,7 +2,9 @@
 
 from typing import Any
 
+from passerby.app.menu import Menu
 from passerby.devices.desktop import Desktop
+from passerby.panels.placement import OnScreen
 
 HELP = (
     ("W A S D", "walk; Shift hurries"),
@@ -13,8 +15,8 @@ HELP = (
     ("   V  R", "the letters, in one stroke"),
     ("Tab", "navmesh, routes and attention"),
     ("P", "save a picture"),
-    ("H", "hide or show this card"),
-    ("Esc", "free the mouse"),
+    ("H", "hide or show the card of keys"),
+    ("Esc", "the menu, which frees the mouse"),
     ("Ctrl+Q", "quit"),
 )
 HELD_KEYS = {
@@ -34,61 +36,79 @@ HELD_KEYS = {
 class Controls:
     """pyglet calls the methods named `on_...`."""
 
-    def __init__(self, window: Any, desktop: Desktop) -> None:
+    desktop: Desktop
+
+    def __init__(self, window: Any, menu: Menu) -> None:
         # Not at the top: importing pyglet.window settles whether it uses a display.
         from pyglet.window import key, mouse
 
         self._key, self._mouse = key, mouse
-        self._window, self._desktop = window, desktop
-        self.shows_help, self.shows_overlay = True, False
-        self.captured = self.wants_picture = self.quit = False
+        self._window, self._menu = window, menu
+        self.shows_help, self.shows_overlay, self.wants_picture = True, False, False
+        self._active, self._cursor = True, (-1, -1)
         window.push_handlers(self)
 
-    def capture(self, captured: bool) -> None:
-        self.captured = captured
-        self._window.set_exclusive_mouse(captured)
+    @property
+    def paused(self) -> bool:
+        return self._menu.is_open or not self._active
+
+    def grip_mouse(self) -> None:
+        """Unless the menu needs it."""
+        self._window.set_exclusive_mouse(not self._menu.is_open)
+
+    def hovered(self) -> int | None:
+        """Which of the menu's buttons is under the mouse."""
+        form, size = self._menu.form, self._window.get_framebuffer_size()
+        ratio = size[0] / self._window.get_size()[0]  # a Retina screen has more pixels than points
+        x, y = ratio * self._cursor[0], size[1] - ratio * self._cursor[1]
+        return form.index_at(*OnScreen.aligned(form.panel, size, 0.5, 0.5).under(x, y))
 
     def on_key_press(self, symbol: int, modifiers: int) -> bool:
         name = self._key.symbol_string(symbol)
-        if name in HELD_KEYS:
-            self._desktop.held.add(HELD_KEYS[name])
+        if name in HELD_KEYS and not self._menu.is_open:
+            self.desktop.held.add(HELD_KEYS[name])
         elif name == "ESCAPE":
-            self.capture(False)
+            self._menu.toggle()
+            self.desktop.let_go()
+            self.grip_mouse()
         self.shows_overlay ^= name == "TAB" and not modifiers & self._key.MOD_ALT
         self.shows_help ^= name == "H"
         self.wants_picture |= name == "P"
-        self.quit |= name == "Q" and bool(modifiers & self._key.MOD_ACCEL)
+        self._menu.quit |= name == "Q" and bool(modifiers & self._key.MOD_ACCEL)
         return True  # or pyglet would close the window on Esc
 
     def on_key_release(self, symbol: int, modifiers: int) -> None:
-        self._desktop.held.discard(HELD_KEYS.get(self._key.symbol_string(symbol), ""))
+        self.desktop.held.discard(HELD_KEYS.get(self._key.symbol_string(symbol), ""))
 
     def on_mouse_motion(self, x: int, y: int, dx: float, dy: float) -> None:
-        if self.captured or self._desktop.drawing:
-            self._desktop.move_mouse(dx, dy)
+        self._cursor = x, y
+        if not self.paused:
+            self.desktop.move_mouse(dx, dy)
 
     def on_mouse_drag(self, x: int, y: int, dx: float, dy: float, *buttons: int) -> None:
         self.on_mouse_motion(x, y, dx, dy)
 
     def on_mouse_press(self, x: int, y: int, button: int, modifiers: int) -> None:
-        if button == self._mouse.RIGHT:
-            self._desktop.press()
-        elif button == self._mouse.LEFT and not self.captured:
-            self.capture(True)
+        self._cursor = x, y
+        if not self._menu.is_open:
+            if button == self._mouse.RIGHT:
+                self.desktop.press()
+        elif button == self._mouse.LEFT and (index := self.hovered()) is not None:
+            self._menu.form.buttons[index][1].press()
+            self.grip_mouse()
 
     def on_mouse_release(self, x: int, y: int, button: int, modifiers: int) -> None:
         if button == self._mouse.RIGHT:
-            self._desktop.release()
+            self.desktop.release()
 
     def on_activate(self) -> None:
-        self._desktop.paused = False
+        self._active = True
 
     def on_deactivate(self) -> None:
         """Keys let go in another window would never be reported."""
-        self._desktop.paused = True
-        self._desktop.held.clear()
-        self._desktop.release()
+        self._active = False
+        self.desktop.let_go()
 
     def on_close(self) -> bool:
-        self.quit = True
+        self._menu.quit = True
         return True

@@ -16,11 +16,11 @@ from passerby.app.outputs import VIDEO_RATE, event_log, save_picture, video_file
 from passerby.app.startup import compile_simulation, prepare_models
 from passerby.devices.visitor import Visitor
 from passerby.render.camera import Camera
-from passerby.render.context import is_software, open_window
+from passerby.render.context import open_window
 from passerby.render.feedback import Feedback
 from passerby.render.hud import Hud, Overlays
 from passerby.render.plan import draw_plan
-from passerby.render.quality import FINE, QUICK
+from passerby.render.quality import FINE, affordable
 from passerby.render.renderer import Renderer
 from worlds import TICK, Event, Simulation, Snapshot, World
 
@@ -41,7 +41,7 @@ class Photographer:
 
     def __init__(self, world: World, *, many: bool = False) -> None:
         self._window, gl = open_window()
-        quality = QUICK if many and is_software(gl) else FINE
+        quality = affordable(gl) if many else FINE
         self._renderer = Renderer(gl, world, prepare_models(), quality)
         self._hud = Hud(self._renderer, world, USER)
 

@@ -5,6 +5,8 @@ from pathlib import Path
 
 USER = "visitor"
 """The name of the one user, in events."""
+RUNTIMES = ("openxr", "openvr")
+"""In the order they are tried: whoever has installed the extra wants it used."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -14,3 +16,6 @@ class Options:
     screenshot: Path | None = None
     video: Path | None = None
     events: Path | None = None
+    vr: bool = False
+    runtime: str | None = None
+    eye_tracking: bool | None = None

@@ -1,6 +1,7 @@
 """The files that a run leaves behind: events, a picture, a video."""
 
 import json
+import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict
@@ -9,6 +10,7 @@ from pathlib import Path
 
 from PIL import Image
 
+from passerby.errors import PasserbyError
 from passerby.files import whole_or_not_at_all, writing
 from worlds import Event
 
@@ -42,6 +44,16 @@ def unused_picture_name() -> Path:
 def save_picture(picture: Image.Image, path: Path) -> None:
     with whole_or_not_at_all(path) as draft, writing(path):
         picture.save(draft, quality=92)
+
+
+def save_snap(picture: Image.Image) -> None:
+    """In the current folder, in mid-walk."""
+    try:
+        path = unused_picture_name()
+        save_picture(picture, path)
+        print(f"Saved {path}", flush=True)
+    except PasserbyError as error:  # no reason to end the walk
+        print(error, file=sys.stderr)
 
 
 @contextmanager

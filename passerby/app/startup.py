@@ -12,6 +12,7 @@ from rich.console import Console
 from npc.body.pose import at_rest, pose
 from npc.personality import Personality
 from npc.settings import MODELS
+from passerby.audio.soundscape import Soundscape
 from passerby.render.models import Models, load_models
 from worlds import Hand, InputFrame, Pose, Simulation, World
 from worlds.world import NamedNpc
@@ -66,6 +67,13 @@ def compile_simulation(world: World) -> None:
         hands = [Hand(Pose(eyes + (0.0, 0.0, z)), gesturing=True) for z in (0.0, 0.3)]
         for hand in (*hands, None):
             rehearsal.step({"": InputFrame(head, right=hand)})
+
+
+def prepare_sound(world: World) -> Soundscape:
+    soundscape = Soundscape(world)
+    with stage("Compiling the sound mixer"):
+        soundscape.mixer.mix(1)
+    return soundscape
 
 
 def prepare_models() -> Models:

@@ -15,8 +15,8 @@ from passerby.app.startup import stage
 from worlds import World, WorldError, load_world
 from worlds.errors import located
 from worlds.personalities import SHIPPED, Personalities
+from worlds.reading import read_text
 from worlds.tables import parse_toml
-from worlds.textfiles import read_text
 from worlds.world_file import WorldFile
 
 

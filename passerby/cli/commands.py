@@ -9,7 +9,7 @@ from typing import Any
 
 import click
 
-from passerby.app.options import Options
+from passerby.app.options import RUNTIMES, Options
 from passerby.errors import PasserbyError
 
 HELP_FLAGS = {"help_option_names": ["-h", "--help"]}
@@ -53,7 +53,18 @@ def output_option(name: str, suffixes: tuple[str, ...], text: str) -> Callable[.
     "  passerby check FILE...  Say what a file holds, or what is wrong with it.\n"
     "  passerby doctor         Say what works on this machine, and what to do.",
 )
-@click.argument("world", default="park")
+@click.argument("world", required=False)
+@click.option("--vr", is_flag=True, help="Walk in a headset.")
+@click.option(
+    "--runtime",
+    type=click.Choice(RUNTIMES, case_sensitive=False),
+    help="Use this one, not the first that works. Implies --vr.",
+)
+@click.option(
+    "--eye-tracking/--no-eye-tracking",
+    default=None,
+    help="Let people follow your eyes, not your head. It needs OpenXR.",
+)
 @click.option("--count", type=int, metavar="N", help="The size of the crowd.")
 @click.option("--seed", type=click.IntRange(0), default=0, metavar="N", help="For another crowd.")
 @click.option("--headless", is_flag=True, help="No window: the scripted visitor takes the walk.")
@@ -64,13 +75,22 @@ def output_option(name: str, suffixes: tuple[str, ...], text: str) -> Callable[.
     "events", (".jsonl", ".ndjson", ".json", ".txt", ".log"), "Log events as JSON Lines."
 )
 @click.version_option(package_name="passerby", message="Passerby %(version)s")
-def run(world: str, count: int | None, headless: bool, **given: Any) -> None:
+def run(world: str | None, count: int | None, headless: bool, vr: bool, **given: Any) -> None:
     """Walk through a crowd whose people notice your gaze and answer your gestures.
 
-    WORLD is a world file, or the name of a shipped one. The default is park.
+    WORLD is a world file, or the name of a shipped one. The default is park, or whichever you
+    last chose in the menu.
     """
-    options = Options(**given)
-    if (meant := get_close_matches(world, SUBCOMMANDS, 1, 0.75)) and not Path(world).exists():
+    options = Options(vr=vr or bool(given["runtime"]), **given)
+    headless = headless or bool(options.screenshot or options.video)
+    if options.vr and headless:
+        raise BadInput(
+            "--headless, --screenshot and --video use no headset. Leave out them or --vr."
+        )
+    if options.eye_tracking and not options.vr:
+        raise BadInput("--eye-tracking needs a headset. Add --vr.")
+    meant = get_close_matches(world or "", SUBCOMMANDS, 1, 0.75)
+    if world and meant and not Path(world).exists():
         raise BadInput(f'no world "{world}". Did you mean "passerby {meant[0]}"?')
     if options.seconds is not None and not 0 < options.seconds <= LONGEST_RUN:
         raise BadInput(f"--seconds must be above 0 and at most {LONGEST_RUN:,} (a week).")

@@ -5,16 +5,16 @@ from collections import deque
 
 import numpy as np
 
-from passerby.devices.walker import Walker
+from passerby.devices.walker import Walker, short_of_people
+from passerby.settings import Settings
 from worlds import Hand, InputFrame, Pose, Snapshot, World
 
-WALK_SPEED, HURRY_SPEED = 1.5, 3.2
+HURRY = 2.0
+"""Times the walking speed."""
 TURN_RATE = math.radians(90)
 LOOK_PER_PIXEL = math.radians(0.08)
 DRAW_PER_PIXEL = 0.0008
 """Metres. At this rate the trail keeps about level with the mouse on a 720-row screen."""
-NEAREST = 0.4
-"""Metres from someone who cannot make way at which the user stops, short of their face."""
 
 
 class Desktop:
@@ -24,21 +24,22 @@ class Desktop:
         self._walker = Walker(world)
         self.held: set[str] = set()
         """Any of "forward", "back", "left", "right", "turn left", "turn right" and "hurry"."""
+        self.speed = Settings().speed
         self.paused = False
         self.drawing = False
         self._pen: tuple[float, float] | None = None
         self._pending: deque[tuple[float, float] | None] = deque()
         """Where the pen has been since the last frame. None is where it was lifted."""
         self._cursor = np.zeros(2)
-        self._people = np.empty((0, 2))
+        self._seen: Snapshot | None = None
+        self._cancelled = False
 
     @property
     def head(self) -> Pose:
         return self._walker.head
 
     def observe(self, snapshot: Snapshot) -> None:
-        people = snapshot.positions[:, :2]
-        self._people = people[np.hypot(*(people - self._walker.position).T) < 3.0]
+        self._seen = snapshot
 
     def press(self) -> None:
         self.drawing, self._cursor = True, np.zeros(2)
@@ -48,6 +49,13 @@ class Desktop:
         if self.drawing:
             self.drawing = False
             self._pending.append(None)
+
+    def let_go(self) -> None:
+        """Of every key, and of a stroke under way, which would be misread for being cut short."""
+        self.held.clear()
+        if self.drawing:
+            self.drawing, self._cancelled, self._pen = False, True, None
+            self._pending.clear()
 
     def move_mouse(self, right: float, up: float) -> None:
         """In pixels. The mouse moves the hand while it draws, and otherwise the head."""
@@ -76,12 +84,9 @@ class Desktop:
             walker.turn(TURN_RATE * dt * axis("turn left", "turn right"), 0.0)
         if ahead or left:
             way = walker.heading + math.atan2(left, ahead)
-            distance = dt * (HURRY_SPEED if "hurry" in self.held else WALK_SPEED)
+            distance = dt * self.speed * (HURRY if "hurry" in self.held else 1.0)
             step = distance * np.array([math.cos(way), math.sin(way)])
-            for toward in self._people - walker.position:
-                if toward @ toward < NEAREST**2 and step @ toward > 0:
-                    step -= toward * (step @ toward) / (toward @ toward)
-            walker.move(step)
+            walker.move(short_of_people(step, walker.position, self._seen) if self._seen else step)
 
     def _advance_pen(self, moves: int) -> None:
         """Spread a slow frame's mouse moves over its ticks, never skipping a press or a lift."""
@@ -97,4 +102,7 @@ class Desktop:
         walker = self._walker
         hand = None if self._pen is None else Hand(walker.hand_at(*self._pen), gesturing=True)
         hips = Pose.facing((*walker.position, 0.95), walker.heading)
-        return InputFrame(walker.head, right=hand, points={"Hips": hips}, paused=self.paused)
+        cancelled, self._cancelled = self._cancelled, False
+        return InputFrame(
+            walker.head, right=hand, points={"Hips": hips}, cancelled=cancelled, paused=self.paused
+        )

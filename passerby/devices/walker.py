@@ -5,13 +5,15 @@ import math
 import numpy as np
 
 from npc.arrays import Floats
-from worlds import Pose, World
+from worlds import Pose, Snapshot, World
 from worlds.world import USER_RADIUS
 
 EYE_HEIGHT = 1.62
 MAX_PITCH = math.radians(80)
 HAND_REACH = 0.55
 """Metres in front of the eyes at which a hand draws."""
+NEAREST = 0.4
+"""Metres from someone who cannot make way at which the user stops, short of their face."""
 
 
 class Walker:
@@ -43,3 +45,12 @@ class Walker:
         rise = HAND_REACH * math.sin(self.pitch) + up
         offset = (ahead * cos + right * sin, ahead * sin - right * cos, rise)
         return Pose.facing(self.eyes + offset, self.heading)
+
+
+def short_of_people(step: Floats, position: Floats, snapshot: Snapshot) -> Floats:
+    """The step without the part that would go into someone."""
+    offsets = snapshot.positions[:, :2] - position
+    for toward in offsets[np.hypot(*offsets.T) < NEAREST]:
+        if step @ toward > 0:
+            step = step - toward * (step @ toward) / (toward @ toward)
+    return step

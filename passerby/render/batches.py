@@ -30,23 +30,30 @@ class Batch:
             self._arrays[program.glo] = self._bind(program)
         self._instances.orphan(instances.nbytes)
         self._instances.write(np.ascontiguousarray(instances).view(np.uint8))
-        self._arrays[program.glo].render(instances=len(instances))
+        self._arrays[program.glo].render(instances=program.extra * len(instances))
 
     def _bind(self, program: moderngl.Program) -> moderngl.VertexArray:
-        buffers = []
-        for buffer, layout, rate in zip(
-            (self._vertices, self._instances), self._layouts, ("", "/i"), strict=True
-        ):
-            fields = layout.names or ()
-            used = [name for name in fields if name in program]
-            # A driver drops the inputs that a program does not use; their bytes are skipped.
-            formats = [
-                _format(layout[name]) if name in used else f"{layout[name].itemsize}x"
-                for name in fields
-            ]
-            if used:
-                buffers.append((buffer, " ".join(formats) + rate, *used))
-        return self._gl.vertex_array(program, buffers, self._triangles)
+        array = self._gl.vertex_array(program, [], self._triangles)
+        buffers, divisors = (self._vertices, self._instances), (0, program.extra)
+        for buffer, layout, divisor in zip(buffers, self._layouts, divisors, strict=True):
+            for name, (field, offset, *_) in (layout.fields or {}).items():
+                if name in program:  # a driver drops the inputs that a program does not use
+                    kind, where = "f" if field.base.kind == "f" else "i", program[name].location
+                    array.bind(
+                        where, kind, buffer, _format(field), offset, layout.itemsize, divisor
+                    )
+        return array
+
+
+class FullScreen:
+    """Runs a program over every pixel."""
+
+    def __init__(self, gl: moderngl.Context, program: moderngl.Program) -> None:
+        self.program, self._once = program, np.zeros(1, [("unused", "f4")])
+        self._batch = Batch(gl, quad(), self._once.dtype)
+
+    def draw(self) -> None:
+        self._batch.draw(self.program, self._once)
 
 
 def quad() -> Mesh:

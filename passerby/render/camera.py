@@ -3,14 +3,14 @@
 import math
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Self
+from typing import Self, TypeAlias
 
 import numpy as np
 
 from npc.arrays import Bools, Floats
 from worlds import Pose
 
-NEAR, FAR = 0.08, 1500.0
+NEAR, FAR = 0.06, 1500.0
 FIELD_OF_VIEW = 55.0
 """Degrees from the bottom of a screen to the top."""
 
@@ -26,6 +26,10 @@ class Camera:
         top = math.tan(math.radians(degrees) / 2)
         right = top * size[0] / size[1]
         return cls(pose, (-right, right, -top, top))
+
+    @property
+    def eyes(self) -> tuple["Camera"]:
+        return (self,)
 
     def clip_from(self, origin: Floats) -> Floats:
         """The matrix from offsets from an origin to GL's clip space."""
@@ -45,10 +49,7 @@ class Camera:
 
     def sees(self, centres: Floats, radii: Floats | float) -> Bools:
         """Which spheres reach into the view."""
-        left, right, bottom, top = self.tangents
-        inward = np.array([[1, 0, left], [-1, 0, -right], [0, 1, bottom], [0, -1, -top]])
-        inward = (inward / np.linalg.norm(inward, axis=1, keepdims=True)) @ self._axes
-        return ((centres - self.pose.position) @ inward.T).min(axis=1) > -radii
+        return (self._inward @ (centres - self.pose.position).T).min(axis=0) > -radii
 
     def on_screen(self, point: Floats, size: tuple[int, int]) -> tuple[float, float] | None:
         """Pixels from the top left, or None for a point behind the camera."""
@@ -66,3 +67,24 @@ class Camera:
         """Right, up and back, as GL has them."""
         forward, left, up = self.pose.axes
         return np.array([-left, up, -forward])
+
+    @cached_property
+    def _inward(self) -> Floats:
+        """The normals of the view's four sides."""
+        left, right, bottom, top = self.tangents
+        sides = (1, 0, left), (-1, 0, -right), (0, 1, bottom), (0, -1, -top)
+        return np.array([[v / math.hypot(*side) for v in side] for side in sides]) @ self._axes
+
+
+@dataclass(frozen=True)
+class Stereo:
+    pose: Pose
+    """The head's."""
+    eyes: tuple[Camera, Camera]
+    """Left, then right. They may point different ways."""
+
+    def sees(self, centres: Floats, radii: Floats | float) -> Bools:
+        return self.eyes[0].sees(centres, radii) | self.eyes[1].sees(centres, radii)
+
+
+View: TypeAlias = Camera | Stereo

@@ -2,9 +2,11 @@
 
 import ctypes
 import ctypes.util
+import importlib
 import os
 import sys
 import warnings
+from collections.abc import Callable
 from functools import cache
 from typing import Any
 
@@ -43,7 +45,26 @@ def open_window(size: tuple[int, int] = (64, 64)) -> tuple[Any, moderngl.Context
     except Exception as error:  # loaders and drivers fail in every way, with no common base
         cause = " ".join(str(error).split())[:200] or type(error).__name__
         raise NoGraphics(f"OpenGL 3.3 could not be started ({cause}). {_mend()}") from None
+    gl.gc_mode = "context_gc"  # so that `gl.gc()` frees what a world that was left had on the GPU
     return window, gl
+
+
+def raw_gl() -> Any:
+    """For the few calls that moderngl lacks. Importing it before `open_window` would open one."""
+    from pyglet import gl
+
+    return gl
+
+
+def context_finder() -> Callable[[], int | None]:
+    """A function that gives the address of whichever GL context is current."""
+    if sys.platform == "win32":
+        find = importlib.import_module("pyglet.gl.wgl").wglGetCurrentContext
+    elif has_display():
+        find = importlib.import_module("pyglet.gl.glx").glXGetCurrentContext
+    else:
+        find = importlib.import_module("pyglet.libs.egl.egl").eglGetCurrentContext
+    return lambda: ctypes.cast(find(), ctypes.c_void_p).value
 
 
 def is_software(gl: moderngl.Context) -> bool:

@@ -1,11 +1,17 @@
-"""What a user is told about their last gesture."""
+"""What a user is told about their gaze and their last gesture, on any display."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
 from npc.arrays import Floats
+from passerby.panels import cards
+from passerby.panels.shapes import Panel
 from worlds import Event, Snapshot
+from worlds.snapshot import UserState
+
+VERDICT_SECONDS = 3.0
+ABOVE_EYES = 0.27
 
 
 @dataclass(frozen=True)
@@ -29,6 +35,23 @@ class Feedback:
                 title, note = _verdict(event, answered)
                 new = replace(new, title=title, note=note, read_at=event.time)
         return new
+
+    def opacity(self, time: float) -> float:
+        """Of the verdict."""
+        left = VERDICT_SECONDS - (time - self.read_at) if self.title else 0.0
+        return min(max(3 * left, 0.0), 1.0)
+
+
+def over_heads(snapshot: Snapshot, state: UserState | None) -> Iterator[tuple[Panel, Floats]]:
+    """Speech, and the ring or name of whomever the user holds, with the point each stands on."""
+    shown = {npc_id: cards.speech(words) for npc_id, words in snapshot.captions.items()}
+    if state and state.target is not None and state.ruled_out is None:
+        if state.engaged:
+            shown.setdefault(state.target, cards.label(snapshot.names[snapshot.row(state.target)]))
+        elif state.dwell > 0.08:  # a sweeping gaze should not flash a ring on everyone
+            shown.setdefault(state.target, cards.ring(round(100 * state.dwell)))
+    for npc_id, panel in sorted(shown.items()):
+        yield panel, snapshot.eyes(snapshot.row(npc_id)) + (0, 0, ABOVE_EYES)
 
 
 def _verdict(event: Event, answered: bool) -> tuple[str, str]:

@@ -1,23 +1,30 @@
 """Lines in the world, a fixed number of pixels wide: gesture trails, the navmesh, routes."""
 
-import moderngl
 import numpy as np
 
 from npc.arrays import Floats
 from passerby.render.batches import Batch, quad
-from passerby.render.programs import load_program
+from passerby.render.programs import Programs
 
+TRAIL_SECONDS = 0.6
+"""For which a finished stroke lingers."""
 Colour = tuple[float, float, float, float]
 SEGMENT = np.dtype([("start", "f4", 3), ("end", "f4", 3), ("colour", "f4", 4), ("width", "f4")])
 
 
 class Lines:
-    def __init__(self, gl: moderngl.Context, origin: Floats) -> None:
-        self._program, self._origin = load_program(gl, "lines", "lines"), origin
-        self._batch = Batch(gl, quad(), SEGMENT)
+    def __init__(self, programs: Programs, origin: Floats) -> None:
+        self._program, self._origin = programs.load("lines", "lines"), origin
+        self._batch = Batch(programs.gl, quad(), SEGMENT)
 
     def draw(self, starts: Floats, ends: Floats, colour: Colour, width: float) -> None:
         segments = np.empty(len(starts), SEGMENT)
         segments["start"], segments["end"] = starts - self._origin, ends - self._origin
         segments["colour"], segments["width"] = colour, width
         self._batch.draw(self._program, segments)
+
+    def draw_trail(self, trail: Floats, age: float, width: float) -> None:
+        """In gold, with a dark edge that shows against the sky."""
+        if (strength := min(1 - age / TRAIL_SECONDS, 1.0)) > 0:
+            self.draw(trail[:-1], trail[1:], (0.35, 0.2, 0.05, 0.5 * strength**2), 1.45 * width)
+            self.draw(trail[:-1], trail[1:], (1.0, 0.82, 0.38, strength**2), width)

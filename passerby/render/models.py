@@ -23,6 +23,7 @@ Progress = Callable[[int, int], None]
 BUILDERS: dict[str, Callable[[], list[Mesh]]] = {
     **{f"head{k}": partial(meshes.build, style) for k, style in enumerate(HEADS)},
     **{f"outfit{k}": partial(meshes.build, style) for k, style in enumerate(OUTFITS)},
+    "gloves": meshes.build_gloves,
     **kit.BUILDERS,
 }
 

@@ -1,45 +1,55 @@
-"""Pictures laid over the view: cards, labels and the dwell ring."""
+"""Draws panels. The GPU fills in their shapes, so they stay sharp and are cheap to change."""
 
-from collections.abc import Callable, Hashable
+from weakref import WeakKeyDictionary
 
-import moderngl
 import numpy as np
-from PIL import Image
 
-from passerby.render.batches import Batch, quad
-from passerby.render.programs import TEXTURE_UNITS, load_program
+from npc.arrays import Floats
+from passerby.panels.placement import InWorld, OnScreen
+from passerby.panels.shapes import Kind, Panel
+from passerby.render.atlas import Atlas, AtlasFull
+from passerby.render.batches import Batch, Records, quad
+from passerby.render.programs import TEXTURE_UNITS, Programs
 
-PANEL = np.dtype([("box", "f4", 4), ("amount", "f4")])
-KEPT = 64
-"""How many painted panels stay on the GPU."""
+SHAPE = np.dtype(
+    [("kind", "f4"), ("box", "f4", 4), ("ink", "f4", 4), ("amount", "f4"), ("texels", "f4", 4)]
+)
 
 
 class Panels:
-    """Places are in pixels from the top left."""
+    def __init__(self, programs: Programs, origin: Floats) -> None:
+        self._program, self._origin = programs.load("panel", "panel"), origin
+        self._batch, self._atlas = Batch(programs.gl, quad(), SHAPE), Atlas(programs.gl)
+        self._records: WeakKeyDictionary[Panel, Records] = WeakKeyDictionary()
 
-    def __init__(self, gl: moderngl.Context) -> None:
-        self._gl, self._batch = gl, Batch(gl, quad(), PANEL)
-        self._picture = load_program(gl, "panel", "panel")
-        self._ring = load_program(gl, "panel", "ring")
-        self._textures: dict[Hashable, moderngl.Texture] = {}
+    def draw(self, panel: Panel, place: OnScreen | InWorld, opacity: float = 1.0) -> None:
+        records = self.prepare(panel)
+        if isinstance(place, OnScreen):
+            left, top, scale = place
+            placement = np.array([[left, top, 0], [scale, 0, 0], [0, scale, 0]])
+        else:
+            placement = place.corner_and_axes(panel)
+            placement[0] -= self._origin
+        self._program["placement"].write(placement.astype("f4"))
+        self._program["on_screen"].value = isinstance(place, OnScreen)
+        self._program["opacity"].value = opacity
+        self._atlas.texture.use(TEXTURE_UNITS["lettering"])
+        self._batch.draw(self._program, records)
 
-    def texture(self, paint: Callable[..., Image.Image], *content: Hashable) -> moderngl.Texture:
-        """What `paint(*content)` returns, painted only the first time."""
-        texture = self._textures.pop((paint, content), None)
-        if texture is None:
-            image = paint(*content).convert("RGBa")
-            texture = self._gl.texture(image.size, 4, image.tobytes())
-            texture.repeat_x = texture.repeat_y = False
-        self._textures[paint, content] = texture
-        if len(self._textures) > KEPT:
-            self._textures.pop(next(iter(self._textures))).release()
-        return texture
+    def prepare(self, panel: Panel) -> Records:
+        """Paint whatever of its text is new. That takes about half a millisecond a line."""
+        if panel not in self._records:
+            try:
+                self._records[panel] = self._describe(panel)
+            except AtlasFull:
+                self._atlas.empty()
+                self._records = WeakKeyDictionary({panel: self._describe(panel)})
+        return self._records[panel]
 
-    def draw(self, texture: moderngl.Texture, left: float, top: float, opacity: float = 1) -> None:
-        texture.use(TEXTURE_UNITS["picture"])
-        box = (round(left), round(top), *texture.size)
-        self._batch.draw(self._picture, np.array([(box, opacity)], PANEL))
-
-    def draw_ring(self, x: float, y: float, radius: float, filled: float) -> None:
-        box = (x - radius, y - radius, 2 * radius, 2 * radius)
-        self._batch.draw(self._ring, np.array([(box, filled)], PANEL))
+    def _describe(self, panel: Panel) -> Records:
+        records = [
+            (kind, box, ink, amount, self._atlas.find(text, bold) if text else (0, 0, 0, 0))
+            for kind, box, ink, amount, text, bold in panel.shapes
+            if text or kind != Kind.TEXT
+        ]
+        return np.array(records, SHAPE)

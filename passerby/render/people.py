@@ -8,9 +8,9 @@ from npc.body.pose import NO_CLIP, at_rest, pose
 from npc.body.skeleton import BONES
 from npc.body.styles import HEADS, OUTFITS
 from passerby.render.batches import Batch, Records, grouped, quad
-from passerby.render.camera import Camera
+from passerby.render.camera import View
 from passerby.render.models import Models
-from passerby.render.programs import TEXTURE_UNITS, load_program
+from passerby.render.programs import TEXTURE_UNITS, Programs
 from passerby.render.shadows import Shadows
 from worlds import Snapshot
 
@@ -35,11 +35,11 @@ RADIUS = 1.3
 
 
 class People:
-    def __init__(self, gl: moderngl.Context, models: Models, origin: Floats, detail: float) -> None:
-        self._origin, self._detail = origin, detail
-        self._program = load_program(gl, "people", "people")
-        self._shadow_program = load_program(gl, "people", "shadow", "SHADOW")
-        self._footing_program = load_program(gl, "footing", "footing")
+    def __init__(self, programs: Programs, models: Models, origin: Floats, detail: float) -> None:
+        gl, self._origin, self._detail = programs.gl, origin, detail
+        self._program = programs.load("people", "people")
+        self._shadow_program = programs.load("people", "shadow", "SHADOW")
+        self._footing_program = programs.load("footing", "footing")
         self._footing = Batch(gl, quad(), INSTANCE)
         self._batches = {
             part: [Batch(gl, mesh, INSTANCE) for k in range(count) for mesh in models[f"{part}{k}"]]
@@ -52,12 +52,12 @@ class People:
         self._bones.filter = moderngl.NEAREST, moderngl.NEAREST
         self._bones.write(baked, (0, 0, self._bones.width, len(baked)))
 
-    def update(self, snapshot: Snapshot, camera: Camera, shadows: Shadows) -> None:
+    def update(self, snapshot: Snapshot, view: View, shadows: Shadows) -> None:
         """Choose whom to draw and how finely, and pose them."""
         centres = snapshot.positions + (0.0, 0.0, 0.9)
-        seen, casting = camera.sees(centres, RADIUS), shadows.covers(centres, RADIUS)
+        seen, casting = view.sees(centres, RADIUS), shadows.covers(centres, RADIUS)
         rows = np.flatnonzero(seen | casting)
-        distances = np.linalg.norm(centres[rows] - camera.pose.position, axis=1)
+        distances = np.linalg.norm(centres[rows] - view.pose.position, axis=1)
         self._seen, self._casting = seen[rows], casting[rows]
         self._levels = np.searchsorted(DETAIL_DISTANCES, distances / self._detail)
         self._looks = snapshot.looks.take(rows)

@@ -1,16 +1,17 @@
 """Shader programs from the files in `shaders`, and the numbers that all of them share."""
 
 import re
+from dataclasses import dataclass
 from pathlib import Path
 
 import moderngl
 import numpy as np
 
 SHADERS = Path(__file__).with_name("shaders")
-TEXTURE_UNITS = {"shadow_map": 0, "noise": 1, "bones": 2, "picture": 3}
+TEXTURE_UNITS = {"shadow_map": 0, "noise": 1, "bones": 2, "lettering": 3}
 FRAME = np.dtype(
     [
-        ("clip_from_world", "f4", (4, 4)),
+        ("clip_from_world", "f4", (2, 4, 4)),
         ("shadow_from_world", "f4", (4, 4)),
         ("eye", "f4", 3),
         ("time", "f4"),
@@ -22,20 +23,27 @@ FRAME = np.dtype(
 """The block `Frame` of frame.glsl."""
 
 
-def load_program(
-    gl: moderngl.Context, vertex: str, fragment: str, *defines: str
-) -> moderngl.Program:
-    head = "#version 330 core\n" + "".join(f"#define {name}\n" for name in defines)
-    program = gl.program(
-        vertex_shader=head + _source(f"{vertex}.vert"),
-        fragment_shader=head + _source(f"{fragment}.frag"),
-    )
-    for name, unit in TEXTURE_UNITS.items():
-        if name in program:
-            program[name].value = unit
-    if "Frame" in program:
-        program["Frame"].binding = 0
-    return program
+@dataclass(frozen=True)
+class Programs:
+    """Makes programs that draw for one eye, or for two in one pass."""
+
+    gl: moderngl.Context
+    eyes: int
+
+    def load(self, vertex: str, fragment: str, *defines: str) -> moderngl.Program:
+        eyes = 1 if "SHADOW" in defines else self.eyes
+        head = "#version 330 core\n" + "".join(f"#define {d}\n" for d in (*defines, f"EYES {eyes}"))
+        program = self.gl.program(
+            vertex_shader=head + _source(f"{vertex}.vert"),
+            fragment_shader=head + _source(f"{fragment}.frag"),
+        )
+        program.extra = eyes  # how many times a batch must repeat each instance
+        for name, unit in TEXTURE_UNITS.items():
+            if name in program:
+                program[name].value = unit
+        if "Frame" in program:
+            program["Frame"].binding = 0
+        return program
 
 
 def _source(name: str) -> str:

@@ -1,82 +1,111 @@
 """Draws a world and the people in it, a pass at a time."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 import moderngl
 import numpy as np
 from PIL import Image
 
-from passerby.render.batches import Batch, quad
-from passerby.render.camera import Camera
+from passerby.render.batches import FullScreen
+from passerby.render.camera import View
+from passerby.render.context import raw_gl
 from passerby.render.models import Models
 from passerby.render.people import People
-from passerby.render.programs import FRAME, TEXTURE_UNITS, load_program
+from passerby.render.programs import FRAME, TEXTURE_UNITS, Programs
 from passerby.render.quality import FINE, Quality
 from passerby.render.scenery import Scenery
 from passerby.render.shadows import SUN, Shadows
 from worlds import Snapshot, World
 
+CLIP_DISTANCE = 0x3000
+"""GL_CLIP_DISTANCE0, which keeps each eye to its half of the picture."""
+
 
 class Renderer:
-    """`draw` leaves its target bound and blending on, for whatever goes on top."""
+    """`draw` leaves its target bound and blending on, for whatever goes on top.
+
+    With two eyes, one pass draws both, side by side.
+    """
 
     def __init__(
-        self, gl: moderngl.Context, world: World, models: Models, quality: Quality = FINE
+        self,
+        gl: moderngl.Context,
+        world: World,
+        models: Models,
+        quality: Quality = FINE,
+        eyes: int = 1,
     ) -> None:
         self.gl, self.origin = gl, np.array([*world.origin, 0.0])
+        self.programs = Programs(gl, eyes)
         self._samples = min(quality.samples, gl.max_samples)
         self._shadows = Shadows(gl, quality.shadow_size, quality.shadow_reach)
-        self._scenery = Scenery(gl, world, models, self.origin, quality.detail)
-        self._people = People(gl, models, self.origin, quality.detail)
-        self._sky_program = load_program(gl, "sky", "sky")
-        self._once = np.zeros(1, [("unused", "f4")])
-        self._sky = Batch(gl, quad(), self._once.dtype)
+        self._scenery = Scenery(self.programs, world, models, self.origin, quality.detail)
+        self._people = People(self.programs, models, self.origin, quality.detail)
+        self._sky = FullScreen(gl, self.programs.load("rays", "sky"))
         self._frame = gl.buffer(reserve=FRAME.itemsize, dynamic=True)
         self._noise = _noise_texture(gl)
         self._targets: list[moderngl.Framebuffer] = []
 
-    def draw(self, snapshot: Snapshot, camera: Camera, size: tuple[int, int]) -> None:
-        gl = self.gl
-        self._describe_frame(snapshot.time, camera, size)
-        self._people.update(snapshot, camera, self._shadows)
+    def draw(self, snapshot: Snapshot, view: View, size: tuple[int, int]) -> None:
+        """`size` is that of one eye's picture."""
+        gl, eyes = self.gl, self.programs.eyes
+        self._describe_frame(snapshot.time, view, size)
+        self._people.update(snapshot, view, self._shadows)
 
         gl.enable_only(moderngl.DEPTH_TEST)
+        gl.disable_direct(CLIP_DISTANCE)
         gl.depth_func = "<="
         self._shadows.begin()
         self._scenery.draw_shadows(self._shadows)
         self._people.draw_shadows()
 
-        target = self._target(size)
+        if eyes == 2:
+            gl.enable_direct(CLIP_DISTANCE)
+        target = self._target((eyes * size[0], size[1]))
         target.depth_mask = True
         target.use()
         target.clear()
         self._shadows.bind()
         self._noise.use(TEXTURE_UNITS["noise"])
         self._people.draw()
-        self._scenery.draw(camera)
-        self._sky.draw(self._sky_program, self._once)
+        self._scenery.draw(view)
+        self._sky.draw()
 
         gl.enable(moderngl.BLEND)
         gl.blend_func = moderngl.ONE, moderngl.ONE_MINUS_SRC_ALPHA
         target.depth_mask = False
         self._people.draw_footings()
 
+    @contextmanager
+    def solid(self, *, in_front: bool = False) -> Iterator[None]:
+        """What is drawn within hides what is drawn behind it later. `in_front` forgets the rest."""
+        target = self._targets[0]
+        target.depth_mask = True
+        if in_front:
+            raw_gl().glClear(raw_gl().GL_DEPTH_BUFFER_BIT)
+        yield
+        target.depth_mask = False
+
     def show(self) -> None:
         """Copy the picture to the window."""
-        self.gl.copy_framebuffer(self.gl.screen, self._resolved())
+        self.gl.copy_framebuffer(self.gl.screen, self.resolved())
 
     def picture(self) -> Image.Image:
-        resolved = self._resolved()
+        resolved = self.resolved()
         image = Image.frombytes("RGB", resolved.size, resolved.read())
         return image.transpose(Image.Transpose.FLIP_TOP_BOTTOM)
 
-    def _resolved(self) -> moderngl.Framebuffer:
+    def resolved(self) -> moderngl.Framebuffer:
+        """The picture, with one sample to the pixel, in the values that a display shows."""
         self.gl.copy_framebuffer(self._targets[1], self._targets[0])
         return self._targets[1]
 
-    def _describe_frame(self, time: float, camera: Camera, size: tuple[int, int]) -> None:
+    def _describe_frame(self, time: float, view: View, size: tuple[int, int]) -> None:
         frame = np.zeros((), FRAME)
-        frame["clip_from_world"] = camera.clip_from(self.origin).T
-        frame["shadow_from_world"] = self._shadows.follow(camera, self.origin).T
-        frame["eye"], frame["time"] = camera.pose.position - self.origin, time
+        frame["clip_from_world"] = [eye.clip_from(self.origin).T for eye in view.eyes]
+        frame["shadow_from_world"] = self._shadows.follow(view, self.origin).T
+        frame["eye"], frame["time"] = view.pose.position - self.origin, time
         frame["sun"], frame["shadow_texel"] = SUN, self._shadows.texel
         frame["screen"] = *size, 0, 0
         self._frame.write(frame.tobytes())

@@ -5,9 +5,9 @@ import numpy as np
 
 from npc.arrays import Bools, Floats
 from passerby.render.batches import Batch, grouped
-from passerby.render.camera import Camera
+from passerby.render.camera import View
 from passerby.render.models import Models
-from passerby.render.programs import load_program
+from passerby.render.programs import Programs
 from passerby.render.shadows import Shadows
 from passerby.render.terrain import build_terrain
 from worlds import World
@@ -19,14 +19,15 @@ NEAR_DETAIL = 9.0
 
 class Scenery:
     def __init__(
-        self, gl: moderngl.Context, world: World, models: Models, origin: Floats, detail: float
+        self, programs: Programs, world: World, models: Models, origin: Floats, detail: float
     ) -> None:
+        gl = programs.gl
         self._programs = {
-            "grass": load_program(gl, "scenery", "ground", "GRASS"),
-            "paving": load_program(gl, "scenery", "ground"),
-            "solid": load_program(gl, "scenery", "scenery"),
+            "grass": programs.load("scenery", "ground", "GRASS"),
+            "paving": programs.load("scenery", "ground"),
+            "solid": programs.load("scenery", "scenery"),
         }
-        self._shadow_program = load_program(gl, "scenery", "shadow", "SHADOW")
+        self._shadow_program = programs.load("scenery", "shadow", "SHADOW")
         terrain = build_terrain(world)
         self._terrain = {name: Batch(gl, mesh, INSTANCE) for name, mesh in terrain.items()}
         self._in_place = np.array([((0, 0, 0), 0, 1, 0)], INSTANCE)
@@ -52,10 +53,10 @@ class Scenery:
         far = np.ones(len(self._kinds), bool)
         self._draw_props(self._shadow_program, shadows.covers(self._centres, self._radii), far)
 
-    def draw(self, camera: Camera) -> None:
-        distances = np.linalg.norm(self._centres - camera.pose.position, axis=1)
+    def draw(self, view: View) -> None:
+        distances = np.linalg.norm(self._centres - view.pose.position, axis=1)
         far = distances > self._near
-        self._draw_props(self._programs["solid"], camera.sees(self._centres, self._radii), far)
+        self._draw_props(self._programs["solid"], view.sees(self._centres, self._radii), far)
         for name, batch in self._terrain.items():
             batch.draw(self._programs[name], self._in_place)
 

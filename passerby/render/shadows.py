@@ -4,7 +4,7 @@ import moderngl
 import numpy as np
 
 from npc.arrays import Bools, Floats
-from passerby.render.camera import Camera
+from passerby.render.camera import View
 from passerby.render.programs import TEXTURE_UNITS
 
 SUN = np.array([-0.55, -0.42, 0.72]) / np.linalg.norm([-0.55, -0.42, 0.72])
@@ -25,9 +25,9 @@ class Shadows:
         self._axes = np.array([across, np.cross(SUN, across), -SUN])
         self._centre = np.zeros(3)
 
-    def follow(self, camera: Camera, origin: Floats) -> Floats:
+    def follow(self, view: View, origin: Floats) -> Floats:
         """Aim the map ahead of the camera, and return its matrix for offsets from the origin."""
-        ahead = (camera.pose.position + 0.6 * self._reach * camera.pose.forward) * (1, 1, 0)
+        ahead = (view.pose.position + 0.6 * self._reach * view.pose.forward) * (1, 1, 0)
         # Moving by whole texels keeps the shadows' edges from crawling.
         seen = np.round(self._axes @ (ahead - origin) / self.texel) * self.texel
         self._centre = origin + seen @ self._axes

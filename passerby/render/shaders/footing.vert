@@ -1,4 +1,4 @@
-#include "frame.glsl"
+#include "project.glsl"
 in vec2 corner;
 in vec4 place;
 out vec2 offset;

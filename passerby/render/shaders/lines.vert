@@ -1,4 +1,4 @@
-#include "frame.glsl"
+#include "project.glsl"
 in vec2 corner;
 in vec3 start, end;
 in vec4 colour;
@@ -9,9 +9,9 @@ flat out float radius;
 
 void main() {
     const float NEAREST = 0.1;
-    vec4 a = project(start), b = project(end);
+    vec4 a = to_clip(start), b = to_clip(end);
     if (max(a.w, b.w) < NEAREST) {
-        gl_Position = vec4(2, 2, 2, 1);
+        gl_Position = into_eye(vec4(2, 2, 2, 1));
         return;
     }
     if (a.w < NEAREST) a = mix(a, b, (NEAREST - a.w) / (b.w - a.w));
@@ -21,6 +21,8 @@ void main() {
     radius = 0.5 * width;
     vec2 along = normalize(ends.zw - ends.xy + vec2(1e-3, 0));
     vec2 outward = (corner.x * along + corner.y * vec2(-along.y, along.x)) * (radius + 1.0);
-    gl_Position = corner.x < 0.0 ? a : b;
-    gl_Position.xy += 2.0 * outward / screen.xy * gl_Position.w;
+    vec4 clip = corner.x < 0.0 ? a : b;
+    clip.xy += 2.0 * outward / screen.xy * clip.w;
+    gl_Position = into_eye(clip);
+    ends.xz += float(SIDE) * screen.x;
 }

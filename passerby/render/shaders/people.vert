@@ -1,4 +1,4 @@
-#include "frame.glsl"
+#include "project.glsl"
 uniform sampler2D bones;  // a row per pose, three texels per bone
 
 in vec3 position, normal;

@@ -1,4 +1,4 @@
-#include "frame.glsl"
+#include "project.glsl"
 in vec3 position, normal, colour;
 in float openness, finish;
 in vec3 place;

@@ -1,4 +1,4 @@
-"""Reading text as people save it."""
+"""Reading files as people save them. Errors do not name the file: `located` does that."""
 
 import codecs
 from pathlib import Path
@@ -9,21 +9,26 @@ from worlds.errors import WorldError
 MAX_BYTES = 20_000_000
 
 
-def read_text(path: Path) -> str:
-    """The file's text, from UTF-8 or UTF-16, with any line endings. Errors do not name the file."""
+def read_bytes(path: Path, limit: int) -> bytes:
     try:
         if path.is_dir():
             raise WorldError("this is a folder. Name a file in it.")
         with path.open("rb") as file:
-            content = file.read(MAX_BYTES + 1)
+            content = file.read(limit + 1)
     except FileNotFoundError:
         raise WorldError(f"no such file.{_near_miss(path)}") from None
     except WorldError:
         raise
     except (OSError, ValueError) as error:
         raise WorldError(f"cannot be read: {getattr(error, 'strerror', error)}.") from None
-    if len(content) > MAX_BYTES:
-        raise WorldError(f"over the limit of {MAX_BYTES // 10**6} MB.")
+    if len(content) > limit:
+        raise WorldError(f"over the limit of {limit // 10**6} MB.")
+    return content
+
+
+def read_text(path: Path) -> str:
+    """From UTF-8 or UTF-16, with any line endings."""
+    content = read_bytes(path, MAX_BYTES)
     wide = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     try:
         text = content.decode("utf-16" if wide else "utf-8-sig")

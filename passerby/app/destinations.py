@@ -1,0 +1,48 @@
+"""The worlds that the menu offers."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+from passerby.app.startup import stage
+from passerby.settings import Settings
+from worlds import World, load_world
+from worlds.loader import SHIPPED, find_world
+
+MOST_OFFERED = 8
+
+
+@dataclass(frozen=True)
+class Destination:
+    world: str
+    """A shipped world's name, or an absolute path."""
+    count: int | None = None
+
+    @property
+    def name(self) -> str:
+        return Path(self.world).stem
+
+    def load(self) -> World:
+        with stage("Compiling the navmesh"):
+            return load_world(self.world, count=self.count)
+
+
+def lasting_name(world: str) -> str:
+    """What the command line calls a world, such that it holds in any folder."""
+    path = find_world(world)
+    return path.stem if path.resolve().parent == SHIPPED.resolve() else str(path.resolve())
+
+
+def shipped_worlds() -> list[str]:
+    return sorted(file.stem for file in SHIPPED.glob("*.toml"))
+
+
+def offered_worlds(settings: Settings) -> list[str]:
+    """The shipped ones, then the files last opened that are still there."""
+    recent = filter(os.path.isfile, settings.recent_worlds)
+    return [*shipped_worlds(), *recent][:MOST_OFFERED]
+
+
+def with_recent(settings: Settings, world: str) -> tuple[str, ...]:
+    files = [name for name in (world, *settings.recent_worlds) if name not in shipped_worlds()]
+    return tuple(dict.fromkeys(files))[:MOST_OFFERED]

@@ -1,0 +1,161 @@
+"""The headset as a display: its wearer, their menu, and the picture for each eye."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import moderngl
+import numpy as np
+
+from passerby.app.menu import Menu
+from passerby.app.mirror import Mirror
+from passerby.app.options import USER
+from passerby.app.playback import Playback
+from passerby.app.signposts import Signposts, help_page
+from passerby.app.startup import prepare_models
+from passerby.devices.vr.headset import SIDES, Headset, Tracking
+from passerby.devices.vr.pointer import Pointer
+from passerby.devices.vr.teleport import throw
+from passerby.devices.vr.wearer import Wearer
+from passerby.panels.placement import InWorld
+from passerby.render.camera import Camera, Stereo
+from passerby.render.guides import GuideRenderer, Guides, Sign
+from passerby.render.quality import affordable
+from passerby.render.renderer import Renderer
+from worlds import Event, Hand, InputFrame, Pose, World
+
+HOLD_TO_RECENTRE = 1.0
+RECOGNISED, REJECTED, ENGAGED = (0.12, 0.9), (0.03, 0.4), (0.07, 0.45)
+"""Pulses, as seconds and strength."""
+MENU_DIMMING = 0.3
+
+
+class Immersion:
+    def __init__(self, headset: Headset, window: Any, gl: moderngl.Context, menu: Menu) -> None:
+        self._headset, self._gl, self._menu, self._models = headset, gl, menu, prepare_models()
+        self._mirror, self._signposts = Mirror(window, menu), Signposts()
+        self._tracking = Tracking(elapsed=0.0)
+        self._pointer: Pointer | None = None
+        self._menu_held: float | None = None
+        menu.help, menu.in_headset, menu.tracks_eyes = help_page, True, headset.tracks_eyes
+
+    @property
+    def head(self) -> Pose:
+        return self._wearer.frame.head
+
+    def enter(self, world: World, playback: Playback) -> None:
+        self._playback = playback
+        self._wearer = Wearer(world, knows_floor=self._headset.knows_floor)
+        self._renderer = Renderer(self._gl, world, self._models, affordable(self._gl), eyes=2)
+        self._guides = GuideRenderer(self._renderer, self._models, USER)
+        self._gl.gc()
+        self._rehearse(world)
+        self._mirror.open(world.name)
+        self._just_entered = True
+
+    def wait(self) -> float | None:
+        tracking = self._headset.wait(gaze=self._menu.settings.eye_tracking)
+        if tracking and self._just_entered:  # the time that loading took is not the world's
+            tracking, self._just_entered = replace(tracking, elapsed=0.0), False
+        self._tracking = tracking or self._tracking
+        return tracking.elapsed if tracking else None
+
+    def frames(self, ticks: int) -> list[InputFrame]:
+        tracking, menu, wearer = self._tracking, self._menu, self._wearer
+        self._work_menu()
+        if menu.recentre or tracking.recentred:
+            menu.recentre, wearer.wants_recentring, self._pointer = False, True, None
+            self._signposts.recentre()
+        wearer.update(tracking, self._playback.latest, menu.settings, in_menu=menu.is_open)
+        if menu.is_open or wearer.triggers.drawing or wearer.arc:
+            self._signposts.dismiss_welcome()
+        return wearer.frames(ticks)
+
+    def show(self, events: Sequence[Event]) -> None:
+        view, picture = self._wearer.view, None
+        if view and self._tracking.view:
+            picture = self._draw(view, self._gather(self._tracking.view.pose))
+        self._headset.submit(picture)
+        for event in events:
+            self._confirm(event)
+        self._mirror.show(picture, view.eyes[0] if view else None)
+
+    def _work_menu(self) -> None:
+        tracking, menu, held = self._tracking, self._menu, self._menu_held
+        if any(controller.menu for controller in tracking.controllers.values()):
+            self._menu_held = 0.0 if held is None else held + tracking.elapsed
+            menu.recentre |= (held or 0.0) < HOLD_TO_RECENTRE <= self._menu_held
+        elif held is not None:
+            self._menu_held = None
+            if held < HOLD_TO_RECENTRE and tracking.focused:
+                menu.toggle()
+        if menu.is_open and tracking.view:
+            side, pulse = menu.settings.main_hand, self._headset.pulse
+            self._pointer = self._pointer or Pointer(tracking.view.pose, side, pulse)
+            self._pointer.update(menu.form, tracking.controllers)
+        if not menu.is_open:
+            self._pointer = None
+
+    def _confirm(self, event: Event) -> None:
+        if event.kind == "gesture":
+            for side in self._wearer.triggers.used:
+                self._headset.pulse(side, *(RECOGNISED if event.detail["name"] else REJECTED))
+        elif event.kind == "engaged":
+            for side in SIDES:
+                self._headset.pulse(side, *ENGAGED)
+
+    def _gather(self, head: Pose) -> Guides:
+        wearer, pointer, playback = self._wearer, self._pointer, self._playback
+        playspace, elapsed = wearer.playspace, self._tracking.elapsed * self._tracking.focused
+
+        def placed(sign: Sign) -> Sign:
+            return sign._replace(
+                place=InWorld(playspace.to_world(sign.place.pose), sign.place.scale)
+            )
+
+        signs = self._signposts.signs(
+            head, elapsed, self._menu.settings, playback.feedback, playback.latest.time
+        )
+        age = wearer.triggers.idle_seconds
+        trails = wearer.triggers.trails if age < 1 else ()
+        guides = Guides(
+            left=wearer.frame.left,
+            right=wearer.frame.right,
+            trails=[playspace.points_to_world(np.array(trail)) for trail in trails],
+            trail_age=age,
+            arc=wearer.arc.points if wearer.arc else None,
+            arc_lands=bool(wearer.arc and wearer.arc.lands),
+            signs=[placed(sign) for sign in signs],
+            fade=wearer.fade,
+            vignette=wearer.vignette,
+        )
+        if pointer is None:
+            return guides
+        return replace(
+            guides,
+            # A runtime goes on showing the last picture while a world loads, frozen to the head.
+            fade=1.0 if self._menu.destination else max(wearer.fade, MENU_DIMMING),
+            foreground=[
+                placed(Sign(layer, pointer.place))
+                for layer in self._menu.form.layers(pointer.hovered)
+            ],
+            ray=None if pointer.ray is None else playspace.points_to_world(pointer.ray),
+        )
+
+    def _draw(self, view: Stereo, guides: Guides) -> moderngl.Framebuffer:
+        snapshot, size = self._playback.now(), self._headset.eye_size
+        self._renderer.draw(snapshot, view, size)
+        self._guides.draw(snapshot, view, size, guides)
+        return self._renderer.resolved()
+
+    def _rehearse(self, world: World) -> None:
+        """Do everything once, unseen: drivers finish compiling a shader as it is first used."""
+        head, playspace, snapshot = self.head, self._wearer.playspace, self._playback.latest
+        playspace.sight.clearance(head.position)
+        arc = throw(head, head.position, world.mesh, playspace.sight, snapshot.positions).points
+        pages = [Sign(form.panel, InWorld(head, 0.001)) for form in self._menu.every_page()]
+        everything = Guides(right=Hand(head), arc=arc, arc_lands=True, fade=0.5, foreground=pages)
+        for turn in np.arange(4) * np.pi / 2:
+            eye = Camera(Pose.facing(head.position, turn), (-1.0, 1.0, -1.0, 1.0))
+            self._draw(Stereo(eye.pose, (eye, eye)), everything)
+        self._gl.finish()

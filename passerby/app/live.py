@@ -1,0 +1,64 @@
+"""Sets up a session in real time, on the desktop or in a headset, and takes it down again."""
+
+import math
+import sys
+from contextlib import ExitStack, closing
+
+from passerby.app.destinations import Destination, lasting_name
+from passerby.app.immersion import Immersion
+from passerby.app.menu import Menu
+from passerby.app.options import RUNTIMES, Options
+from passerby.app.outputs import event_log
+from passerby.app.screen import Screen
+from passerby.app.session import Display, Session
+from passerby.audio.speakers import Speakers
+from passerby.devices.vr.runtimes import connected
+from passerby.render.context import open_window
+from passerby.settings import SavedSettings, Settings
+from worlds import World, WorldError
+
+SIZE = (1280, 720)
+
+
+def run_live(name: str | None, count: int | None, options: Options) -> None:
+    saved = SavedSettings()
+    if options.eye_tracking is not None:
+        saved.override(eye_tracking=options.eye_tracking)
+    here, world = _choose_world(name, count, saved.current)
+    menu, (window, gl) = Menu(saved, here, world), open_window(SIZE)
+    # Taken down in reverse, so the log is closed before a runtime has its chance to hang.
+    with closing(window), ExitStack() as stack:
+        display: Display
+        if options.vr:
+            runtimes = [options.runtime] if options.runtime else RUNTIMES
+            headset = stack.enter_context(connected(runtimes, window, gl))
+            about = headset.describe()
+            print(f"{about.headset}, through {about.runtime}.", flush=True)
+            if saved.current.eye_tracking and not headset.tracks_eyes:
+                print("It offers no eye tracking here, so the gaze follows the head.", flush=True)
+            display = Immersion(headset, window, gl, menu)
+        else:
+            display = Screen(window, gl, menu)
+        speakers = stack.enter_context(closing(Speakers()))
+        log = stack.enter_context(event_log(options.events))
+        Session(display, menu, speakers, options.seed, log).run(world, options.seconds or math.inf)
+
+
+def _choose_world(
+    name: str | None, count: int | None, settings: Settings
+) -> tuple[Destination, World]:
+    """What the command line names, or else what was last chosen in the menu."""
+    chosen = Destination(settings.world, settings.count if count is None else count)
+    if name is None and chosen != Destination("park", count):
+        try:
+            world = chosen.load()
+        except WorldError as error:
+            print(
+                f"The world last chosen will not open, so here is the park. {error}",
+                file=sys.stderr,
+            )
+        else:
+            print(f"As last chosen in the menu: {world.name}, with a crowd of {world.count:,}.")
+            return chosen, world
+    world = Destination(name or "park", count).load()
+    return Destination(lasting_name(name or "park"), count), world

@@ -1,0 +1,118 @@
+"""The menu's pages and what their buttons do. A screen and a headset show the same one."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from passerby.app.destinations import Destination, offered_worlds, with_recent
+from passerby.panels.cards import Rows
+from passerby.panels.forms import Button, Form, Row
+from passerby.settings import SavedSettings, Settings
+from worlds import World
+
+PAGES = ("World", "Comfort", "Help")
+COUNTS = (0, 20, 60, 150, 300, 1000)
+CHOICES: dict[str, tuple[str, dict[str, Any]]] = {
+    "volume": ("Sound", {"Off": 0.0, "Quiet": 0.35, "Medium": 0.6, "Loud": 1.0}),
+    "speed": ("Walking speed", {"Slow": 0.9, "Normal": 1.5, "Brisk": 2.4}),
+    "travel": ("Travel", {"Walk or teleport": "stick", "Teleport only": "teleport"}),
+    "snap_turn": ("Snap turn", {"15°": 15.0, "30°": 30.0, "45°": 45.0, "90°": 90.0}),
+    "vignette": ("Vignette", {"Off": "off", "Light": "light", "Strong": "strong"}),
+    "seated": ("Posture", {"Standing": False, "Seated": True}),
+    "main_hand": ("Main hand", {"Left": "left", "Right": "right"}),
+    "eye_tracking": ("Gaze follows", {"Head": False, "Eyes": True}),
+}
+COMFORT = ("speed", "travel", "snap_turn", "vignette", "seated", "main_hand")
+
+
+class Menu:
+    """Whoever shows it acts on `quit`, `recentre` and `destination`."""
+
+    def __init__(self, saved: SavedSettings, here: Destination, world: World) -> None:
+        self._saved, self.here, self._count = saved, here, world.count
+        if (recent := with_recent(saved.current, here.world)) != saved.current.recent_worlds:
+            saved.change(recent_worlds=recent)
+        self._worlds = offered_worlds(saved.current)
+        self.is_open = self.quit = self.recentre = False
+        self.destination: Destination | None = None
+        self.help: Callable[[Settings], Rows] = lambda settings: ()
+        self.in_headset = self.tracks_eyes = False
+        self._page, self._warning, self._quitting = PAGES[0], "", False
+        self._form: Form | None = None
+
+    @property
+    def settings(self) -> Settings:
+        return self._saved.current
+
+    @property
+    def form(self) -> Form:
+        self._form = self._form or self._lay_out(self._page)
+        return self._form
+
+    def every_page(self) -> list[Form]:
+        return [self._lay_out(page) for page in PAGES]
+
+    def toggle(self) -> None:
+        self.is_open = not self.is_open
+        self._turn_to(self._page)
+
+    def arrive(self, world: World) -> None:
+        self.here, self.destination, self._count = self.destination or self.here, None, world.count
+        self._change(world=self.here.world, count=self.here.count)
+
+    def refuse(self, cause: str) -> None:
+        self.destination, self._warning, self._form = None, cause, None
+
+    def _lay_out(self, page: str) -> Form:
+        tabs = [Button(name, partial(self._turn_to, name), name == page) for name in PAGES]
+        if page == "World":
+            rows = self._world_rows()
+        elif page == "Comfort":
+            rows = [self._choice(key) for key in COMFORT + ("eye_tracking",) * self.tracks_eyes]
+            if not self.in_headset:
+                rows.append(Row("", words="All but the speed are for a headset."))
+        else:
+            rows = [Row(keys, words=meaning) for keys, meaning in self.help(self.settings)]
+        footer = [
+            Button("Resume", self.toggle),
+            *[Button("Recentre", self._recentre)] * self.in_headset,
+            Button("Really quit?" if self._quitting else "Quit", self._quit, self._quitting),
+        ]
+        return Form(tabs, rows, footer, self._warning)
+
+    def _world_rows(self) -> list[Row]:
+        def going(label: str, destination: Destination, chosen: bool) -> Button:
+            label = "Loading" if destination == self.destination else label
+            return Button(label, partial(self._go, destination), chosen)
+
+        here, counts = self.here.world, sorted({*COUNTS, self._count})
+        worlds = [going(d.name, d, d.world == here) for d in map(Destination, self._worlds)]
+        sizes = [going(f"{n:,}", Destination(here, n), n == self._count) for n in counts]
+        return [Row("World", worlds), Row("Crowd", sizes), self._choice("volume")]
+
+    def _choice(self, key: str) -> Row:
+        (label, options), now = CHOICES[key], getattr(self.settings, key)
+        buttons = [
+            Button(name, partial(self._change, **{key: value}), value == now)
+            for name, value in options.items()
+        ]
+        return Row(label, buttons)
+
+    def _turn_to(self, page: str) -> None:
+        self._page, self._warning, self._quitting, self._form = page, "", False, None
+
+    def _change(self, **changes: Any) -> None:
+        self._saved.change(**changes)
+        self._turn_to(self._page)
+
+    def _go(self, destination: Destination) -> None:
+        self.destination = destination
+        self._turn_to(self._page)
+
+    def _recentre(self) -> None:
+        self.recentre = True
+        self.toggle()
+
+    def _quit(self) -> None:
+        """It takes two clicks: a stray one would end someone's study."""
+        self.quit, self._quitting, self._form = self._quitting, True, None

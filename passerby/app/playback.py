@@ -1,0 +1,37 @@
+"""Steps a simulation to keep up with a display, whatever its rate."""
+
+from collections.abc import Sequence
+
+from passerby.app.options import USER
+from passerby.render.feedback import Feedback
+from worlds import TICK, Event, InputFrame, Simulation, Snapshot, World
+from worlds.snapshot import between
+
+LONGEST_FRAME = 0.5
+"""Seconds. After a longer stall the world falls behind the clock, rather than stall again."""
+
+
+class Playback:
+    def __init__(self, world: World, seed: int) -> None:
+        self.simulation, self.feedback = Simulation(world, seed), Feedback()
+        self._earlier = self.latest = self.simulation.snapshot()
+        # Starting halfway keeps a 90 Hz display's jitter from giving ticks of none and two.
+        self._owed = TICK / 2
+        """Seconds on the clock that the simulation has yet to step through."""
+
+    def ticks_due(self, elapsed: float) -> int:
+        ticks, self._owed = divmod(self._owed + min(elapsed, LONGEST_FRAME), TICK)
+        return int(ticks)
+
+    def step(self, frames: Sequence[InputFrame]) -> list[Event]:
+        if not frames:
+            return []
+        events = [event for frame in frames[:-1] for event in self.simulation.step({USER: frame})]
+        self._earlier = self.simulation.snapshot() if len(frames) > 1 else self.latest
+        events += self.simulation.step({USER: frames[-1]})
+        self.latest = self.simulation.snapshot()
+        self.feedback = self.feedback.after(self.latest, events, USER)
+        return events
+
+    def now(self) -> Snapshot:
+        return between(self._earlier, self.latest, self._owed / TICK)

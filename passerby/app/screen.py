@@ -1,0 +1,99 @@
+"""The desktop: a window, with keyboard and mouse."""
+
+import time
+from collections.abc import Sequence
+from typing import Any
+
+import moderngl
+import numpy as np
+
+from passerby.app.controls import HELP, Controls
+from passerby.app.menu import Menu
+from passerby.app.options import USER
+from passerby.app.outputs import save_snap
+from passerby.app.playback import LONGEST_FRAME, Playback
+from passerby.app.startup import prepare_models
+from passerby.devices.desktop import Desktop
+from passerby.render.camera import Camera
+from passerby.render.hud import Diagnostics, Hud, Overlays
+from passerby.render.quality import affordable
+from passerby.render.renderer import Renderer
+from worlds import Event, InputFrame, Pose, World
+
+SHORTEST_FRAME = 1 / 250
+"""Where the display does not pace frames, this keeps the loop from spinning."""
+ROUTES_SHOWN = 100
+
+
+class Screen:
+    def __init__(self, window: Any, gl: moderngl.Context, menu: Menu) -> None:
+        self._window, self._gl, self._menu, self._models = window, gl, menu, prepare_models()
+        self._controls = Controls(window, menu)
+        self._frame_times: list[float] = []
+        self._frame_time = self._elapsed = 0.0
+        menu.help = lambda settings: HELP
+
+    @property
+    def head(self) -> Pose:
+        return self._desktop.head
+
+    def enter(self, world: World, playback: Playback) -> None:
+        self._playback, self._desktop = playback, Desktop(world)
+        self._renderer = Renderer(self._gl, world, self._models, affordable(self._gl))
+        self._hud = Hud(self._renderer, world, USER)
+        self._gl.gc()
+        self._controls.desktop = self._desktop
+        self._draw()  # drivers finish compiling shaders as they first draw with them
+        self._window.set_caption(f"Passerby: {world.name}")
+        self._window.set_visible()
+        self._controls.grip_mouse()
+        self._last = time.perf_counter()
+
+    def wait(self) -> float:
+        time.sleep(max(self._last + SHORTEST_FRAME - time.perf_counter(), 0.0))
+        self._window.dispatch_events()
+        now = time.perf_counter()
+        self._elapsed, self._last = now - self._last, now
+        self._note_frame_time()
+        return self._elapsed
+
+    def frames(self, ticks: int) -> list[InputFrame]:
+        self._desktop.observe(self._playback.latest)
+        self._desktop.speed, self._desktop.paused = self._menu.settings.speed, self._controls.paused
+        return self._desktop.frames(min(self._elapsed, LONGEST_FRAME), ticks)
+
+    def show(self, events: Sequence[Event]) -> None:
+        self._draw()
+        self._window.flip()
+
+    def _draw(self) -> None:
+        controls, size = self._controls, self._window.get_framebuffer_size()
+        if min(size) < 1:  # minimised
+            return
+        snapshot, camera = self._playback.now(), Camera.for_screen(self.head, size)
+        in_menu = self._menu.is_open
+        overlays = Overlays(
+            feedback=self._playback.feedback,
+            help=HELP if controls.shows_help and not in_menu else (),
+            crosshair=not (self._desktop.drawing or in_menu),
+            diagnostics=self._diagnose() if controls.shows_overlay else None,
+            menu=self._menu.form.layers(controls.hovered()) if in_menu else (),
+        )
+        self._renderer.draw(snapshot, camera, size)
+        self._hud.draw(snapshot, camera, size, overlays)
+        self._renderer.show()
+        if controls.wants_picture:
+            controls.wants_picture = False
+            save_snap(self._renderer.picture())
+
+    def _note_frame_time(self) -> None:
+        """Averaged over half a second, or the figure would be a blur."""
+        self._frame_times.append(self._elapsed)
+        if sum(self._frame_times) >= 0.5:
+            self._frame_time, self._frame_times = float(np.mean(self._frame_times)), []
+
+    def _diagnose(self) -> Diagnostics:
+        snapshot, simulation = self._playback.latest, self._playback.simulation
+        distances = np.linalg.norm(snapshot.positions - self.head.position, axis=1)
+        names = [snapshot.names[row] for row in np.argsort(distances)[:ROUTES_SHOWN]]
+        return Diagnostics(self._frame_time, [simulation.route(name) for name in names])

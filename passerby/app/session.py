@@ -1,0 +1,105 @@
+"""A user's visit in real time, on any display: the loop, and the worlds that it goes through."""
+
+import gc
+import math
+import sys
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import Protocol
+
+from passerby.app.destinations import Destination
+from passerby.app.menu import Menu
+from passerby.app.options import USER
+from passerby.app.playback import Playback
+from passerby.app.startup import compile_simulation, prepare_sound
+from passerby.audio.speakers import Speakers
+from worlds import Event, InputFrame, Pose, World, WorldError
+from worlds.errors import located
+from worlds.world import USER_RADIUS
+
+
+class Display(Protocol):
+    """Where the user's input comes from and the picture goes."""
+
+    @property
+    def head(self) -> Pose: ...
+
+    def enter(self, world: World, playback: Playback) -> None:
+        """Get ready to draw a world, leaving nothing to load or compile later."""
+
+    def wait(self) -> float | None:
+        """Seconds since the last frame, once the next is due. None ends the session."""
+
+    def frames(self, ticks: int) -> list[InputFrame]: ...
+
+    def show(self, events: Sequence[Event]) -> None: ...
+
+
+class Session:
+    def __init__(
+        self,
+        display: Display,
+        menu: Menu,
+        speakers: Speakers,
+        seed: int,
+        log: Callable[[Sequence[Event]], None],
+    ) -> None:
+        self._display, self._menu, self._speakers = display, menu, speakers
+        self._seed, self._log = seed, log
+        self._begun = 0.0
+        """When this world was entered. The log's clock runs on from one world to the next."""
+
+    @property
+    def time(self) -> float:
+        return self._begun + self._playback.simulation.time
+
+    def run(self, world: World, seconds: float = math.inf) -> None:
+        self._enter(world)
+        self._speakers.start()
+        try:
+            while self.time < seconds and not self._menu.quit and self._frame():
+                if destination := self._menu.destination:
+                    self._move_to(destination)
+        finally:
+            gc.unfreeze()
+
+    def _frame(self) -> bool:
+        elapsed, playback = self._display.wait(), self._playback
+        if elapsed is None:
+            return False
+        events = playback.step(self._display.frames(playback.ticks_due(elapsed)))
+        self._log([replace(event, time=self._begun + event.time) for event in events])
+        self._display.show(events)
+        self._sound.mixer.volume = self._menu.settings.volume**2  # loudness is not linear
+        self._sound.update(playback.latest, self._display.head)
+        return True
+
+    def _enter(self, world: World) -> None:
+        with located(world.name):
+            sound, playback = prepare_sound(world), Playback(world, self._seed)
+        compile_simulation(world)
+        gc.unfreeze()
+        self._world, self._sound, self._playback = world, sound, playback
+        self._display.enter(world, playback)
+        self._speakers.mixer = sound.mixer
+        # A full collection takes several frames. Frozen, all that is loaded is left out of them.
+        gc.collect()
+        gc.freeze()
+
+    def _move_to(self, destination: Destination) -> None:
+        """A world that will not load leaves the user where they are."""
+        time, head = self.time, self._display.head
+        try:
+            world = destination.load()
+            if destination.world == self._menu.here.world:  # only the crowd changes
+                x, y = world.mesh.nearest(head.position[:2], USER_RADIUS)
+                world = replace(world, start=(x, y), start_heading=head.heading)
+            self._enter(world)
+        except WorldError as error:
+            print(error, file=sys.stderr)
+            self._menu.refuse(str(error))
+        else:
+            self._begun = time
+            self._menu.arrive(world)
+            detail = {"world": world.name, "count": world.count}
+            self._log([Event(time, "restarted", USER, None, detail)])

@@ -1,0 +1,76 @@
+"""What someone in a headset is told: the controls, and how their gesture was read."""
+
+import math
+
+from passerby.devices.vr.pointer import ahead_of
+from passerby.panels import cards
+from passerby.panels.placement import InWorld
+from passerby.render.feedback import Feedback
+from passerby.render.guides import READABLE, Sign
+from passerby.settings import Settings
+from worlds import Pose
+
+WELCOME_SECONDS = 14.0
+WELCOME_PLACE, VERDICT_PLACE = (1.3, math.radians(29)), (0.75, math.radians(17))
+"""Metres away and radians down: in view, but not over the face of whomever the user looks at."""
+
+
+def controls(settings: Settings) -> cards.Rows:
+    main = settings.main_hand.capitalize()
+    other = "Left" if main == "Right" else "Right"
+    walks = settings.travel == "stick"
+    return (
+        ("Look", "hold someone's eye to stop them"),
+        ("Trigger", "hold it and gesture: wave, or beckon"),
+        *[(f"{other} stick", "walk")] * walks,
+        (f"{main} stick" if walks else "Either stick", "sideways turns, forward teleports"),
+        ("B, Y or Menu", "the menu; hold it to recentre"),
+    )
+
+
+def help_page(settings: Settings) -> cards.Rows:
+    return (
+        *controls(settings),
+        ("", ""),
+        ("Wave", "side to side"),
+        ("Come here", "up and down"),
+        ("V  R", "the letters, in one stroke"),
+        ("", ""),
+        ("Trackpad", "press its edge, in place of a stick"),
+        ("Darkness", "your head is in a wall: step back"),
+    )
+
+
+class Signposts:
+    """Each is set down once in the playspace, so it travels with the user but not with the head."""
+
+    def __init__(self) -> None:
+        self._welcome: InWorld | None = None
+        self._welcome_left = WELCOME_SECONDS
+        self._verdict: InWorld | None = None
+        self._read_at = math.nan
+
+    def dismiss_welcome(self) -> None:
+        self._welcome_left = min(self._welcome_left, 0.4)
+
+    def recentre(self) -> None:
+        self._welcome = None
+
+    def signs(
+        self, head: Pose, elapsed: float, settings: Settings, feedback: Feedback, time: float
+    ) -> list[Sign]:
+        signs = []
+        self._welcome_left -= elapsed
+        if self._welcome_left > 0:
+            self._welcome = self._welcome or _set_down(head, *WELCOME_PLACE, larger=1.1)
+            card = cards.card("Passerby", controls(settings))
+            signs.append(Sign(card, self._welcome, min(2.5 * self._welcome_left, 1.0)))
+        if opacity := feedback.opacity(time):
+            if self._verdict is None or feedback.read_at != self._read_at:
+                self._verdict, self._read_at = _set_down(head, *VERDICT_PLACE), feedback.read_at
+            signs.append(Sign(cards.label(feedback.title, feedback.note), self._verdict, opacity))
+        return signs
+
+
+def _set_down(head: Pose, distance: float, below: float, larger: float = 1.0) -> InWorld:
+    return InWorld(ahead_of(head, distance, below), larger * READABLE * distance)

@@ -1,0 +1,156 @@
+"""Mixes sounds in the world for a listener's two ears.
+
+The head is a sphere that delays and muffles sound on its far side: Brown and Duda (1998), "A
+structural model for binaural sound synthesis".
+"""
+
+import math
+from collections.abc import Sequence
+from typing import Any, TypeAlias
+
+import numpy as np
+from numba import njit
+from numpy.typing import ArrayLike, NDArray
+
+from npc.arrays import Floats
+from worlds import Pose
+
+RATE = 48_000
+Samples: TypeAlias = NDArray[np.int16]
+LEFT_EAR, RIGHT_EAR, PLACED = 0, 1, -1
+HEAD_SECONDS = 0.0875 / 343
+"""The head's radius over the speed of sound."""
+FAINTEST = 1e-4
+VOICE = np.dtype(
+    [
+        ("start", "i8"),
+        ("length", "i8"),  # 0 once it has ended
+        ("cursor", "f8"),
+        ("pitch", "f8"),
+        ("period", "f8"),  # samples from one start to the next, or 0 to play once
+        ("ear", "i8"),
+        ("position", "f8", 3),
+        ("reach", "f8"),  # metres within which it gets no louder
+        ("volume", "f8"),
+        # For each ear, as the last block left them. A block glides from these, so nothing clicks.
+        ("gain", "f8", 2),
+        ("delay", "f8", 2),
+        ("treble", "f8", 2),
+        ("bass", "f8", 2),
+        ("fresh", "i8"),
+    ]
+)
+
+
+class Mixer:
+    """`mix` runs on the audio thread. It holds the GIL, so it never sees half a change."""
+
+    def __init__(self, clips: Sequence[Samples], voices: int) -> None:
+        self._bank = np.concatenate(clips)
+        self._lengths = [len(clip) for clip in clips]
+        self._starts = np.cumsum([0, *self._lengths]).tolist()
+        self.voices = np.zeros(voices, VOICE)
+        self._listener = np.zeros((4, 3))
+        self.volume = 0.0
+
+    def listen(self, head: Pose) -> None:
+        self._listener = np.vstack([head.position, head.axes])
+
+    def play(
+        self,
+        voice: int,
+        clip: int,
+        position: ArrayLike = (0.0, 0.0, 0.0),
+        *,
+        volume: float = 1.0,
+        reach: float = 1.0,
+        pitch: float = 1.0,
+        every: float | None = None,
+        begin: float = 0.0,
+        ear: int = PLACED,
+    ) -> None:
+        """`every` repeats it after that many seconds, or at once if it lasts longer than that."""
+        start, length, ears = self._starts[clip], self._lengths[clip], [(0.0, 0.0)] * 4
+        period = 0.0 if every is None else max(every * RATE, length)
+        sound = start, length, begin * length, pitch, period, ear, position, reach, volume
+        self.voices[voice] = (*sound, *ears, 1)
+
+    def mix(self, frames: int) -> Samples:
+        """(frames, 2)."""
+        return _mix(self.voices, self._bank, self._listener, self.volume, frames)
+
+
+@njit(cache=True)
+def _mix(voices: Any, bank: Samples, listener: Floats, volume: float, frames: int) -> Samples:
+    total = np.zeros((2, frames))
+    for voice in voices:
+        if voice.length:
+            for ear in range(2):
+                gain, delay, treble = _hear(voice, listener, ear)
+                _add(voice, bank, ear, volume * gain, delay, treble, total[ear])
+            voice.cursor += voice.pitch * frames
+            voice.fresh = 0
+            if voice.period:
+                voice.cursor %= voice.period
+            elif voice.cursor > voice.length + 3 * HEAD_SECONDS * RATE:
+                voice.length = 0
+    mixed = np.empty((frames, 2), np.int16)
+    for frame in range(frames):
+        for ear in range(2):
+            level = total[ear, frame] / 32768
+            if abs(level) > 0.7:  # too much at once is rounded off, not clipped
+                level = math.copysign(0.7 + 0.3 * math.tanh((abs(level) - 0.7) / 0.3), level)
+            mixed[frame, ear] = round(32767 * level)
+    return mixed
+
+
+@njit(cache=True)
+def _hear(voice: Any, listener: Floats, ear: int) -> tuple[float, float, float]:
+    """The gain, the delay in samples, and the gain of the treble on top of that."""
+    if voice.ear != PLACED:
+        return voice.volume * (voice.ear == ear), 0.0, 1.0
+    distance = ahead = toward = 0.0
+    for axis in range(3):
+        offset = voice.position[axis] - listener[0, axis]
+        distance += offset * offset
+        ahead += offset * listener[1, axis]
+        toward += offset * listener[2, axis] * (1 - 2 * ear)
+    distance = max(math.sqrt(distance), 0.2)
+    angle = math.acos(min(max(toward / distance, -1.0), 1.0))
+    detour = 1 - math.cos(angle) if angle < math.pi / 2 else 1 + angle - math.pi / 2
+    treble = 1.05 + 0.95 * math.cos(angle * 180 / 150)
+    # Our additions: what is behind is duller, and the bass leans too, for loudspeakers' sake.
+    treble *= 1 + 0.4 * min(ahead / distance, 0.0)
+    gain = voice.volume * min(voice.reach / distance, 1.0) * (1 + 0.25 * math.cos(angle))
+    return gain, detour * HEAD_SECONDS * RATE, treble
+
+
+@njit(cache=True)
+def _add(
+    voice: Any, bank: Samples, ear: int, gain: float, delay: float, treble: float, total: Floats
+) -> None:
+    if voice.fresh:
+        voice.gain[ear], voice.delay[ear], voice.treble[ear] = gain, delay, treble
+    old_gain, old_delay, old_treble = voice.gain[ear], voice.delay[ear], voice.treble[ear]
+    voice.gain[ear], voice.delay[ear], voice.treble[ear] = gain, delay, treble
+    if max(gain, old_gain) < FAINTEST:
+        return
+    clip, period, bass = (
+        bank[voice.start : voice.start + voice.length],
+        voice.period,
+        voice.bass[ear],
+    )
+    smoothing, step = 1 - math.exp(-2 / (HEAD_SECONDS * RATE)), 1 / len(total)
+    at, stride = voice.cursor - old_delay, voice.pitch - (delay - old_delay) * step
+    for frame in range(len(total)):
+        if period and not 0 <= at < period:
+            at %= period
+        index, sample, share = int(at), 0.0, frame * step
+        if at >= 0 and index < len(clip):
+            following = clip[index + 1 if index + 1 < len(clip) else 0]
+            sample = clip[index] + (at - index) * (float(following) - clip[index])
+        bass += smoothing * (sample - bass)
+        shaded = bass + (old_treble + share * (treble - old_treble)) * (sample - bass)
+        total[frame] += (old_gain + share * (gain - old_gain)) * shaded
+        at += stride
+    voice.bass[ear] = bass if abs(bass) > 1e-6 else 0.0

@@ -1,0 +1,107 @@
+"""What there is to hear in a world: footsteps, murmur, fountains and its own sound files."""
+
+import math
+from functools import cache
+from itertools import cycle
+
+import numpy as np
+import shapely
+
+from passerby.audio import synthesis
+from passerby.audio.decoding import decode_all
+from passerby.audio.mixer import LEFT_EAR, RIGHT_EAR, Mixer, Samples
+from worlds import Pose, Snapshot, World
+
+SURFACES, VARIANTS = ("paving", "grass"), 6
+MURMUR, WATER = len(SURFACES) * VARIANTS, len(SURFACES) * VARIANTS + 1
+"""Their places among the clips, after the footsteps."""
+STEP_VOICES, STEPS_AT_ONCE, EARSHOT = 12, 3, 12.0
+MURMUR_WAYS = np.array([(math.cos(a), math.sin(a)) for a in np.arange(5) * math.tau / 5])
+MURMUR_EVERY, MURMUR_BLUR = 0.1, 5.0
+"""Seconds between updates, and metres within which nobody stands out: their mouths are shut."""
+FOUNTAINS = 8
+FILE_REACH = 2.0
+
+
+class Soundscape:
+    def __init__(self, world: World) -> None:
+        clips, lasting = list(_generated()), []
+        decoded, clip_of = decode_all(world.sounds), dict[tuple[str, bool], int]()
+        for sound in world.sounds:
+            key, stereo = (sound.file, sound.position is None), decoded[sound.file]
+            if key not in clip_of:
+                clip_of[key] = len(clips)
+                clips += (
+                    [(stereo // 2).sum(axis=1, dtype=np.int16)] if sound.position else [*stereo.T]
+                )
+            lasting.append((clip_of[key], sound))
+        fountains = [prop for prop in world.props if prop.kind == "fountain"][:FOUNTAINS]
+        first = len(MURMUR_WAYS) + STEP_VOICES
+        self.mixer = Mixer(clips, first + len(fountains) + 2 * len(lasting))
+        play, free = self.mixer.play, iter(range(first, len(self.mixer.voices)))
+        for voice in range(len(MURMUR_WAYS)):  # one loop, from its own place and pitch in each
+            share = voice / len(MURMUR_WAYS)
+            play(voice, MURMUR, volume=0, reach=1e9, every=0, begin=share, pitch=0.92 + 0.2 * share)
+        for k, prop in enumerate(fountains):
+            place, reach = (*prop.position, 1.0), 2.0 * prop.scale
+            play(next(free), WATER, place, volume=0.7, reach=reach, every=0, begin=k / FOUNTAINS)
+        for clip, sound in lasting:
+            volume, every = sound.volume, sound.every or 0.0
+            if sound.position:
+                play(next(free), clip, sound.position, volume=volume, reach=FILE_REACH, every=every)
+            else:
+                for ear in (LEFT_EAR, RIGHT_EAR):
+                    play(next(free), clip + ear, volume=volume, every=every, ear=ear)
+        self._ground, self._step_voices = world.ground, cycle(range(len(MURMUR_WAYS), first))
+        shapely.prepare(world.ground.paths)
+        self._footfalls, self._next_murmur = np.empty(0), 0.0
+        self._rng = np.random.default_rng(0)
+
+    def update(self, snapshot: Snapshot, head: Pose) -> None:
+        self.mixer.listen(head)
+        self._tread(snapshot, head)
+        if snapshot.time >= self._next_murmur:
+            self._next_murmur = snapshot.time + MURMUR_EVERY
+            self._murmur(snapshot, head)
+
+    def _tread(self, snapshot: Snapshot, head: Pose) -> None:
+        """A heel strikes at each half of the walk's cycle."""
+        postures = snapshot.postures
+        before, self._footfalls = self._footfalls, np.floor(2 * postures.cycles[:, 1])
+        if len(before) != len(self._footfalls):
+            return
+        rows = np.flatnonzero(before != self._footfalls)
+        if not len(rows):
+            return
+        distances = np.hypot(*(snapshot.positions[rows, :2] - head.position[:2]).T)
+        for k in np.argsort(distances)[:STEPS_AT_ONCE]:
+            if distances[k] < EARSHOT:
+                place, variant = snapshot.positions[rows[k]], int(self._rng.integers(VARIANTS))
+                paved = self._ground.surface == "paving" or shapely.contains_xy(
+                    self._ground.paths, *place[:2]
+                )
+                self.mixer.play(
+                    next(self._step_voices),
+                    variant + VARIANTS * SURFACES.index("paving" if paved else "grass"),
+                    place,
+                    volume=postures.walking[rows[k]] * self._rng.uniform(0.75, 1.0),
+                    reach=1.5,
+                    pitch=1 / snapshot.looks["scale"][rows[k]],
+                )
+
+    def _murmur(self, snapshot: Snapshot, head: Pose) -> None:
+        """As loud from each way as the people there would be together. A handful make no crowd."""
+        offsets = snapshot.positions[:, :2] - head.position[:2]
+        spans = (offsets**2).sum(axis=1) + MURMUR_BLUR**2
+        power = (1 / spans**2) @ np.maximum(offsets @ MURMUR_WAYS.T, 0.0) ** 2
+        crowd = min(max((len(offsets) - 3) / 12, 0.0), 1.0)
+        voices = self.mixer.voices[: len(MURMUR_WAYS)]
+        voices["volume"] = 0.6 * crowd * np.tanh(np.sqrt(power))
+        voices["position"] = head.position + 100 * np.pad(MURMUR_WAYS, ((0, 0), (0, 1)))
+
+
+@cache
+def _generated() -> tuple[Samples, ...]:
+    rng = np.random.default_rng(0)
+    steps = [synthesis.footstep(surface, rng) for surface in SURFACES for _ in range(VARIANTS)]
+    return (*steps, synthesis.murmur(rng), synthesis.water(rng))

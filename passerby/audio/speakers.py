@@ -1,0 +1,63 @@
+"""The system's sound output, or silence where there is none."""
+
+import os
+import sys
+from collections.abc import Generator, Iterator
+from contextlib import contextmanager, suppress
+from typing import Any
+
+import miniaudio
+
+from passerby.audio.mixer import RATE, Mixer
+
+BLOCK_MILLISECONDS = 20
+"""Long enough to ride out a wait for the GIL, short enough to follow a turning head."""
+
+
+class Speakers:
+    def __init__(self) -> None:
+        self.mixer: Mixer | None = None
+        self._device = _open_device()
+        self.backend: str | None = self._device.backend if self._device else None
+
+    def start(self) -> None:
+        if self._device:
+            blocks = self._blocks()
+            next(blocks)
+            with suppress(miniaudio.MiniaudioError):
+                self._device.start(blocks)
+
+    def close(self) -> None:
+        if self._device:
+            self._device.close()
+
+    def _blocks(self) -> Generator[bytes, int, None]:
+        frames = yield b""
+        while True:
+            mixer = self.mixer
+            frames = yield mixer.mix(frames).tobytes() if mixer else bytes(4 * frames)
+
+
+def _open_device() -> Any:
+    real = [b for b in miniaudio.Backend if b.name not in ("NULL", "CUSTOM")]
+    with _hushed(), suppress(miniaudio.MiniaudioError):
+        return miniaudio.PlaybackDevice(
+            sample_rate=RATE, buffersize_msec=BLOCK_MILLISECONDS, backends=real, app_name="Passerby"
+        )
+    return None
+
+
+@contextmanager
+def _hushed() -> Iterator[None]:
+    """ALSA and JACK print a page of complaints about a machine that has no sound card."""
+    if not sys.platform.startswith("linux"):
+        yield
+        return
+    kept, nowhere = os.dup(2), os.open(os.devnull, os.O_WRONLY)
+    os.dup2(nowhere, 2)
+    try:
+        yield
+    finally:
+        os.dup2(kept, 2)
+        os.close(kept)
+        os.close(nowhere)

@@ -1,0 +1,91 @@
+"""Generates footsteps, the murmur of a crowd, and falling water."""
+
+import numpy as np
+
+from npc.arrays import Floats
+from passerby.audio.mixer import RATE, Samples
+
+VOWELS = np.array(
+    [(270, 2290), (390, 1990), (530, 1840), (660, 1720), (730, 1090), (570, 840), (300, 870)]
+)
+"""Their first two formants in men's voices, in hertz: Peterson and Barney (1952)."""
+VOICE_RATE, HOP = 8000, 128
+MURMUR_HOPS, TALKERS = 768, 7
+
+
+def footstep(surface: str, rng: np.random.Generator) -> Samples:
+    """The heel lands, and a moment later the sole."""
+    time = np.arange(RATE // 4) / RATE
+
+    def burst(delay: float, rise: float, fall: float, hertz: float, octaves: float) -> Floats:
+        since = np.maximum(time - delay, 0.0)
+        envelope = (1 - np.exp(-since / rise)) * np.exp(-since / fall)
+        return envelope * _band(
+            rng.normal(size=len(time)), hertz * rng.uniform(0.85, 1.15), octaves
+        )
+
+    sole, thud = rng.uniform(0.06, 0.09), burst(0.0, 0.002, 0.022, 130, 0.7)
+    if surface == "grass":
+        crackle = 0.4 + _band(rng.normal(size=len(time)), 90, 1.0) ** 2
+        rustle = burst(0.0, 0.012, 0.03, 2800, 1.0) + 0.7 * burst(sole, 0.015, 0.03, 3500, 1.0)
+        return _samples(thud + 0.1 * rustle * crackle, 0.03)
+    heel, scuff = burst(0.0, 0.0004, 0.009, 1100, 1.2), burst(sole, 0.003, 0.02, 1900, 1.2)
+    return _samples(thud + 0.9 * heel + 0.25 * scuff, 0.055)
+
+
+def murmur(rng: np.random.Generator) -> Samples:
+    """A loop of people talking some way off, in no language."""
+    babble = np.sum([_talker(rng, high=k % 2 == 1) for k in range(TALKERS)], axis=0)
+    spectrum, time = np.fft.rfft(babble), np.arange(len(babble)) / VOICE_RATE
+    echoes = np.fft.rfft(rng.normal(size=len(babble)) * np.exp(-time / 0.12))
+    spectrum *= 0.6 + echoes / np.abs(echoes).mean()
+    return _samples(np.fft.irfft(spectrum, len(babble) * RATE // VOICE_RATE), 0.12)
+
+
+def water(rng: np.random.Generator) -> Samples:
+    """A loop of splashing, with the rising chirps that bubbles make."""
+    count, time = 5 * RATE, np.arange(RATE // 25) / RATE
+    sound = _band(rng.normal(size=count), 1800, 1.5)
+    sound *= 1 + 0.3 * _band(rng.normal(size=count), 12, 1.0)
+    for start in rng.integers(count, size=500):
+        hertz = rng.uniform(500, 2400)
+        chirp = np.sin(2 * np.pi * hertz * time * (1 + 6 * time)) * np.exp(-time * hertz / 7)
+        sound[(start + np.arange(len(time))) % count] += rng.exponential(1.2) * chirp
+    return _samples(sound, 0.08)
+
+
+def _talker(rng: np.random.Generator, high: bool) -> Floats:
+    """A buzz through resonances that move from vowel to vowel, a hop at a time."""
+
+    def wander(values: Floats, count: int) -> Floats:
+        knots = np.sort(rng.uniform(-0.3, 0.3, len(values)) + np.arange(len(values))) / len(values)
+        return np.interp(np.arange(count) / count, knots, values, period=1.0)
+
+    count, syllables = MURMUR_HOPS * HOP, int(rng.integers(50, 66))
+    pitch = (
+        rng.uniform(0.9, 1.15) * (200 if high else 115) * wander(rng.lognormal(0, 0.1, 30), count)
+    )
+    buzz = np.cumsum(pitch / VOICE_RATE) % 1.0 - 0.5 + rng.normal(0, 0.04, count)
+    places = (HOP * np.arange(MURMUR_HOPS)[:, None] + np.arange(2 * HOP)) % count
+    spectra = np.fft.rfft(buzz[places] * np.hanning(2 * HOP))
+    hertz = np.fft.rfftfreq(2 * HOP, 1 / VOICE_RATE)
+    for formants in VOWELS[rng.integers(len(VOWELS), size=syllables)].T * (1.15 if high else 1.0):
+        ratio = hertz / wander(formants, MURMUR_HOPS)[:, None]
+        spectra /= np.hypot(1 - ratio**2, ratio / 5)
+    stress = np.column_stack([rng.uniform(0.4, 1, syllables), np.full(syllables, 0.1)]).ravel()
+    speaking = wander(rng.permutation([0.0] * 3 + [1.0] * 7), MURMUR_HOPS)
+    spectra *= (wander(stress, MURMUR_HOPS) * speaking)[:, None] * np.minimum(hertz / 300, 1.0)
+    voice = np.bincount(places.ravel(), np.fft.irfft(spectra).ravel())
+    return voice / voice.std()
+
+
+def _band(noise: Floats, hertz: float, octaves: float) -> Floats:
+    """Only what lies near one frequency, at unit strength. It loops without a seam."""
+    away = np.log2(np.fft.rfftfreq(len(noise), 1 / RATE).clip(1e-3) / hertz) / octaves
+    band = np.fft.irfft(np.fft.rfft(noise) * np.exp(-(away**2)), len(noise))
+    return band / band.std()
+
+
+def _samples(sound: Floats, strength: float) -> Samples:
+    """`strength` is the root mean square, as a share of full scale."""
+    return (32767 * np.clip(sound * strength / sound.std(), -1, 1)).astype(np.int16)

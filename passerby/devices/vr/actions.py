@@ -1,0 +1,52 @@
+"""The actions that both runtimes bind to each hand, and the controller that they add up to."""
+
+from typing import Protocol
+
+from passerby.devices.vr.headset import Controller, Side
+from worlds import Pose
+
+ACTIONS = {
+    "palm": "pose",
+    "aim": "pose",
+    "trigger": "vector1",
+    "grip": "vector1",
+    "grip_button": "boolean",
+    "stick": "vector2",
+    "pad": "vector2",
+    "pad_button": "boolean",
+    "menu": "boolean",
+    "pulse": "vibration",
+}
+
+
+class ActionStates(Protocol):
+    """Each gives None for an action that is not active: unbound, or its controller asleep."""
+
+    def pose(self, action: str, side: Side) -> Pose | None: ...
+
+    def vector1(self, action: str, side: Side) -> float | None: ...
+
+    def vector2(self, action: str, side: Side) -> tuple[float, float] | None: ...
+
+    def boolean(self, action: str, side: Side) -> bool | None: ...
+
+
+def read_controller(states: ActionStates, side: Side) -> Controller | None:
+    trigger = states.vector1("trigger", side)
+    if trigger is None:
+        return None
+    aim, palm = states.pose("aim", side), None
+    if aim:  # which way a grip pose faces differs between controllers; an aim pose's does not
+        palm = Pose((states.pose("palm", side) or aim).position, aim.rotation)
+    stick, grip = states.vector2("stick", side), states.vector1("grip", side)
+    if stick is None and states.boolean("pad_button", side):  # a thumb rests on a pad all the time
+        stick = states.vector2("pad", side)
+    if grip is None:
+        grip = float(bool(states.boolean("grip_button", side)))
+    x, y = (_within(value, -1.0) for value in stick or (0.0, 0.0))
+    menu = bool(states.boolean("menu", side))
+    return Controller(palm, aim, _within(trigger, 0.0), _within(grip, 0.0), (x, y), menu)
+
+
+def _within(value: float, least: float) -> float:
+    return min(max(value, least), 1.0) if abs(value) < 2 else 0.0  # NaN gives 0 too

@@ -1,0 +1,69 @@
+"""What a VR runtime offers, whichever it is. Poses are in the playspace, with our own axes."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple, Protocol, TypeAlias
+
+import moderngl
+
+from passerby.render.camera import Stereo
+from worlds import Pose
+
+Side: TypeAlias = Literal["left", "right"]
+SIDES: tuple[Side, Side] = ("left", "right")
+
+
+class Controller(NamedTuple):
+    palm: Pose | None
+    """As `Hand.pose`. None while tracking has lost it, though its buttons still work."""
+    aim: Pose | None
+    trigger: float = 0.0
+    grip: float = 0.0
+    stick: tuple[float, float] = (0.0, 0.0)
+    """Right and forward."""
+    menu: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class Tracking:
+    """Where everything will be when the next picture is shown."""
+
+    elapsed: float
+    """Seconds since the last."""
+    view: Stereo | None = None
+    """None while the headset is lost, or the runtime wants no picture."""
+    controllers: Mapping[Side, Controller] = field(default_factory=dict)
+    """Those that are awake."""
+    gaze: Pose | None = None
+    focused: bool = False
+    """False while the dashboard or another application has the user."""
+    recentred: bool = False
+    """The user has asked the runtime to recentre, and the playspace may have moved."""
+
+
+class Description(NamedTuple):
+    runtime: str
+    headset: str
+    refresh_rate: float
+    controllers: Mapping[Side, str]
+
+
+class Headset(Protocol):
+    """Each `wait` is followed by one `submit`. Both raise HeadsetFault if the runtime fails."""
+
+    eye_size: tuple[int, int]
+    knows_floor: bool
+    tracks_eyes: bool
+
+    def wait(self, *, gaze: bool = False) -> Tracking | None:
+        """Block until the runtime wants a frame. None means that it wants us to quit."""
+
+    def submit(self, picture: moderngl.Framebuffer | None) -> None:
+        """Both eyes side by side, in the values that a display shows."""
+
+    def pulse(self, side: Side, seconds: float, strength: float) -> None: ...
+
+    def describe(self) -> Description:
+        """Controllers are known only once some frames have run."""
+
+    def close(self) -> None: ...

@@ -1,0 +1,160 @@
+"""Controllers and the eye tracker through OpenXR, with their default bindings."""
+
+from contextlib import suppress
+from typing import Any
+
+import xr
+
+from passerby.devices.vr.actions import ACTIONS
+from passerby.devices.vr.headset import SIDES, Side
+from passerby.devices.vr.poses import from_quaternion
+from worlds import Pose
+
+_EVERY = {
+    "palm": "input/grip/pose",
+    "aim": "input/aim/pose",
+    "trigger": "input/trigger/value",
+    "pulse": "output/haptic",
+}
+_STICK = {"stick": "input/thumbstick"}
+_WAND = {"grip_button": "input/squeeze/click", "menu": "input/menu/click"}
+_TOUCH = _EVERY | _STICK | {"grip": "input/squeeze/value"}
+_INDEX = _TOUCH | {"menu": "input/b/click"}
+_VIVE = _EVERY | _WAND | {"pad": "input/trackpad", "pad_button": "input/trackpad/click"}
+BINDINGS = {
+    "oculus/touch_controller": (_TOUCH | {"menu": "input/y/click"}, _INDEX),
+    "valve/index_controller": (_INDEX, _INDEX),
+    "htc/vive_controller": (_VIVE, _VIVE),
+    "microsoft/motion_controller": (_EVERY | _STICK | _WAND,) * 2,
+}
+"""For the left hand and the right."""
+TYPES = {
+    "pose": xr.ActionType.POSE_INPUT,
+    "vector1": xr.ActionType.FLOAT_INPUT,
+    "vector2": xr.ActionType.VECTOR2F_INPUT,
+    "boolean": xr.ActionType.BOOLEAN_INPUT,
+    "vibration": xr.ActionType.VIBRATION_OUTPUT,
+}
+VALID, MEASURED_TURN, MEASURED_PLACE = 0b0011, 0b0100, 0b1000
+"""Bits of a location's flags, and of a view's. What is valid but not measured is an estimate."""
+
+
+class OpenXrInput:
+    def __init__(self, instance: Any, session: Any, playspace: Any, *, eyes: bool) -> None:
+        self._instance, self._session, self._playspace = instance, session, playspace
+        self._hands = {side: xr.string_to_path(instance, f"/user/hand/{side}") for side in SIDES}
+        self._sets = [self._action_set("passerby")]
+        self._actions = {
+            name: self._action(self._sets[0], name, kind, list(self._hands.values()))
+            for name, kind in ACTIONS.items()
+        }
+        self._suggest_controllers()
+        self._gaze = self._suggest_gaze() if eyes else None
+        xr.attach_session_action_sets(
+            session, xr.SessionActionSetsAttachInfo(action_sets=self._sets)
+        )
+        self._queries = {
+            (name, side): xr.ActionStateGetInfo(action, path)
+            for name, action in self._actions.items()
+            for side, path in self._hands.items()
+        }
+        self._spaces = {
+            (name, side): self._space(self._actions[name], self._hands[side])
+            for name, side in self._queries
+            if ACTIONS[name] == "pose"
+        }
+        active = [xr.ActiveActionSet(action_set, xr.NULL_PATH) for action_set in self._sets]
+        self._syncs = [xr.ActionsSyncInfo(active_action_sets=sets) for sets in (active[:1], active)]
+        self._time = 0
+
+    def sync(self, time: int, *, gaze: bool) -> bool:
+        """Returns whether we have the input. Unless it is asked for, the gaze is never read."""
+        self._time = time
+        try:
+            xr.sync_actions(self._session, self._syncs[gaze])
+        except xr.SessionNotFocused:
+            return False
+        return True
+
+    def gaze(self) -> Pose | None:
+        return (
+            locate(self._gaze, self._playspace, self._time, MEASURED_TURN) if self._gaze else None
+        )
+
+    def pose(self, action: str, side: Side) -> Pose | None:
+        return locate(self._spaces[action, side], self._playspace, self._time, MEASURED_PLACE)
+
+    def vector1(self, action: str, side: Side) -> float | None:
+        state = xr.get_action_state_float(self._session, self._queries[action, side])
+        return state.current_state if state.is_active else None
+
+    def vector2(self, action: str, side: Side) -> tuple[float, float] | None:
+        state = xr.get_action_state_vector2f(self._session, self._queries[action, side])
+        return (state.current_state.x, state.current_state.y) if state.is_active else None
+
+    def boolean(self, action: str, side: Side) -> bool | None:
+        state = xr.get_action_state_boolean(self._session, self._queries[action, side])
+        return bool(state.current_state) if state.is_active else None
+
+    def pulse(self, side: Side, seconds: float, strength: float) -> None:
+        where = xr.HapticActionInfo(self._actions["pulse"], self._hands[side])
+        vibration = xr.HapticVibration(round(seconds * 1e9), xr.FREQUENCY_UNSPECIFIED, strength)
+        with suppress(xr.SessionNotFocused):
+            xr.apply_haptic_feedback(self._session, where, vibration)
+
+    def profile(self, side: Side) -> str:
+        path = xr.get_current_interaction_profile(self._session, self._hands[side])
+        name = path.interaction_profile and xr.path_to_string(
+            self._instance, path.interaction_profile
+        )
+        return name.removeprefix("/interaction_profiles/") if name else ""
+
+    def _suggest_controllers(self) -> None:
+        for profile, hands in BINDINGS.items():
+            bindings = [
+                (self._actions[name], f"/user/hand/{side}/{path}")
+                for side, paths in zip(SIDES, hands, strict=True)
+                for name, path in paths.items()
+            ]
+            self._suggest(profile, bindings)
+
+    def _suggest_gaze(self) -> Any:
+        self._sets.append(self._action_set("eyes"))
+        action = self._action(self._sets[1], "gaze", "pose", [])
+        self._suggest("ext/eye_gaze_interaction", [(action, "/user/eyes_ext/input/gaze_ext/pose")])
+        return self._space(action, xr.NULL_PATH)
+
+    def _suggest(self, profile: str, bindings: list[tuple[Any, str]]) -> None:
+        def path(text: str) -> Any:
+            return xr.string_to_path(self._instance, text)
+
+        suggestion = xr.InteractionProfileSuggestedBinding(
+            interaction_profile=path(f"/interaction_profiles/{profile}"),
+            suggested_bindings=[xr.ActionSuggestedBinding(a, path(text)) for a, text in bindings],
+        )
+        xr.suggest_interaction_profile_bindings(self._instance, suggestion)
+
+    def _action_set(self, name: str) -> Any:
+        return xr.create_action_set(self._instance, xr.ActionSetCreateInfo(name, name.capitalize()))
+
+    def _action(self, action_set: Any, name: str, kind: str, hands: list[Any]) -> Any:
+        info = xr.ActionCreateInfo(
+            action_name=name,
+            action_type=TYPES[kind],
+            subaction_paths=hands or None,
+            localized_action_name=name.replace("_", " ").capitalize(),
+        )
+        return xr.create_action(action_set, info)
+
+    def _space(self, action: Any, hand: Any) -> Any:
+        return xr.create_action_space(self._session, xr.ActionSpaceCreateInfo(action, hand))
+
+
+def locate(space: Any, playspace: Any, time: int, measured: int = 0) -> Pose | None:
+    location, needed = xr.locate_space(space, playspace, time), VALID | measured
+    return as_pose(location.pose) if int(location.location_flags) & needed == needed else None
+
+
+def as_pose(pose: Any) -> Pose | None:
+    at, turn = pose.position, pose.orientation
+    return from_quaternion((at.x, at.y, at.z), (turn.x, turn.y, turn.z, turn.w))

@@ -1,0 +1,96 @@
+"""From nothing to an OpenXR session that draws with our GL context."""
+
+import ctypes
+import sys
+from typing import Any
+
+import xr
+
+from passerby.errors import HeadsetFault
+from passerby.render.context import has_display, raw_gl
+
+OPENGL, EYE_GAZE = "XR_KHR_opengl_enable", "XR_EXT_eye_gaze_interaction"
+STEREO = xr.ViewConfigurationType.PRIMARY_STEREO
+
+
+def create_instance() -> tuple[Any, bool]:
+    """Also says whether the runtime knows of eye trackers."""
+    offered = {e.extension_name.decode() for e in xr.enumerate_instance_extension_properties()}
+    if OPENGL not in offered:
+        raise HeadsetFault(
+            "The active OpenXR runtime has no OpenGL, as Windows Mixed Reality's has not. "
+            "Start SteamVR, and use --runtime openvr."
+        )
+    info = xr.InstanceCreateInfo(
+        application_info=xr.ApplicationInfo("Passerby", api_version=xr.Version(1, 0, 0)),
+        enabled_extension_names=sorted(offered & {OPENGL, EYE_GAZE}),
+    )
+    return xr.create_instance(info), EYE_GAZE in offered
+
+
+def has_eye_tracker(instance: Any, system: Any) -> bool:
+    """Runtimes list the extension whether or not the headset has one."""
+    eyes = xr.SystemEyeGazeInteractionPropertiesEXT()
+    properties = xr.SystemProperties(next=eyes)
+    xr.raw_functions.xrGetSystemProperties(instance, system, ctypes.byref(properties))
+    return bool(eyes.supports_eye_gaze_interaction)
+
+
+def create_session(instance: Any, system: Any, window: Any) -> Any:
+    xr.get_opengl_graphics_requirements_khr(instance, system)  # the runtime insists on being asked
+    binding = _graphics_binding(window)
+    return xr.create_session(instance, xr.SessionCreateInfo(system_id=system, next=binding))
+
+
+def create_swapchain(session: Any, size: tuple[int, int]) -> tuple[Any, list[int]]:
+    """With its textures. Any format but sRGB would be taken for linear light, and look pale."""
+    colours = raw_gl().GL_SRGB8_ALPHA8
+    if colours not in list(xr.enumerate_swapchain_formats(session)):
+        raise HeadsetFault("The OpenXR runtime takes no sRGB pictures. Use --runtime openvr.")
+    uses = xr.SwapchainUsageFlags
+    info = xr.SwapchainCreateInfo(
+        usage_flags=uses.COLOR_ATTACHMENT_BIT | uses.TRANSFER_DST_BIT | uses.SAMPLED_BIT,
+        format=colours,
+        sample_count=1,
+        width=size[0],
+        height=size[1],
+        face_count=1,
+        array_size=1,
+        mip_count=1,
+    )
+    swapchain = xr.create_swapchain(session, info)
+    images = xr.enumerate_swapchain_images(swapchain, xr.SwapchainImageOpenGLKHR)
+    return swapchain, [image.image for image in images]
+
+
+def _graphics_binding(window: Any) -> Any:
+    if sys.platform == "win32":
+        from pyglet.gl import wgl
+
+        binding = xr.GraphicsBindingOpenGLWin32KHR()
+        _set_pointers(binding, h_dc=wgl.wglGetCurrentDC(), h_glrc=wgl.wglGetCurrentContext())
+        return binding
+    if not has_display():
+        raise HeadsetFault("OpenXR needs an X11 display, or XWayland. Start from your desktop.")
+    from pyglet.gl import glx
+
+    context, config = window.context, window.context.config
+    binding = xr.GraphicsBindingOpenGLXlibKHR(
+        visualid=config.get_visual_info().visualid, glx_drawable=glx.glXGetCurrentDrawable()
+    )
+    _set_pointers(
+        binding,
+        x_display=context.x_display,
+        glx_fbconfig=config.fbconfig,
+        glx_context=context.glx_context,
+    )
+    return binding
+
+
+def _set_pointers(structure: Any, **pointers: Any) -> None:
+    """pyglet and pyopenxr each have their own types for the same handles."""
+    for name, pointer in pointers.items():
+        address = ctypes.cast(pointer, ctypes.c_void_p).value
+        ctypes.c_void_p.from_buffer(
+            structure, getattr(type(structure), name).offset
+        ).value = address

@@ -1,0 +1,56 @@
+"""Working a form with the controllers. It stands still in the user's room."""
+
+import math
+from collections.abc import Callable, Mapping
+
+import numpy as np
+
+from npc.arrays import Floats
+from passerby.devices.vr.headset import Controller, Side
+from passerby.devices.vr.triggers import PULLED, RELEASED
+from passerby.panels.forms import Form
+from passerby.panels.placement import InWorld
+from worlds import Pose
+
+DISTANCE, SCALE = 1.15, 0.00145
+"""Metres away, and metres to the point: a form's letters then span 1.4 degrees."""
+BELOW_EYES = math.radians(8)
+RAY_LENGTH = 0.5
+"""Metres, when it meets nothing."""
+
+
+class Pointer:
+    def __init__(self, head: Pose, side: Side, pulse: Callable[[Side, float, float], None]) -> None:
+        self.place = InWorld(ahead_of(head, DISTANCE, BELOW_EYES), SCALE)
+        self.hovered: int | None = None
+        self.ray: Floats | None = None
+        self._side, self._pulse = side, pulse
+        self._armed: set[Side] = set()
+
+    def update(self, form: Form, controllers: Mapping[Side, Controller]) -> None:
+        """The hand that last pulled its trigger has the ray."""
+        self._armed &= controllers.keys()
+        self._armed |= {side for side, held in controllers.items() if held.trigger < RELEASED}
+        pulled = next((side for side in self._armed if controllers[side].trigger > PULLED), None)
+        if pulled:
+            self._armed.discard(pulled)
+        clicked = pulled == self._side  # the other hand has had no ray to aim with
+        if pulled or self._side not in controllers:
+            self._side = pulled or next(iter(controllers), self._side)
+        aim = controllers[self._side].aim if controllers else None
+        hit = self.place.under(form.panel, aim) if aim else None
+        hovered, self.hovered = self.hovered, form.index_at(*hit[:2]) if hit else None
+        lengths = np.array([[0.04], [hit[2] if hit else RAY_LENGTH]])
+        self.ray = aim.position + lengths * aim.forward if aim else None
+        if self.hovered is not None and clicked:
+            self._pulse(self._side, 0.03, 0.6)
+            form.buttons[self.hovered][1].press()
+            self.hovered = None  # the form may be another now
+        elif self.hovered not in (None, hovered):
+            self._pulse(self._side, 0.01, 0.2)
+
+
+def ahead_of(head: Pose, distance: float, below: float) -> Pose:
+    """For a panel that is turned to the eyes, `below` radians under the horizon."""
+    facing = Pose.facing(head.position, head.heading, -below)
+    return Pose(head.position + distance * facing.forward, facing.rotation)

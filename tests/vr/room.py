@@ -1,0 +1,118 @@
+"""A person in a room, as runtimes see them: x right, y up, z back. Nothing here is Passerby's."""
+
+import json
+import time
+from dataclasses import dataclass, field
+
+import numpy as np
+from meetings import stroke
+from scipy.spatial.transform import Rotation
+
+# Lopsided, and no mirror images of each other: left, right, bottom, top.
+TANGENTS = [(-1.2, 0.8, -1.1, 0.9), (-0.7, 1.15, -1.05, 0.95)]
+
+
+@dataclass
+class Thing:
+    position: tuple
+    turn: Rotation = field(default_factory=Rotation.identity)
+
+    def face(self, left=0, up=0):
+        self.turn = Rotation.from_euler("YX", [left, up], degrees=True)
+        return self
+
+    def aim_at(self, point):
+        x, y, z = np.subtract(point, self.position)
+        return self.face(*np.degrees([np.arctan2(-x, -z), np.arctan2(y, np.hypot(x, z))]))
+
+    @property
+    def matrix(self):
+        return np.column_stack([self.turn.as_matrix(), self.position])
+
+
+@dataclass
+class Wand(Thing):
+    trigger: float = 0.0
+    grip: float = 0.0
+    stick: tuple = (0.0, 0.0)
+    pressing: bool = True
+    """Whether a thumb that is on a trackpad presses it."""
+    menu: bool = False
+    awake: bool = True
+    tracked: bool = True
+
+
+EYES = [Thing((-0.032, 0, 0)).face(left=8), Thing((0.032, 0, 0)).face(left=-8)]
+"""Canted outward."""
+
+
+class Room:
+    """The head starts off the middle and turned, as real ones do. A subclass has the runtime."""
+
+    def __init__(self, folder):
+        self.folder, self.process = folder, None
+        self.body = Thing((0.7, 0, -0.4)).face(left=50)
+        self.head = Thing(self.at(0, 1.6, 0), self.body.turn)
+        self.left = Wand(self.at(-0.22, 1.25, 0.35), self.body.turn)
+        self.right = Wand(self.at(0.22, 1.25, 0.35), self.body.turn)
+
+    def at(self, right, up, ahead):
+        return self.body.position + self.body.turn.apply((right, up, -ahead))
+
+    def step_to(self, right, ahead, steps=6):
+        """With real steps."""
+        way = self.body.turn.apply((right, 0, -ahead)) / steps
+        for _ in range(steps):
+            for thing in (self.body, self.head, self.left, self.right):
+                thing.position = thing.position + way
+            self.moment()
+
+    def moment(self):
+        """Let the application see the room as it is."""
+        raise NotImplementedError
+
+    def wait(self, seconds):
+        end = time.monotonic() + seconds
+        self.moment()
+        while time.monotonic() < end:
+            self.moment()
+
+    def until(self, condition, what, seconds=60):
+        deadline = time.monotonic() + seconds
+        while not (found := condition()):
+            assert self.process.poll() is None, f"it ended before {what}: {self.output}"
+            assert time.monotonic() < deadline, f"gave up waiting for {what}: {self.output}"
+            self.moment()
+        return found
+
+    def events(self, kind):
+        log = self.folder / "events.jsonl"
+        events = map(json.loads, log.read_text().split("\n")[:-1] if log.exists() else ())
+        return [event for event in events if event["kind"] == kind]
+
+    def hears(self, kind, times=1):
+        return self.until(lambda: self.events(kind)[times - 1 :], kind)[-1]
+
+    def draw(self, name, start=0, end=None, hand=None):
+        """Some of a stroke, which leaves the trigger held."""
+        hand = hand or self.right
+        for k, (right, up, back) in enumerate(stroke(name, 36)[start:end]):
+            hand.position = self.at(0.15 + right, 1.35 + up, 0.45 - back)
+            if k == 0 and not hand.trigger:
+                self.wait(0.2)
+            hand.trigger = 1.0
+            self.moment()
+
+    def let_go(self):
+        self.left.trigger = self.right.trigger = 0.0
+        self.wait(0.3)
+
+    def press_menu(self, seconds=0.0):
+        self.right.menu = True
+        self.wait(seconds)
+        self.right.menu = False
+        self.wait(0.2)
+
+    @property
+    def output(self):
+        return (self.folder / "output.txt").read_text()

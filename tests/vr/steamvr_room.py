@@ -1,0 +1,81 @@
+"""The test's side of the stand-in for SteamVR. The application runs a frame at each `moment`."""
+
+import os
+import subprocess
+import sys
+from contextlib import suppress
+from multiprocessing.connection import Listener
+from pathlib import Path
+
+import numpy as np
+
+from vr.room import EYES, TANGENTS, Room
+
+HERE = Path(__file__).parent
+
+
+def build_runtime(folder):
+    (folder / "bin/linux64").mkdir(parents=True)
+    library = folder / "bin/linux64/vrclient.so"
+    subprocess.run(["cc", "-shared", "-fPIC", "-o", library, HERE / "vrclient.c"], check=True)
+    return folder
+
+
+class SteamVrRoom(Room):
+    def __init__(self, folder, runtime, display=""):
+        super().__init__(folder)
+        self.variables = dict.fromkeys(
+            ("VR_OVERRIDE", "VR_CONFIG_PATH", "VR_LOG_PATH"), str(runtime)
+        )
+        self.variables |= {"DISPLAY": display, "PYTHONPATH": str(HERE.parent)}
+        self.runtime = {"controller": "knuckles", "rate": 90.0, "events": [], "dashboard": False}
+        self.runtime |= {"init_error": 0, "wait_error": 0, "submit_error": 0, "hang": 0}
+        self.runtime["head_tracked"] = True
+        self.eyes, self.pulses, self.calls = {}, [], []
+
+    def start(self, *arguments):
+        with (
+            Listener(family="AF_UNIX") as listener,
+            (self.folder / "output.txt").open("w") as output,
+        ):
+            self.process = subprocess.Popen(
+                [sys.executable, "-m", "vr.stand_in", listener.address, *map(str, arguments)],
+                cwd=self.folder,
+                env=os.environ | self.variables,
+                stdout=output,
+                stderr=output,
+            )
+            listener._listener._socket.settimeout(120)
+            self._application = listener.accept()
+        self.moment()
+        self.moment()
+        return self
+
+    def moment(self):
+        room = self.runtime | {"head": self.head, "left": self.left, "right": self.right}
+        self.runtime["events"] = []
+        with suppress(EOFError, ConnectionError):  # it has ended, which the test will see
+            self._application.send(room)
+            assert self._application.poll(600), f"it has stopped running frames: {self.output}"
+            report = self._application.recv()
+            self.eyes = {eye: picture.astype(int) for eye, picture in report["eyes"].items()}
+            self.pulses += report["pulses"]
+            self.calls += report["calls"]
+
+    def ends(self):
+        """Returns the exit code."""
+        self.until(lambda: self.process.poll() is not None, "the end")
+        return self.process.returncode
+
+    def close(self):
+        if self.process:
+            self.process.kill()
+            self.process.wait()
+            self._application.close()
+
+    def pixel_of(self, point, eye):
+        """Row and column, from the room's geometry alone."""
+        in_head = self.head.turn.inv().apply(np.subtract(point, self.head.position))
+        x, y, z = EYES[eye].turn.inv().apply(in_head - EYES[eye].position)
+        (left, right, bottom, top), (height, width, _) = TANGENTS[eye], self.eyes[eye].shape
+        return height * (top - y / -z) / (top - bottom), width * (x / -z - left) / (right - left)

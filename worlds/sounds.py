@@ -1,0 +1,48 @@
+"""The sound files that a world names. The application decodes and plays them."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from worlds.errors import WorldError, located
+from worlds.personalities import beside
+from worlds.reading import read_bytes
+from worlds.world_file import SoundTable
+
+MAX_BYTES = 200_000_000
+"""For all of a world's sound files together."""
+SIGNATURES = rb"(RIFF|RF64)....WAVE|fLaC|OggS.{20,40}vorbis|ID3|\xff[\xe2\xe3\xf2\xf3\xfa\xfb]"
+
+
+@dataclass(frozen=True)
+class Sound:
+    file: str
+    """As the world names it."""
+    content: bytes = field(repr=False)
+    position: tuple[float, float, float] | None
+    """None is all around."""
+    volume: float
+    every: float | None
+    """Seconds from one start to the next. None loops it without a gap."""
+
+
+def read_sounds(tables: Sequence[SoundTable], folder: Path) -> tuple[Sound, ...]:
+    contents: dict[str, bytes] = {}
+    sounds = []
+    for number, table in enumerate(tables, 1):
+        with located(f"sound {number}: {table.file}"):
+            if table.file not in contents:
+                contents[table.file] = read_sound_file(beside(folder, table.file))
+            if sum(map(len, contents.values())) > MAX_BYTES:
+                raise WorldError(f"the sounds together are over {MAX_BYTES // 10**6} MB.")
+        position = (*table.at, table.height) if table.at else None
+        sounds.append(Sound(table.file, contents[table.file], position, table.volume, table.every))
+    return tuple(sounds)
+
+
+def read_sound_file(path: Path) -> bytes:
+    content = read_bytes(path, MAX_BYTES)
+    if not re.match(SIGNATURES, content, re.DOTALL):
+        raise WorldError("this is not WAV, FLAC, MP3 or Ogg Vorbis. Convert it to one of those.")
+    return content
