@@ -2,6 +2,7 @@
 
 import os
 import sys
+from pathlib import Path
 from typing import Annotated, Any, Literal
 
 import msgspec
@@ -15,8 +16,6 @@ from worlds.errors import located
 from worlds.reading import read_text
 from worlds.tables import as_table, parse_toml
 from worlds.world_file import MAX_PEOPLE, Table
-
-FILE_NAME = "settings.toml"
 
 
 class Settings(Table, frozen=True):
@@ -39,9 +38,10 @@ class Settings(Table, frozen=True):
 class SavedSettings:
     """Each change is written at once, so that no crash loses it."""
 
-    def __init__(self) -> None:
-        self.file, self._complained = data_folder() / FILE_NAME, False
-        self.current = self._read()
+    def __init__(self, file: Path | None) -> None:
+        """With no file, the defaults hold and nothing is remembered."""
+        self._file, self._complained = file, False
+        self.current = read_settings(file) if file else Settings()
 
     def override(self, **changes: Any) -> None:
         """For this run only."""
@@ -50,30 +50,32 @@ class SavedSettings:
     def change(self, **changes: Any) -> None:
         self.override(**changes)
         try:
-            # Read again, or an edit by hand or from a second Passerby would be overwritten.
-            self._write(msgspec.structs.replace(self._read(), **changes))
+            if self._file:  # read again, or an edit by hand since the start would be overwritten
+                _write(msgspec.structs.replace(read_settings(self._file), **changes), self._file)
         except PasserbyError as error:  # no reason to end the walk
             if not self._complained:
                 print(f"Settings will not be remembered. {error}", file=sys.stderr)
             self._complained = True
 
-    def _read(self) -> Settings:
-        try:
-            with located(str(self.file)):
-                if not os.path.exists(self.file):  # noqa: PTH110 (Path.exists can raise)
-                    return Settings()
-                return read_settings(read_text(self.file))
-        except WorldError as error:
-            raise PasserbyError(f"{error} Or delete the file, for the defaults.") from None
 
-    def _write(self, settings: Settings) -> None:
-        keys = msgspec.structs.asdict(settings)
-        text = tomli_w.dumps({key: value for key, value in keys.items() if value is not None})
-        with writing(self.file):
-            self.file.parent.mkdir(parents=True, exist_ok=True)
-        with whole_or_not_at_all(self.file) as draft, writing(self.file):
-            draft.write_text(text, encoding="utf-8", errors="replace")
+def settings_file() -> Path:
+    return data_folder() / "settings.toml"
 
 
-def read_settings(text: str) -> Settings:
-    return as_table(parse_toml(text), Settings)
+def read_settings(file: Path) -> Settings:
+    if not os.path.exists(file):  # noqa: PTH110 (Path.exists raises in a folder that is closed to us)
+        return Settings()
+    try:
+        with located(str(file)):
+            return as_table(parse_toml(read_text(file)), Settings)
+    except WorldError as error:
+        raise PasserbyError(f"{error} Or delete the file, for the defaults.") from None
+
+
+def _write(settings: Settings, file: Path) -> None:
+    keys = msgspec.structs.asdict(settings)
+    text = tomli_w.dumps({key: value for key, value in keys.items() if value is not None})
+    with writing(file):
+        file.parent.mkdir(parents=True, exist_ok=True)
+    with whole_or_not_at_all(file) as draft, writing(file):
+        draft.write_text(text, encoding="utf-8", errors="replace")

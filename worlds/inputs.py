@@ -15,16 +15,18 @@ from worlds.errors import WorldError, require
 class Pose:
     """A position, and a rotation as a quaternion (w, x, y, z). Unrotated, it faces +x, z up."""
 
-    __slots__ = ("_position", "_rotation")
+    __slots__ = ("_axes", "_position", "_rotation")
 
     def __init__(self, position: ArrayLike, rotation: ArrayLike = (1.0, 0.0, 0.0, 0.0)) -> None:
         self._position = _numbers(position, 3, "a pose's position")
-        turn = _numbers(rotation, 4, "a pose's rotation")
-        size = math.sqrt(turn @ turn)
+        w, x, y, z = _numbers(rotation, 4, "a pose's rotation").tolist()
+        size = math.sqrt(w * w + x * x + y * y + z * z)
         if size < 1e-9:
             raise WorldError("a pose's rotation cannot be all zeros. No rotation is (1, 0, 0, 0).")
-        self._rotation = turn / size
-        self._position.flags.writeable = self._rotation.flags.writeable = False
+        self._rotation = np.array((w / size, x / size, y / size, z / size))
+        self._axes: Floats | None = None
+        self._position.setflags(write=False)
+        self._rotation.setflags(write=False)
 
     @classmethod
     def facing(cls, position: ArrayLike, heading: float, pitch: float = 0.0) -> Self:
@@ -50,14 +52,16 @@ class Pose:
     @property
     def axes(self) -> Floats:
         """(3, 3): its forward, left and up directions, a row each."""
-        w, x, y, z = self._rotation.tolist()
-        return np.array(
-            [
-                [1 - 2 * (y * y + z * z), 2 * (x * y + w * z), 2 * (x * z - w * y)],
-                [2 * (x * y - w * z), 1 - 2 * (x * x + z * z), 2 * (y * z + w * x)],
-                [2 * (x * z + w * y), 2 * (y * z - w * x), 1 - 2 * (x * x + y * y)],
-            ]
-        )
+        if self._axes is None:
+            w, x, y, z = self._rotation.tolist()
+            self._axes = np.array(
+                [
+                    [1 - 2 * (y * y + z * z), 2 * (x * y + w * z), 2 * (x * z - w * y)],
+                    [2 * (x * y - w * z), 1 - 2 * (x * x + z * z), 2 * (y * z + w * x)],
+                    [2 * (x * z + w * y), 2 * (y * z - w * x), 1 - 2 * (x * x + y * y)],
+                ]
+            )
+        return self._axes.copy()
 
     @property
     def forward(self) -> Floats:
@@ -132,6 +136,6 @@ def _numbers(values: ArrayLike, count: int, what: str) -> Floats:
         found = np.array(values, dtype=np.float64)
     except (TypeError, ValueError):
         found = np.empty(0)
-    if found.shape != (count,) or not all(abs(value) <= 1e9 for value in found.tolist()):
+    if found.shape != (count,) or not math.hypot(*found.tolist()) <= 2e9:
         raise WorldError(f"{what} must be {count} finite numbers, not {values!r}.")
     return found

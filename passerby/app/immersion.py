@@ -78,7 +78,7 @@ class Immersion:
         self._headset.submit(picture)
         for event in events:
             self._confirm(event)
-        self._mirror.show(picture, view.eyes[0] if view else None)
+        self._mirror.show(picture, view)
 
     def _work_menu(self) -> None:
         tracking, menu, held = self._tracking, self._menu, self._menu_held

@@ -14,14 +14,14 @@ from passerby.app.session import Display, Session
 from passerby.audio.speakers import Speakers
 from passerby.devices.vr.runtimes import connected
 from passerby.render.context import open_window
-from passerby.settings import SavedSettings, Settings
+from passerby.settings import SavedSettings, Settings, settings_file
 from worlds import World, WorldError
 
 SIZE = (1280, 720)
 
 
 def run_live(name: str | None, count: int | None, options: Options) -> None:
-    saved = SavedSettings()
+    saved = SavedSettings(settings_file())
     if options.eye_tracking is not None:
         saved.override(eye_tracking=options.eye_tracking)
     here, world = _choose_world(name, count, saved.current)

@@ -6,7 +6,7 @@ from typing import Any
 import moderngl
 
 from passerby.app.menu import Menu
-from passerby.render.camera import Camera
+from passerby.render.camera import Stereo
 from passerby.render.context import raw_gl
 
 RATE = 45
@@ -28,19 +28,23 @@ class Mirror:
         self._window.set_caption(f"Passerby: {title}, in the headset. R recentres, Ctrl+Q quits.")
         self._window.set_visible()
 
-    def show(self, picture: moderngl.Framebuffer | None, eye: Camera | None) -> None:
-        """As much of the left eye's picture as has the window's shape, about where it points."""
+    def show(self, picture: moderngl.Framebuffer | None, view: Stereo | None) -> None:
+        """As much of the left eye's picture as has the window's shape, about where the head points."""
         if (now := time.perf_counter()) < self._due:
             return
         self._due = now + 1 / RATE
         self._window.dispatch_events()
         size, gl = self._window.get_framebuffer_size(), raw_gl()
-        if not (picture and eye) or min(size) < 1:
+        if not (picture and view) or min(size) < 1:
             return
-        (left, right, bottom, top), width, height = eye.tangents, picture.width // 2, picture.height
+        width, height = picture.width // 2, picture.height
+        ahead = view.eyes[0].on_screen(
+            view.pose.position + 100 * view.pose.forward, (width, height)
+        )
+        across, down = ahead or (width / 2, height / 2)
         scale = min(width / size[0], height / size[1])
-        x = _start(width * -left / (right - left), scale * size[0], width)
-        y = _start(height * -bottom / (top - bottom), scale * size[1], height)
+        x = _start(across, scale * size[0], width)
+        y = _start(height - down, scale * size[1], height)
         part = x, y, x + int(scale * size[0]), y + int(scale * size[1])
         gl.glBindFramebuffer(gl.GL_READ_FRAMEBUFFER, picture.glo)
         gl.glBindFramebuffer(gl.GL_DRAW_FRAMEBUFFER, 0)

@@ -5,6 +5,7 @@ structural model for binaural sound synthesis".
 """
 
 import math
+from collections import deque
 from collections.abc import Sequence
 from typing import Any, TypeAlias
 
@@ -43,7 +44,7 @@ VOICE = np.dtype(
 
 
 class Mixer:
-    """`mix` runs on the audio thread. It holds the GIL, so it never sees half a change."""
+    """`mix` runs on the audio thread, without the GIL. What is played waits its turn."""
 
     def __init__(self, clips: Sequence[Samples], voices: int) -> None:
         self._bank = np.concatenate(clips)
@@ -51,6 +52,7 @@ class Mixer:
         self._starts = np.cumsum([0, *self._lengths]).tolist()
         self.voices = np.zeros(voices, VOICE)
         self._listener = np.zeros((4, 3))
+        self._waiting: deque[tuple[int, tuple[Any, ...]]] = deque(maxlen=voices)
         self.volume = 0.0
 
     def listen(self, head: Pose) -> None:
@@ -73,14 +75,17 @@ class Mixer:
         start, length, ears = self._starts[clip], self._lengths[clip], [(0.0, 0.0)] * 4
         period = 0.0 if every is None else max(every * RATE, length)
         sound = start, length, begin * length, pitch, period, ear, position, reach, volume
-        self.voices[voice] = (*sound, *ears, 1)
+        self._waiting.append((voice, (*sound, *ears, 1)))
 
     def mix(self, frames: int) -> Samples:
         """(frames, 2)."""
+        while self._waiting:
+            voice, sound = self._waiting.popleft()
+            self.voices[voice] = sound
         return _mix(self.voices, self._bank, self._listener, self.volume, frames)
 
 
-@njit(cache=True)
+@njit(cache=True, nogil=True)
 def _mix(voices: Any, bank: Samples, listener: Floats, volume: float, frames: int) -> Samples:
     total = np.zeros((2, frames))
     for voice in voices:

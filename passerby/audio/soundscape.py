@@ -16,7 +16,7 @@ SURFACES, VARIANTS = ("paving", "grass"), 6
 MURMUR, WATER = len(SURFACES) * VARIANTS, len(SURFACES) * VARIANTS + 1
 """Their places among the clips, after the footsteps."""
 STEP_VOICES, STEPS_AT_ONCE, EARSHOT = 12, 3, 12.0
-MURMUR_WAYS = np.array([(math.cos(a), math.sin(a)) for a in np.arange(5) * math.tau / 5])
+MURMUR_WAYS = np.array([(math.cos(a), math.sin(a), 0.0) for a in np.arange(5) * math.tau / 5])
 MURMUR_EVERY, MURMUR_BLUR = 0.1, 5.0
 """Seconds between updates, and metres within which nobody stands out: their mouths are shut."""
 FOUNTAINS = 8
@@ -91,13 +91,13 @@ class Soundscape:
 
     def _murmur(self, snapshot: Snapshot, head: Pose) -> None:
         """As loud from each way as the people there would be together. A handful make no crowd."""
-        offsets = snapshot.positions[:, :2] - head.position[:2]
+        offsets = snapshot.positions - head.position
         spans = (offsets**2).sum(axis=1) + MURMUR_BLUR**2
         power = (1 / spans**2) @ np.maximum(offsets @ MURMUR_WAYS.T, 0.0) ** 2
         crowd = min(max((len(offsets) - 3) / 12, 0.0), 1.0)
         voices = self.mixer.voices[: len(MURMUR_WAYS)]
         voices["volume"] = 0.6 * crowd * np.tanh(np.sqrt(power))
-        voices["position"] = head.position + 100 * np.pad(MURMUR_WAYS, ((0, 0), (0, 1)))
+        voices["position"] = head.position + 100 * MURMUR_WAYS
 
 
 @cache

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path
 
+import msgspec
 import shapely
 
 from crowd.inputs import as_area
@@ -12,12 +13,18 @@ from npc.personality import Personality, PersonalityFile
 from npc.settings import MODELS
 from npc.spelling import find_name
 from passerby.app.startup import stage
+from passerby.audio.decoding import decode, decode_all
+from passerby.audio.mixer import RATE
+from passerby.settings import read_settings
 from worlds import World, WorldError, load_world
 from worlds.errors import located
 from worlds.personalities import SHIPPED, Personalities
 from worlds.reading import read_text
+from worlds.sounds import read_sound_file
 from worlds.tables import parse_toml
 from worlds.world_file import WorldFile
+
+SOUNDS = (".wav", ".flac", ".mp3", ".ogg")
 
 
 def describe(file: str) -> str:
@@ -27,13 +34,18 @@ def describe(file: str) -> str:
         return _personality(file, library.find(file, SHIPPED))
     if not path.suffix:
         return _world(file)
+    if path.name.lower() == "settings.toml" and path.is_file():
+        return _settings(file)
     with located(file):
+        if path.suffix.lower() in SOUNDS:
+            return f"{file}: a sound of {len(decode(read_sound_file(path))) / RATE:.2f} s"
         text = read_text(path)
         if path.suffix.lower() == ".wkt":
             return f"{file}: an area of {_area(as_area(text))}"
         if path.suffix.lower() not in (".toml", ".json"):
             raise WorldError(
-                "expected a world or personality (.toml), template (.json) or area (.wkt)."
+                "expected a world or personality (.toml), template (.json), area (.wkt) "
+                f"or sound ({', '.join(SOUNDS)})."
             )
         is_personality = path.suffix.lower() == ".toml" and _is_personality(parse_toml(text))
     if path.suffix.lower() == ".json":
@@ -53,6 +65,8 @@ def _is_personality(keys: Iterable[str]) -> bool:
 def _world(file: str) -> str:
     with stage("Compiling the navmesh"):
         world: World = load_world(file)
+    with located(file):
+        sounds = decode_all(world.sounds)
     total = sum(weight for _, weight in world.personalities)
     mix = ", ".join(f"{weight / total:.0%} {kind.name}" for kind, weight in world.personalities)
     props = Counter(prop.kind for prop in world.props)
@@ -61,6 +75,7 @@ def _world(file: str) -> str:
         "ground": f"{_area(world.mesh.area)}; {len(world.mesh.triangles):,} triangles",
         "obstacles": _listed(f"{o.area.area:.1f} m² by {o.height:g} m" for o in world.obstacles),
         "props": _listed(f"{count} {kind}" for kind, count in props.most_common()),
+        "sounds": _listed(f"{name} ({len(clip) / RATE:.1f} s)" for name, clip in sounds.items()),
         "crowd": f"{world.count:,} ({mix})" if world.count else "none",
         "named": _listed(f"{npc.name} ({npc.personality.name})" for npc in world.npcs),
         "goals": str(len(world.goals) or f"anywhere on the {'paths' if world.paths else 'ground'}"),
@@ -68,6 +83,13 @@ def _world(file: str) -> str:
         "attention": model,
     }
     return "\n".join([f"{file}: a world", *(f"  {key:<10} {text}" for key, text in rows.items())])
+
+
+def _settings(file: str) -> str:
+    keys = msgspec.structs.asdict(read_settings(Path(file)))
+    return "\n".join(
+        [f"{file}: settings", *(f"  {key:<14} {value}" for key, value in keys.items())]
+    )
 
 
 def _personality(file: str, personality: Personality) -> str:

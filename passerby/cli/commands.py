@@ -103,7 +103,7 @@ def run(world: str | None, count: int | None, headless: bool, vr: bool, **given:
 @click.command(context_settings=HELP_FLAGS)
 @click.argument("files", nargs=-1, required=True, metavar="FILE...")
 def check(files: tuple[str, ...]) -> None:
-    """Say what each world, personality, template or WKT area holds, or what is wrong with it.
+    """Say what each world, personality, template, area or sound holds, or what is wrong with it.
 
     Shipped worlds and personalities can be named, as in: passerby check park friendly
     """
@@ -122,13 +122,17 @@ def check(files: tuple[str, ...]) -> None:
 
 @click.command(context_settings=HELP_FLAGS)
 def doctor() -> None:
-    """Say what works on this machine, and what to do about the rest."""
+    """Say what works on this machine, and what to do about the rest.
+
+    If there is a headset, wear it: it shows the park for a few seconds, to time the frames.
+    """
     from passerby.cli.doctor import examine
 
-    findings = list(examine())
-    for finding in findings:
-        click.echo(f"{finding.verdict:<5} {finding.subject:<10} {finding.text}")
-    raise SystemExit(2 if any(finding.verdict == "FAULT" for finding in findings) else 0)
+    faults = 0
+    for finding in examine():  # each as it comes: a runtime can take the process down with it
+        click.echo(finding)
+        faults += finding.verdict == "FAULT"
+    raise SystemExit(2 if faults else 0)
 
 
 SUBCOMMANDS = {"check": check, "doctor": doctor}

@@ -3,47 +3,70 @@
 import platform
 import tempfile
 from collections.abc import Iterator
-from importlib.metadata import version
-from typing import Literal, NamedTuple
+from contextlib import closing
+from importlib.metadata import PackageNotFoundError, version
 
-from passerby.errors import NoGraphics
+import moderngl
+
+from passerby.audio.speakers import Speakers
+from passerby.cli.doctor_vr import examine_vr
+from passerby.cli.findings import Finding
+from passerby.errors import NoGraphics, PasserbyError
 from passerby.files import cache_folder
 from passerby.render.context import has_display, is_software, open_window
+from passerby.settings import read_settings, settings_file
 
-LIBRARIES = ("numpy", "numba", "shapely", "pyglet", "moderngl", "pyvista")
-
-
-class Finding(NamedTuple):
-    verdict: Literal["ok", "note", "FAULT"]
-    subject: str
-    text: str
+LIBRARIES = ("numpy", "numba", "shapely", "pyglet", "moderngl", "pyvista", "openvr", "pyopenxr")
 
 
 def examine() -> Iterator[Finding]:
     python = f"Python {platform.python_version()}, {platform.platform()}"
     yield Finding("ok", "Passerby", f"{version('passerby')}, {python}")
-    yield Finding("ok", "libraries", ", ".join(f"{name} {version(name)}" for name in LIBRARIES))
+    yield Finding("ok", "libraries", ", ".join(map(_with_version, LIBRARIES)))
+    yield from (_cache(), _settings(), _video(), _sound())
     if has_display():
         yield Finding("ok", "display", "found")
     else:
         yield Finding("note", "display", "none: the scripted visitor will walk offscreen instead")
-    yield _graphics()
-    yield _video()
-    yield _cache()
-
-
-def _graphics() -> Finding:
     try:
-        window, gl = open_window()
+        window, gl = open_window((640, 360))
     except NoGraphics as error:
-        return Finding("FAULT", "graphics", str(error))
-    found, slow = f"{gl.info['GL_RENDERER']}, OpenGL {gl.info['GL_VERSION']}", is_software(gl)
-    window.close()
-    if slow:
+        yield Finding("FAULT", "graphics", str(error))
+        return
+    with closing(window):
+        yield _graphics(gl)
+        yield from examine_vr(window, gl)
+
+
+def _with_version(library: str) -> str:
+    try:
+        return f"{library} {version(library)}"
+    except PackageNotFoundError:
+        return f"no {library}"
+
+
+def _graphics(gl: moderngl.Context) -> Finding:
+    found = f"{gl.info['GL_RENDERER']}, OpenGL {gl.info['GL_VERSION']}"
+    if is_software(gl):
         return Finding(
             "note", "graphics", f"{found}. This is software: a GPU's driver is far faster."
         )
     return Finding("ok", "graphics", found)
+
+
+def _sound() -> Finding:
+    with closing(Speakers()) as speakers:
+        if speakers.backend:
+            return Finding("ok", "sound", f"the default output, through {speakers.backend}")
+    return Finding("note", "sound", "no output device, so there will be silence")
+
+
+def _settings() -> Finding:
+    try:
+        read_settings(file := settings_file())
+    except PasserbyError as error:
+        return Finding("FAULT", "settings", str(error))
+    return Finding("ok", "settings", str(file))
 
 
 def _video() -> Finding:

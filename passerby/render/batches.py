@@ -1,16 +1,23 @@
 """A mesh on the GPU, drawn many times over in one call."""
 
-from collections.abc import Iterator
+from dataclasses import dataclass
 from typing import Any
 
 import moderngl
 import numpy as np
 from numpy.typing import NDArray
 
-from npc.arrays import Ints
 from npc.body.meshes import Mesh
 
 Records = NDArray[np.void]
+
+
+@dataclass(slots=True)
+class _Binding:
+    array: moderngl.VertexArray
+    buffer: moderngl.Buffer
+    data: bytes = b""
+    """The instances that the buffer holds."""
 
 
 class Batch:
@@ -20,29 +27,32 @@ class Batch:
         self._gl, self._layouts = gl, (mesh.vertices.dtype, instance)
         self._vertices = gl.buffer(np.ascontiguousarray(mesh.vertices).view(np.uint8))
         self._triangles = gl.buffer(np.ascontiguousarray(mesh.triangles, np.uint32))
-        self._instances = gl.buffer(reserve=instance.itemsize, dynamic=True)
-        self._arrays: dict[int, moderngl.VertexArray] = {}
+        self._bindings: dict[int, _Binding] = {}
 
-    def draw(self, program: moderngl.Program, instances: Records) -> None:
-        if not len(instances):
+    def draw(self, program: moderngl.Program, instances: Records | bytes) -> None:
+        data = instances if isinstance(instances, bytes) else instances.tobytes()
+        if not data:
             return
-        if program.glo not in self._arrays:
-            self._arrays[program.glo] = self._bind(program)
-        self._instances.orphan(instances.nbytes)
-        self._instances.write(np.ascontiguousarray(instances).view(np.uint8))
-        self._arrays[program.glo].render(instances=program.extra * len(instances))
+        binding = self._bindings.get(id(program)) or self._bind(program)
+        if data != binding.data:  # scenery is mostly the same from one frame to the next
+            binding.buffer.orphan(len(data))
+            binding.buffer.write(data)
+            binding.data = data
+            binding.array.instances = program.extra * len(data) // self._layouts[1].itemsize
+        binding.array.render()
 
-    def _bind(self, program: moderngl.Program) -> moderngl.VertexArray:
+    def _bind(self, program: moderngl.Program) -> _Binding:
         array = self._gl.vertex_array(program, [], self._triangles)
-        buffers, divisors = (self._vertices, self._instances), (0, program.extra)
+        instances = self._gl.buffer(reserve=self._layouts[1].itemsize, dynamic=True)
+        buffers, divisors = (self._vertices, instances), (0, program.extra)
         for buffer, layout, divisor in zip(buffers, self._layouts, divisors, strict=True):
             for name, (field, offset, *_) in (layout.fields or {}).items():
                 if name in program:  # a driver drops the inputs that a program does not use
-                    kind, where = "f" if field.base.kind == "f" else "i", program[name].location
-                    array.bind(
-                        where, kind, buffer, _format(field), offset, layout.itemsize, divisor
-                    )
-        return array
+                    kind, place = "f" if field.base.kind == "f" else "i", program[name].location
+                    form = _format(field)
+                    array.bind(place, kind, buffer, form, offset, layout.itemsize, divisor)
+        self._bindings[id(program)] = _Binding(array, instances)
+        return self._bindings[id(program)]
 
 
 class FullScreen:
@@ -61,16 +71,6 @@ def quad() -> Mesh:
     vertices = np.zeros(4, [("corner", "f4", 2)])
     vertices["corner"] = (-1, -1), (1, -1), (1, 1), (-1, 1)
     return Mesh(vertices, np.array([[0, 1, 2], [0, 2, 3]], np.uint32))
-
-
-def grouped(keys: Ints, instances: Records) -> Iterator[tuple[int, Records]]:
-    """The instances of each key."""
-    order = np.argsort(keys, kind="stable")
-    ordered, start = instances.take(order), 0
-    for key, count in enumerate(np.bincount(keys).tolist()):
-        if count:
-            yield key, ordered[start : start + count]
-            start += count
 
 
 def _format(field: np.dtype[Any]) -> str:

@@ -2,23 +2,24 @@
 
 import math
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Self, TypeAlias
 
 import numpy as np
 
-from npc.arrays import Bools, Floats
+from npc.arrays import Floats
 from worlds import Pose
 
 NEAR, FAR = 0.06, 1500.0
 FIELD_OF_VIEW = 55.0
 """Degrees from the bottom of a screen to the top."""
+Tangents: TypeAlias = tuple[float, float, float, float]
 
 
 @dataclass(frozen=True)
 class Camera:
     pose: Pose
-    tangents: tuple[float, float, float, float]
+    tangents: Tangents
     """The left, right, bottom and top of the view, one metre ahead. It may be lopsided."""
 
     @classmethod
@@ -33,47 +34,29 @@ class Camera:
 
     def clip_from(self, origin: Floats) -> Floats:
         """The matrix from offsets from an origin to GL's clip space."""
-        left, right, bottom, top = self.tangents
-        width, height = right - left, top - bottom
-        projection = np.array(
-            [
-                [2 / width, 0, (right + left) / width, 0],
-                [0, 2 / height, (top + bottom) / height, 0],
-                [0, 0, (NEAR + FAR) / (NEAR - FAR), 2 * NEAR * FAR / (NEAR - FAR)],
-                [0, 0, -1, 0],
-            ]
-        )
-        view = np.eye(4)
-        view[:3, :3], view[:3, 3] = self._axes, self._axes @ (origin - self.pose.position)
-        return projection @ view
+        projection, matrix = _projection(self.tangents), np.empty((4, 4))
+        matrix[:, :3] = turned = projection[:, :3] @ self.pose.axes
+        matrix[:, 3] = turned @ (origin - self.pose.position) + projection[:, 3]
+        return matrix
 
-    def sees(self, centres: Floats, radii: Floats | float) -> Bools:
-        """Which spheres reach into the view."""
-        return (self._inward @ (centres - self.pose.position).T).min(axis=0) > -radii
+    @cached_property
+    def volumes(self) -> Floats:
+        """What it sees, in the form that `culling.within` takes."""
+        planes = np.empty((1, 4, 4))
+        planes[0, :, :3] = inward = _sides(self.tangents) @ self.pose.axes
+        planes[0, :, 3] = -inward @ self.pose.position
+        return planes
 
     def on_screen(self, point: Floats, size: tuple[int, int]) -> tuple[float, float] | None:
         """Pixels from the top left, or None for a point behind the camera."""
-        x, y, back = self._axes @ (point - self.pose.position)
-        if back > -NEAR:
+        ahead, leftward, upward = self.pose.axes @ (point - self.pose.position)
+        if ahead < NEAR:
             return None
         left, right, bottom, top = self.tangents
         return (
-            size[0] * (x / -back - left) / (right - left),
-            size[1] * (top - y / -back) / (top - bottom),
+            size[0] * (-leftward / ahead - left) / (right - left),
+            size[1] * (top - upward / ahead) / (top - bottom),
         )
-
-    @cached_property
-    def _axes(self) -> Floats:
-        """Right, up and back, as GL has them."""
-        forward, left, up = self.pose.axes
-        return np.array([-left, up, -forward])
-
-    @cached_property
-    def _inward(self) -> Floats:
-        """The normals of the view's four sides."""
-        left, right, bottom, top = self.tangents
-        sides = (1, 0, left), (-1, 0, -right), (0, 1, bottom), (0, -1, -top)
-        return np.array([[v / math.hypot(*side) for v in side] for side in sides]) @ self._axes
 
 
 @dataclass(frozen=True)
@@ -83,8 +66,32 @@ class Stereo:
     eyes: tuple[Camera, Camera]
     """Left, then right. They may point different ways."""
 
-    def sees(self, centres: Floats, radii: Floats | float) -> Bools:
-        return self.eyes[0].sees(centres, radii) | self.eyes[1].sees(centres, radii)
+    @cached_property
+    def volumes(self) -> Floats:
+        return np.concatenate([eye.volumes for eye in self.eyes])
 
 
 View: TypeAlias = Camera | Stereo
+
+
+@lru_cache(8)
+def _projection(tangents: Tangents) -> Floats:
+    """From forward, left and up."""
+    left, right, bottom, top = tangents
+    width, height = right - left, top - bottom
+    return np.array(
+        [
+            [-(right + left) / width, -2 / width, 0, 0],
+            [-(top + bottom) / height, 0, 2 / height, 0],
+            [(FAR + NEAR) / (FAR - NEAR), 0, 0, 2 * NEAR * FAR / (NEAR - FAR)],
+            [1, 0, 0, 0],
+        ]
+    )
+
+
+@lru_cache(8)
+def _sides(tangents: Tangents) -> Floats:
+    """The inward normals of the view's four sides."""
+    left, right, bottom, top = tangents
+    sides = np.array([(-left, -1, 0), (right, 1, 0), (-bottom, 0, 1), (top, 0, -1)])
+    return sides / np.linalg.norm(sides, axis=1, keepdims=True)

@@ -30,9 +30,7 @@ class Gloves:
         self._bones.filter = moderngl.NEAREST, moderngl.NEAREST
         self._instance = np.zeros(1, INSTANCE)
         self._instance["build"], self._instance["worn_colours"] = (1, 0, 0, 0), (CUFF, GLOVE, 0)
-        self._rows = {side: skeleton.with_children(side + "Hand") for side in SIDES}
-        self._curls = {side: _curls(side, self._rows[side]) for side in SIDES}
-        self._is_index = np.array(["Index" in BONES[row].name for row in self._rows["Left"]])
+        self._curls = {side: _curls(side) for side in SIDES}
 
     def draw(self, left: Hand | None, right: Hand | None) -> None:
         hands = {"Left": left, "Right": right}
@@ -41,25 +39,30 @@ class Gloves:
             return
         matrices = np.zeros((len(BONES), 3, 4), np.float32)  # a hand left at 0 has no size
         for side, hand in shown.items():
-            trigger, grip = (self._curls[side][round(v * STEPS)] for v in (hand.trigger, hand.grip))
-            placed = hand.pose.axes.T @ np.where(self._is_index[:, None, None], trigger, grip)
-            placed[:, :, 3] += hand.pose.position - self._origin
-            matrices[self._rows[side]] = placed
+            placement = np.empty((3, 4))
+            placement[:, :3], placement[:, 3] = hand.pose.axes.T, hand.pose.position - self._origin
+            curl = self._curls[side][round(hand.trigger * STEPS), round(hand.grip * STEPS)]
+            matrices[_bones_of(side)] = placement @ curl
         self._bones.write(matrices)
         self._bones.use(TEXTURE_UNITS["bones"])
         self._batch.draw(self._program, self._instance)
 
 
-def _curls(side: str, rows: list[int]) -> Floats:
-    """(step, bone, 3, 4): from the rest pose to the frame of `Hand.pose`, from open to closed."""
-    flip, body = SIDES[side], Mannequin()
+def _bones_of(side: str) -> slice:
+    return slice(INDEX[side + "Hand"], INDEX[side + "LittleDistal"] + 1)
+
+
+def _curls(side: str) -> Floats:
+    """(trigger, grip, bone, 4, 4): from the rest pose to the frame of `Hand.pose`."""
+    flip, body, bones = SIDES[side], Mannequin(), _bones_of(side)
     axes = np.array([skeleton.ALONG_ARM, flip[1] * skeleton.BACK_OF_HAND, skeleton.FORWARD]) * flip
-    matrices = np.zeros((STEPS + 1, len(BONES), 3, 4))
-    matrices[:, INDEX[side + "Hand"]] = np.column_stack([axes, -axes @ (PALM * flip)])
+    matrices = np.tile(np.eye(4), (STEPS + 1, len(BONES), 1, 1))
+    matrices[:, bones.start, :3] = np.column_stack([axes, -axes @ (PALM * flip)])
     for step, posed in enumerate(matrices):
         body.hand(side, (OPEN + (CLOSED - OPEN) * step / STEPS).tolist(), spread=-0.45)
-        for row in rows[1:]:
-            turn, parent = body.rotations[row], posed[PARENTS[row]]
-            posed[row] = parent[:, :3] @ np.column_stack([turn, JOINTS[row] - turn @ JOINTS[row]])
-            posed[row, :, 3] += parent[:, 3]
-    return matrices[:, rows]
+        for row in range(bones.start + 1, bones.stop):
+            turn = body.rotations[row]
+            posed[row, :3] = np.column_stack([turn, JOINTS[row] - turn @ JOINTS[row]])
+            posed[row] = posed[PARENTS[row]] @ posed[row]
+    is_index = np.array(["Index" in bone.name for bone in BONES[bones]])[:, None, None]
+    return np.where(is_index, matrices[:, None, bones], matrices[None, :, bones])

@@ -3,9 +3,10 @@
 import moderngl
 import numpy as np
 
-from npc.arrays import Bools, Floats
-from passerby.render.batches import Batch, grouped
+from npc.arrays import Floats, Ints
+from passerby.render.batches import Batch
 from passerby.render.camera import View
+from passerby.render.culling import distances_from, grouped, within
 from passerby.render.models import Models
 from passerby.render.programs import Programs
 from passerby.render.shadows import Shadows
@@ -34,7 +35,8 @@ class Scenery:
 
         props, kinds = world.props, sorted({prop.kind for prop in world.props})
         self._batches = [Batch(gl, mesh, INSTANCE) for kind in kinds for mesh in models[kind]]
-        self._kinds = np.array([kinds.index(prop.kind) for prop in props], np.int64)
+        numbers = np.array([kinds.index(prop.kind) for prop in props], np.int64)
+        self._far_keys = 2 * numbers + 1
         self._centres = np.reshape([(*prop.position, 0.0) for prop in props], (-1, 3))
         self._instances = np.zeros(len(props), INSTANCE)
         self._instances["place"] = self._centres - origin
@@ -42,7 +44,7 @@ class Scenery:
         self._instances["scale"] = [prop.scale for prop in props]
         self._instances["tint"] = np.random.default_rng(0).uniform(-1, 1, len(props))
         extents = [np.abs(models[kind][0].vertices["position"]).max(axis=0) for kind in kinds]
-        sizes = np.reshape(extents, (-1, 3))[self._kinds] * self._instances["scale"][:, None]
+        sizes = np.reshape(extents, (-1, 3))[numbers] * self._instances["scale"][:, None]
         self._centres[:, 2] = sizes[:, 2] / 2
         self._radii = np.hypot(sizes[:, :2].max(axis=1), sizes[:, 2] / 2)
         self._near = detail * NEAR_DETAIL * self._radii.clip(1.1, 2.5)
@@ -50,16 +52,15 @@ class Scenery:
     def draw_shadows(self, shadows: Shadows) -> None:
         if "solid" in self._terrain:
             self._terrain["solid"].draw(self._shadow_program, self._in_place)
-        far = np.ones(len(self._kinds), bool)
-        self._draw_props(self._shadow_program, shadows.covers(self._centres, self._radii), far)
+        self._draw_props(self._shadow_program, shadows.volumes, self._far_keys)
 
     def draw(self, view: View) -> None:
-        distances = np.linalg.norm(self._centres - view.pose.position, axis=1)
-        far = distances > self._near
-        self._draw_props(self._programs["solid"], view.sees(self._centres, self._radii), far)
+        near = distances_from(view.pose.position, self._centres) < self._near
+        self._draw_props(self._programs["solid"], view.volumes, self._far_keys - near)
         for name, batch in self._terrain.items():
             batch.draw(self._programs[name], self._in_place)
 
-    def _draw_props(self, program: moderngl.Program, shown: Bools, far: Bools) -> None:
-        for key, instances in grouped((2 * self._kinds + far)[shown], self._instances[shown]):
+    def _draw_props(self, program: moderngl.Program, volumes: Floats, keys: Ints) -> None:
+        shown = within(volumes, self._centres, self._radii)
+        for key, instances in grouped(keys, shown, self._instances):
             self._batches[key].draw(program, instances)

@@ -3,7 +3,7 @@
 import moderngl
 import numpy as np
 
-from npc.arrays import Bools, Floats
+from npc.arrays import Floats
 from passerby.render.camera import View
 from passerby.render.programs import TEXTURE_UNITS
 
@@ -23,20 +23,20 @@ class Shadows:
         across = np.cross((0.0, 0.0, 1.0), SUN)
         across /= np.linalg.norm(across)
         self._axes = np.array([across, np.cross(SUN, across), -SUN])
-        self._centre = np.zeros(3)
+        self.volumes = np.zeros((1, 4, 4))
+        """What the map covers, in the form that `culling.within` takes."""
+        self.volumes[0, :, :3] = self._sides = np.vstack([self._axes[:2], -self._axes[:2]])
+        self._scale, self._matrix = 1 / np.array([reach, reach, DEPTH]), np.eye(4)
+        self._matrix[:3, :3] = self._axes * self._scale[:, None]
 
     def follow(self, view: View, origin: Floats) -> Floats:
         """Aim the map ahead of the camera, and return its matrix for offsets from the origin."""
         ahead = (view.pose.position + 0.6 * self._reach * view.pose.forward) * (1, 1, 0)
         # Moving by whole texels keeps the shadows' edges from crawling.
-        seen = np.round(self._axes @ (ahead - origin) / self.texel) * self.texel
-        self._centre = origin + seen @ self._axes
-        scale, matrix = 1 / np.array([self._reach, self._reach, DEPTH]), np.eye(4)
-        matrix[:3, :3], matrix[:3, 3] = self._axes * scale[:, None], -seen * scale
-        return matrix
-
-    def covers(self, centres: Floats, radii: Floats | float) -> Bools:
-        return np.abs((centres - self._centre) @ self._axes[:2].T).max(axis=1) < self._reach + radii
+        seen = np.rint(self._axes @ (ahead - origin) / self.texel) * self.texel
+        self.volumes[0, :, 3] = self._reach - self._sides @ (origin + seen @ self._axes)
+        self._matrix[:3, 3] = -seen * self._scale
+        return self._matrix
 
     def begin(self) -> None:
         self._target.use()

@@ -12,7 +12,6 @@ from pathlib import Path
 
 import numpy as np
 from PIL import ImageGrab
-
 from vr.monado_host import PACKET
 from vr.room import EYES, TANGENTS, Room
 

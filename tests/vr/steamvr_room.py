@@ -8,7 +8,6 @@ from multiprocessing.connection import Listener
 from pathlib import Path
 
 import numpy as np
-
 from vr.room import EYES, TANGENTS, Room
 
 HERE = Path(__file__).parent
