@@ -1,4 +1,6 @@
 import os
+import shutil
+import subprocess
 from pathlib import Path
 
 import pytest
@@ -18,6 +20,36 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    """No test touches the settings, headset or speakers of whoever runs it."""
+    nowhere = str(tmp_path / "nowhere")
+    for name in ("XR_RUNTIME_JSON", "VR_OVERRIDE", "VR_CONFIG_PATH", "VR_LOG_PATH"):
+        monkeypatch.setenv(name, nowhere)
+    monkeypatch.setenv("PULSE_SERVER", f"unix:{nowhere}")
+    monkeypatch.setenv("ALSA_CONFIG_PATH", nowhere)
+    monkeypatch.setenv("PASSERBY_HOME", str(tmp_path / "home"))
+    return tmp_path / "home"
+
+
+@pytest.fixture
+def new_display():
+    if not shutil.which("Xvfb"):
+        pytest.skip("needs Xvfb")
+    servers = []
+
+    def start(size="1280x720"):
+        # Without -noreset, the server turns clients away for a moment whenever xdotool leaves.
+        command = ["Xvfb", "-displayfd", "1", "-screen", "0", f"{size}x24", "-noreset"]
+        servers.append(subprocess.Popen(command, stdout=subprocess.PIPE, text=True))
+        return f":{servers[-1].stdout.readline().strip()}"
+
+    yield start
+    for server in servers:
+        with server:
+            server.terminate()
 
 
 @pytest.fixture(scope="session")

@@ -12,18 +12,8 @@ import pytest
 from meetings import SQUARE, npc, stroke
 from PIL import ImageGrab
 
-pytestmark = pytest.mark.skipif(
-    not (shutil.which("Xvfb") and shutil.which("xdotool")), reason="needs Xvfb and xdotool"
-)
-
-
-@pytest.fixture
-def display():
-    # Without -noreset, the server turns clients away for a moment whenever xdotool leaves.
-    command = ["Xvfb", "-displayfd", "1", "-screen", "0", "1280x720x24", "-noreset"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
-        yield f":{server.stdout.readline().strip()}"
-        server.terminate()
+pytestmark = pytest.mark.skipif(not shutil.which("xdotool"), reason="needs xdotool")
+MENU = (slice(350, 560), slice(300, 980))
 
 
 class Player:
@@ -57,8 +47,8 @@ class Player:
 
 
 @pytest.fixture
-def player(gl, display, write, tmp_path):
-    ada = npc(at=(12, 0), personality="friendly")
+def player(gl, new_display, write, tmp_path):
+    display, ada = new_display(), npc(at=(12, 0), personality="friendly")
     world = write("w.toml", f"{SQUARE}\n[user]\nat = [0, 0]\nfacing = 36\n{ada}")
     command = [sys.executable, "-m", "passerby", world, "--events", "e.jsonl"]
     with subprocess.Popen(command, cwd=tmp_path, env=os.environ | {"DISPLAY": display}) as process:
@@ -74,7 +64,6 @@ def player(gl, display, write, tmp_path):
 
 def test_from_walking_up_to_being_waved_at(player, tmp_path):
     help_card, overlay = (slice(450, 690), slice(30, 380)), (slice(20, 100), slice(1130, 1255))
-    hint = (slice(18, 24), slice(35, 160))
     player.until(lambda: player.dark(*help_card), "the help card")
     player.do("key", "h", "key", "Tab")
     player.until(lambda: player.dark(*overlay) and not player.dark(*help_card), "the overlay")
@@ -111,10 +100,27 @@ def test_from_walking_up_to_being_waved_at(player, tmp_path):
     player.until((tmp_path / "passerby.png").exists, "the picture")
 
     player.do("key", "Escape")
-    player.until(lambda: player.dark(*hint), "the mouse to be free")
-    player.do("mousemove_relative", 600, 0, "sleep", 2.5)
+    player.until(lambda: player.dark(*MENU), "the menu")
+    player.do("mousemove_relative", 600, 0, "sleep", 0.5, "key", "Escape", "sleep", 2.5)
     assert not player.events("released")
     player.do("keydown", "Right")
     assert player.hears("released")["detail"] == {"reason": "looked away"}
     player.do("keyup", "Right", "key", "ctrl+q")
+    assert player.process.wait(60) == 0
+
+
+def test_the_menu_is_worked_with_the_mouse(player, home):
+    def click(x, y):
+        player.do("mousemove", x, y, "sleep", 0.4, "click", 1, "sleep", 0.4)
+
+    player.do("key", "Escape")
+    player.until(lambda: player.dark(*MENU), "the menu")
+    click(613, 222)
+    assert player.hears("restarted")["detail"] == {"world": "w", "count": 20}
+    click(735, 100)
+    click(890, 170)
+    assert {"count = 20", "speed = 2.4"} <= set((home / "settings.toml").read_text().splitlines())
+    click(800, 620)
+    assert player.process.poll() is None
+    click(800, 620)
     assert player.process.wait(60) == 0

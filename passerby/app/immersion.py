@@ -19,6 +19,7 @@ from passerby.devices.vr.teleport import throw
 from passerby.devices.vr.wearer import Wearer
 from passerby.panels.placement import InWorld
 from passerby.render.camera import Camera, Stereo
+from passerby.render.feedback import foreseeable
 from passerby.render.guides import GuideRenderer, Guides, Sign
 from passerby.render.quality import affordable
 from passerby.render.renderer import Renderer
@@ -155,6 +156,8 @@ class Immersion:
         arc = throw(head, head.position, world.mesh, playspace.sight, snapshot.positions).points
         pages = [Sign(form.panel, InWorld(head, 0.001)) for form in self._menu.every_page()]
         everything = Guides(right=Hand(head), arc=arc, arc_lands=True, fade=0.5, foreground=pages)
+        for panel in foreseeable(world):
+            self._guides.panels.prepare(panel)
         for turn in np.arange(4) * np.pi / 2:
             eye = Camera(Pose.facing(head.position, turn), (-1.0, 1.0, -1.0, 1.0))
             self._draw(Stereo(eye.pose, (eye, eye)), everything)

@@ -25,7 +25,7 @@ class Mirror:
         window.push_handlers(self)
 
     def open(self, title: str) -> None:
-        self._window.set_caption(f"Passerby: {title}, in the headset. R recentres, Ctrl+Q quits.")
+        self._window.set_caption(f"Passerby: {title}, in VR. R recentres, Ctrl+Q quits.")
         self._window.set_visible()
 
     def show(self, picture: moderngl.Framebuffer | None, view: Stereo | None) -> None:

@@ -12,7 +12,7 @@ from passerby.render.batches import Records
 
 @njit(cache=True)
 def within(volumes: Floats, centres: Floats, radii: Floats) -> Bools:
-    """Which spheres reach into any volume. Each is a list of planes, as inward normal and offset."""
+    """Which spheres reach into any volume. Its planes are each an inward normal and an offset."""
     found = np.zeros(len(centres), np.bool_)
     for k in range(len(centres)):
         x, y, z = centres[k, 0], centres[k, 1], centres[k, 2]

@@ -7,11 +7,12 @@ from typing import Self
 from npc.arrays import Floats
 from passerby.panels import cards
 from passerby.panels.shapes import Panel
-from worlds import Event, Snapshot
+from worlds import Event, Snapshot, World
 from worlds.snapshot import UserState
 
 VERDICT_SECONDS = 3.0
 ABOVE_EYES = 0.27
+MOST_FORESEEN = 100
 
 
 @dataclass(frozen=True)
@@ -52,6 +53,15 @@ def over_heads(snapshot: Snapshot, state: UserState | None) -> Iterator[tuple[Pa
             shown.setdefault(state.target, cards.ring(round(100 * state.dwell)))
     for npc_id, panel in sorted(shown.items()):
         yield panel, snapshot.eyes(snapshot.row(npc_id)) + (0, 0, ABOVE_EYES)
+
+
+def foreseeable(world: World) -> Iterator[Panel]:
+    """Text that is worth painting before it is needed."""
+    kinds = [kind for kind, _ in world.personalities] + [npc.personality for npc in world.npcs]
+    answers = (steps for kind in kinds for rule in kind.rules for steps in rule.answers)
+    lines = {step.argument: None for steps in answers for step in steps if step.verb == "say"}
+    yield from map(cards.speech, list(lines)[:MOST_FORESEEN])
+    yield from (cards.label(_spoken(t.name)) for t in world.templates[:MOST_FORESEEN])
 
 
 def _verdict(event: Event, answered: bool) -> tuple[str, str]:

@@ -1,4 +1,4 @@
-"""Runs Monado's service where its remote driver, which listens on every interface, has only loopback.
+"""Runs Monado where its remote driver, which listens on every interface, has only loopback.
 
     unshare --net --map-root-user python monado_host.py COMMAND...
 
@@ -12,15 +12,16 @@ import struct
 import subprocess
 import sys
 import time
+from pathlib import Path
 
 PACKET, PORT = 376, 4242
 SET_FLAGS, UP = 0x8914, 1
 
 if __name__ == "__main__":
+    routes = Path("/proc/net/route").read_text().splitlines()[1:]
+    assert not routes, "this is not a network namespace of its own"
     with socket.socket() as control:
         fcntl.ioctl(control, SET_FLAGS, struct.pack("16sH22x", b"lo", UP))
-    routes = open("/proc/net/route").readlines()[1:]  # noqa: PTH123, SIM115
-    assert not routes, "this is not a network namespace of its own"
     service = subprocess.Popen(sys.argv[1:], stdin=subprocess.DEVNULL, stdout=sys.stderr)
     try:
         while (driver := socket.socket()).connect_ex(("127.0.0.1", PORT)):

@@ -17,6 +17,16 @@ from vr.room import EYES, TANGENTS, Room
 
 VIEWS, HEAD, LEFT, RIGHT = 8, 104, 136, 256
 """Where things are in a packet of Monado 25's remote driver."""
+RIVAL = """
+import time
+from passerby.devices.vr.runtimes import connected
+from passerby.render.context import open_window
+
+with connected(["openxr"], *open_window()) as headset:
+    while headset.wait():
+        headset.submit(None)
+        time.sleep(0.1)
+"""
 
 
 class MonadoRoom(Room):
@@ -65,11 +75,6 @@ class MonadoRoom(Room):
         self.moment()
         return self
 
-    def kill_service(self):
-        self._host.stdin.close()
-        self._host.stdout.close()
-        self._host.wait()
-
     def python(self, *arguments, output="output.txt"):
         with (self.folder / output).open("w") as file:
             command = [*self._loader, sys.executable, *arguments]
@@ -92,6 +97,25 @@ class MonadoRoom(Room):
         """The id of each application, and whether it has the focus."""
         found = re.findall(r"id: (\d+)\s+act: \d\s+disp: \d\s+foc: (\d).*Passerby", self.control())
         return {number: focus == "1" for number, focus in found}
+
+    def lose_focus(self):
+        """To a second application."""
+        [self._ours] = self.clients()
+        rival = self.python("-c", RIVAL, output="rival.txt")
+        self.until(lambda: rival.poll() is None and not self.clients()[self._ours], "a rival")
+
+    def regain_focus(self):
+        self.control("-p", self._ours)
+        self.until(lambda: self.clients()[self._ours], "the focus")
+        self.wait(0.5)
+
+    def recentre(self):
+        self.control("-c")
+
+    def die(self):
+        self._host.stdin.close()
+        self._host.stdout.close()
+        self._host.wait()
 
     def moment(self):
         def put(offset, thing):
@@ -123,5 +147,5 @@ class MonadoRoom(Room):
         for process in self._processes:
             process.kill()
             process.wait()
-        self.kill_service()
+        self.die()
         self._sockets.cleanup()

@@ -79,11 +79,20 @@ class Room:
 
     def until(self, condition, what, seconds=60):
         deadline = time.monotonic() + seconds
+        self.moment()
         while not (found := condition()):
             assert self.process.poll() is None, f"it ended before {what}: {self.output}"
             assert time.monotonic() < deadline, f"gave up waiting for {what}: {self.output}"
             self.moment()
         return found
+
+    def ends(self):
+        """Returns the exit code."""
+        deadline = time.monotonic() + 60
+        while self.process.poll() is None:
+            assert time.monotonic() < deadline, f"it runs on: {self.output}"
+            self.moment()
+        return self.process.returncode
 
     def events(self, kind):
         log = self.folder / "events.jsonl"
@@ -102,6 +111,10 @@ class Room:
                 self.wait(0.2)
             hand.trigger = 1.0
             self.moment()
+
+    def trail(self):
+        """How many pixels of the two eyes are the trail's gold."""
+        return (np.abs(self.picture() - (255, 209, 97)).max(axis=2) < 20).sum()
 
     def let_go(self):
         self.left.trigger = self.right.trigger = 0.0

@@ -7,6 +7,7 @@ Like SteamVR, it leaves GL errors behind, and reaches actions only through the b
 """
 
 import ctypes
+import gc
 import json
 import os
 import sys
@@ -14,6 +15,7 @@ import time
 from multiprocessing.connection import Client
 from pathlib import Path
 
+import numba
 import numpy as np
 import openvr
 from vr.room import EYES, TANGENTS
@@ -90,6 +92,11 @@ class Runtime:
         self.space = space
 
     def waitGetPoses(self, poses, count, *game):
+        kind = numba.core.registry.CPUDispatcher
+        if self.room["audit"]:
+            kernels = (f for m in list(sys.modules.values()) for f in vars(m).values())
+            compiled = sum(len(f.overloads) for f in kernels if type(f) is kind)
+            self.report["calls"].append((compiled, set(sys.modules), gc.get_freeze_count()))
         self.test.send(self.report)
         self.report, self.room = {"eyes": {}, "pulses": [], "calls": []}, self.test.recv()
         self.active = False
@@ -176,7 +183,7 @@ KEPT = []
 
 
 def callback(prototype, function):
-    """ctypes would print an exception and carry on, and would copy a buffer that is to be filled."""
+    """ctypes would only print an exception, and would copy a buffer that is to be filled."""
 
     def call(*arguments):
         try:

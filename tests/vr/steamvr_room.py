@@ -11,6 +11,7 @@ import numpy as np
 from vr.room import EYES, TANGENTS, Room
 
 HERE = Path(__file__).parent
+STANDING_ZERO_POSE_RESET, REQUEST_FAILED = 808, 1
 
 
 def build_runtime(folder):
@@ -29,7 +30,7 @@ class SteamVrRoom(Room):
         self.variables |= {"DISPLAY": display, "PYTHONPATH": str(HERE.parent)}
         self.runtime = {"controller": "knuckles", "rate": 90.0, "events": [], "dashboard": False}
         self.runtime |= {"init_error": 0, "wait_error": 0, "submit_error": 0, "hang": 0}
-        self.runtime["head_tracked"] = True
+        self.runtime |= {"head_tracked": True, "audit": False}
         self.eyes, self.pulses, self.calls = {}, [], []
 
     def start(self, *arguments):
@@ -46,8 +47,8 @@ class SteamVrRoom(Room):
             )
             listener._listener._socket.settimeout(120)
             self._application = listener.accept()
-        self.moment()
-        self.moment()
+        for _ in range(3):
+            self.moment()
         return self
 
     def moment(self):
@@ -61,10 +62,20 @@ class SteamVrRoom(Room):
             self.pulses += report["pulses"]
             self.calls += report["calls"]
 
-    def ends(self):
-        """Returns the exit code."""
-        self.until(lambda: self.process.poll() is not None, "the end")
-        return self.process.returncode
+    def picture(self):
+        return np.hstack([self.eyes[0], self.eyes[1]])
+
+    def lose_focus(self):
+        self.runtime["dashboard"] = True
+
+    def regain_focus(self):
+        self.runtime["dashboard"] = False
+
+    def recentre(self):
+        self.runtime["events"].append(STANDING_ZERO_POSE_RESET)
+
+    def die(self):
+        self.runtime["wait_error"] = REQUEST_FAILED
 
     def close(self):
         if self.process:

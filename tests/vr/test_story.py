@@ -1,0 +1,71 @@
+"""The same visit through each runtime. `--vr` has to find the one that is there."""
+
+import pytest
+from meetings import SQUARE, npc
+
+pytestmark = pytest.mark.vr
+START = f"{SQUARE}\n[user]\nat = [0, 0]\nfacing = 0\n"
+LOGGED = ("--vr", "--events", "events.jsonl")
+
+
+def test_walking_up_waving_and_being_answered(room, write):
+    room.start(
+        write("w.toml", START + npc(at=(0, 11), facing=270, personality="friendly")), *LOGGED
+    )
+    for _ in range(3):
+        room.right.stick = (-1, 0)
+        room.wait(0.5)
+        room.right.stick = (0, 0)
+        room.wait(0.5)
+    assert not room.events("noticed")
+    room.left.stick = (0, 1)
+    assert room.hears("noticed")["detail"]["distance"] == pytest.approx(8, abs=0.5)
+    assert room.hears("engaged")["npc"] == "ada"
+    room.left.stick = (0, 0)
+    room.step_to(0.2, 1.5)
+    room.wait(1)
+    without = room.trail()
+    room.draw("wave")
+    assert room.trail() > without + 60
+    room.let_go()
+    assert room.hears("gesture")["detail"]["name"] == "wave"
+    assert "play wave" in room.hears("response")["detail"]["steps"]
+    assert room.hears("said")["npc"] == "ada"
+
+
+def test_lost_focus_a_sleeping_controller_and_recentring_and_then_death(room, write, home):
+    room.start(write("w.toml", START + npc()), *LOGGED)
+    room.hears("engaged")
+
+    room.draw("wave", end=14)
+    room.lose_focus()
+    room.head.face(left=140)
+    room.right.position, room.left.stick = room.at(0.3, 0.7, 0), (1, 0)
+    room.wait(2)
+    room.head.face(left=50)
+    room.right.position, room.left.stick = room.at(0.05, 1.35, 0.45), (0, 0)
+    room.regain_focus()
+    room.draw("wave", start=14, end=24)
+    room.right.awake = False
+    room.wait(1)
+    room.right.awake = True
+    room.draw("wave", start=24)
+    assert not room.events("gesture") + room.events("released")
+    room.let_go()
+    gesture = room.hears("gesture")
+    assert (gesture["npc"], gesture["detail"]["name"]) == ("ada", "wave")
+
+    room.head.face(left=170)
+    room.hears("released")
+    room.step_to(2, 0)
+    room.recentre()
+    room.wait(1)
+    room.head.face(left=170 + 34)  # from two metres to the right, she is that far to the left
+    assert room.hears("engaged", times=2)["detail"]["distance"] == pytest.approx(3.6, abs=0.1)
+
+    room.die()
+    assert room.ends() == 2
+    assert "The runtime has stopped" in room.output
+    assert "Traceback" not in room.output
+    assert len(room.events("engaged")) == 2
+    assert "w.toml" in (home / "settings.toml").read_text()
