@@ -98,6 +98,12 @@ def test_a_picture_without_opengl_is_refused_with_the_mend(passerby):
     assert "FAULT graphics" in doctor.stdout
 
 
+def test_with_no_runtime_each_one_says_what_to_do(gl, passerby, write):
+    log = write("e.jsonl", "precious")
+    assert_refused(passerby("--vr", "--events", log), "OpenXR", "SteamVR is not installed")
+    assert log.read_text() == "precious"
+
+
 def test_the_doctor_names_the_renderer(gl, passerby):
     result = passerby("doctor")
     assert result.returncode == 0
@@ -113,6 +119,8 @@ def test_the_doctor_names_the_renderer(gl, passerby):
         (["--seconds", "nan"], "--seconds"),
         (["--screenshot", "s.doc"], "ends in .png"),
         (["--video", "nowhere/v.mp4"], "no folder nowhere"),
+        (["--vr"], "use no headset"),
+        (["--eye-tracking"], "Add --vr"),
         (["chek"], 'Did you mean "passerby check"'),
     ],
 )
@@ -129,6 +137,7 @@ def test_check_describes_each_kind_of_file_and_goes_on_past_a_bad_one(passerby, 
     assert_refused(result, 'shy.toml: rule 1: no gesture "wav"')
     for words in ("park: a world", "friendly: a personality", 'gesture "tick"', "area of 900.0"):
         assert words in result.stdout
+    assert "settings-1.toml: settings" in result.stdout
     assert passerby("check", "neutral").returncode == 0
 
 

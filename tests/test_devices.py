@@ -54,6 +54,20 @@ def test_mouse_strokes_are_read_at_any_size_frame_rate_and_pitch(write, name, mo
     assert desktop.head.heading == heading == pytest.approx(-math.radians(56))
 
 
+def test_a_stroke_cut_short_by_another_window_is_not_read(write):
+    world = load_world(write("w.toml", AT_ORIGIN))
+    desktop, sim, events = Desktop(world), Simulation(world), []
+    for ending in (desktop.let_go, desktop.release):
+        desktop.press()
+        for dx, dy, _ in np.diff(stroke("v"), axis=0) * 900:
+            desktop.move_mouse(dx, dy)
+            events += sim.step({"me": desktop.frames(TICK, 1)[0]})
+        ending()
+        events += [event for frame in desktop.frames(0.1, 9) for event in sim.step({"me": frame})]
+    assert [event.detail["name"] for event in events] == ["v"]
+    assert events[0].time > 2
+
+
 def test_the_user_stops_short_of_someone_in_a_corner(write):
     user = "[user]\nat = [17, 17]\nfacing = 45"
     world = load_world(write("w.toml", f"{SQUARE}\n{user}\n{npc(at=(19.8, 19.8), facing=225)}"))

@@ -3,12 +3,19 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from meetings import ASIDE, SQUARE, npc, stroke
+from PIL import Image, ImageDraw
 
 from npc.face import BLINK
+from passerby.devices.vr.poses import compose
+from passerby.panels import cards
+from passerby.panels.lettering import font
+from passerby.panels.placement import OnScreen
+from passerby.panels.shapes import Box, Panel, plate, text
 from passerby.render import models as model_cache
-from passerby.render.camera import Camera
+from passerby.render.camera import Camera, Stereo
 from passerby.render.feedback import Feedback
 from passerby.render.hud import Diagnostics, Hud, Overlays, describe_attention
+from passerby.render.panels import Panels
 from passerby.render.renderer import Renderer
 from passerby.render.shadows import SUN
 from worlds import Pose, Simulation, load_world
@@ -186,3 +193,33 @@ def test_a_damaged_or_unwritable_cache_only_costs_time(models, tmp_path, monkeyp
     monkeypatch.setenv("PASSERBY_CACHE", str(file))
     load()
     assert len(built) == 3
+
+
+def test_one_pass_in_stereo_draws_what_two_in_mono_do(gl, models):
+    world = load_world("park")
+    head, snapshot = Pose.looking((-9, 0, 1.6), (0, 1, 1)), Simulation(world).snapshot()
+    eyes = tuple(
+        Camera(compose(head, Pose.facing((0, side * 0.03, 0), side * 0.15)), tangents)
+        for side, tangents in ((1, (-1.2, 0.6, -0.7, 0.6)), (-1, (-0.7, 1.1, -0.6, 0.7)))
+    )
+    stereo, mono = Renderer(gl, world, models, eyes=2), Studio(gl, models, world)
+    stereo.draw(snapshot, Stereo(head, eyes), SIZE)
+    for half, eye in zip(np.hsplit(np.array(stereo.picture(), int), 2), eyes, strict=True):
+        assert changed(half, mono.shoot(snapshot, eye)).mean() < 0.02
+
+
+def test_text_is_drawn_as_pillow_would_even_after_the_atlas_has_filled(studio, meet):
+    snapshot, camera, words = meet().sim.snapshot(), view((0, 0, 1), (1, 0, 1)), "Grüße, Γειά!"
+    line = text(words, 20, 40, 40, (255, 255, 255, 255))
+    panel = Panel(448, 328, (plate(Box(0, 0, 448, 328), 0, (0, 0, 0, 255)), line))
+    expected = Image.new("L", SIZE)
+    ImageDraw.Draw(expected).text((20, 40), words, 255, font(40), "lm")
+    panels = Panels(studio.renderer.programs, studio.renderer.origin)
+    for fillers in (0, 60):
+        for k in range(fillers):
+            panels.prepare(cards.label(f"{k}" + "W" * 70))
+        studio.renderer.draw(snapshot, camera, SIZE)
+        panels.draw(panel, OnScreen(0, 0, 1))
+        drawn = np.array(studio.renderer.picture(), int)[2:80, 2:400, 0]
+        assert np.abs(drawn - np.array(expected)[2:80, 2:400]).max() < 70
+        assert drawn.max() == 255

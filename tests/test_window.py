@@ -113,14 +113,15 @@ def test_the_menu_is_worked_with_the_mouse(player, home):
     def click(x, y):
         player.do("mousemove", x, y, "sleep", 0.4, "click", 1, "sleep", 0.4)
 
+    player.until(lambda: not player.dark(*MENU), "the first picture")
     player.do("key", "Escape")
     player.until(lambda: player.dark(*MENU), "the menu")
-    click(613, 222)
+    click(613, 262)
     assert player.hears("restarted")["detail"] == {"world": "w", "count": 20}
-    click(735, 100)
-    click(890, 170)
+    click(735, 132)
+    click(890, 210)
     assert {"count = 20", "speed = 2.4"} <= set((home / "settings.toml").read_text().splitlines())
-    click(800, 620)
+    click(800, 588)
     assert player.process.poll() is None
-    click(800, 620)
+    click(800, 588)
     assert player.process.wait(60) == 0

@@ -29,7 +29,7 @@ class Mirror:
         self._window.set_visible()
 
     def show(self, picture: moderngl.Framebuffer | None, view: Stereo | None) -> None:
-        """As much of the left eye's picture as has the window's shape, about where the head points."""
+        """The left eye's picture, cropped to the window's shape about where the head points."""
         if (now := time.perf_counter()) < self._due:
             return
         self._due = now + 1 / RATE

@@ -15,7 +15,7 @@ from npc.spelling import find_name
 from passerby.app.startup import stage
 from passerby.audio.decoding import decode, decode_all
 from passerby.audio.mixer import RATE
-from passerby.settings import read_settings
+from passerby.settings import Settings, read_settings
 from worlds import World, WorldError, load_world
 from worlds.errors import located
 from worlds.personalities import SHIPPED, Personalities
@@ -34,8 +34,6 @@ def describe(file: str) -> str:
         return _personality(file, library.find(file, SHIPPED))
     if not path.suffix:
         return _world(file)
-    if path.name.lower() == "settings.toml" and path.is_file():
-        return _settings(file)
     with located(file):
         if path.suffix.lower() in SOUNDS:
             return f"{file}: a sound of {len(decode(read_sound_file(path))) / RATE:.2f} s"
@@ -47,19 +45,23 @@ def describe(file: str) -> str:
                 "expected a world or personality (.toml), template (.json), area (.wkt) "
                 f"or sound ({', '.join(SOUNDS)})."
             )
-        is_personality = path.suffix.lower() == ".toml" and _is_personality(parse_toml(text))
-    if path.suffix.lower() == ".json":
+        kind = _kind(list(parse_toml(text))) if path.suffix.lower() == ".toml" else None
+    if kind is None:
         return _template(file, text)
-    return _personality(file, library.read(path)) if is_personality else _world(file)
+    if kind is Settings:
+        return _settings(file)
+    return _personality(file, library.read(path)) if kind is PersonalityFile else _world(file)
 
 
-def _is_personality(keys: Iterable[str]) -> bool:
-    """By which kind has more of its keys, so that a mistyped one gets the right complaint."""
-    personality, world = (
-        sum(find_name(key, kind.__struct_fields__) is not None for key in keys)
-        for kind in (PersonalityFile, WorldFile)
-    )
-    return personality >= max(world, 1) and find_name("ground", list(keys)) is None
+def _kind(keys: list[str]) -> type[msgspec.Struct]:
+    """Whichever has most of the keys, so that a mistyped one gets the right complaint."""
+    if not keys or find_name("ground", keys):
+        return WorldFile
+    known = {
+        kind: sum(find_name(key, kind.__struct_fields__) is not None for key in keys)
+        for kind in (PersonalityFile, WorldFile, Settings)
+    }
+    return max(known, key=known.__getitem__) if any(known.values()) else WorldFile
 
 
 def _world(file: str) -> str:

@@ -13,20 +13,20 @@ from passerby.panels.shapes import (
     WHITE,
     Box,
     Ink,
+    Kind,
     Panel,
     Shape,
     plate,
     text,
 )
 
-WIDTH, HEIGHT, PAD = 720, 620, 28
+WIDTH, HEIGHT, PAD = 720, 556, 28
 TEXT_SIZE = 19
-BUTTON_HEIGHT, GAP = 44, 8
+LINE, BUTTON_HEIGHT, GAP, CORNER = 30, 44, 8, 10
 LABEL_WIDTH = 190
 MOST_IN_A_LINE = 6
-BACK: Ink = (24, 30, 38, 250)
+BACK: Ink = (24, 30, 38, 255)
 BUTTON: Ink = (54, 64, 78, 255)
-GLOW: Ink = (255, 255, 255, 56)
 
 
 class Button(NamedTuple):
@@ -44,7 +44,10 @@ class Row(NamedTuple):
 
 
 class Form:
-    """Always the same size, so that turning a page moves nothing from under the pointer."""
+    """Always the same size, so that turning a page moves nothing from under the pointer.
+
+    A `warning` takes the place of the rows.
+    """
 
     def __init__(
         self,
@@ -59,14 +62,15 @@ class Form:
         y = self._add_buttons(tabs, PAD + LABEL_WIDTH, PAD) + GAP
         self._shapes.append(plate(Box(PAD, y, WIDTH - 2 * PAD, 2), 1, BUTTON))
         y += 2 * GAP + 2
-        for row in rows:
+        for row in () if warning else rows:
             y = self._add_choice(row, y) if row.buttons else self._add_words(row, y)
-        bottom = HEIGHT - PAD - BUTTON_HEIGHT
-        for k, line in enumerate(reversed(textwrap.wrap(warning, 68, max_lines=4))):
-            self._shapes.append(text(line, PAD, bottom - 22 - 23 * k, 17, CORAL))
-        self._add_buttons(footer, PAD, bottom)
+        for k, line in enumerate(textwrap.wrap(warning, 58, max_lines=12)):
+            line = shortened(line, TEXT_SIZE, WIDTH - 2 * PAD)
+            self._shapes.append(text(line, PAD, y + (k + 0.5) * LINE, TEXT_SIZE, CORAL))
+        self._add_buttons(footer, PAD, HEIGHT - PAD - BUTTON_HEIGHT)
         self.panel = Panel(WIDTH, HEIGHT, tuple(self._shapes))
-        self._glows = [Panel(WIDTH, HEIGHT, (plate(box, 10, GLOW),)) for box, _ in self.buttons]
+        outlines = (Shape(Kind.OUTLINE, box, WHITE, CORNER) for box, _ in self.buttons)
+        self._outlines = [Panel(WIDTH, HEIGHT, (outline,)) for outline in outlines]
 
     def index_at(self, x: float, y: float) -> int | None:
         """Of the button under a point."""
@@ -74,19 +78,18 @@ class Form:
 
     def layers(self, hovered: int | None) -> tuple[Panel, ...]:
         """What to draw, from the back."""
-        return (self.panel,) if hovered is None else (self.panel, self._glows[hovered])
+        return (self.panel,) if hovered is None else (self.panel, self._outlines[hovered])
 
     def _add_choice(self, row: Row, top: float) -> float:
         self._shapes.append(text(row.label, PAD, top + BUTTON_HEIGHT / 2, TEXT_SIZE, GREY))
         return self._add_buttons(row.buttons, PAD + LABEL_WIDTH, top)
 
     def _add_words(self, row: Row, top: float) -> float:
-        step = 30
         self._shapes += [
-            text(row.label, PAD, top + step / 2, TEXT_SIZE, GOLD, bold=True),
-            text(row.words, PAD + LABEL_WIDTH, top + step / 2, TEXT_SIZE, WHITE),
+            text(row.label, PAD, top + LINE / 2, TEXT_SIZE, GOLD, bold=True),
+            text(row.words, PAD + LABEL_WIDTH, top + LINE / 2, TEXT_SIZE, WHITE),
         ]
-        return top + step
+        return top + LINE
 
     def _add_buttons(self, buttons: Sequence[Button], left: float, top: float) -> float:
         """Of equal width, on as many lines as they need. Returns where the next row starts."""
@@ -100,7 +103,7 @@ class Form:
             middle = box.left + width / 2, box.top + BUTTON_HEIGHT / 2
             words = shortened(button.label, TEXT_SIZE, width - 2 * GAP)
             self._shapes += [
-                plate(box, 10, GOLD if button.chosen else BUTTON),
+                plate(box, CORNER, GOLD if button.chosen else BUTTON),
                 text(words, *middle, TEXT_SIZE, INK if button.chosen else WHITE, align=0.5),
             ]
             self.buttons.append((box, button))

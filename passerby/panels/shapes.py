@@ -33,6 +33,7 @@ class Kind(IntEnum):
     TEXT = 1
     RING = 2
     TAIL = 3
+    OUTLINE = 4
 
 
 class Shape(NamedTuple):

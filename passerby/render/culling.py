@@ -1,4 +1,4 @@
-"""Chooses what to draw and sorts it into batches. In numpy, this was a sixth of every frame."""
+"""Chooses what to draw and sorts it into batches. On arrays this small, numpy is all overhead."""
 
 from collections.abc import Iterator
 

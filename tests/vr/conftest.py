@@ -6,7 +6,6 @@ from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
-
 from vr.steamvr_room import SteamVrRoom, build_runtime
 
 

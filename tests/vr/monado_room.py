@@ -77,7 +77,7 @@ class MonadoRoom(Room):
 
     def python(self, *arguments, output="output.txt"):
         with (self.folder / output).open("w") as file:
-            command = [*self._loader, sys.executable, *arguments]
+            command = [*self._loader, sys.executable, *map(str, arguments)]
             process = subprocess.Popen(
                 command, cwd=self.folder, env=self.variables, stdout=file, stderr=file
             )

@@ -1,4 +1,4 @@
-"""Against Monado. It refuses calls out of order, and any binding that a controller does not have."""
+"""Against Monado. It refuses calls out of order, and any binding that a controller lacks."""
 
 import numpy as np
 import pytest
@@ -34,29 +34,32 @@ def test_the_compositor_shows_an_upright_picture_in_depth_with_the_desktop_s_col
     lawn = write("w.toml", f'{SQUARE}\nsurface = "grass"\n[user]\nat = [0, 0]\nfacing = 0\n{post}')
     monado.left.awake = monado.right.awake = False
     monado.start(lawn, *LOGGED).wait(1)
-    picture = monado.picture()
+    picture, world = monado.picture(), load_world(lawn)
 
-    columns = []
-    for eye in np.hsplit(picture, 2):
-        across_the_grass = eye[312]
-        columns.append(np.flatnonzero(across_the_grass[:, 0] > across_the_grass[:, 1]).mean())
-    horizons = [
-        (eye[:, [150, 330], 1] > 1.2 * eye[:, [150, 330], 2]).argmax(axis=0)
-        for eye in np.hsplit(picture, 2)
-    ]
-    assert np.ptp(horizons) <= 3
-    focal = (np.mean(horizons) - 270) * 20 / 1.6  # the wall's foot is 20 m off and 1.6 m down
-    print(columns, horizons, focal)
-    assert columns[0] - columns[1] == pytest.approx(focal * 0.064 / 1.5, abs=3)
+    def post():
+        """Its column in each eye."""
+        rows = monado.picture()[312].reshape(2, -1, 3)
+        return np.array([np.flatnonzero(row[:, 0] > row[:, 1]).mean() for row in rows])
 
-    world = load_world(lawn)
-    renderer, camera = (
-        Renderer(gl, world, models, QUICK),
-        Camera.for_screen(Pose((0, 0, 1.6)), (64, 64), 90),
-    )
-    renderer.draw(Simulation(world).snapshot(), camera, (64, 64))
-    grass = np.array(renderer.picture())[36:40, 44:56].mean(axis=(0, 1))
-    assert picture[305:335, 700 + 90 : 900].mean(axis=(0, 1)) == pytest.approx(grass, abs=12)
+    near = post()
+    monado.step_to(0.3, 0)
+    monado.wait(0.5)
+    focal_length = (near - post()).mean() * 1.5 / 0.3
+    monado.step_to(-0.3, -4.5, steps=15)
+    monado.wait(0.5)
+    parallax = np.ptp(near) - np.ptp(post())
+    assert parallax == pytest.approx(focal_length * 0.064 * (1 / 1.5 - 1 / 6), abs=2)
+    assert parallax > 5
+
+    is_grass = picture[..., 1] > 1.2 * picture[..., 2]
+    foot_of_the_wall = is_grass.argmax(axis=0)[[200, 360, 600, 760]]
+    assert foot_of_the_wall == pytest.approx(270 + focal_length * 1.6 / 20, abs=3)
+
+    renderer, size = Renderer(gl, world, models, QUICK), (256, 256)
+    camera = Camera.for_screen(Pose((0, 0, 1.6)), size, 90)
+    renderer.draw(Simulation(world).snapshot(), camera, size)
+    grass = np.array(renderer.picture())[145:160, 150:200].mean(axis=(0, 1))
+    assert picture[305:335, 730:830].mean(axis=(0, 1)) == pytest.approx(grass, abs=8)
 
 
 def test_it_leaves_in_good_order_and_falls_back_on_the_head_s_gaze(monado, write):
@@ -88,5 +91,5 @@ def test_a_runtime_that_is_not_running_gets_a_plain_message(monado):
     monado.die()
     monado.process = monado.python("-m", "passerby", "--runtime", "openxr")
     assert monado.process.wait(600) == 2
-    assert "No runtime is set up and running. Start " in monado.output
+    assert "Start the runtime" in monado.output
     assert "Traceback" not in monado.output

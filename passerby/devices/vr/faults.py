@@ -29,7 +29,7 @@ MENDS = {
         "The runtime has stopped, or lost the headset. Start it again, and then Passerby."
     ),
 }
-OTHERWISE = "Restart the runtime. If that does not help, report what `passerby doctor` prints."
+OTHERWISE = "Start the runtime, or restart it. If that fails, report what `passerby doctor` prints."
 
 
 @contextmanager

@@ -60,6 +60,8 @@ class Playspace:
         """As far as the walls allow. Returns how far that was."""
         moved = self._mesh.slide(self.feet, self.feet + step, USER_RADIUS) - self.feet
         self.feet = self.feet + moved
+        if (length := math.hypot(*moved)) > math.hypot(*step):  # a wall may stop, but never push
+            moved *= math.hypot(*step) / length
         self.pose = Pose(self.pose.position + np.append(moved, 0.0), self.pose.rotation)
         return math.hypot(*moved)
 

@@ -7,7 +7,7 @@ flat in int shape;
 flat in float extent;
 out vec4 pixel;
 
-const int TEXT = 1, RING = 2, TAIL = 3;
+const int TEXT = 1, RING = 2, TAIL = 3, OUTLINE = 4;
 
 // Nine samples across the pixel stand in for mipmaps, which would be remade with each new line.
 float letters(vec2 across, vec2 down) {
@@ -37,6 +37,7 @@ void main() {
         vec2 beyond = abs(offset) - reach + extent;
         float outside = length(max(beyond, 0.0)) + min(max(beyond.x, beyond.y), 0.0) - extent;
         if (shape == TAIL) outside = max(outside, 0.7 * (abs(offset.x) + offset.y - reach.y));
+        if (shape == OUTLINE) outside = abs(outside + 1.0) - 1.5;
         pixel = colour * clamp(0.5 - outside / blur, 0.0, 1.0);
     }
 }
