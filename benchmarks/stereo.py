@@ -51,9 +51,10 @@ def as_tracking(frame, second):
     head, hand = frame.head, frame.right
     resting = [compose(head, Pose((0.4, side, -0.3))) for side in (0.2, -0.2)]
     palm, forward = hand.pose if hand else resting[1], (0.0, float(52 < second < 55))
+    trigger = float(bool(hand) and second < 56)  # in the menu, it would choose another crowd
     controllers = {
         "left": Controller(resting[0], resting[0], stick=forward, menu=56 < second < 56.2),
-        "right": Controller(palm, palm, float(bool(hand)), stick=forward),
+        "right": Controller(palm, palm, trigger, stick=forward),
     }
     eyes = tuple(Camera(compose(head, Pose((0, y, 0))), tangents) for y, tangents in EYES)
     return Tracking(elapsed=TICK, view=Stereo(head, eyes), controllers=controllers, focused=True)

@@ -25,6 +25,7 @@ def assert_is_the_sample(world):
     assert (ground.wall_height, world.obstacles[0].height) == (1.5, 2.5)
     assert ground.paths.area == pytest.approx(108, abs=2)
     assert [prop.kind for prop in world.props] == ["bench", "tree", "bush", "tree", "bush"]
+    assert [(s.position, s.volume, s.every) for s in world.sounds] == [((5, 8, 4), 0.5, 30)]
     assert (world.start, world.start_heading) == ((2, 2), math.pi / 4)
     assert (world.attention.look_away_grace, world.attention.hold_to_engage) == (0, 1.5)
     assert (world.count, world.goals) == (12, ((25, 12.5), (3, 12.5)))
@@ -67,8 +68,8 @@ def test_format_1_opens_whole():
         ),
     ],
 )
-def test_files_as_people_save_them_read_the_same(write, save):
-    for file in SAMPLES.iterdir():
+def test_files_as_people_save_them_read_the_same(samples, write, save):
+    for file in [*SAMPLES.glob("*.toml"), *SAMPLES.glob("*.wkt")]:
         path = write(file.name, save(file.read_text(encoding="utf-8")))
     assert_is_the_sample(load_world(path.with_name("world-1.toml")))
 
