@@ -27,11 +27,11 @@ def swing(swings: int, backwards: bool) -> Floats:
 
 def waves() -> Iterator[Floats]:
     """The forearm swings from side to side about the elbow, upright or leaning."""
-    for swings, backwards in product((3, 4, 6, 8), (False, True)):
-        for lean, turn in ((0.0, 0.0), (0.55, 0.0), (-0.4, 0.0), (0.25, 0.7), (0.25, -0.7)):
-            angle = lean + 0.45 * swing(swings, backwards)
-            across, up = FOREARM * np.sin(angle), FOREARM * np.cos(angle)
-            yield np.column_stack([across * np.cos(turn), up, across * np.sin(turn)])
+    for swings, backwards in product((3, 4, 5, 6, 8, 10), (False, True)):
+        arcs = ((0.0, 0.5), (0.35, 0.7), (0.7, 0.5), (-0.4, 0.5))
+        for (lean, sweep), skipped in product(arcs, (0, 4) if swings > 4 else (0,)):
+            angle = lean + sweep * swing(swings, backwards)[skipped:]  # from an end, or the middle
+            yield FOREARM * np.column_stack([np.sin(angle), np.cos(angle), 0 * angle])
     yield from zigzags(0)
 
 
@@ -50,6 +50,43 @@ def beckons() -> Iterator[Floats]:
             angle = raised + 0.5 * swing(swings, backwards)
             yield FOREARM * np.column_stack([0 * angle, np.sin(angle), -depth * np.cos(angle)])
     yield from zigzags(1)
+
+
+def dismissals() -> Iterator[Floats]:
+    """The hand pushes away from the chest. A mouse cannot push, so it crosses out instead."""
+    for rise, stays in product((0.0, 0.12), (True, False)):
+        out = eased(1) if stays else np.append(eased(1), 1 - 0.3 * eased(1)[1:6])
+        yield np.outer(out, (0.05, rise, -0.45))
+    for flip in (1, -1):
+        yield letter([(0, 1), (0.9 * flip, 0), (0.9 * flip, 1), (0, 0)], 0.0)
+        yield letter([(0, 0), (0.9 * flip, 1), (0.9 * flip, 0), (0, 1)], 0.0)
+
+
+def circles() -> Iterator[Floats]:
+    """Either way round, and begun anywhere."""
+    for way, start in product((1, -1), np.arange(8) * np.pi / 4):
+        turn = np.pi / 2 + start + way * np.linspace(0, 2 * np.pi, 33)
+        yield 0.17 * np.column_stack([np.cos(turn), np.sin(turn), 0 * turn])
+
+
+def shrugs() -> Iterator[Floats]:
+    """The right hand's part: the forearm swings outward and a little up, and perhaps back."""
+    for swings, (rise, forward) in product((1, 2), ((0, 0), (0.3, 0), (0.65, 0), (0.4, 0.6))):
+        out = eased(swings)
+        yield 0.22 * np.column_stack([out, rise * out**2, -forward * np.sin(out * np.pi / 2)])
+
+
+def cheers() -> Iterator[Floats]:
+    """The right hand's part: the fist is thrown up, once or several times."""
+    for swings, spread in product((1, 2, 3, 4, 5), (0.0, 0.4)):
+        yield 0.5 * np.outer(eased(swings), (spread, 1, 0))
+    for swings, bow in product((1, 2), ((0.25, 0, 0), (0, 0, -0.25))):  # from hanging arms
+        yield np.outer(eased(swings), (0, 1, 0)) + np.outer(np.sin(np.pi * eased(swings)), bow)
+
+
+def eased(swings: int) -> Floats:
+    """From 0 to 1, and so on to and fro."""
+    return (1 + swing(swings, backwards=True)) / 2
 
 
 def vees() -> Iterator[Floats]:
@@ -78,22 +115,33 @@ def letter(outline: list[tuple[float, float]], lean: float) -> Floats:
     return 0.35 * np.column_stack([x + lean * y, y, 0 * x])
 
 
-def take(points: Floats) -> Take:
-    centred = (points - points.mean(axis=0)).round(3) + 0.0  # adding zero turns -0.0 into 0.0
-    times = (np.arange(len(points)) / RATE).round(3)
-    return Take(right=(Stroke(tuple(map(tuple, centred.tolist())), tuple(times.tolist())),))
+def one_hand(points: Floats) -> Take:
+    return Take(right=(timed(points - points.mean(axis=0)),))
+
+
+def both_hands(points: Floats) -> Take:
+    right = points + (0.15, 0, 0)
+    return Take(right=(timed(right),), left=(timed(right * (-1, 1, 1)),))
+
+
+def timed(points: Floats) -> Stroke:
+    return Stroke.of(points.round(3), np.arange(len(points)) / RATE)
 
 
 def templates() -> list[Template]:
     kinds = (
-        ("wave", waves, True),
-        ("come_here", beckons, True),
-        ("v", vees, False),
-        ("r", ars, False),
+        ("wave", map(one_hand, waves()), True),
+        ("come_here", map(one_hand, beckons()), True),
+        ("go_away", map(one_hand, dismissals()), True),
+        ("v", map(one_hand, vees()), False),
+        ("r", map(one_hand, ars()), False),
+        ("circle", map(one_hand, circles()), True),
+        ("shrug", map(both_hands, shrugs()), True),
+        ("cheer", map(both_hands, cheers()), True),
     )
     return [
-        Template(name=name, source="generated", mirror=mirror, takes=tuple(map(take, strokes())))
-        for name, strokes, mirror in kinds
+        Template(name=name, source="generated", mirror=mirror, takes=tuple(takes))
+        for name, takes, mirror in kinds
     ]
 
 

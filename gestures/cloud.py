@@ -1,72 +1,84 @@
-"""From a gesture to the point cloud that $P compares."""
+"""From a trace to the point clouds that $P compares."""
+
+import math
+from typing import TypeAlias
 
 import numpy as np
+from numba import njit
+from numpy.typing import NDArray
 
-from gestures.gesture import Floats, Gesture, GestureError
+from gestures import rows
+from gestures.gesture import Floats, GestureError
+from gestures.tracing import Trace, span
 
-POINTS = 32
-MAX_POINTS = 100_000
-SMALLEST = 0.03
-"""Metres. A gesture that spans less is a held hand's tremor."""
+Clouds: TypeAlias = NDArray[np.float32]
+POINTS = rows.WIDTH
 TANGENT_WEIGHT = 0.15
 PROGRESS_WEIGHT = 0.3
 
 
-def trace(gesture: Gesture) -> list[Floats]:
-    """The strokes to compare: 3D for one hand, 6D for two. Raises if there are none."""
-    if sum(len(stroke) for stroke in gesture.right + gesture.left) > MAX_POINTS:
-        raise GestureError(f"it has more than {MAX_POINTS:,} points")
-    hands = [hand for hand in (_clean(gesture.right), _clean(gesture.left)) if hand]
-    if not hands:
-        raise GestureError("it has no points")
-    if max(np.ptp(np.vstack(hand), axis=0).max() for hand in hands) < SMALLEST:
+def resample(trace: Trace) -> Floats:
+    """POINTS rows, evenly spaced along the strokes. The gaps between strokes count for nothing."""
+    points = _resample(trace.points, trace.starts)
+    if span(points) < 1e-9:
         raise GestureError("the hand hardly moved")
-    if len(hands) == 1:
-        return hands[0]
-    right, left = np.vstack(hands[0]), np.vstack(hands[1])
-    count = max(len(right), len(left))
-    return [np.hstack([_stretch(right, count), _stretch(left, count)])]
+    return points
 
 
-def make_cloud(strokes: list[Floats], directed: bool) -> Floats:
-    """POINTS rows, evenly spaced, centred and of unit size.
+@njit(cache=True)
+def _resample(points: Floats, starts: NDArray[np.bool_]) -> Floats:
+    steps, even = np.zeros(len(points)), np.zeros((POINTS, points.shape[1]))
+    length, first, last = 0.0, 0, 0
+    for row in range(1, len(points)):
+        if not starts[row]:
+            for axis in range(points.shape[1]):
+                steps[row] += (points[row, axis] - points[row - 1, axis]) ** 2
+            steps[row] = math.sqrt(steps[row])
+            length += steps[row]
+        if steps[row]:
+            first, last = first or row, row
+    row, passed = first, 0.0
+    for k in range(POINTS if length else 0):
+        wanted = length * k / (POINTS - 1)
+        while row < last and passed + steps[row] < wanted:
+            passed, row = passed + steps[row], row + 1
+        share = (wanted - passed) / steps[row]
+        for axis in range(points.shape[1]):
+            start = points[row - 1, axis]
+            even[k, axis] = start + share * (points[row, axis] - start)
+    return even
 
-    Directed clouds carry each point's tangent and progress as further coordinates. Without them
-    this is classic $P, to which the order and direction of strokes mean nothing.
+
+@njit(cache=True)
+def make_clouds(even: Floats, turns: Floats, flip: bool, directed: bool) -> Clouds:
+    """(turn, axis, point): a cloud for each turn about the vertical, centred and of unit size.
+
+    Directed clouds carry each point's progress and tangent as further coordinates. Without them
+    the order and direction of strokes mean nothing, as in classic $P.
     """
-    points = np.vstack(strokes)
-    steps = np.linalg.norm(np.diff(points, axis=0), axis=1)
-    steps[np.cumsum([len(stroke) for stroke in strokes])[:-1] - 1] = 0.0  # the gaps count nothing
-    moving = np.flatnonzero(steps)
-    if not len(moving):
-        raise GestureError("the hand hardly moved")
-    reached = np.cumsum(steps[moving])
-    wanted = np.linspace(0.0, reached[-1], POINTS)
-    k = np.minimum(np.searchsorted(reached, wanted), len(moving) - 1)
-    short, step = (reached[k] - wanted) / steps[moving[k]], moving[k]
-    cloud = points[step + 1] - short[:, None] * (points[step + 1] - points[step])
-    cloud -= cloud.mean(axis=0)
-    cloud /= max(np.ptp(cloud, axis=0).max(), 1e-12)
-    if not directed:
-        return cloud
-    tangents = np.gradient(cloud, axis=0)
-    tangents /= np.maximum(np.linalg.norm(tangents, axis=1, keepdims=True), 1e-12)
-    progress = np.linspace(0.0, PROGRESS_WEIGHT, POINTS)[:, None]
-    return np.hstack([cloud, TANGENT_WEIGHT * tangents, progress])
-
-
-def _clean(strokes: tuple[Floats, ...]) -> list[Floats]:
-    """Drop lost points, and take out one-sample tracking spikes with a median of three."""
-    cleaned = []
-    for stroke in strokes:
-        points = stroke[(np.abs(stroke) < 1e12).all(axis=1)]
-        if len(points) >= 12:  # fewer are the corners of a shape, not samples of a movement
-            points[1:-1] = np.sort([points[:-2], points[1:-1], points[2:]], axis=0)[1]
-        if len(points):
-            cleaned.append(points)
-    return cleaned
-
-
-def _stretch(points: Floats, count: int) -> Floats:
-    at = np.linspace(0, len(points) - 1, count)
-    return np.column_stack([np.interp(at, np.arange(len(points)), axis) for axis in points.T])
+    width = even.shape[1]
+    clouds = np.zeros((len(turns), 2 * width + 1 if directed else width, POINTS), np.float32)
+    points = np.empty((POINTS, width))
+    for variant in range(len(turns)):
+        cos, sin = math.cos(turns[variant]), math.sin(turns[variant])
+        for k in range(POINTS):
+            for axis in range(0, width, 3):
+                x, z = -even[k, axis] if flip else even[k, axis], even[k, axis + 2]
+                points[k, axis], points[k, axis + 2] = cos * x + sin * z, cos * z - sin * x
+                points[k, axis + 1] = even[k, axis + 1]
+        size = span(points)
+        for axis in range(width):
+            middle = 0.0
+            for k in range(POINTS):
+                middle += points[k, axis] / POINTS
+            for k in range(POINTS):
+                clouds[variant, axis, k] = (points[k, axis] - middle) / size
+        for k in range(POINTS if directed else 0):
+            clouds[variant, width, k] = PROGRESS_WEIGHT * k / (POINTS - 1)
+            before, after, chord = max(k - 1, 0), min(k + 1, POINTS - 1), 1e-24
+            for axis in range(width):
+                chord += (points[after, axis] - points[before, axis]) ** 2
+            for axis in range(width):
+                along = (points[after, axis] - points[before, axis]) / math.sqrt(chord)
+                clouds[variant, width + 1 + axis, k] = TANGENT_WEIGHT * along
+    return clouds

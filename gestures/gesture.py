@@ -1,12 +1,14 @@
 """What a performer's hands drew."""
 
 from collections.abc import Iterable
+from itertools import islice
 from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 Floats: TypeAlias = NDArray[np.float64]
+MAX_STROKES = 1000
 
 
 class GestureError(ValueError):
@@ -20,18 +22,24 @@ class Gesture:
     """
 
     def __init__(self, right: Iterable[ArrayLike] = (), left: Iterable[ArrayLike] = ()) -> None:
-        self.right = tuple(_as_stroke(stroke) for stroke in right)
-        self.left = tuple(_as_stroke(stroke) for stroke in left)
+        self.right, self.left = _as_strokes(right), _as_strokes(left)
 
     def __repr__(self) -> str:
         right, left = ([len(stroke) for stroke in hand] for hand in (self.right, self.left))
         return f"<Gesture: points in right strokes {right}, in left strokes {left}>"
 
 
+def _as_strokes(strokes: Iterable[ArrayLike]) -> tuple[Floats, ...]:
+    found = tuple(map(_as_stroke, islice(strokes, MAX_STROKES + 1)))
+    if len(found) > MAX_STROKES:
+        raise GestureError(f"a hand may draw at most {MAX_STROKES:,} strokes in one gesture.")
+    return found
+
+
 def _as_stroke(points: ArrayLike) -> Floats:
     try:
         given = np.asarray(points, dtype=np.float64)
-    except (TypeError, ValueError):
+    except (TypeError, ValueError, OverflowError):
         raise GestureError("a stroke must be rows of 2 or 3 numbers, all as long.") from None
     if given.size == 0:
         given = given.reshape(0, 3)

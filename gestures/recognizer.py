@@ -3,20 +3,32 @@
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import cache, cached_property
 from typing import NamedTuple, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
-from gestures.cloud import POINTS, make_cloud, trace
+from gestures.cloud import POINTS, Clouds, make_clouds, resample
 from gestures.gesture import Floats, Gesture, GestureError
-from gestures.matching import match_clouds
+from gestures.matching import search
 from gestures.templates import Template, shipped_templates
+from gestures.tracing import trace
 
-THRESHOLD = 0.68
+THRESHOLD = 0.7
 """The least score that is accepted. Raise it and fewer stray movements pass, but so do fewer
 sloppy gestures."""
+MARGIN = 0.015
+"""The score by which the likest gesture must beat the next."""
 UNRELATED = 0.5
 """The root-mean-square gap between matched points, in gesture sizes, that scores zero."""
+ZERO = UNRELATED * math.sqrt((POINTS + 1) / 2)
+"""The root of the distance that does."""
+TURNS = np.radians([0.0, 35.0, -35.0])
+"""Which way the body faces is only a guess, so these are tried too."""
+TURNED = 1.2
+UNDIRECTED = 1.6
+"""What distances are multiplied by. Both kinds of match have more freedom, so come out nearer."""
 
 
 @dataclass(frozen=True)
@@ -41,31 +53,54 @@ class _Style(NamedTuple):
 
 @dataclass
 class _Shelf:
-    clouds: list[Floats] = field(default_factory=list)
+    clouds: list[Clouds] = field(default_factory=list)
     labels: list[int] = field(default_factory=list)
-    stacked: Floats | None = None
+
+    def add(self, cloud: Clouds, label: int) -> None:
+        self.clouds.append(cloud)
+        self.labels.append(label)
+        vars(self).pop("arrays", None)
+
+    @cached_property
+    def arrays(self) -> tuple[Clouds, NDArray[np.int64]]:
+        return np.array(self.clouds), np.array(self.labels, np.int64)
 
 
 class Recognizer:
-    """$P in three dimensions, for one hand or two. It starts with no templates."""
+    """$P in three dimensions, for one hand or two. It starts with no templates.
 
-    def __init__(self, *, threshold: float = THRESHOLD) -> None:
-        if not 0.0 <= threshold <= 1.0:
-            raise GestureError(f"the threshold must be from 0 to 1, not {threshold!r}.")
-        self._threshold = threshold
+    With `classic`, it is the paper's $P and nothing more: plain distances, and no direction,
+    mirroring, turning, mending of glitches or margin over the runner-up.
+    """
+
+    def __init__(self, *, threshold: float = THRESHOLD, classic: bool = False) -> None:
+        self.threshold, self._classic = threshold, bool(classic)
         self._labels: dict[str, int] = {}
         self._shelves: dict[_Style, _Shelf] = {}
 
     @classmethod
     def default(cls) -> Self:
         """A recognizer that knows the shipped gestures."""
-        recognizer = cls()
-        teach(recognizer, shipped_templates())
+        recognizer, shipped = cls(), _shipped()
+        recognizer._labels = dict(shipped._labels)
+        for style, shelf in shipped._shelves.items():
+            recognizer._shelves[style] = _Shelf(list(shelf.clouds), list(shelf.labels))
         return recognizer
 
     @property
     def names(self) -> tuple[str, ...]:
         return tuple(self._labels)
+
+    @property
+    def threshold(self) -> float:
+        """The least score that is accepted."""
+        return self._threshold
+
+    @threshold.setter
+    def threshold(self, threshold: float) -> None:
+        if not 0.0 <= threshold <= 1.0:
+            raise GestureError(f"the threshold must be from 0 to 1, not {threshold!r}.")
+        self._threshold = threshold
 
     def add(
         self, name: str, gesture: Gesture, *, mirror: bool = True, directed: bool = True
@@ -76,50 +111,71 @@ class Recognizer:
         both draw the same shape, as with a letter. With `directed`, the way it is drawn counts.
         """
         try:
-            strokes = trace(gesture)
-            style = _Style(strokes[0].shape[1] == 6, mirror, directed)
-            cloud = _cloud_in_style(gesture, strokes, style)
+            traced = trace(gesture, mend=not self._classic)
+            even, beyond = resample(traced), not self._classic
         except GestureError as cause:
             raise GestureError(f'this example of "{name}" cannot be used: {cause}.') from None
-        shelf = self._shelves.setdefault(style, _Shelf())
-        shelf.clouds.append(cloud)
-        shelf.labels.append(self._labels.setdefault(name, len(self._labels)))
-        shelf.stacked = None
+        style = _Style(even.shape[1] == 6, bool(mirror) and beyond, bool(directed) and beyond)
+        [cloud] = make_clouds(even, TURNS[:1], style.mirror and traced.left_only, style.directed)
+        label = self._labels.setdefault(name, len(self._labels))
+        self._shelves.setdefault(style, _Shelf()).add(cloud, label)
 
     def recognize(self, gesture: Gesture) -> Match:
+        margin = 0.0 if self._classic else MARGIN
         try:
-            distances = self._distances(gesture)
+            distances = self._distances(gesture, 1.01 * margin * ZERO)
         except GestureError as cause:
             return Match(None, None, 0.0, str(cause))
-        if not np.isfinite(distances).any():
-            return Match(None, None, 0.0, "no gesture is known for that many hands")
-        nearest = self.names[distances.argmin()]
-        weights = (POINTS + 1) / 2
-        score = max(0.0, 1.0 - math.sqrt(distances.min() / weights) / UNRELATED)
+        names, order = self.names, distances.argsort(kind="stable")[:2].tolist()
+        nearest, score = names[order[0]], self._score(distances[order[0]])
         if score < self._threshold:
             return Match(None, nearest, score, "it is not like any known gesture")
+        for rival in order[1:]:
+            if math.sqrt(distances[rival]) < math.sqrt(distances[order[0]]) + margin * ZERO:
+                return Match(None, nearest, score, f"it could be {nearest} or {names[rival]}")
         return Match(nearest, nearest, score)
 
-    def _distances(self, gesture: Gesture) -> Floats:
-        strokes, distances = trace(gesture), np.full(len(self._labels), np.inf)
-        for style, shelf in self._shelves.items():
-            if style.two_hands == (strokes[0].shape[1] == 6):
-                if shelf.stacked is None:
-                    shelf.stacked = np.array(shelf.clouds)
-                cloud = _cloud_in_style(gesture, strokes, style)
-                match_clouds(cloud, shelf.stacked, np.array(shelf.labels, np.int64), distances)
+    def scores(self, gesture: Gesture) -> dict[str, float]:
+        """Against every gesture for as many hands, best first. Empty if it is no gesture at all."""
+        try:
+            distances = self._distances(gesture, math.inf)
+        except GestureError:
+            return {}
+        names, order = self.names, distances.argsort(kind="stable")
+        return {names[k]: self._score(distances[k]) for k in order if distances[k] < math.inf}
+
+    def _score(self, distance: float) -> float:
+        mean = distance / ((POINTS + 1) / 2)
+        return max(0.0, 1.0 - float(mean if self._classic else math.sqrt(mean)) / UNRELATED)
+
+    def _distances(self, gesture: Gesture, margin: float) -> Floats:
+        traced, classic = trace(gesture, mend=not self._classic), self._classic
+        even, distances = resample(traced), np.full(len(self._labels), np.inf)
+        two_hands = even.shape[1] == 6
+        shelves = {style: it for style, it in self._shelves.items() if style.two_hands == two_hands}
+        if not shelves:
+            raise GestureError(
+                f"no gesture is known for {'two hands' if two_hands else 'one hand'}"
+            )
+        turns = TURNS[:1] if classic or not even[:, 2].any() else TURNS  # a drawing has no heading
+        for style, shelf in shelves.items():
+            clouds = make_clouds(even, turns, style.mirror and traced.left_only, style.directed)
+            for turn, cloud in enumerate(clouds):
+                handicap = 1.0 if style.directed or classic else UNDIRECTED
+                handicap *= (TURNED if turn else 1.0) / (2 if two_hands else 1)
+                search(cloud, *shelf.arrays, classic, handicap, margin, distances)
         return distances
 
 
-def teach(recognizer: Recognizer, templates: Iterable[Template]) -> None:
+def teach(recognizer: Recognizer, templates: Iterable[Template]) -> Recognizer:
     for template in templates:
         for take in template.takes:
             recognizer.add(
                 template.name, take.gesture(), mirror=template.mirror, directed=template.directed
             )
+    return recognizer
 
 
-def _cloud_in_style(gesture: Gesture, strokes: list[Floats], style: _Style) -> Floats:
-    if style.mirror and not any(len(stroke) for stroke in gesture.right):
-        strokes = [stroke * (-1.0, 1.0, 1.0) for stroke in strokes]
-    return make_cloud(strokes, style.directed)
+@cache
+def _shipped() -> Recognizer:
+    return teach(Recognizer(), shipped_templates())

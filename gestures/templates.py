@@ -1,17 +1,23 @@
 """Template files: one JSON file per gesture, holding the raw points of each take."""
 
 import re
+from collections.abc import Iterator
+from contextlib import suppress
 from functools import cache
 from importlib import resources
-from typing import Annotated
+from typing import Annotated, Self
 
 import msgspec
+import numpy as np
 
-from gestures.cloud import make_cloud, trace
-from gestures.gesture import Gesture, GestureError
+from gestures.cloud import resample
+from gestures.gesture import Floats, Gesture, GestureError
+from gestures.names import gesture_name
+from gestures.tracing import trace
 
 VERSION = 1
 MAX_BYTES = 20_000_000
+MOST_OPENINGS = 8
 
 
 class Stroke(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -23,18 +29,51 @@ class Stroke(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
         if self.times and len(self.times) != len(self.points):
             raise ValueError(f"{len(self.times)} times for {len(self.points)} points")
 
+    @classmethod
+    def of(cls, points: Floats, times: Floats | None = None) -> Self:
+        """From (n, 3) points, to the micrometre and the millisecond."""
+        rows = (points.round(6) + 0.0).tolist()  # adding zero turns -0.0 into 0.0
+        return cls(tuple(map(tuple, rows)), () if times is None else tuple(times.round(3).tolist()))
+
 
 class Take(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
     right: tuple[Stroke, ...] = ()
     left: tuple[Stroke, ...] = ()
 
+    @property
+    def hands(self) -> str:
+        return "both" if self.right and self.left else "left" if self.left else "right"
+
+    @property
+    def strokes(self) -> int:
+        """How many the busier hand drew."""
+        return max(len(self.right), len(self.left))
+
+    def openings(self) -> Iterator[Gesture]:
+        """What had been drawn at the end of each stroke but the last."""
+        for count in range(1, min(self.strokes, MOST_OPENINGS)):
+            opening = Take(self.right[:count], self.left[:count])
+            with suppress(GestureError):  # a dot, say
+                check_take(opening)
+                yield opening.gesture()
+
     def gesture(self) -> Gesture:
-        return Gesture([s.points for s in self.right], [s.points for s in self.left])
+        strokes = self.right + self.left
+        if not (self.right and self.left and all(stroke.times for stroke in strokes)):
+            return Gesture([s.points for s in self.right], [s.points for s in self.left])
+        # Two buttons are never pressed at quite the same moment, so the hands get one clock.
+        moments = np.unique(np.concatenate([stroke.times for stroke in strokes]))
+        return Gesture([_at(moments, self.right)], [_at(moments, self.left)])
+
+
+def _at(moments: Floats, strokes: tuple[Stroke, ...]) -> Floats:
+    times, points = np.hstack([s.times for s in strokes]), np.vstack([s.points for s in strokes])
+    return np.column_stack([np.interp(moments, times, axis) for axis in points.T])
 
 
 class Template(msgspec.Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
     version: int = VERSION
-    name: Annotated[str, msgspec.Meta(min_length=1, max_length=64)]
+    name: str
     source: str = ""
     """Where the takes came from, such as "generated"."""
     mirror: bool = True
@@ -62,10 +101,18 @@ def read_template(content: str, file: str) -> Template:
         )
     for number, take in enumerate(template.takes, 1):
         try:
-            make_cloud(trace(take.gesture()), template.directed)
+            check_take(take)
         except GestureError as cause:
             raise GestureError(f"{file}, take {number}: {cause}. Remove that take.") from None
-    return template
+    try:
+        return msgspec.structs.replace(template, name=gesture_name(template.name))
+    except GestureError as cause:
+        raise GestureError(f"{file}: {cause}") from None
+
+
+def check_take(take: Take) -> None:
+    """Raises the reason why it is no gesture, if it is none."""
+    resample(trace(take.gesture()))
 
 
 def write_template(template: Template) -> str:

@@ -15,7 +15,7 @@ from npc.body.skeleton import EYE_HEIGHT
 from npc.contract import Bodies, Event, Intent, Surroundings, User
 from npc.face import Faces
 from npc.gaze import Gaze
-from npc.personality import Personality
+from npc.personality import Personality, Rule
 from npc.responses import Responses
 from npc.settings import AttentionSettings
 
@@ -69,10 +69,10 @@ class People:
         lock = self.attention.locks.get(user)
         return lock.row if lock and lock.engaged else None
 
-    def answer(self, row: int, user: str, gesture: str) -> list[Event]:
+    def answer(self, row: int, user: str, gesture: str, common: Sequence[Rule]) -> list[Event]:
         """Start the NPC's response to a gesture, if its personality has one."""
         personality, stage = self._personalities[row], self._stage
-        rule = personality.rule_for(gesture, self._engagements[row, user] - 1)
+        rule = personality.rule_for(gesture, self._engagements[row, user] - 1, common)
         if rule is None:
             return []
         steps = rule.answers[self._rng.integers(len(rule.answers))]

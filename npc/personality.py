@@ -1,13 +1,13 @@
 """A personality: rules for answering, as written in a file and as checked for use."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Annotated
 
 from msgspec import Meta, Struct
 
 from npc.settings import Seconds
-from npc.spelling import PersonalityError, known_name
+from npc.spelling import PersonalityError, fold, known_name
 from npc.steps import Step, parse_step
 
 
@@ -42,6 +42,7 @@ class Rule:
     """One of these is drawn each time the rule fires."""
     file: str
     number: int
+    shipped: bool = False
 
 
 @dataclass(frozen=True)
@@ -51,21 +52,28 @@ class Personality:
     hold_to_engage: float | None
     """None leaves it to the world."""
 
-    def rule_for(self, gesture: str, times_met: int) -> Rule | None:
-        for rule in self.rules:
-            if rule.gesture == gesture and rule.when.times_met in (None, times_met):
+    def rule_for(self, gesture: str, times_met: int, common: Sequence[Rule] = ()) -> Rule | None:
+        """`common` rules are everyone's. They yield to a user's own file, not to a shipped one."""
+        own = (rule for rule in self.rules if not rule.shipped)
+        for rule in (*own, *common, *self.rules):
+            if fold(rule.gesture) == fold(gesture) and rule.when.times_met in (None, times_met):
                 return rule
         return None
 
 
 def check_personality(
-    written: PersonalityFile, file: str, parent: Personality | None, gestures: Collection[str]
+    written: PersonalityFile,
+    file: str,
+    parent: Personality | None,
+    gestures: Collection[str],
+    shipped: bool = False,
 ) -> Personality:
     """A file's own rules, followed by those of the personality that it extends."""
     rules = []
     for number, table in enumerate(written.rule, 1):
         try:
-            rules.append(Rule(_trigger(table, gestures), table.when, _answers(table), file, number))
+            gesture = _trigger(table, gestures)
+            rules.append(Rule(gesture, table.when, _answers(table), file, number, shipped))
         except PersonalityError as cause:
             raise PersonalityError(f"rule {number}: {cause}") from None
     hold = written.attention.hold_to_engage

@@ -32,7 +32,7 @@ def keep_compiled_code_in_cache() -> None:
     root, fingerprint = Path(__file__).parents[1], hashlib.sha256()
     for package in ("crowd", "gestures", "npc", "worlds"):
         for source in map(Path.read_bytes, sorted((root / package).rglob("*.py"))):
-            if re.search(rb"^@(njit|kernel|compiled)", source, re.MULTILINE):
+            if re.search(rb"^@(njit|kernel|compiled|intrinsic)", source, re.MULTILINE):
                 fingerprint.update(source)
     folder = cache_folder() / f"compiled-{fingerprint.hexdigest()[:16]}"
     os.environ.setdefault("NUMBA_CACHE_DIR", str(folder))
@@ -47,6 +47,16 @@ def writing(path: Path) -> Iterator[None]:
         raise PasserbyError(
             f"{path}: cannot be written: {error.strerror or error}. Choose another place."
         ) from None
+
+
+def write_text(path: Path, text: str) -> None:
+    """Whole or not at all, into a folder that need not exist, and safe from a power cut."""
+    with writing(path):
+        path.parent.mkdir(parents=True, exist_ok=True)
+    with whole_or_not_at_all(path) as draft, writing(path), draft.open("wb") as file:
+        file.write(text.encode(errors="replace"))
+        file.flush()
+        os.fsync(file.fileno())
 
 
 @contextmanager

@@ -6,11 +6,11 @@ from pathlib import Path
 from typing import Annotated, Any, Literal
 
 import msgspec
-import tomli_w
+import tomlkit
 from msgspec import Meta
 
 from passerby.errors import PasserbyError
-from passerby.files import data_folder, whole_or_not_at_all, writing
+from passerby.files import data_folder, write_text
 from worlds import WorldError
 from worlds.errors import located
 from worlds.reading import read_text
@@ -33,6 +33,7 @@ class Settings(Table, frozen=True):
     seated: bool = False
     main_hand: Literal["left", "right"] = "right"
     eye_tracking: bool = False
+    hands_free: bool = False
 
 
 class SavedSettings:
@@ -74,8 +75,5 @@ def read_settings(file: Path) -> Settings:
 
 def _write(settings: Settings, file: Path) -> None:
     keys = msgspec.structs.asdict(settings)
-    text = tomli_w.dumps({key: value for key, value in keys.items() if value is not None})
-    with writing(file):
-        file.parent.mkdir(parents=True, exist_ok=True)
-    with whole_or_not_at_all(file) as draft, writing(file):
-        draft.write_text(text, encoding="utf-8", errors="replace")
+    text = tomlkit.dumps({key: value for key, value in keys.items() if value is not None})
+    write_text(file, text)

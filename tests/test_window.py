@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import sys
 import time
+from contextlib import ExitStack
 
 import numpy as np
 import pytest
@@ -39,6 +40,19 @@ class Player:
     def hears(self, kind):
         return self.until(lambda: self.events(kind), kind)[-1]
 
+    def click(self, x, y):
+        self.do("mousemove", x, y, "sleep", 0.4, "click", 1, "sleep", 0.4)
+
+    def move(self, *corners):
+        """Through points that are pixels right of and above where the mouse is."""
+        for step in np.diff(np.round([(0, 0), *corners]), axis=0).astype(int):
+            self.do("mousemove_relative", "--", step[0], -step[1], "sleep", 0.01)
+
+    def draw(self, points):
+        self.do("mousedown", 3)
+        self.move(*(900 * (points - points[0])[:, :2]))
+        self.do("mouseup", 3)
+
     def screen(self):
         return np.array(ImageGrab.grab(xdisplay=self.display), int)
 
@@ -47,19 +61,27 @@ class Player:
 
 
 @pytest.fixture
-def player(gl, new_display, write, tmp_path):
-    display, ada = new_display(), npc(at=(12, 0), personality="friendly")
-    world = write("w.toml", f"{SQUARE}\n[user]\nat = [0, 0]\nfacing = 36\n{ada}")
-    command = [sys.executable, "-m", "passerby", world, "--events", "e.jsonl"]
-    with subprocess.Popen(command, cwd=tmp_path, env=os.environ | {"DISPLAY": display}) as process:
+def start(gl, new_display, tmp_path):
+    def start(*arguments):
+        command = [sys.executable, "-m", "passerby", *arguments, "--events", "e.jsonl"]
+        process = subprocess.Popen(command, cwd=tmp_path, env=os.environ | {"DISPLAY": display})
+        running.enter_context(process)
+        running.callback(process.kill)
         player = Player(display, process, tmp_path / "e.jsonl")
-        try:
-            search = ("search", "--onlyvisible", "--name", "Passerby")
-            window = player.until(lambda: player.do(*search).stdout.strip(), "the window", 600)
-            player.do("windowfocus", "--sync", window)
-            yield player
-        finally:
-            process.kill()
+        search = ("search", "--onlyvisible", "--name", "Passerby")
+        window = player.until(lambda: player.do(*search).stdout.strip(), "the window", 600)
+        player.do("windowfocus", "--sync", window)
+        return player
+
+    display = new_display()
+    with ExitStack() as running:
+        yield start
+
+
+@pytest.fixture
+def player(start, write):
+    ada = npc(at=(12, 0), personality="friendly")
+    return start(write("w.toml", f"{SQUARE}\n[user]\nat = [0, 0]\nfacing = 36\n{ada}"))
 
 
 def test_from_walking_up_to_being_waved_at(player, tmp_path):
@@ -81,8 +103,7 @@ def test_from_walking_up_to_being_waved_at(player, tmp_path):
     left_of_her_head = (slice(330, 400), slice(540, 612))
     before = player.screen()[left_of_her_head]
     player.do("mousedown", 3)
-    for dx, dy in np.diff((900 * stroke("wave", 50)[:, :2]).round(), axis=0).astype(int):
-        player.do("mousemove_relative", "--", dx, -dy, "sleep", 0.01)
+    player.move(*(900 * stroke("wave", 50)[:, :2]))
     player.until(
         lambda: (np.abs(player.screen() - (255, 209, 97)).max(axis=2) < 6).sum() > 1000, "a trail"
     )
@@ -110,15 +131,13 @@ def test_from_walking_up_to_being_waved_at(player, tmp_path):
 
 
 def test_the_menu_is_worked_with_the_mouse(player, home):
-    def click(x, y):
-        player.do("mousemove", x, y, "sleep", 0.4, "click", 1, "sleep", 0.4)
-
+    click = player.click
     player.until(lambda: not player.dark(*MENU), "the first picture")
     player.do("key", "Escape")
     player.until(lambda: player.dark(*MENU), "the menu")
     click(613, 262)
     assert player.hears("restarted")["detail"] == {"world": "w", "count": 20}
-    click(735, 132)
+    click(795, 132)
     click(890, 210)
     assert {"count = 20", "speed = 2.4"} <= set((home / "settings.toml").read_text().splitlines())
     click(800, 588)

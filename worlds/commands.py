@@ -1,6 +1,8 @@
 """Orders that change a run from outside. They are plain data, so that a run can be repeated."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import TypeAlias
 
 
 @dataclass(frozen=True)
@@ -9,3 +11,13 @@ class SendTo:
 
     npc: str
     goal: tuple[float, float]
+
+
+@dataclass(frozen=True)
+class SetGestures:
+    """Replace the world's gesture folder by these files' contents, each under its name."""
+
+    files: Mapping[str, str]
+
+
+Command: TypeAlias = SendTo | SetGestures

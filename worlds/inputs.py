@@ -118,6 +118,8 @@ class InputFrame:
     """Drops a stroke under way, unread: the device has missed its end."""
     paused: bool = False
     """Freezes the dwell and any stroke."""
+    hands_free: bool = False
+    """A wave counts even with no button held."""
 
     def __post_init__(self) -> None:
         for pose in (

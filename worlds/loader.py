@@ -1,5 +1,6 @@
 """From a world file to a World."""
 
+import logging
 import math
 import os
 import unicodedata
@@ -13,7 +14,6 @@ import shapely
 from crowd import NavMesh
 from crowd.crowd import RADIUS
 from crowd.inputs import as_area
-from gestures.templates import shipped_templates
 from npc.personality import Personality
 from npc.settings import MODELS, AttentionSettings
 from npc.spelling import find_name, fold, no_such
@@ -23,16 +23,26 @@ from worlds.personalities import Personalities, beside
 from worlds.placement import check_spot, choose_haunts, roomiest_spot
 from worlds.props import Obstacle, Prop, footprint
 from worlds.reading import read_text
+from worlds.repertoire import read_repertoire
 from worlds.sounds import read_sounds
 from worlds.tables import as_table, parse_toml
 from worlds.world import USER_RADIUS, Ground, NamedNpc, World
 from worlds.world_file import MAX_PEOPLE, WorldFile
 
 SHIPPED = Path(__file__).parent
+LOG = logging.getLogger("worlds")
 
 
-def load_world(world: str | os.PathLike[str], *, count: int | None = None) -> World:
-    """Read a shipped world by its name, or a world file. `count` replaces the crowd's size."""
+def load_world(
+    world: str | os.PathLike[str],
+    *,
+    count: int | None = None,
+    gestures: str | os.PathLike[str] | None = None,
+) -> World:
+    """Read a shipped world by its name, or a world file.
+
+    `count` replaces the crowd's size. `gestures` is a gesture folder, for a world that names none.
+    """
     path = find_world(world)
     with located(path.name if path.parent == SHIPPED else str(path)):
         text = read_text(path)
@@ -53,7 +63,15 @@ def load_world(world: str | os.PathLike[str], *, count: int | None = None) -> Wo
                 f"the crowd's count must be a whole number from 0 to {MAX_PEOPLE:,}, not {count:,}."
             )
         count = written.crowd.count if count is None else int(count)
-        return _resolve(written, _attention(written, data), count, path)
+        folder = _gesture_folder(written, path) or (None if gestures is None else Path(gestures))
+        return _resolve(written, _attention(written, data), count, path, folder)
+
+
+def gesture_folder_of(world: str) -> Path | None:
+    """The one that a world names, though the rest of it may not load without a gesture."""
+    path = find_world(world)
+    with located(str(path)):
+        return _gesture_folder(as_table(parse_toml(read_text(path)), WorldFile), path)
 
 
 def find_world(world: str | os.PathLike[str]) -> Path:
@@ -66,7 +84,14 @@ def find_world(world: str | os.PathLike[str]) -> Path:
     return path
 
 
-def _resolve(written: WorldFile, attention: AttentionSettings, count: int, path: Path) -> World:
+def _gesture_folder(written: WorldFile, path: Path) -> Path | None:
+    named = written.gestures.folder
+    return None if named is None else beside(path.parent, named)
+
+
+def _resolve(
+    written: WorldFile, attention: AttentionSettings, count: int, path: Path, folder: Path | None
+) -> World:
     ground = _ground(written, path.parent)
     obstacles, props = _obstacles(written), _props(written, ground)
     blocked = [obstacle.area for obstacle in (*obstacles, *map(footprint, props))]
@@ -77,8 +102,12 @@ def _resolve(written: WorldFile, attention: AttentionSettings, count: int, path:
             "Are its units metres, and do the obstacles leave some of it free?"
         )
     mesh = NavMesh(walkable)
-    templates = shipped_templates()
-    library = Personalities([template.name for template in templates])
+    gestures = read_repertoire(folder)
+    if folder and written.gestures.folder and not os.path.isdir(folder):  # noqa: PTH112
+        LOG.warning("%s: there is no folder %s. Recording a gesture will make it.", path, folder)
+    for fault in gestures.faults:
+        LOG.warning("Left out: %s", fault)
+    library = Personalities(gestures.names)
     npcs = _npcs(written, mesh, library, path.parent)
     for number, goal in enumerate(written.goal, 1):
         with located(f"goal {number}"):
@@ -102,7 +131,9 @@ def _resolve(written: WorldFile, attention: AttentionSettings, count: int, path:
         start=start,
         start_heading=heading,
         attention=attention,
-        templates=templates,
+        gestures=gestures,
+        gesture_folder=folder,
+        hands_free=written.gestures.hands_free,
         goals=tuple(goal.at for goal in written.goal),
         count=count,
         personalities=personalities,

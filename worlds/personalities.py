@@ -51,7 +51,7 @@ class Personalities:
                     parent = self.find(written.extends, path.parent)
             finally:
                 self._reading.pop()
-        return check_personality(written, path.name, parent, self._gestures)
+        return check_personality(written, path.name, parent, self._gestures, path.parent == SHIPPED)
 
 
 def beside(folder: Path, name: str) -> Path:

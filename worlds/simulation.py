@@ -9,19 +9,18 @@ from numpy.typing import NDArray
 
 from crowd.arrays import Floats
 from crowd.inputs import as_point
-from gestures import Match, Recognizer
-from gestures.recognizer import teach
 from npc.body.pose import Postures
 from npc.contract import Event, User
 from npc.people import People
 from npc.spelling import no_such
 from worlds.cast import draw_cast
-from worlds.commands import SendTo
+from worlds.commands import Command, SendTo, SetGestures
 from worlds.errors import WorldError, located, require
+from worlds.gesturing import Attending, Gesturing, Reading
 from worlds.inputs import InputFrame
+from worlds.repertoire import Repertoire, as_repertoire
 from worlds.sight import Sight
 from worlds.snapshot import NpcState, Snapshot, UserState
-from worlds.strokes import LONGEST, Attempt, Strokes
 from worlds.walking import Walking
 from worlds.world import World
 
@@ -53,10 +52,9 @@ class Simulation:
         )
         for row, npc in enumerate(world.npcs):
             self._people.animator.resting_facing[row] = math.nan if npc.goal else npc.heading
-        self._recognizer = Recognizer()
-        teach(self._recognizer, world.templates)
+        self._gesturing = Gesturing(world.gestures, world.hands_free)
+        self._common_rules = world.gestures.responses
         self._frames: dict[str, InputFrame] = {}
-        self._strokes: dict[str, Strokes] = {}
         self._ticks = 0
 
     @property
@@ -65,7 +63,7 @@ class Simulation:
         return self._ticks * TICK
 
     def step(
-        self, frames: Mapping[str, InputFrame], commands: Iterable[SendTo] = ()
+        self, frames: Mapping[str, InputFrame], commands: Iterable[Command] = ()
     ) -> list[Event]:
         """Advance by one tick, given a frame per user. A user who has none has left."""
         require(frames, Mapping, 'the frames, as in {"me": frame},')
@@ -76,10 +74,11 @@ class Simulation:
         self._ticks += 1
         # By name, so that a tie between users does not hang on the order they were listed in.
         self._frames = dict(sorted(frames.items()))
-        ended = self._follow_strokes()
+        attending = {user: self._attending(user) for user in self._frames}
+        readings = self._gesturing.step(self._frames, attending, TICK)
         events = self._people.attend(self._perceive(), self.time, TICK)
-        for user, attempt in ended.items():
-            events += self._read_gesture(user, attempt)
+        for user, reading in readings.items():
+            events += self._answer(user, reading)
         events += self._people.respond()
         self._walk()
         return events
@@ -115,27 +114,28 @@ class Simulation:
         """(n, 2): an NPC's position, then the waypoints planned ahead of it."""
         return self._walking.crowd.route(self._row(name))
 
-    def _obey(self, commands: Iterable[SendTo]) -> None:
-        with located("SendTo"):  # all are checked before any takes effect
-            orders = [(self._row(order.npc), as_point(order.goal, "goal")) for order in commands]
+    def _obey(self, commands: Iterable[Command]) -> None:
+        orders, repertoire = [], None
+        for command in commands:  # all are checked before any takes effect
+            with located(type(command).__name__):
+                if isinstance(command, SetGestures):
+                    repertoire = _sound_repertoire(command.files)
+                else:
+                    require(command, SendTo, "a command")
+                    orders.append((self._row(command.npc), as_point(command.goal, "goal")))
         for row, goal in orders:
             self._walking.send(row, goal)
             self._people.animator.resting_facing[row] = math.nan
+        if repertoire:
+            self._gesturing.learn(repertoire)
+            self._common_rules = repertoire.responses
 
-    def _follow_strokes(self) -> dict[str, Attempt]:
-        ended, before, self._strokes = {}, self._strokes, {}
-        for user, frame in self._frames.items():
-            strokes = self._strokes[user] = before.get(user) or Strokes(frame)
-            lock = self._people.attention.locks.get(user)
-            row, toward = lock.row if lock and lock.noticed else None, None
-            if row is not None:
-                dx, dy, _ = self._people.bodies.positions[row] - frame.head.position
-                toward = math.atan2(dy, dx)
-            if attempt := strokes.step(frame, toward, TICK):
-                ended[user] = attempt
-            elif strokes.attempt and strokes.attempt.addressee is None:
-                strokes.attempt.addressee = row
-        return ended
+    def _attending(self, user: str) -> Attending:
+        lock = self._people.attention.locks.get(user)
+        if not (lock and lock.noticed):
+            return Attending()
+        dx, dy, _ = self._people.bodies.positions[lock.row] - self._frames[user].head.position
+        return Attending(lock.row, math.atan2(dy, dx))
 
     def _perceive(self) -> dict[str, User]:
         return {
@@ -143,28 +143,18 @@ class Simulation:
                 eyes=frame.head.position.copy(),
                 forward=frame.head.forward,
                 gaze=frame.gaze.forward if frame.gaze else None,
-                gesturing=self._strokes[user].attempt is not None,
+                gesturing=self._gesturing.attempt(user) is not None,
                 paused=frame.paused,
             )
             for user, frame in self._frames.items()
         }
 
-    def _read_gesture(self, user: str, attempt: Attempt) -> list[Event]:
-        if attempt.seconds > LONGEST:
-            match = Match(None, None, 0.0, f"it went on for over {LONGEST:g} seconds")
-        else:
-            match = self._recognizer.recognize(attempt.gesture())
-        row = attempt.addressee if attempt.addressee == self._people.engaged_with(user) else None
-        detail = {
-            "name": match.name,
-            "score": round(match.score, 4),
-            "nearest": match.nearest,
-            "reason": match.reason,
-        }
+    def _answer(self, user: str, reading: Reading) -> list[Event]:
+        row = reading.addressee if reading.addressee == self._people.engaged_with(user) else None
         addressee = None if row is None else self._cast.names[row]
-        events = [Event(self.time, "gesture", user, addressee, detail)]
-        if row is not None and match.name is not None:
-            events += self._people.answer(row, user, match.name)
+        events = [Event(self.time, "gesture", user, addressee, reading.detail())]
+        if row is not None and reading.match.name is not None:
+            events += self._people.answer(row, user, reading.match.name, self._common_rules)
         return events
 
     def _walk(self) -> None:
@@ -181,7 +171,7 @@ class Simulation:
 
     def _user_state(self, user: str) -> UserState:
         attention, frame = self._people.attention, self._frames[user]
-        lock, attempt = attention.locks.get(user), self._strokes[user].attempt
+        lock, attempt = attention.locks.get(user), self._gesturing.attempt(user)
         target, reason = (lock.row, None) if lock else attention.ruled_out.get(user, (None, None))
         trails = attempt.trails(frame.head.position) if attempt else ()
         return UserState(
@@ -197,6 +187,16 @@ class Simulation:
         if name not in self._rows:
             raise WorldError(no_such(name, self._cast.names[:100], "NPC"))
         return self._rows[name]
+
+
+def _sound_repertoire(files: Mapping[str, str]) -> Repertoire:
+    require(files, Mapping, "the files")
+    for text in (*files, *files.values()):
+        require(text, str, "a file's name or content")
+    repertoire = as_repertoire(files)
+    if repertoire.faults:
+        raise WorldError(repertoire.faults[0])
+    return repertoire
 
 
 def _frozen(array: Array) -> Array:

@@ -1,29 +1,35 @@
-"""From a user's hands, step by step, to a gesture in the frame of their body."""
+"""From a user's hands, step by step, to a take in the frame of their body."""
 
 import math
+from collections.abc import Callable
 
 import numpy as np
 
 from crowd.arrays import Floats
-from gestures import Gesture
+from gestures.templates import Stroke, Take
 from worlds.inputs import InputFrame
 
 LONGEST = 10.0
 """Seconds. A button held for longer is taken to be stuck or forgotten."""
+BETWEEN_STROKES = 0.8
+"""Seconds for which a gesture that may have another stroke waits for it."""
+BRUSHED = 0.25
+"""A hand whose button was held for less than this share of the other's time took no part."""
 BODY_LAG = 0.8
 """Seconds in which the body is assumed to follow most of a turn of the head."""
 MAX_NECK_TURN = math.radians(50)
 
 
 class Attempt:
-    """A gesture under way. It lasts until neither hand's button is held."""
+    """A gesture under way."""
 
     def __init__(self, heading: float) -> None:
         self.heading = heading
         self.addressee: int | None = None
-        self.seconds = 0.0
+        self.seconds = self.idle_seconds = self._clock = 0.0
+        """Of drawing, since the last stroke, and in all."""
         self._strokes: dict[str, list[list[Floats]]] = {"right": [], "left": []}
-        """Each point is where the hand was, followed by where the head was."""
+        """Each point is where the hand was, where the head was, and when."""
         self._drawing: set[str] = set()
 
     def extend(self, frame: InputFrame, dt: float) -> None:
@@ -37,34 +43,38 @@ class Attempt:
                 if side not in self._drawing:
                     self._drawing.add(side)
                     self._strokes[side].append([])
-                self._strokes[side][-1].append(np.append(hand.pose.position, frame.head.position))
-
-    @property
-    def drawing(self) -> bool:
-        return bool(self._drawing)
+                point = hand.pose.position, frame.head.position, [self._clock]
+                self._strokes[side][-1].append(np.concatenate(point))
+        self.idle_seconds = 0.0 if self._drawing else self.idle_seconds + dt
+        self._clock += dt
 
     def trails(self, head: Floats) -> tuple[Floats, ...]:
         """The strokes in world space, carried along to where the head is now."""
-        strokes = self._strokes["right"] + self._strokes["left"]
+        strokes = map(np.array, self._strokes["right"] + self._strokes["left"])
         return tuple(_from_feet(stroke) + head * (1, 1, 0) for stroke in strokes)
 
-    def gesture(self) -> Gesture:
-        cos, sin = math.cos(self.heading), math.sin(self.heading)
-        right_up_back = np.array([[sin, -cos, 0.0], [0.0, 0.0, 1.0], [-cos, -sin, 0.0]])
+    def take(self) -> Take:
+        axes = performer_axes(self.heading)
+        held = {side: sum(map(len, strokes)) for side, strokes in self._strokes.items()}
         right, left = (
-            [_from_feet(stroke) @ right_up_back.T for stroke in self._strokes[side]]
+            tuple(
+                Stroke.of(_from_feet(stroke) @ axes.T, stroke[:, 6])
+                for stroke in map(np.array, self._strokes[side])
+                if held[side] >= BRUSHED * max(held.values())
+            )
             for side in ("right", "left")
         )
-        return Gesture(right, left)
+        return Take(right, left)
 
 
 class Strokes:
-    """Watches one user."""
+    """Watches one user. `may_go_on` says whether another stroke is worth waiting for."""
 
-    def __init__(self, frame: InputFrame) -> None:
+    def __init__(self, frame: InputFrame, may_go_on: Callable[[Take], bool]) -> None:
         self.attempt: Attempt | None = None
-        self._body_heading = frame.head.heading
-        self._awaiting_release = False
+        self.heading = self._body_heading = frame.head.heading
+        """The way that a gesture begun now would be taken to face."""
+        self._may_go_on, self._awaiting_release = may_go_on, False
 
     def step(self, frame: InputFrame, toward: float | None, dt: float) -> Attempt | None:
         """Returns the attempt that has just ended, if one has.
@@ -82,24 +92,33 @@ class Strokes:
         turn = math.remainder(frame.head.heading - self._body_heading, math.tau)
         overturn = turn - min(max(turn, -MAX_NECK_TURN), MAX_NECK_TURN)
         self._body_heading += overturn + (turn - overturn) * dt / BODY_LAG
+        guess = self._body_heading if toward is None else toward
+        self.heading = frame.points["Hips"].heading if "Hips" in frame.points else guess
 
         held = any(hand and hand.gesturing and hand.tracked for hand in (frame.left, frame.right))
         self._awaiting_release &= held
         if self.attempt is None and held and not self._awaiting_release:
-            guess = self._body_heading if toward is None else toward
-            self.attempt = Attempt(
-                frame.points["Hips"].heading if "Hips" in frame.points else guess
-            )
-        if self.attempt is None:
-            return None
-        self.attempt.extend(frame, dt)
-        if self.attempt.drawing and self.attempt.seconds <= LONGEST:
+            self.attempt = Attempt(self.heading)
+        if self.attempt is None or self._goes_on(self.attempt, frame, dt):
             return None
         ended, self.attempt, self._awaiting_release = self.attempt, None, held
         return ended
 
+    def _goes_on(self, attempt: Attempt, frame: InputFrame, dt: float) -> bool:
+        was_drawing = not attempt.idle_seconds
+        attempt.extend(frame, dt)
+        if attempt.seconds > LONGEST or attempt.idle_seconds > BETWEEN_STROKES:
+            return False
+        just_lifted = was_drawing and attempt.idle_seconds > 0
+        return self._may_go_on(attempt.take()) if just_lifted else True
 
-def _from_feet(stroke: list[Floats]) -> Floats:
+
+def performer_axes(heading: float) -> Floats:
+    """(3, 3): their right, up and back, a row each."""
+    cos, sin = math.cos(heading), math.sin(heading)
+    return np.array([[sin, -cos, 0.0], [0.0, 0.0, 1.0], [-cos, -sin, 0.0]])
+
+
+def _from_feet(stroke: Floats) -> Floats:
     """Measured from under the head, so that walking is no part of a stroke."""
-    points = np.array(stroke)
-    return points[:, :3] - points[:, 3:] * (1, 1, 0)
+    return stroke[:, :3] - stroke[:, 3:6] * (1, 1, 0)

@@ -1,14 +1,15 @@
 """A world, with everything that its files name resolved."""
 
 from dataclasses import dataclass
+from pathlib import Path
 
 import shapely
 
 from crowd import NavMesh
-from gestures.templates import Template
 from npc.personality import Personality
 from npc.settings import AttentionSettings
 from worlds.props import Obstacle, Prop
+from worlds.repertoire import Repertoire
 from worlds.sounds import Sound
 
 USER_RADIUS = 0.25
@@ -36,7 +37,7 @@ class NamedNpc:
 
 @dataclass(frozen=True, kw_only=True)
 class World:
-    """What `load_world` returns and a `Simulation` runs. It refers to no file."""
+    """What `load_world` returns and a `Simulation` runs. It needs no file."""
 
     name: str
     origin: tuple[float, float]
@@ -54,7 +55,10 @@ class World:
     start: tuple[float, float]
     start_heading: float
     attention: AttentionSettings
-    templates: tuple[Template, ...]
+    gestures: Repertoire
+    gesture_folder: Path | None
+    """Where those came from, for an application that adds to them."""
+    hands_free: bool
     goals: tuple[tuple[float, float], ...]
     count: int
     """The size of the crowd, not counting named NPCs."""

@@ -75,6 +75,11 @@ class CrowdTable(Table, frozen=True):
     )
 
 
+class GesturesTable(Table, frozen=True):
+    folder: str | None = None
+    hands_free: bool = False
+
+
 class NpcTable(Table, frozen=True):
     name: Annotated[str, Meta(max_length=64)]
     at: Point
@@ -94,6 +99,7 @@ class WorldFile(Table, frozen=True):
     version: int = 1
     user: UserTable = UserTable()
     attention: AttentionTable = AttentionTable()
+    gestures: GesturesTable = GesturesTable()
     crowd: CrowdTable = CrowdTable()
     obstacle: Annotated[tuple[ObstacleTable, ...], Meta(max_length=MAX_TABLES)] = ()
     path: Annotated[tuple[PathTable, ...], Meta(max_length=1000)] = ()

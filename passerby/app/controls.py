@@ -3,6 +3,7 @@
 from typing import Any
 
 from passerby.app.menu import Menu
+from passerby.app.typist import Typist
 from passerby.devices.desktop import Desktop
 from passerby.panels.placement import OnScreen
 
@@ -12,11 +13,12 @@ HELP = (
     ("Right button", "hold it and draw a gesture:"),
     ("   ↔ ↔", "wave: side to side"),
     ("   ↕ ↕", "come here: up and down"),
-    ("   V  R", "the letters, in one stroke"),
+    ("   V  R  O  X", "in one stroke; X is go away"),
+    ("   with Space", "both hands: → shrugs, ↑ cheers"),
     ("Tab", "navmesh, routes and attention"),
     ("P", "save a picture"),
     ("H", "hide or show the card of keys"),
-    ("Esc", "the menu, which frees the mouse"),
+    ("Esc", "the menu, and the gesture recorder"),
     ("Ctrl+Q", "quit"),
 )
 HELD_KEYS = {
@@ -30,6 +32,7 @@ HELD_KEYS = {
     "RIGHT": "turn right",
     "LSHIFT": "hurry",
     "RSHIFT": "hurry",
+    "SPACE": "both hands",
 }
 
 
@@ -47,6 +50,7 @@ class Controls:
         self.shows_help, self.shows_overlay, self.wants_picture = True, False, False
         self._active, self._cursor = True, (-1, -1)
         window.push_handlers(self)
+        window.push_handlers(Typist(menu))
 
     @property
     def paused(self) -> bool:
@@ -58,6 +62,8 @@ class Controls:
 
     def hovered(self) -> int | None:
         """Which of the menu's buttons is under the mouse."""
+        if not self._menu.is_open or self.desktop.drawing:
+            return None
         form, size = self._menu.form, self._window.get_framebuffer_size()
         ratio = size[0] / self._window.get_size()[0]  # a Retina screen has more pixels than points
         x, y = ratio * self._cursor[0], size[1] - ratio * self._cursor[1]
@@ -65,7 +71,7 @@ class Controls:
 
     def on_key_press(self, symbol: int, modifiers: int) -> bool:
         name = self._key.symbol_string(symbol)
-        if name in HELD_KEYS and not self._menu.is_open:
+        if name in HELD_KEYS and (name == "SPACE" or not self._menu.is_open):
             self.desktop.held.add(HELD_KEYS[name])
         elif name == "ESCAPE":
             self._menu.toggle()
@@ -82,17 +88,16 @@ class Controls:
 
     def on_mouse_motion(self, x: int, y: int, dx: float, dy: float) -> None:
         self._cursor = x, y
-        if not self.paused:
-            self.desktop.move_mouse(dx, dy)
+        self.desktop.paused = self.paused
+        self.desktop.move_mouse(dx, dy)
 
     def on_mouse_drag(self, x: int, y: int, dx: float, dy: float, *buttons: int) -> None:
         self.on_mouse_motion(x, y, dx, dy)
 
     def on_mouse_press(self, x: int, y: int, button: int, modifiers: int) -> None:
         self._cursor = x, y
-        if not self._menu.is_open:
-            if button == self._mouse.RIGHT:
-                self.desktop.press()
+        if button == self._mouse.RIGHT and (self._menu.wants_strokes or not self._menu.is_open):
+            self.desktop.press()
         elif button == self._mouse.LEFT and (index := self.hovered()) is not None:
             self._menu.form.buttons[index][1].press()
             self.grip_mouse()

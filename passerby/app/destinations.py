@@ -6,6 +6,7 @@ from pathlib import Path
 
 from passerby.app.startup import stage
 from passerby.settings import Settings
+from passerby.teaching.folder import own_folder
 from worlds import World, load_world
 from worlds.loader import SHIPPED, find_world
 
@@ -24,7 +25,7 @@ class Destination:
 
     def load(self) -> World:
         with stage("Compiling the navmesh"):
-            return load_world(self.world, count=self.count)
+            return load_world(self.world, count=self.count, gestures=own_folder())
 
 
 def lasting_name(world: str) -> str:

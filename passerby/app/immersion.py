@@ -67,7 +67,13 @@ class Immersion:
         if menu.recentre or tracking.recentred:
             menu.recentre, wearer.wants_recentring, self._pointer = False, True, None
             self._signposts.recentre()
-        wearer.update(tracking, self._playback.latest, menu.settings, in_menu=menu.is_open)
+        wearer.update(
+            tracking,
+            self._playback.latest,
+            menu.settings,
+            in_menu=menu.is_open,
+            records=menu.wants_strokes,
+        )
         if menu.is_open or wearer.triggers.drawing or wearer.arc:
             self._signposts.dismiss_welcome()
         return wearer.frames(ticks)
@@ -93,13 +99,14 @@ class Immersion:
         if menu.is_open and tracking.view:
             side, pulse = menu.settings.main_hand, self._headset.pulse
             self._pointer = self._pointer or Pointer(tracking.view.pose, side, pulse)
-            self._pointer.update(menu.form, tracking.controllers)
+            if self._pointer.update(menu.form, tracking.controllers, menu.wants_strokes):
+                self._wearer.drop_stroke()
         if not menu.is_open:
             self._pointer = None
 
     def _confirm(self, event: Event) -> None:
         if event.kind == "gesture":
-            for side in self._wearer.triggers.used:
+            for side in (it for it in SIDES if event.detail["hands"] in (it, "both")):
                 self._headset.pulse(side, *(RECOGNISED if event.detail["name"] else REJECTED))
         elif event.kind == "engaged":
             for side in SIDES:
@@ -140,6 +147,7 @@ class Immersion:
                 placed(Sign(layer, pointer.place))
                 for layer in self._menu.form.layers(pointer.hovered)
             ],
+            figure=self._menu.recording.figure() if self._menu.recording else None,
             ray=None if pointer.ray is None else playspace.points_to_world(pointer.ray),
         )
 

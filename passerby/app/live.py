@@ -2,7 +2,7 @@
 
 import math
 import sys
-from contextlib import ExitStack, closing
+from contextlib import AbstractContextManager, ExitStack, closing, nullcontext
 
 from passerby.app.destinations import Destination, lasting_name
 from passerby.app.immersion import Immersion
@@ -15,6 +15,7 @@ from passerby.audio.speakers import Speakers
 from passerby.devices.vr.runtimes import connected
 from passerby.render.context import open_window
 from passerby.settings import SavedSettings, Settings, settings_file
+from passerby.teaching.folder import folder_for
 from worlds import World, WorldError
 
 SIZE = (1280, 720)
@@ -24,7 +25,8 @@ def run_live(name: str | None, count: int | None, options: Options) -> None:
     saved = SavedSettings(settings_file())
     if options.eye_tracking is not None:
         saved.override(eye_tracking=options.eye_tracking)
-    here, world = _choose_world(name, count, saved.current)
+    with _expecting(options.teach, name):
+        here, world = _choose_world(name, count, saved.current)
     menu, (window, gl) = Menu(saved, here, world), open_window(SIZE)
     # Taken down in reverse, so the log is closed before a runtime has its chance to hang.
     with closing(window), ExitStack() as stack:
@@ -39,9 +41,15 @@ def run_live(name: str | None, count: int | None, options: Options) -> None:
             display = Immersion(headset, window, gl, menu)
         else:
             display = Screen(window, gl, menu)
+        if options.teach:
+            menu.record(options.teach)
         speakers = stack.enter_context(closing(Speakers()))
         log = stack.enter_context(event_log(options.events))
         Session(display, menu, speakers, options.seed, log).run(world, options.seconds or math.inf)
+
+
+def _expecting(gesture: str | None, world: str | None) -> AbstractContextManager[None]:
+    return folder_for(world).expecting(gesture) if gesture else nullcontext()
 
 
 def _choose_world(

@@ -4,13 +4,16 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+from npc.spelling import fold
 from passerby.app.destinations import Destination, offered_worlds, with_recent
 from passerby.panels.cards import Rows
 from passerby.panels.forms import Button, Form, Row
 from passerby.settings import SavedSettings, Settings
+from passerby.teaching.folder import GestureFolder, own_folder
+from passerby.teaching.recorder import Recorder
 from worlds import World
 
-PAGES = ("World", "Comfort", "Help")
+PAGES = ("World", "Gestures", "Comfort", "Help")
 COUNTS = (0, 20, 60, 150, 300, 1000)
 CHOICES: dict[str, tuple[str, dict[str, Any]]] = {
     "volume": ("Sound", {"Off": 0.0, "Quiet": 0.35, "Medium": 0.6, "Loud": 1.0}),
@@ -21,12 +24,21 @@ CHOICES: dict[str, tuple[str, dict[str, Any]]] = {
     "seated": ("Posture", {"Standing": False, "Seated": True}),
     "main_hand": ("Main hand", {"Left": "left", "Right": "right"}),
     "eye_tracking": ("Gaze follows", {"Head": False, "Eyes": True}),
+    "hands_free": ("A wave needs", {"The trigger": False, "No button": True}),
 }
 COMFORT = ("speed", "travel", "snap_turn", "vignette", "seated", "main_hand")
+SHIPPED_GESTURES = (
+    ("Wave", "side to side"),
+    ("Come here", "up and down"),
+    ("Go away", "a push, or an X in one stroke"),
+    ("V, R, circle", "each in one stroke"),
+    ("Shrug, cheer", "both hands apart, or both up"),
+)
+MOST_OWN = 4
 
 
 class Menu:
-    """Whoever shows it acts on `quit`, `recentre` and `destination`."""
+    """Whoever shows it acts on `quit`, `recentre`, `destination` and `taught`."""
 
     def __init__(self, saved: SavedSettings, here: Destination, world: World) -> None:
         self._saved, self.here, self._count = saved, here, world.count
@@ -39,6 +51,10 @@ class Menu:
         self.in_headset = self.tracks_eyes = False
         self._page, self._warning, self._quitting = PAGES[0], "", False
         self._form: Form | None = None
+        self.recorder: Recorder | None = None
+        self.taught: str | None = None
+        """The gesture that has just been saved."""
+        self._look_in(world)
 
     @property
     def settings(self) -> Settings:
@@ -46,8 +62,25 @@ class Menu:
 
     @property
     def form(self) -> Form:
+        if self.recorder:
+            return self.recorder.form
         self._form = self._form or self._lay_out(self._page)
         return self._form
+
+    @property
+    def recording(self) -> Recorder | None:
+        """The recorder, while it is in view."""
+        return self.recorder if self.is_open else None
+
+    @property
+    def wants_strokes(self) -> bool:
+        return bool(self.recording and self.recording.draws)
+
+    def record(self, name: str | None = None) -> None:
+        self.recorder = Recorder(self.folder, self._leave_recorder, in_headset=self.in_headset)
+        self.is_open, self._page = True, "Gestures"
+        if name:
+            self.recorder.begin(name)
 
     def every_page(self) -> list[Form]:
         return [self._lay_out(page) for page in PAGES]
@@ -58,15 +91,26 @@ class Menu:
 
     def arrive(self, world: World) -> None:
         self.here, self.destination, self._count = self.destination or self.here, None, world.count
+        self._look_in(world)
         self._change(world=self.here.world, count=self.here.count)
 
     def refuse(self, cause: str) -> None:
         self.destination, self._warning, self._form = None, cause, None
 
+    def _look_in(self, world: World) -> None:
+        self.folder = GestureFolder(world.gesture_folder or own_folder())
+        self._own = [*self.folder.unsaved(), *(it.name for it in world.gestures.own.values())]
+
+    def _leave_recorder(self, saved: str | None) -> None:
+        self._own = [*filter(None, [saved]), *self.folder.unsaved(), *self._own]
+        self.recorder, self.taught, self.is_open, self._form = None, saved, saved is None, None
+
     def _lay_out(self, page: str) -> Form:
         tabs = [Button(name, partial(self._turn_to, name), name == page) for name in PAGES]
         if page == "World":
             rows = self._world_rows()
+        elif page == "Gestures":
+            rows = self._gesture_rows()
         elif page == "Comfort":
             rows = [self._choice(key) for key in COMFORT + ("eye_tracking",) * self.tracks_eyes]
             if not self.in_headset:
@@ -89,6 +133,16 @@ class Menu:
         worlds = [going(d.name, d, d.world == here) for d in map(Destination, self._worlds)]
         sizes = [going(f"{n:,}", Destination(here, n), n == self._count) for n in counts]
         return [Row("World", worlds), Row("Crowd", sizes), self._choice("volume")]
+
+    def _gesture_rows(self) -> list[Row]:
+        names = list({fold(name): name for name in self._own}.values())[:MOST_OWN]
+        own = [Button(name.replace("_", " "), partial(self.record, name)) for name in names]
+        return [
+            Row("Teach", [Button("Record a gesture", self.record)]),
+            *[Row("Go on with", own)] * bool(own),
+            *[self._choice("hands_free")] * self.in_headset,
+            *(Row(name, words=how) for name, how in SHIPPED_GESTURES),
+        ]
 
     def _choice(self, key: str) -> Row:
         (label, options), now = CHOICES[key], getattr(self.settings, key)

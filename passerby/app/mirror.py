@@ -6,6 +6,7 @@ from typing import Any
 import moderngl
 
 from passerby.app.menu import Menu
+from passerby.app.typist import Typist
 from passerby.render.camera import Stereo
 from passerby.render.context import raw_gl
 
@@ -23,6 +24,7 @@ class Mirror:
         self._window, self._menu, self._key, self._due = window, menu, key, 0.0
         window.set_vsync(False)  # or the monitor would pace the headset
         window.push_handlers(self)
+        window.push_handlers(Typist(menu))
 
     def open(self, title: str) -> None:
         self._window.set_caption(f"Passerby: {title}, in VR. R recentres, Ctrl+Q quits.")

@@ -19,3 +19,5 @@ class Options:
     vr: bool = False
     runtime: str | None = None
     eye_tracking: bool | None = None
+    teach: str | None = None
+    """A gesture to open the recorder on."""

@@ -63,6 +63,8 @@ class Screen:
         return self._desktop.frames(min(self._elapsed, LONGEST_FRAME), ticks)
 
     def show(self, events: Sequence[Event]) -> None:
+        state, recorder = self._playback.latest.users.get(USER), self._menu.recording
+        self._desktop.awaited = recorder.under_way if recorder else bool(state and state.trails)
         self._draw()
         self._window.flip()
 
@@ -76,6 +78,8 @@ class Screen:
             feedback=self._playback.feedback,
             help=HELP if controls.shows_help and not in_menu else (),
             crosshair=not (self._desktop.drawing or in_menu),
+            pen=None if in_menu else self._desktop.lifted_pen,
+            figure=self._menu.recording.figure() if self._menu.recording else None,
             diagnostics=self._diagnose() if controls.shows_overlay else None,
             menu=self._menu.form.layers(controls.hovered()) if in_menu else (),
         )

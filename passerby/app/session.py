@@ -13,7 +13,7 @@ from passerby.app.options import USER
 from passerby.app.playback import Playback
 from passerby.app.startup import compile_simulation, prepare_sound
 from passerby.audio.speakers import Speakers
-from worlds import Event, InputFrame, Pose, World, WorldError
+from worlds import Event, InputFrame, Pose, SetGestures, World, WorldError
 from worlds.errors import located
 from worlds.world import USER_RADIUS
 
@@ -67,12 +67,23 @@ class Session:
         elapsed, playback = self._display.wait(), self._playback
         if elapsed is None:
             return False
-        events = playback.step(self._display.frames(playback.ticks_due(elapsed)))
+        frames = self._display.frames(playback.ticks_due(elapsed))
+        if recorder := self._menu.recording:
+            recorder.watch(frames)
+        if self._menu.taught:
+            self._learn(self._menu.taught)
+        events = playback.step(frames)
         self._log([replace(event, time=self._begun + event.time) for event in events])
         self._display.show(events)
         self._sound.mixer.volume = self._menu.settings.volume**2  # loudness is not linear
         self._sound.update(playback.latest, self._display.head)
         return True
+
+    def _learn(self, name: str) -> None:
+        folder, self._menu.taught = self._menu.folder, None
+        self._playback.order(SetGestures(folder.read().files))
+        self._playback.announce(name.replace("_", " "), "saved  ·  try it on someone")
+        print(f"Saved {name}, in {folder.path}", flush=True)
 
     def _enter(self, world: World) -> None:
         with located(world.name):

@@ -32,10 +32,6 @@ def help_page(settings: Settings) -> cards.Rows:
     return (
         *controls(settings),
         ("", ""),
-        ("Wave", "side to side"),
-        ("Come here", "up and down"),
-        ("V  R", "the letters, in one stroke"),
-        ("", ""),
         ("Trackpad", "press its edge, in place of a stick"),
         ("Darkness", "your head is in a wall: step back"),
     )

@@ -66,7 +66,7 @@ def compile_simulation(world: World) -> None:
         head = Pose.looking(eyes + (0.1, 0.0, 0.0), eyes)
         hands = [Hand(Pose(eyes + (0.0, 0.0, z)), gesturing=True) for z in (0.0, 0.3)]
         for hand in (*hands, None):
-            rehearsal.step({"": InputFrame(head, right=hand)})
+            rehearsal.step({"": InputFrame(head, right=hand, left=hand)})
 
 
 def prepare_sound(world: World) -> Soundscape:

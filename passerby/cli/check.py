@@ -5,10 +5,10 @@ from collections.abc import Iterable
 from pathlib import Path
 
 import msgspec
+import numpy as np
 import shapely
 
 from crowd.inputs import as_area
-from gestures.templates import read_template, shipped_templates
 from npc.personality import Personality, PersonalityFile
 from npc.settings import MODELS
 from npc.spelling import find_name
@@ -16,10 +16,13 @@ from passerby.app.startup import stage
 from passerby.audio.decoding import decode, decode_all
 from passerby.audio.mixer import RATE
 from passerby.settings import Settings, read_settings
+from passerby.teaching.folder import own_folder
+from passerby.teaching.importing import read_one
 from worlds import World, WorldError, load_world
 from worlds.errors import located
 from worlds.personalities import SHIPPED, Personalities
 from worlds.reading import read_text
+from worlds.repertoire import RecognizerFile, read_recognizer_file, read_repertoire, stem_name
 from worlds.sounds import read_sound_file
 from worlds.tables import parse_toml
 from worlds.world_file import WorldFile
@@ -29,28 +32,43 @@ SOUNDS = (".wav", ".flac", ".mp3", ".ogg")
 
 def describe(file: str) -> str:
     path = Path(file)
-    library = Personalities([template.name for template in shipped_templates()])
     if find_name(file, [shipped.stem for shipped in SHIPPED.glob("*.toml")]):
-        return _personality(file, library.find(file, SHIPPED))
+        return _personality(file, _library(path).find(file, SHIPPED))
     if not path.suffix:
         return _world(file)
+    if path.suffix.lower() in (".json", ".xml"):
+        return _gesture(file)
     with located(file):
         if path.suffix.lower() in SOUNDS:
             return f"{file}: a sound of {len(decode(read_sound_file(path))) / RATE:.2f} s"
         text = read_text(path)
         if path.suffix.lower() == ".wkt":
             return f"{file}: an area of {_area(as_area(text))}"
-        if path.suffix.lower() not in (".toml", ".json"):
+        if path.suffix.lower() != ".toml":
             raise WorldError(
-                "expected a world or personality (.toml), template (.json), area (.wkt) "
-                f"or sound ({', '.join(SOUNDS)})."
+                "expected a world or personality (.toml), gesture (.json, .xml), "
+                f"area (.wkt) or sound ({', '.join(SOUNDS)})."
             )
-        kind = _kind(list(parse_toml(text))) if path.suffix.lower() == ".toml" else None
-    if kind is None:
-        return _template(file, text)
+        kind = _kind(list(parse_toml(text)))
+        if kind is RecognizerFile:
+            written = read_recognizer_file(text)
+            return (
+                f"{file}: a gesture folder's settings\n"
+                f"  threshold: {written.threshold:g}; without: {_listed(written.without)}"
+            )
     if kind is Settings:
         return _settings(file)
-    return _personality(file, library.read(path)) if kind is PersonalityFile else _world(file)
+    return (
+        _personality(file, _library(path).read(path)) if kind is PersonalityFile else _world(file)
+    )
+
+
+def _library(path: Path) -> Personalities:
+    """A personality may name the user's gestures, and those in or just under its own folder."""
+    beside = [*path.parent.glob("*.json"), *path.parent.glob("*/*.json")]
+    with stage("Compiling the recognizer"):
+        known = read_repertoire(own_folder()).names
+    return Personalities([*known, *(it for it in map(stem_name, beside) if it not in known)])
 
 
 def _kind(keys: list[str]) -> type[msgspec.Struct]:
@@ -59,14 +77,14 @@ def _kind(keys: list[str]) -> type[msgspec.Struct]:
         return WorldFile
     known = {
         kind: sum(find_name(key, kind.__struct_fields__) is not None for key in keys)
-        for kind in (PersonalityFile, WorldFile, Settings)
+        for kind in (PersonalityFile, WorldFile, Settings, RecognizerFile)
     }
     return max(known, key=known.__getitem__) if any(known.values()) else WorldFile
 
 
 def _world(file: str) -> str:
     with stage("Compiling the navmesh"):
-        world: World = load_world(file)
+        world: World = load_world(file, gestures=own_folder())
     with located(file):
         sounds = decode_all(world.sounds)
     total = sum(weight for _, weight in world.personalities)
@@ -78,6 +96,7 @@ def _world(file: str) -> str:
         "obstacles": _listed(f"{o.area.area:.1f} m² by {o.height:g} m" for o in world.obstacles),
         "props": _listed(f"{count} {kind}" for kind, count in props.most_common()),
         "sounds": _listed(f"{name} ({len(clip) / RATE:.1f} s)" for name, clip in sounds.items()),
+        "gestures": _listed(dict.fromkeys(it.name for it in world.gestures.templates)),
         "crowd": f"{world.count:,} ({mix})" if world.count else "none",
         "named": _listed(f"{npc.name} ({npc.personality.name})" for npc in world.npcs),
         "goals": str(len(world.goals) or f"anywhere on the {'paths' if world.paths else 'ground'}"),
@@ -106,11 +125,16 @@ def _personality(file: str, personality: Personality) -> str:
     return "\n".join(lines)
 
 
-def _template(file: str, text: str) -> str:
-    template = read_template(text, file)
+def _gesture(file: str) -> str:
+    with stage("Compiling the recognizer"):
+        template, dialect, y, guessed = read_one(Path(file))
+    strokes = [stroke for take in template.takes for stroke in take.right + take.left]
+    points = np.array([point for stroke in strokes for point in stroke.points])
+    size = " by ".join(f"{side:.3g}" for side in np.ptp(points, axis=0))
     return (
-        f'{file}: the gesture "{template.name}"\n'
-        f"  takes: {len(template.takes)}; source: {template.source or 'not given'}\n"
+        f'{file}: the gesture "{template.name}", in the {dialect} format\n'
+        f"  takes: {len(template.takes)}; strokes: {len(strokes)}; points: {len(points):,}\n"
+        f"  size: {size} m; y points {y}{', at a guess' * guessed}\n"
         f"  mirror: {str(template.mirror).lower()}; directed: {str(template.directed).lower()}"
     )
 

@@ -1,65 +1,36 @@
 """The command line's options and help."""
 
-import os
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
 import click
 
-from passerby.app.options import RUNTIMES, Options
-from passerby.errors import PasserbyError
+from passerby.app.options import Options
+from passerby.cli.gesture_commands import gestures
+from passerby.cli.options import (
+    HELP_FLAGS,
+    PICTURES,
+    BadInput,
+    events_option,
+    output_option,
+    plain_errors,
+    runtime_option,
+)
 
-HELP_FLAGS = {"help_option_names": ["-h", "--help"]}
 LONGEST_RUN = 7 * 24 * 3600
-
-
-class BadInput(click.ClickException):
-    exit_code = 2
-
-
-@contextmanager
-def plain_errors() -> Iterator[None]:
-    """What the user can mend becomes one message. Our own faults keep their traceback."""
-    from crowd import CrowdError
-    from gestures import GestureError
-    from worlds import WorldError
-
-    try:
-        yield
-    except (CrowdError, GestureError, WorldError, PasserbyError) as error:
-        raise BadInput(str(error)) from None
-
-
-def output_option(name: str, suffixes: tuple[str, ...], text: str) -> Callable[..., Any]:
-    """A file to write. It is checked now, not after a long run."""
-
-    def check(context: click.Context, option: click.Parameter, path: Path | None) -> Path | None:
-        if path and path.suffix.lower() not in suffixes:
-            raise BadInput(f"--{name} {path}: give it a name that ends in {' or '.join(suffixes)}.")
-        if path and not os.access(path.parent, os.W_OK):
-            raise BadInput(f"--{name} {path}: there is no folder {path.parent} to write in.")
-        return path
-
-    kind = click.Path(dir_okay=False, writable=True, path_type=Path)
-    return click.option(f"--{name}", type=kind, callback=check, metavar="FILE", help=text)
 
 
 @click.command(
     context_settings=HELP_FLAGS,
     epilog="\b\nOther commands:\n"
     "  passerby check FILE...  Say what a file holds, or what is wrong with it.\n"
+    "  passerby gestures ...   Record, list, test, import or remove gestures.\n"
     "  passerby doctor         Say what works on this machine, and what to do.",
 )
 @click.argument("world", required=False)
 @click.option("--vr", is_flag=True, help="Walk in a headset.")
-@click.option(
-    "--runtime",
-    type=click.Choice(RUNTIMES, case_sensitive=False),
-    help="Use this one, not the first that works. Implies --vr.",
-)
+@runtime_option
 @click.option(
     "--eye-tracking/--no-eye-tracking",
     default=None,
@@ -69,11 +40,9 @@ def output_option(name: str, suffixes: tuple[str, ...], text: str) -> Callable[.
 @click.option("--seed", type=click.IntRange(0), default=0, metavar="N", help="For another crowd.")
 @click.option("--headless", is_flag=True, help="No window: the scripted visitor takes the walk.")
 @click.option("--seconds", type=float, metavar="S", help="How long to run. Headless: 30.")
-@output_option("screenshot", (".png", ".jpg", ".jpeg"), "Save the best moment. Implies --headless.")
+@output_option("screenshot", PICTURES, "Save the best moment. Implies --headless.")
 @output_option("video", (".mp4",), "Save the visitor's view. Implies --headless.")
-@output_option(
-    "events", (".jsonl", ".ndjson", ".json", ".txt", ".log"), "Log events as JSON Lines."
-)
+@events_option
 @click.version_option(package_name="passerby", message="Passerby %(version)s")
 def run(world: str | None, count: int | None, headless: bool, vr: bool, **given: Any) -> None:
     """Walk through a crowd whose people notice your gaze and answer your gestures.
@@ -103,7 +72,7 @@ def run(world: str | None, count: int | None, headless: bool, vr: bool, **given:
 @click.command(context_settings=HELP_FLAGS)
 @click.argument("files", nargs=-1, required=True, metavar="FILE...")
 def check(files: tuple[str, ...]) -> None:
-    """Say what each world, personality, template, area or sound holds, or what is wrong with it.
+    """Say what each world, personality, gesture, area or sound holds, or what is wrong with it.
 
     Shipped worlds and personalities can be named, as in: passerby check park friendly
     """
@@ -135,4 +104,4 @@ def doctor() -> None:
     raise SystemExit(2 if faults else 0)
 
 
-SUBCOMMANDS = {"check": check, "doctor": doctor}
+SUBCOMMANDS = {"check": check, "doctor": doctor, "gestures": gestures}

@@ -5,6 +5,7 @@ from collections import deque
 
 import numpy as np
 
+from npc.arrays import Floats
 from passerby.devices.walker import Walker, short_of_people
 from passerby.settings import Settings
 from worlds import Hand, InputFrame, Pose, Snapshot, World
@@ -15,6 +16,7 @@ TURN_RATE = math.radians(90)
 LOOK_PER_PIXEL = math.radians(0.08)
 DRAW_PER_PIXEL = 0.0008
 """Metres. At this rate the trail keeps about level with the mouse on a 720-row screen."""
+HALF_APART = 0.08
 
 
 class Desktop:
@@ -23,10 +25,14 @@ class Desktop:
     def __init__(self, world: World) -> None:
         self._walker = Walker(world)
         self.held: set[str] = set()
-        """Any of "forward", "back", "left", "right", "turn left", "turn right" and "hurry"."""
+        """Any of "forward", "back", "left", "right", "turn left", "turn right", "hurry" and
+        "both hands"."""
         self.speed = Settings().speed
         self.paused = False
         self.drawing = False
+        self.awaited = False
+        """Whether a gesture is under way, and so may be waiting for another stroke."""
+        self._both_hands = False
         self._pen: tuple[float, float] | None = None
         self._pending: deque[tuple[float, float] | None] = deque()
         """Where the pen has been since the last frame. None is where it was lifted."""
@@ -38,12 +44,19 @@ class Desktop:
     def head(self) -> Pose:
         return self._walker.head
 
+    @property
+    def lifted_pen(self) -> Floats | None:
+        """Where the next stroke of a gesture would begin."""
+        return self._hands(*self._cursor)[0].position if self.awaited and not self.drawing else None
+
     def observe(self, snapshot: Snapshot) -> None:
         self._seen = snapshot
 
     def press(self) -> None:
-        self.drawing, self._cursor = True, np.zeros(2)
-        self._pending.append((0.0, 0.0))
+        if not self.awaited:
+            self._cursor, self._both_hands = np.zeros(2), "both hands" in self.held
+        self.drawing = True
+        self._pending.append((self._cursor[0], self._cursor[1]))
 
     def release(self) -> None:
         if self.drawing:
@@ -53,16 +66,17 @@ class Desktop:
     def let_go(self) -> None:
         """Of every key, and of a stroke under way, which would be misread for being cut short."""
         self.held.clear()
-        if self.drawing:
+        if self.drawing or self.awaited:
             self.drawing, self._cancelled, self._pen = False, True, None
             self._pending.clear()
 
     def move_mouse(self, right: float, up: float) -> None:
         """In pixels. The mouse moves the hand while it draws, and otherwise the head."""
-        if self.drawing:
+        if self.drawing or self.awaited:
             self._cursor += DRAW_PER_PIXEL * np.array([right, up])
+        if self.drawing:
             self._pending.append((self._cursor[0], self._cursor[1]))
-        else:
+        elif not (self.awaited or self.paused):
             self._walker.turn(-right * LOOK_PER_PIXEL, up * LOOK_PER_PIXEL)
 
     def frames(self, elapsed: float, ticks: int) -> list[InputFrame]:
@@ -100,9 +114,21 @@ class Desktop:
 
     def _frame(self) -> InputFrame:
         walker = self._walker
-        hand = None if self._pen is None else Hand(walker.hand_at(*self._pen), gesturing=True)
+        poses = self._hands(*self._pen) if self._pen else []
+        right, left, *_ = (*(Hand(pose, gesturing=True) for pose in poses), None, None)
         hips = Pose.facing((*walker.position, 0.95), walker.heading)
         cancelled, self._cancelled = self._cancelled, False
         return InputFrame(
-            walker.head, right=hand, points={"Hips": hips}, cancelled=cancelled, paused=self.paused
+            walker.head,
+            left=left,
+            right=right,
+            points={"Hips": hips},
+            cancelled=cancelled,
+            paused=self.paused,
         )
+
+    def _hands(self, right: float, up: float) -> list[Pose]:
+        """With both, the left mirrors the right."""
+        if not self._both_hands:
+            return [self._walker.hand_at(right, up)]
+        return [self._walker.hand_at(side * (HALF_APART + right), up) for side in (1, -1)]

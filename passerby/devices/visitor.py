@@ -11,7 +11,7 @@ from typing import TypeAlias
 import numpy as np
 
 from crowd import Crowd
-from gestures.templates import Template
+from gestures.templates import Template, shipped_templates
 from npc.arrays import Bools, Floats
 from passerby.devices.walker import Walker
 from worlds import TICK, Event, Hand, InputFrame, Snapshot, World
@@ -64,8 +64,9 @@ class Visitor:
         return InputFrame(self._walker.head, right=self._hand)
 
     def _visit(self) -> Script:
-        templates = sorted(self._world.templates, key=lambda template: template.name != "wave")
-        others = cycle(templates[1:] or templates)
+        templates = [it for it in shipped_templates() if it.takes[0].hands == "right"]
+        templates.sort(key=lambda template: template.name != "wave")
+        others = cycle(templates[1:])
         while True:
             npc_id = yield from self._stroll()
             self._watched, self._tried[npc_id] = npc_id, self._seen.time
@@ -141,8 +142,7 @@ class Visitor:
 
     def _gesture(self, template: Template) -> Script:
         """Perform a take of the template, a little askew and unsteadily, and watch the answer."""
-        takes = [take.right[0].points for take in template.takes if take.right]
-        points = np.array(takes[self._rng.integers(len(takes))])
+        points = np.array(template.takes[self._rng.integers(len(template.takes))].right[0].points)
         points = (points - points.mean(axis=0)) * STROKE_SIZE / np.ptp(points, axis=0).max()
         points = points @ (np.eye(3) + self._rng.normal(0, 0.05, (3, 3))) + (0.2, -0.08, 0.0)
         for at in np.linspace(0, len(points) - 1, round(1.4 / TICK)):

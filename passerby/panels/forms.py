@@ -2,6 +2,7 @@
 
 import textwrap
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from passerby.panels.lettering import shortened, width_of
@@ -27,6 +28,10 @@ LABEL_WIDTH = 190
 MOST_IN_A_LINE = 6
 BACK: Ink = (24, 30, 38, 255)
 BUTTON: Ink = (54, 64, 78, 255)
+WELL: Ink = (36, 44, 55, 255)
+BODY = Box(PAD, 106, WIDTH - 2 * PAD, 370)
+"""Between the tabs and the footer."""
+NOTE_SIZE, NOTE_LINE = 18, 23
 
 
 class Button(NamedTuple):
@@ -43,10 +48,25 @@ class Row(NamedTuple):
     words: str = ""
 
 
+class Body(NamedTuple):
+    """For a page that is laid out freely. Its shapes are drawn over its buttons."""
+
+    shapes: list[Shape]
+    buttons: list[tuple[Box, Button]]
+
+
+class Note(NamedTuple):
+    """A line or two above the footer."""
+
+    words: str
+    warns: bool = False
+
+
 class Form:
     """Always the same size, so that turning a page moves nothing from under the pointer.
 
-    A `warning` takes the place of the rows.
+    A `warning` takes the place of the rows, as does a note too long for its own. `act` is given
+    what each button does, to do it.
     """
 
     def __init__(
@@ -55,10 +75,20 @@ class Form:
         rows: Sequence[Row],
         footer: Sequence[Button],
         warning: str = "",
+        *,
+        title: str = "Passerby",
+        body: Body | None = None,
+        note: Note | None = None,
+        act: Callable[[Callable[[], None]], None] = lambda press: press(),
     ) -> None:
+        self._act, lines = act, textwrap.wrap(note.words, 66) if note else []
+        if note and len(lines) > 2:
+            warning, body, lines = note.words, None, []
+        self.shows_body = not warning
         self.buttons: list[tuple[Box, Button]] = []
         self._shapes: list[Shape] = [plate(Box(0, 0, WIDTH, HEIGHT), 22, BACK)]
-        self._shapes.append(text("Passerby", PAD, PAD + BUTTON_HEIGHT / 2, 26, WHITE, bold=True))
+        title = shortened(title, 26, LABEL_WIDTH - 2 * GAP, bold=True)
+        self._shapes.append(text(title, PAD, PAD + BUTTON_HEIGHT / 2, 26, WHITE, bold=True))
         y = self._add_buttons(tabs, PAD + LABEL_WIDTH, PAD) + GAP
         self._shapes.append(plate(Box(PAD, y, WIDTH - 2 * PAD, 2), 1, BUTTON))
         y += 2 * GAP + 2
@@ -67,6 +97,15 @@ class Form:
         for k, line in enumerate(textwrap.wrap(warning, 58, max_lines=12)):
             line = shortened(line, TEXT_SIZE, WIDTH - 2 * PAD)
             self._shapes.append(text(line, PAD, y + (k + 0.5) * LINE, TEXT_SIZE, CORAL))
+        if body:
+            for box, button in body.buttons:
+                self._add_button(box, button)
+            self._shapes += body.shapes
+        for k, line in enumerate(lines):
+            middle = BODY.top + BODY.height - NOTE_LINE * (0.9 + (len(lines) - 1) / 2 - k)
+            ink = CORAL if note and note.warns else WHITE
+            line = shortened(line, NOTE_SIZE, BODY.width)
+            self._shapes.append(text(line, PAD, middle, NOTE_SIZE, ink))
         self._add_buttons(footer, PAD, HEIGHT - PAD - BUTTON_HEIGHT)
         self.panel = Panel(WIDTH, HEIGHT, tuple(self._shapes))
         outlines = (Shape(Kind.OUTLINE, box, WHITE, CORNER) for box, _ in self.buttons)
@@ -78,7 +117,7 @@ class Form:
 
     def layers(self, hovered: int | None) -> tuple[Panel, ...]:
         """What to draw, from the back."""
-        return (self.panel,) if hovered is None else (self.panel, self._outlines[hovered])
+        return (self.panel, *([] if hovered is None else self._outlines[hovered : hovered + 1]))
 
     def _add_choice(self, row: Row, top: float) -> float:
         self._shapes.append(text(row.label, PAD, top + BUTTON_HEIGHT / 2, TEXT_SIZE, GREY))
@@ -100,11 +139,23 @@ class Form:
         for k, button in enumerate(buttons):
             line, column = divmod(k, across)
             box = Box(left + column * (width + GAP), top + line * step, width, BUTTON_HEIGHT)
-            middle = box.left + width / 2, box.top + BUTTON_HEIGHT / 2
-            words = shortened(button.label, TEXT_SIZE, width - 2 * GAP)
-            self._shapes += [
-                plate(box, CORNER, GOLD if button.chosen else BUTTON),
-                text(words, *middle, TEXT_SIZE, INK if button.chosen else WHITE, align=0.5),
-            ]
-            self.buttons.append((box, button))
+            self._add_button(box, button)
         return top + (line + 1) * step
+
+    def _add_button(self, box: Box, button: Button) -> None:
+        middle = box.left + box.width / 2, box.top + box.height / 2
+        words = shortened(button.label, TEXT_SIZE, box.width - 2 * GAP)
+        self._shapes += [
+            plate(box, CORNER, GOLD if button.chosen else BUTTON),
+            text(words, *middle, TEXT_SIZE, INK if button.chosen else WHITE, align=0.5),
+        ]
+        self.buttons.append((box, button._replace(press=partial(self._act, button.press))))
+
+
+def spread(buttons: Sequence[Button], box: Box) -> list[tuple[Box, Button]]:
+    """Side by side, filling a box."""
+    step = (box.width + GAP) / len(buttons)
+    return [
+        (Box(box.left + k * step, box.top, step - GAP, box.height), button)
+        for k, button in enumerate(buttons)
+    ]

@@ -26,9 +26,9 @@ def width_of(line: str, size: float, bold: bool = False) -> float:
     return _painted_width(line, bold) * size / PAINTED_SIZE
 
 
-def shortened(line: str, size: float, room: float) -> str:
+def shortened(line: str, size: float, room: float, *, bold: bool = False) -> str:
     """Cut off, with an ellipsis, where it would be wider than there is room for."""
-    while len(line) > 1 and (width := width_of(line, size)) > room:
+    while len(line) > 1 and (width := width_of(line, size, bold)) > room:
         line = line[: min(int(len(line) * room / width), len(line) - 2)] + "…"
     return line
 

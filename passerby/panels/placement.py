@@ -43,6 +43,11 @@ class InWorld(NamedTuple):
         corner = self.pose.position + left * (panel.width / 2) + up * (panel.height / 2)
         return np.array([corner, -left, -up])
 
+    def points(self, panel: Panel, points: Floats) -> Floats:
+        """From the panel's right, down and toward the reader, to the world."""
+        corner, right, down = self.corner_and_axes(panel)
+        return corner + points @ np.array([right, down, -self.scale * self.pose.forward])
+
     def under(self, panel: Panel, aim: Pose) -> tuple[float, float, float] | None:
         """Where a ray meets the front of the panel, and after how many metres."""
         ahead, left, up = self.pose.axes

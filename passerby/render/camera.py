@@ -58,6 +58,14 @@ class Camera:
             size[1] * (top - upward / ahead) / (top - bottom),
         )
 
+    def ahead_of_pixels(self, pixels: Floats, size: tuple[int, int]) -> Floats:
+        """(n, 3): the points a metre ahead that are seen at those pixels from the top left."""
+        left, right, bottom, top = self.tangents
+        across, up = ((left, top) + pixels / size * (right - left, bottom - top)).T
+        return (
+            self.pose.position + np.column_stack([np.ones(len(up)), -across, up]) @ self.pose.axes
+        )
+
 
 @dataclass(frozen=True)
 class Stereo:

@@ -61,13 +61,15 @@ def foreseeable(world: World) -> Iterator[Panel]:
     answers = (steps for kind in kinds for rule in kind.rules for steps in rule.answers)
     lines = {step.argument: None for steps in answers for step in steps if step.verb == "say"}
     yield from map(cards.speech, list(lines)[:MOST_FORESEEN])
-    yield from (cards.label(_spoken(t.name)) for t in world.templates[:MOST_FORESEEN])
+    yield from (cards.label(_spoken(t.name)) for t in world.gestures.templates[:MOST_FORESEEN])
 
 
 def _verdict(event: Event, answered: bool) -> tuple[str, str]:
     name, nearest, score = (event.detail[key] for key in ("name", "nearest", "score"))
     if name is None:
         likest = f"most like {_spoken(nearest)}, {score:.2f}" if nearest else None
+        if nearest and event.detail["reason"].startswith("it could be"):
+            likest = _spoken(event.detail["reason"])
         return "not recognised", likest or event.detail["reason"]
     if event.npc is None:
         return _spoken(name), f"{score:.2f}  ·  hold someone's eye first"

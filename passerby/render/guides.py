@@ -10,6 +10,7 @@ import numpy as np
 
 from npc.arrays import Floats
 from passerby.panels import cards
+from passerby.panels.figures import Figure
 from passerby.panels.placement import InWorld
 from passerby.panels.shapes import Panel
 from passerby.render.batches import FullScreen
@@ -50,6 +51,8 @@ class Guides:
     """Both from 0, a clear view, to 1."""
     foreground: Sequence[Sign] = ()
     """Shown in front of the world and through any fade, such as the menu."""
+    figure: Figure | None = None
+    """It belongs to the first of those."""
     ray: Floats | None = None
 
 
@@ -72,8 +75,8 @@ class GuideRenderer:
             self._draw_arc(guides.arc, guides.arc_lands)
         for sign in guides.signs:
             self.panels.draw(*sign)
-        for trail in guides.trails:
-            self._lines.draw_trail(trail, guides.trail_age, 0.6 * self._degree)
+        if not guides.foreground:
+            self._draw_trails(guides)
         if guides.fade or guides.vignette:
             self._draw_veil(view.pose, guides)
         if guides.foreground:
@@ -82,6 +85,10 @@ class GuideRenderer:
     def _draw_hands(self, guides: Guides) -> None:
         with self._renderer.solid():
             self._gloves.draw(guides.left, guides.right)
+
+    def _draw_trails(self, guides: Guides) -> None:
+        for trail in guides.trails:
+            self._lines.draw_trail(trail, guides.trail_age, 0.6 * self._degree)
 
     def _draw_arc(self, arc: Floats, lands: bool) -> None:
         colour = (1.0, 0.82, 0.38, 1.0) if lands else (0.9, 0.3, 0.24, 0.8)
@@ -109,6 +116,12 @@ class GuideRenderer:
             self._gloves.draw(guides.left, guides.right)
         for sign in guides.foreground:
             self.panels.draw(*sign)
+        if figure := guides.figure:
+            panel, place, _ = guides.foreground[0]
+            starts, ends = place.points(panel, figure.starts), place.points(panel, figure.ends)
+            widths = figure.widths * math.degrees(READABLE) * self._degree
+            self._lines.draw(starts, ends, figure.colours, widths)
+        self._draw_trails(guides)
         if guides.ray is not None:
             start, end = guides.ray[:1], guides.ray[1:]
             self._lines.draw(start, end, (1.0, 1.0, 1.0, 0.55), 0.2 * self._degree)

@@ -8,6 +8,7 @@ import numpy as np
 
 from npc.arrays import Floats
 from passerby.panels import cards
+from passerby.panels.figures import Figure
 from passerby.panels.placement import OnScreen, screen_scale
 from passerby.panels.shapes import Panel
 from passerby.render.camera import Camera
@@ -35,8 +36,12 @@ class Overlays:
     feedback: Feedback = field(default_factory=Feedback)
     help: cards.Rows = ()
     crosshair: bool = False
+    pen: Floats | None = None
+    """Where the mouse's hand is, between two strokes."""
     diagnostics: Diagnostics | None = None
     menu: Sequence[Panel] = ()
+    figure: Figure | None = None
+    """It belongs to the menu."""
 
 
 class Hud:
@@ -57,7 +62,7 @@ class Hud:
         self._gl.disable(moderngl.DEPTH_TEST)
         for panel, point in over_heads(snapshot, state):
             self._draw_above(panel, camera.on_screen(point, size))
-        self._draw_gesture(overlays.feedback, snapshot.time)
+        self._draw_gesture(overlays.feedback, overlays.pen, snapshot.time)
         if overlays.crosshair:
             self._place(cards.dot(), 0.5, 0.5)
         if overlays.help:
@@ -71,6 +76,16 @@ class Hud:
             self._place(cards.card("Overlay", rows), 1, 0)
         for layer in overlays.menu:
             self._place(layer, 0.5, 0.5)
+        if overlays.figure:
+            self._draw_figure(overlays.figure, overlays.menu[0], camera)
+
+    def _draw_figure(self, figure: Figure, panel: Panel, camera: Camera) -> None:
+        left, top, scale = OnScreen.aligned(panel, self._size, 0.5, 0.5)
+        starts, ends = (
+            camera.ahead_of_pixels(scale * points[:, :2] + (left, top), self._size)
+            for points in (figure.starts, figure.ends)
+        )
+        self._lines.draw(starts, ends, figure.colours, scale * figure.widths)
 
     def _draw_navigation(self, routes: Sequence[Floats]) -> None:
         self._lines.draw(*self._edges, (0.05, 0.3, 0.55, 0.35), 1.2 * self._scale)
@@ -89,9 +104,10 @@ class Hud:
             )
             self._panels.draw(panel, OnScreen(left, max(top, 4), self._scale))
 
-    def _draw_gesture(self, feedback: Feedback, time: float) -> None:
-        for trail in feedback.trails:
-            self._lines.draw_trail(_in_view(trail), time - feedback.drawn_at, 5.5 * self._scale)
+    def _draw_gesture(self, feedback: Feedback, pen: Floats | None, time: float) -> None:
+        dot = [] if pen is None or not feedback.trails else [np.array([pen, pen])]
+        for trail in _in_view([*feedback.trails, *dot]):
+            self._lines.draw_trail(trail, time - feedback.drawn_at, 5.5 * self._scale)
         if opacity := feedback.opacity(time):
             self._place(cards.label(feedback.title, feedback.note), 0.5, 0.96, opacity)
 
@@ -99,10 +115,13 @@ class Hud:
         self._panels.draw(panel, OnScreen.aligned(panel, self._size, across, down), opacity)
 
 
-def _in_view(trail: Floats) -> Floats:
-    """A mouse can draw far beyond the screen. Its trail shrinks to fit, and keeps its shape."""
-    offsets = trail - trail[0]
-    return trail[0] + offsets / max((np.abs(offsets) / TRAIL_ROOM).max(), 1.0)
+def _in_view(trails: Sequence[Floats]) -> list[Floats]:
+    """A mouse can draw far beyond the screen. Its trails shrink to fit, and keep their shape."""
+    if not trails:
+        return []
+    start = trails[0][0]
+    excess = max((np.abs(np.vstack(trails) - start) / TRAIL_ROOM).max(), 1.0)
+    return [start + (trail - start) / excess for trail in trails]
 
 
 def describe_attention(snapshot: Snapshot, state: UserState | None) -> cards.Rows:

@@ -17,7 +17,9 @@ class Lines:
         self._program, self._origin = programs.load("lines", "lines"), origin
         self._batch = Batch(programs.gl, quad(), SEGMENT)
 
-    def draw(self, starts: Floats, ends: Floats, colour: Colour, width: float) -> None:
+    def draw(
+        self, starts: Floats, ends: Floats, colour: Colour | Floats, width: float | Floats
+    ) -> None:
         segments = np.empty(len(starts), SEGMENT)
         segments["start"], segments["end"] = starts - self._origin, ends - self._origin
         segments["colour"], segments["width"] = colour, width

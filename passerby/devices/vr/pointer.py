@@ -17,6 +17,8 @@ DISTANCE, SCALE = 1.15, 0.00145
 BELOW_EYES = math.radians(8)
 RAY_LENGTH = 0.5
 """Metres, when it meets nothing."""
+STILL = 0.04
+"""Metres that a hand may move in a click."""
 
 
 class Pointer:
@@ -26,9 +28,14 @@ class Pointer:
         self.ray: Floats | None = None
         self._side, self._pulse = side, pulse
         self._armed: set[Side] = set()
+        self._pressing: tuple[int, Floats] | None = None
+        """The button and the hand's place, as a trigger that may yet draw was pulled."""
 
-    def update(self, form: Form, controllers: Mapping[Side, Controller]) -> None:
-        """The hand that last pulled its trigger has the ray."""
+    def update(self, form: Form, controllers: Mapping[Side, Controller], draws: bool) -> bool:
+        """The hand that last pulled its trigger has the ray. Returns whether it clicked.
+
+        Where a trigger also `draws`, it clicks as it is let go, and only if the hand kept still.
+        """
         self._armed &= controllers.keys()
         self._armed |= {side for side, held in controllers.items() if held.trigger < RELEASED}
         pulled = next((side for side in self._armed if controllers[side].trigger > PULLED), None)
@@ -42,12 +49,28 @@ class Pointer:
         hovered, self.hovered = self.hovered, form.index_at(*hit[:2]) if hit else None
         lengths = np.array([[0.04], [hit[2] if hit else RAY_LENGTH]])
         self.ray = aim.position + lengths * aim.forward if aim else None
+        if draws:
+            clicked = self._let_go(clicked, aim)
         if self.hovered is not None and clicked:
             self._pulse(self._side, 0.03, 0.6)
             form.buttons[self.hovered][1].press()
             self.hovered = None  # the form may be another now
-        elif self.hovered not in (None, hovered):
+            return True
+        if self.hovered not in (None, hovered):
             self._pulse(self._side, 0.01, 0.2)
+        return False
+
+    def _let_go(self, pulled: bool, aim: Pose | None) -> bool:
+        if pulled and aim and self.hovered is not None:
+            self._pressing = self.hovered, aim.position
+        if self._pressing and not (aim and math.dist(aim.position, self._pressing[1]) < STILL):
+            self._pressing = None
+        if self._side not in self._armed:
+            if self._pressing is None:
+                self.hovered = self.ray = None
+            return False
+        pressing, self._pressing = self._pressing, None
+        return pressing is not None and pressing[0] == self.hovered
 
 
 def ahead_of(head: Pose, distance: float, below: float) -> Pose:

@@ -21,8 +21,6 @@ class Triggers:
         """Where each hand that is in mid-stroke was last seen."""
         self.trails: list[deque[Floats]] = []
         """Of the gesture under way or the last one, in the playspace."""
-        self.used: set[Side] = set()
-        """The hands that made it."""
         self.idle_seconds = 0.0
         self._trail: dict[Side, deque[Floats]] = {}
         self._unseen = dict.fromkeys(SIDES, 0.0)
@@ -53,10 +51,9 @@ class Triggers:
 
     def _begin(self, side: Side, palm: Pose) -> None:
         if not self.drawing:
-            self.trails, self.used = [], set()
+            self.trails = []
         self._trail[side] = deque(maxlen=TRAIL_POINTS)
         self.trails.append(self._trail[side])
-        self.used.add(side)
         self._see(side, palm)
 
     def _continue(

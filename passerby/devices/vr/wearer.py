@@ -37,15 +37,26 @@ class Wearer:
         self._seated: bool | None = None
         self._last_head: Pose | None = None
         self._blink, self._jumped, self._cancelled = 0.0, False, False
+        self._in_menu = self._hands_free = False
 
     def update(
-        self, tracking: Tracking, snapshot: Snapshot, settings: Settings, *, in_menu: bool = False
+        self,
+        tracking: Tracking,
+        snapshot: Snapshot,
+        settings: Settings,
+        *,
+        in_menu: bool = False,
+        records: bool = False,
     ) -> None:
-        """Once for each picture."""
-        paused = in_menu or not (tracking.focused and tracking.view)
-        if in_menu and self.triggers.drawing:  # its triggers are about to click instead
-            self._drop_stroke()
-        self._cancelled |= self.triggers.step(tracking.controllers, tracking.elapsed, paused)
+        """Once for each picture. In a menu that `records`, triggers draw as they do outside."""
+        away, clicks = not (tracking.focused and tracking.view), in_menu and not records
+        paused, self._hands_free = in_menu or away, settings.hands_free
+        if self.triggers.drawing and (clicks or in_menu != self._in_menu):
+            self.drop_stroke()
+        self._in_menu = in_menu
+        self._cancelled |= self.triggers.step(
+            tracking.controllers, tracking.elapsed, away or clicks
+        )
         self.wants_recentring |= tracking.recentred
         controllers = {} if paused else tracking.controllers
         wishes = self._sticks.read(controllers, settings, busy=bool(self.triggers.drawing))
@@ -115,7 +126,14 @@ class Wearer:
         self.view = Stereo(to_world(view.pose), (one, other))
         left, right = (self._hand(side, tracking) for side in SIDES)
         gaze = to_world(tracking.gaze) if tracking.gaze else None
-        self.frame = InputFrame(self.view.pose, left=left, right=right, gaze=gaze, paused=paused)
+        self.frame = InputFrame(
+            self.view.pose,
+            left=left,
+            right=right,
+            gaze=gaze,
+            paused=paused,
+            hands_free=self._hands_free,
+        )
 
     def _hand(self, side: Side, tracking: Tracking) -> Hand | None:
         controller, last_seen = tracking.controllers.get(side), self.triggers.drawing.get(side)
@@ -127,8 +145,8 @@ class Wearer:
     def _jump(self) -> None:
         self._jumped = True
         if self.triggers.drawing:
-            self._drop_stroke()
+            self.drop_stroke()
 
-    def _drop_stroke(self) -> None:
+    def drop_stroke(self) -> None:
         self.triggers.drop()
         self._cancelled = True

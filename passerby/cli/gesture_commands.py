@@ -1,0 +1,102 @@
+"""The options and help of `passerby gestures`."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from passerby.app.options import Options
+from passerby.cli.options import (
+    HELP_FLAGS,
+    PICTURES,
+    BadInput,
+    events_option,
+    output_option,
+    plain_errors,
+    runtime_option,
+)
+
+world_option = click.option(
+    "--world", metavar="WORLD", help="Use the gesture folder that this world names, not your own."
+)
+
+
+@click.group(context_settings=HELP_FLAGS)
+def gestures() -> None:
+    """Teach Passerby your own gestures, and look after them."""
+
+
+@gestures.command()
+@click.argument("name")
+@click.option(
+    "--world", metavar="WORLD", help="Record in this world, and into any folder it names."
+)
+@click.option("--vr", is_flag=True, help="Record in a headset.")
+@runtime_option
+@events_option
+def record(name: str, world: str | None, vr: bool, **given: Any) -> None:
+    """Record a gesture, or add takes to one, and choose how people answer it."""
+    with plain_errors():
+        from gestures.names import gesture_name
+        from passerby.app.live import run_live
+        from passerby.render.context import has_display
+
+        options = Options(vr=vr or bool(given["runtime"]), teach=gesture_name(name), **given)
+        if not (options.vr or has_display()):
+            raise BadInput("recording needs a display, or --vr. Without, use `gestures import`.")
+        run_live(world or "park", None, options)
+
+
+@gestures.command("list")
+@world_option
+@output_option("picture", PICTURES, "Save a sheet that shows each gesture.")
+def list_(world: str | None, picture: Path | None) -> None:
+    """List the gestures, with their takes and answers."""
+    with plain_errors():
+        from passerby.cli.gesture_reports import report_list
+
+        raise SystemExit(report_list(world, picture))
+
+
+@gestures.command()
+@world_option
+@output_option("picture", PICTURES, "Save a plot of what was taken for what.")
+@click.option("--save", is_flag=True, help="Use the suggested threshold from now on.")
+def test(world: str | None, picture: Path | None, save: bool) -> None:
+    """Say how well your gestures are told apart, and suggest a threshold."""
+    with plain_errors():
+        from passerby.cli.gesture_reports import report_test
+
+        raise SystemExit(report_test(world, picture, save))
+
+
+@gestures.command("import")
+@click.argument("paths", nargs=-1, required=True, type=Path, metavar="FILE_OR_FOLDER...")
+@click.option(
+    "--y",
+    type=click.Choice(("up", "down"), case_sensitive=False),
+    help="Which way y points in the files. Unity's do not say.",
+)
+@world_option
+def import_(paths: tuple[Path, ...], y: Any, world: str | None) -> None:
+    """Add gestures from $1, $N or Unity PDollar XML, or from a Passerby template."""
+    with plain_errors():
+        from passerby.cli.gesture_reports import report_import
+
+        raise SystemExit(report_import(world, paths, y))
+
+
+@gestures.command()
+@click.argument("names", nargs=-1, required=True, metavar="NAME...")
+@click.option("--undo", is_flag=True, help="Bring back what was removed.")
+@world_option
+def remove(names: tuple[str, ...], undo: bool, world: str | None) -> None:
+    """Put a gesture aside. Nothing is deleted."""
+    with plain_errors():
+        from passerby.teaching.folder import folder_for
+
+        folder = folder_for(world)
+        for name in names:
+            click.echo(folder.restore(name) if undo else folder.remove(name))
+    if not undo:
+        click.echo("To take that back, run the same command with --undo.")

@@ -1,0 +1,1 @@
+"""Recording, importing, judging and keeping the user's own gestures."""

@@ -1,0 +1,87 @@
+"""Takes as lines on a panel: a small still one, or one replayed in 3D over a floor."""
+
+import math
+
+import numpy as np
+
+from gestures.gesture import Floats
+from gestures.templates import Stroke, Take
+from passerby.panels.figures import Figure, joined, line
+from passerby.panels.shapes import BLUE, GOLD, WHITE, Box, Ink
+
+PITCH, SWAY, SWAY_SECONDS = math.radians(18), math.radians(32), 7.0
+PAUSE = 0.7
+"""Seconds between replays."""
+INKS = {"right": GOLD, "left": BLUE}
+FLOOR: Ink = (120, 136, 158, 110)
+SHADOW: Ink = (6, 9, 14, 255)
+LEAST_SIZE = 0.3
+"""Metres that a stroke under way is scaled as, so that its first twitch does not fill the stage."""
+MOST_POINTS = 200
+
+
+class Sketch:
+    """A take within a cube of side 1, about the origin."""
+
+    def __init__(self, take: Take, least_size: float = 1e-9) -> None:
+        hands = [(it, side) for side in INKS for it in getattr(take, side) if it.points]
+        every = np.vstack([stroke.points for stroke, _ in hands])
+        low, high = every.min(axis=0), every.max(axis=0)
+        size = max((high - low).max(), least_size)
+        self.strokes = [
+            ((points - (low + high) / 2) / size, times, side)
+            for stroke, side in hands
+            for points, times in [_thinned(stroke)]
+        ]
+        self.seconds = max(times[-1] for _, times, _ in self.strokes)
+        self.width, self.height, self.depth = (high - low) / size
+
+    def still(self, box: Box, width: float) -> Figure:
+        """From the front, or from the side as far as it takes to show a push."""
+        turn, parts = math.radians(60) * (self.depth > 1.5 * max(self.width, self.height)), []
+        for points, _, side in self.strokes:
+            flat = _placed(points, box, 0.8, turn, 0.0) * (1, 1, 0)
+            parts += [line(flat, INKS[side], width), line(flat[:1], WHITE, 2.2 * width)]
+        return joined(parts)
+
+    def replayed(self, box: Box, time: float) -> Figure:
+        turn, now = SWAY * math.sin(math.tau * time / SWAY_SECONDS), time % (self.seconds + PAUSE)
+
+        def placed(points: Floats) -> Floats:
+            return _placed(points + (0, 0.1, 0), box, 0.6, turn, PITCH)
+
+        floor, reach = -0.58, 0.56
+        ticks = np.linspace(-reach, reach, 5)
+        across = np.array([[(x, floor, z) for x in (-reach, reach)] for z in ticks])
+        ends = placed(np.vstack([across, across[..., ::-1]]))
+        parts = [Figure.of(ends[:, 0], ends[:, 1], FLOOR, 1.2)]
+        for points, times, side in self.strokes:
+            ink = INKS[side]
+            whole, ground = placed(points), placed(points * (1, 0, 1) + (0, floor, 0))
+            dim = (ink[0] // 3 + 16, ink[1] // 3 + 20, ink[2] // 3 + 26, 255)
+            parts += [line(ground, SHADOW, 4), line(whole, dim, 3)]
+            if drawn := int(np.searchsorted(times, now, "right")):
+                hand = whole[drawn - 1 : drawn]
+                parts += [
+                    line(np.vstack([hand, ground[drawn - 1]]), FLOOR, 1.2),
+                    line(whole[:drawn], ink, 4.5),
+                    line(hand, WHITE, 12),
+                ]
+        return joined(parts)
+
+
+def _thinned(stroke: Stroke) -> tuple[Floats, Floats]:
+    count = len(stroke.points)
+    rows = np.linspace(0, count - 1, min(count, MOST_POINTS)).round().astype(int)
+    times = np.array(stroke.times) if stroke.times else np.linspace(0, 1, count)
+    return np.array(stroke.points)[rows], times[rows]
+
+
+def _placed(points: Floats, box: Box, share: float, turn: float, pitch: float) -> Floats:
+    """Turned, and standing out of the middle of a box."""
+    cos, sin, level, raised = math.cos(turn), math.sin(turn), math.cos(pitch), math.sin(pitch)
+    turned = points @ np.array([[cos, 0, sin], [0, 1, 0], [-sin, 0, cos]])
+    tipped = turned @ np.array([[1, 0, 0], [0, level, raised], [0, -raised, level]])
+    size = share * min(box.width, box.height)
+    middle = box.left + box.width / 2, box.top + box.height / 2, 0.5 * size
+    return middle + size * tipped * (1, -1, 1)

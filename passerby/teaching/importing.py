@@ -1,0 +1,52 @@
+"""Finds and reads gesture files made elsewhere."""
+
+import os
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from gestures import GestureError
+from gestures.templates import read_template
+from gestures.xml_files import Imported, Upright, read_xml
+from worlds import WorldError
+from worlds.errors import located
+from worlds.reading import read_text
+
+MAX_FILES = 50_000
+
+
+def read_all(paths: Sequence[Path], y: Upright | None) -> tuple[list[Imported], list[str]]:
+    """What could be read, and what is wrong with the rest."""
+    found, faults = [], []
+    for path in paths:
+        files = _xml_files(path) if os.path.isdir(path) else [path]  # noqa: PTH112
+        if not files:
+            faults.append(f"{path}: there are no .xml files in it.")
+        for file in files:
+            try:
+                found.append(read_one(file, y))
+            except (GestureError, WorldError) as fault:
+                faults.append(str(fault))
+    return found, faults
+
+
+def read_one(file: Path, y: Upright | None = None) -> Imported:
+    with located(str(file)):
+        text = read_text(file)
+    if file.suffix.lower() == ".json":
+        return Imported(read_template(text, str(file)), "Passerby", "up", guessed=False)
+    return read_xml(text, str(file), y)
+
+
+def _xml_files(folder: Path) -> list[Path]:
+    files: list[Path] = []
+    for seen, file in enumerate(_within(folder)):
+        if seen >= 4 * MAX_FILES or len(files) >= MAX_FILES:
+            raise WorldError(f"{folder}: it holds too many files. The limit is {MAX_FILES:,}.")
+        if file.suffix.lower() == ".xml" and not file.name.startswith("."):
+            files.append(file)
+    return sorted(files)
+
+
+def _within(folder: Path) -> Iterator[Path]:
+    for parent, _, names in os.walk(folder):
+        yield from (Path(parent, name) for name in names)

@@ -1,0 +1,93 @@
+"""One gesture as it is being taught: its takes, and what is doubtful about them."""
+
+from typing import Any
+
+import msgspec
+
+from gestures import GestureError, Recognizer
+from gestures.names import gesture_name
+from gestures.recognizer import teach
+from gestures.templates import Take, Template, check_take
+from npc.spelling import fold
+from passerby.teaching.folder import GestureFolder
+
+MOST_TAKES = 12
+"""At one sitting."""
+CLOSE = 0.05
+"""Scores no further apart than this leave a sloppy performance to chance."""
+
+
+class Lesson:
+    """Each take is on disk at once, as a draft that the next lesson of that name resumes."""
+
+    def __init__(self, folder: GestureFolder, name: str) -> None:
+        self._folder, self._known, name = folder, folder.read(), gesture_name(name)
+        self.earlier = [it for it in self._known.templates if fold(it.name) == fold(name)]
+        like = self.earlier[-1] if self.earlier else Template(name=name, takes=())
+        fresh = msgspec.structs.replace(like, source="recorded", takes=())
+        self.template = msgspec.structs.replace(folder.draft(name) or fresh, name=like.name)
+        self._rivals = self._known.recognizer()
+        self._review()
+
+    @property
+    def name(self) -> str:
+        return self.template.name
+
+    @property
+    def takes(self) -> tuple[Take, ...]:
+        return self.template.takes
+
+    @property
+    def has_response(self) -> bool:
+        return any(fold(rule.gesture) == fold(self.name) for rule in self._known.responses)
+
+    @property
+    def is_shipped(self) -> bool:
+        return any(it.name == self.name for it in self._known.shipped)
+
+    def add(self, take: Take) -> None:
+        if len(self.takes) >= MOST_TAKES:
+            raise GestureError(f"{MOST_TAKES} takes are plenty. Save them, or remove one.")
+        try:
+            check_take(take)
+        except GestureError as cause:
+            raise GestureError(f"That was no take: {cause}.") from None
+        self.change(takes=(*self.takes, take))
+
+    def remove(self, index: int) -> None:
+        self.change(takes=self.takes[:index] + self.takes[index + 1 :])
+
+    def change(self, **changes: Any) -> None:
+        self.template = msgspec.structs.replace(self.template, **changes)
+        self._review()
+        self._folder.keep_draft(self.template)
+
+    def recognizer(self) -> Recognizer:
+        """As it will be once this is saved."""
+        return teach(self._known.recognizer(), [self.template])
+
+    def save(self, steps: list[str] | None) -> None:
+        """Without `steps`, people answer as they did. The draft goes once all else is safe."""
+        if steps is not None:
+            self._folder.set_response(self.name, steps)
+        if self.takes or any(it.name == self.name for it in self._known.own.values()):
+            self._folder.add([self.template], restyle=True)
+        self._folder.keep_draft(msgspec.structs.replace(self.template, takes=()))
+
+    def _review(self) -> None:
+        self.doubts = [self._doubt(index) for index in range(len(self.takes))]
+
+    def _doubt(self, index: int) -> str:
+        gesture, threshold = self.takes[index].gesture(), self._known.threshold
+        # Of only two takes that differ, the later is the odd one.
+        later = self.takes[index + 1 :] if len(self.takes) > 2 else ()
+        others = msgspec.structs.replace(self.template, takes=self.takes[:index] + later)
+        scores = self._rivals.scores(gesture)
+        own = max(
+            scores.pop(self.name, 0.0), teach(Recognizer(), [others]).recognize(gesture).score
+        )
+        judged = bool(others.takes or self.earlier)
+        for rival, score in list(scores.items())[:1]:
+            if score >= threshold + CLOSE or (judged and score >= max(threshold, own - CLOSE)):
+                return f"is too like {rival.replace('_', ' ')} ({score:.2f})"
+        return f"is unlike the others ({own:.2f})" if judged and own < threshold else ""
