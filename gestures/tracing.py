@@ -31,13 +31,13 @@ def trace(gesture: Gesture, *, mend: bool = True) -> Trace:
     """Raises if there is nothing to compare. With `mend`, tracking glitches are taken out."""
     if sum(map(len, gesture.right + gesture.left)) > MAX_POINTS:
         raise GestureError(f"it has more than {MAX_POINTS:,} points")
-    right, left = _cleaned(gesture.right, mend), _cleaned(gesture.left, mend)
+    right, left = cleaned(gesture.right, mend), cleaned(gesture.left, mend)
     if not (right or left):
         raise GestureError("it has no points")
     strokes = right + left
     if right and left:  # joined before any point is dropped, which would put them out of step
         both = _side_by_side(np.vstack(gesture.right), np.vstack(gesture.left))
-        strokes = _cleaned([both], mend) or [_side_by_side(np.vstack(right), np.vstack(left))]
+        strokes = cleaned([both], mend) or [_side_by_side(np.vstack(right), np.vstack(left))]
     points = np.concatenate(strokes)
     starts, at = np.zeros(len(points), np.bool_), 0
     for stroke in strokes:
@@ -59,7 +59,7 @@ def span(points: Floats) -> float:
     return longest
 
 
-def _cleaned(strokes: Sequence[Floats], mend: bool) -> list[Floats]:
+def cleaned(strokes: Sequence[Floats], mend: bool = True) -> list[Floats]:
     return [points for stroke in strokes if len(points := _usable(stroke, mend))]
 
 
@@ -98,11 +98,11 @@ def _drop_excursions(points: Floats, steps: Floats) -> int:
             leapt = row
     for row in range(1, count):
         early, late = row <= longest, row >= count - longest
-        # A touch screen can miss much of a stroke's start, and is known by having no depth.
-        deep = points[row, 2] != points[row - 1, 2]
-        if (early or late) and deep and not (stray[row] or stray[row - 1]) and _is_leap(steps, row):
+        if (early or late) and not (stray[row] or stray[row - 1]) and _is_leap(steps, row):
             rest = points[row:count] if early else points[:row]
-            if steps[row] > 0.75 * span(rest):
+            # A touch screen can miss much of a stroke's start, and is known by having no depth.
+            flat = points[row, 2] == points[row - 1, 2]
+            if steps[row] > (5.0 if flat else 0.75) * span(rest):
                 for beyond in range(0 if early else row, row if early else count):
                     stray[beyond] = True
     kept = 0

@@ -7,10 +7,10 @@ from xml.parsers import expat
 
 import numpy as np
 
-from gestures.gesture import Floats, GestureError
+from gestures.gesture import Floats, Gesture, GestureError
 from gestures.names import LONGEST_NAME, gesture_name, is_name_character
 from gestures.templates import Stroke, Take, Template, check_take
-from gestures.tracing import MAX_POINTS
+from gestures.tracing import MAX_POINTS, cleaned, span
 
 Upright: TypeAlias = Literal["up", "down"]
 MAX_DEPTH = 16
@@ -33,7 +33,7 @@ def read_xml(content: str, file: str, y: Upright | None = None) -> Imported:
         points = np.vstack(strokes)
         # Unity's screen has y up, and the asset's demo turns that over by negating it.
         usual: Upright = "up" if dialect == "Unity" and np.median(points[:, 1]) > 0 else "down"
-        take = Take(right=tuple(_in_metres(stroke, points, y or usual) for stroke in strokes))
+        take = _in_metres(strokes, y or usual)
         check_take(take)
         name = _name(about.get("name", ""), numbered=dialect == "$1")
     except GestureError as cause:
@@ -105,13 +105,17 @@ def _number(attributes: dict[str, str], key: str) -> float:
     return value
 
 
-def _in_metres(stroke: Floats, whole: Floats, y: Upright) -> Stroke:
+def _in_metres(strokes: list[Floats], y: Upright) -> Take:
     """Scaled by a power of ten, so that the file's own digits can still be seen."""
-    size = max(np.ptp(whole[:, :3], axis=0).max(), 1e-30)
-    unit = 10.0 ** math.ceil(math.log10(size))
-    points = stroke[:, :3] / unit * (1, 1 if y == "up" else -1, -1)
-    timed = np.ptp(whole[:, 3]) > 0
-    return Stroke.of(points, (stroke[:, 3] - whole[:, 3].min()) / 1000 if timed else None)
+    sound, times = cleaned(Gesture(it[:, :3] for it in strokes).right), np.vstack(strokes)[:, 3]
+    unit = 10.0 ** math.ceil(math.log10(max(span(np.vstack(sound)) if sound else 0, 1e-30)))
+    axes, start = np.array([1, 1 if y == "up" else -1, -1]) / unit, times.min()
+    return Take(
+        tuple(
+            Stroke.of(it[:, :3] * axes, (it[:, 3] - start) / 1000 if np.ptp(times) else None)
+            for it in strokes
+        )
+    )
 
 
 def _name(written: str, *, numbered: bool) -> str:

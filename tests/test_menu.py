@@ -1,14 +1,13 @@
 """The menu, its settings file, and moving between worlds."""
 
 import tomllib
-from itertools import combinations
 from pathlib import Path
 
 import pytest
-import shapely
 from hypothesis import given
 from hypothesis import strategies as st
 from meetings import SQUARE
+from menus import assert_tidy, press
 from msgspec.structs import asdict
 
 from passerby.app.controls import HELP
@@ -18,16 +17,10 @@ from passerby.app.session import Session
 from passerby.app.signposts import help_page
 from passerby.audio.speakers import Speakers
 from passerby.errors import PasserbyError
-from passerby.panels.shapes import Kind
 from passerby.settings import SavedSettings, Settings, read_settings
 from worlds import InputFrame, Pose
 
 SAMPLE = Path(__file__).with_name("samples") / "settings-1.toml"
-
-
-def press(menu, *labels):
-    for label in labels:
-        next(button for _, button in menu.form.buttons if button.label == label).press()
 
 
 @pytest.fixture
@@ -49,8 +42,8 @@ def test_every_choice_is_remembered_and_every_default_is_on_offer(open_menu):
         assert getattr(Settings(), key) in options.values()
         for label, value in options.items():
             menu = open_menu()
-            menu.tracks_eyes = True
-            press(menu, "World" if key == "volume" else "Comfort", label)
+            menu.tracks_eyes = menu.in_headset = True
+            press(menu, {"volume": "World", "hands_free": "Gestures"}.get(key, "Comfort"), label)
             assert getattr(menu.settings, key) == getattr(open_menu().settings, key) == value
 
 
@@ -64,11 +57,7 @@ def test_on_the_fullest_pages_nothing_overlaps_or_sticks_out(open_menu, rows):
     pages = menu.every_page()
     menu.refuse("W" * 70 + " went wrong." * 200)
     for form in [*pages, menu.form]:
-        texts = [s.box for s in form.panel.shapes if s.kind == Kind.TEXT and s.text]
-        for boxes in (texts, [box for box, _ in form.buttons]):
-            areas = [shapely.box(x, y, x + width, y + height) for x, y, width, height in boxes]
-            assert all(shapely.box(0, 0, form.panel.width, form.panel.height).contains(areas))
-            assert not any(a.intersects(b) for a, b in combinations(areas, 2))
+        assert_tidy(form)
 
 
 @pytest.mark.parametrize(

@@ -91,7 +91,7 @@ def test_a_wave_begun_during_the_dwell_is_answered(meet):
 
 
 def test_an_unknown_shape_is_reported_and_not_answered(meet):
-    meeting = meet(npc(personality="friendly")).look("ada", 2).gesture("circle")
+    meeting = meet(npc(personality="friendly")).look("ada", 2).gesture("caret")
     assert meeting.of("gesture")[0].detail["name"] is None
     assert not meeting.of("response")
 

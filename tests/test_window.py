@@ -130,6 +130,52 @@ def test_from_walking_up_to_being_waved_at(player, tmp_path):
     assert player.process.wait(60) == 0
 
 
+def test_a_gesture_is_recorded_with_the_mouse_and_answered_after_a_restart(start, write, home):
+    world = write("w.toml", f"{SQUARE}\n[user]\nat = [0, 0]\nfacing = 0\n{npc()}")
+    player, next_button = start("gestures", "record", "Zorro", "--world", world), (880, 588)
+    draft = home / "gestures/unsaved/zorro.json"
+
+    def perform(points, takes):
+        player.do("mousemove", 400, 260)
+        player.draw(points)
+        player.until(
+            lambda: draft.exists() and draft.read_text().count("points") == takes, "a take"
+        )
+
+    player.until(lambda: player.dark(*MENU), "the recorder")
+    perform(stroke("z", 31), 1)
+    stage = (slice(195, 455), slice(315, 620))
+    first = player.screen()[stage]
+    player.until(lambda: (player.screen()[stage] != first).any(axis=2).sum() > 500, "the replay")
+    perform(stroke("v", 31), 2)
+    player.until(
+        lambda: (player.screen()[515:555] == (255, 138, 118)).all(axis=2).any(), "a warning"
+    )
+    player.click(640, 588)
+    perform(stroke("z", 31) * (1, 0.8, 1), 2)
+    for spot in (next_button, next_button, (735, 314), (735, 418)):  # to Answer, Bow, Add words
+        player.click(*spot)
+    player.do("type", "Ha, hop!x")
+    player.do("key", "BackSpace", "key", "Return")
+    player.click(*next_button)
+
+    def is_answered():
+        player.hears("engaged")
+        player.draw(stroke("z", 40) * (0.9, 1.1, 1))
+        assert player.hears("gesture")["detail"]["name"] == "Zorro"
+        assert player.hears("response")["detail"]["steps"][1:] == ["play bow", "say Ha, hop!"]
+
+    is_answered()
+    player.process.kill()
+    player.process.wait()
+    player = start(world)
+    is_answered()
+    player.do("keydown", "space")
+    player.draw(np.linspace((0, 0), (0.03, 0.3), 12))
+    player.until(lambda: player.events("gesture")[1:], "two hands")
+    assert player.hears("gesture")["detail"]["name"] == "cheer"
+
+
 def test_the_menu_is_worked_with_the_mouse(player, home):
     click = player.click
     player.until(lambda: not player.dark(*MENU), "the first picture")

@@ -55,12 +55,12 @@ class Gesturing:
 
     def learn(self, repertoire: Repertoire) -> None:
         self._recognizer = repertoire.recognizer()
-        self._openings, self._most_strokes = Recognizer(threshold=0.6), 1
+        self._openings, self._most_strokes = Recognizer(), 1
         for template in repertoire.own.values():
             for take in template.takes:
                 self._most_strokes = max(self._most_strokes, take.strokes)
                 for opening in take.openings():
-                    self._openings.add("", opening, mirror=template.mirror, directed=False)
+                    self._openings.add("", opening, mirror=template.mirror)
 
     def attempt(self, user: str) -> Attempt | None:
         return self._strokes[user].attempt

@@ -50,7 +50,8 @@ class Controls:
         self.shows_help, self.shows_overlay, self.wants_picture = True, False, False
         self._active, self._cursor = True, (-1, -1)
         window.push_handlers(self)
-        window.push_handlers(Typist(menu))
+        self._typist = Typist(menu)  # pyglet does not keep its handlers alive
+        window.push_handlers(self._typist)
 
     @property
     def paused(self) -> bool:

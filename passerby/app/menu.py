@@ -142,6 +142,7 @@ class Menu:
             *[Row("Go on with", own)] * bool(own),
             *[self._choice("hands_free")] * self.in_headset,
             *(Row(name, words=how) for name, how in SHIPPED_GESTURES),
+            *[Row("Both hands", words="hold Space too, and draw → or ↑")] * (not self.in_headset),
         ]
 
     def _choice(self, key: str) -> Row:

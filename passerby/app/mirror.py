@@ -24,7 +24,8 @@ class Mirror:
         self._window, self._menu, self._key, self._due = window, menu, key, 0.0
         window.set_vsync(False)  # or the monitor would pace the headset
         window.push_handlers(self)
-        window.push_handlers(Typist(menu))
+        self._typist = Typist(menu)  # pyglet does not keep its handlers alive
+        window.push_handlers(self._typist)
 
     def open(self, title: str) -> None:
         self._window.set_caption(f"Passerby: {title}, in VR. R recentres, Ctrl+Q quits.")

@@ -31,7 +31,7 @@ BUTTON: Ink = (54, 64, 78, 255)
 WELL: Ink = (36, 44, 55, 255)
 BODY = Box(PAD, 106, WIDTH - 2 * PAD, 370)
 """Between the tabs and the footer."""
-NOTE_SIZE, NOTE_LINE = 18, 23
+NOTE_SIZE, NOTE_LINE = 18, 24
 
 
 class Button(NamedTuple):

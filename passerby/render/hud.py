@@ -119,7 +119,7 @@ def _in_view(trails: Sequence[Floats]) -> list[Floats]:
     """A mouse can draw far beyond the screen. Its trails shrink to fit, and keep their shape."""
     if not trails:
         return []
-    start = trails[0][0]
+    start = np.mean([trail[0] for trail in trails], axis=0)
     excess = max((np.abs(np.vstack(trails) - start) / TRAIL_ROOM).max(), 1.0)
     return [start + (trail - start) / excess for trail in trails]
 

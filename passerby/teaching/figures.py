@@ -4,8 +4,9 @@ import math
 
 import numpy as np
 
-from gestures.gesture import Floats
+from gestures.gesture import Floats, Gesture
 from gestures.templates import Stroke, Take
+from gestures.tracing import cleaned, span
 from passerby.panels.figures import Figure, joined, line
 from passerby.panels.shapes import BLUE, GOLD, WHITE, Box, Ink
 
@@ -24,14 +25,13 @@ class Sketch:
     """A take within a cube of side 1, about the origin."""
 
     def __init__(self, take: Take, least_size: float = 1e-9) -> None:
-        hands = [(it, side) for side in INKS for it in getattr(take, side) if it.points]
-        every = np.vstack([stroke.points for stroke, _ in hands])
+        hands = [(*_thinned(it), side) for side in INKS for it in getattr(take, side)]
+        hands = [hand for hand in hands if len(hand[0])]
+        every = np.vstack([points for points, _, _ in hands])
         low, high = every.min(axis=0), every.max(axis=0)
         size = max((high - low).max(), least_size)
         self.strokes = [
-            ((points - (low + high) / 2) / size, times, side)
-            for stroke, side in hands
-            for points, times in [_thinned(stroke)]
+            ((points - (low + high) / 2) / size, times, side) for points, times, side in hands
         ]
         self.seconds = max(times[-1] for _, times, _ in self.strokes)
         self.width, self.height, self.depth = (high - low) / size
@@ -71,10 +71,14 @@ class Sketch:
 
 
 def _thinned(stroke: Stroke) -> tuple[Floats, Floats]:
-    count = len(stroke.points)
-    rows = np.linspace(0, count - 1, min(count, MOST_POINTS)).round().astype(int)
-    times = np.array(stroke.times) if stroke.times else np.linspace(0, 1, count)
-    return np.array(stroke.points)[rows], times[rows]
+    """And without the far-flung glitches that the recognizer ignores, which would dwarf it."""
+    [points], rows = Gesture([stroke.points]).right, np.empty(0, int)
+    for sound in cleaned([points]):
+        low, high, room = sound.min(axis=0), sound.max(axis=0), span(sound) / 4
+        rows = np.flatnonzero(((points >= low - room) & (points <= high + room)).all(axis=1))
+    rows = rows[np.linspace(0, len(rows) - 1, min(len(rows), MOST_POINTS)).round().astype(int)]
+    times = np.array(stroke.times) if stroke.times else np.linspace(0, 1, len(points))
+    return points[rows], times[rows]
 
 
 def _placed(points: Floats, box: Box, share: float, turn: float, pitch: float) -> Floats:

@@ -43,6 +43,7 @@ RESPONSES_HEAD = """\
 # These are a personality's ordinary rules. Edit them freely.
 
 version = 1
+
 """
 
 

@@ -203,9 +203,7 @@ class Recorder:
             return body, Note(f"Take {doubted[0] + 1} {lesson.doubts[doubted[0]]}.", warns=True)
         if len(takes) >= ENOUGH:
             return body, Note("That is enough. More takes, a little varied, make it surer.")
-        more = (
-            "These add to its earlier takes." if lesson.earlier else f"{ENOUGH} takes are enough."
-        )
+        more = "These add to its earlier takes." if lesson.earlier else f"Make it {ENOUGH} times."
         return body, Note("Good. And again." if takes else more)
 
     def _try_page(self, lesson: Lesson) -> tuple[Body, Note]:

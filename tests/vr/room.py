@@ -1,4 +1,4 @@
-"""A person in a room, as runtimes see them: x right, y up, z back. Nothing here is Passerby's."""
+"""A person in a room, as runtimes see them: x right, y up, z back."""
 
 import json
 import time
@@ -7,6 +7,8 @@ from dataclasses import dataclass, field
 import numpy as np
 from meetings import stroke
 from scipy.spatial.transform import Rotation
+
+from passerby.devices.vr import pointer
 
 # Lopsided, and no mirror images of each other: left, right, bottom, top.
 TANGENTS = [(-1.2, 0.8, -1.1, 0.9), (-0.7, 1.15, -1.05, 0.95)]
@@ -111,6 +113,22 @@ class Room:
                 self.wait(0.2)
             hand.trigger = 1.0
             self.moment()
+
+    def point_at(self, x, y, size=(720, 556)):
+        """A point of the menu, which opened while the head faced the way that the body does."""
+        right, up = (x - size[0] / 2) * pointer.SCALE, (size[1] / 2 - y) * pointer.SCALE
+        facing = self.body.turn * Rotation.from_euler("X", -pointer.BELOW_EYES)
+        self.right.aim_at(self.head.position + facing.apply((right, up, -pointer.DISTANCE)))
+        self.moment()
+
+    def click(self, menu, label):
+        """`menu` is a twin of the application's, which says where the buttons are."""
+        box, button = next(it for it in menu.form.buttons if it[1].label == label)
+        self.point_at(box.left + box.width / 2, box.top + box.height / 2)
+        self.right.trigger = 1.0
+        self.moment()
+        self.let_go()
+        button.press()
 
     def trail(self):
         """How many pixels of the two eyes are the trail's gold."""

@@ -10,7 +10,6 @@ from scipy.spatial.transform import Rotation
 
 from passerby.app.destinations import Destination
 from passerby.app.menu import Menu
-from passerby.devices.vr import pointer
 from passerby.settings import SavedSettings
 
 pytestmark = pytest.mark.vr
@@ -82,20 +81,6 @@ def test_nothing_is_compiled_or_imported_in_mid_run(steamvr, write):
     assert compiled > 20 and frozen > 100_000
 
 
-def click(room, menu, label):
-    """`menu` is a twin of the application's, which says where the buttons are."""
-    form, (box, button) = menu.form, next(b for b in menu.form.buttons if b[1].label == label)
-    right = (box.left + box.width / 2 - form.panel.width / 2) * pointer.SCALE
-    up = (form.panel.height / 2 - box.top - box.height / 2) * pointer.SCALE
-    facing = room.body.turn * Rotation.from_euler("X", -pointer.BELOW_EYES)
-    room.right.aim_at(room.head.position + facing.apply((right, up, -pointer.DISTANCE)))
-    room.moment()
-    room.right.trigger = 1.0
-    room.moment()
-    room.let_go()
-    button.press()
-
-
 def test_choices_in_the_menu_take_effect_and_are_remembered(steamvr, write, home):
     place = Destination(str(write("yard.toml", START + npc(at=(-3, 0), facing=0))))
     menu = Menu(SavedSettings(None), place, place.load())
@@ -103,7 +88,7 @@ def test_choices_in_the_menu_take_effect_and_are_remembered(steamvr, write, home
     steamvr.start(place.world, *LOGGED).press_menu()
     for label in ("20", "Comfort", "90°", "Left", "Quit", "Really quit?"):
         assert steamvr.process.poll() is None
-        click(steamvr, menu, label)
+        steamvr.click(menu, label)
         menu.destination = None
     assert steamvr.ends() == 0
     assert steamvr.events("restarted")[0]["detail"] == {"world": "yard", "count": 20}

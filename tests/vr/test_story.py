@@ -1,7 +1,14 @@
 """The same visit through each runtime. `--vr` has to find the one that is there."""
 
+import numpy as np
 import pytest
-from meetings import SQUARE, npc
+from meetings import SQUARE, npc, stroke
+
+from passerby.app.destinations import Destination
+from passerby.app.menu import Menu
+from passerby.settings import SavedSettings
+from passerby.teaching.folder import GestureFolder
+from worlds import Hand, InputFrame, Pose
 
 pytestmark = pytest.mark.vr
 START = f"{SQUARE}\n[user]\nat = [0, 0]\nfacing = 0\n"
@@ -31,6 +38,50 @@ def test_walking_up_waving_and_being_answered(room, write):
     assert room.hears("gesture")["detail"]["name"] == "wave"
     assert "play wave" in room.hears("response")["detail"]["steps"]
     assert room.hears("said")["npc"] == "ada"
+
+
+def test_recording_a_gesture_and_being_answered(room, write, home, tmp_path):
+    world = write("w.toml", START + npc())
+    here = Destination(str(world))
+    twin = Menu(SavedSettings(None), here, here.load())
+    twin.in_headset, twin.folder = True, GestureFolder(tmp_path / "twin")
+    room.start(world, *LOGGED)
+    room.hears("engaged")
+    room.press_menu(0.2)
+    for label in ("Gestures", "Record a gesture", "z", "Next"):
+        room.click(twin, label)
+
+    def takes():
+        draft = GestureFolder(home / "gestures").draft("z")
+        return len(draft.takes) if draft else 0
+
+    for count, shape in enumerate(("z", "z", "caret"), 1):
+        room.point_at(100, 500)  # a stroke that begins over Close is no click
+        room.draw(shape)
+        room.let_go()
+        room.until(lambda count=count: takes() == count, "a take")
+        twin.recorder.watch(perform(shape))
+    room.right.position = room.at(0.3, 1.1, 0.3)
+    room.until(lambda: room.trail() > 150, "the replay")
+    room.click(twin, "Remove take")
+    room.until(lambda: takes() == 2, "the removal")
+    assert not room.events("gesture") + room.events("released")
+    for label in ("Next", "Next", "Bow", "Save"):
+        room.click(twin, label)
+
+    room.draw("z")
+    room.let_go()
+    assert room.hears("gesture")["detail"]["name"] == "z"
+    assert "play bow" in room.hears("response")["detail"]["steps"]
+    [saved] = GestureFolder(home / "gestures").read().own.values()
+    drawn = np.array(saved.takes[0].right[0].points)
+    assert drawn[-1] - drawn[0] == pytest.approx((0.3, -0.3, 0), abs=0.03)
+
+
+def perform(shape):
+    head = Pose((0, 0, 1.6))
+    hands = [Hand(Pose((0.5, -x, y)), True) for x, y, _ in stroke(shape)]
+    return [InputFrame(head, right=hand) for hand in [*hands, None]]
 
 
 def test_lost_focus_a_sleeping_controller_and_recentring_and_then_death(room, write, home):
