@@ -1,17 +1,26 @@
 """Makes the pictures in these docs with the product itself: uv run docs/make_pictures.py"""
 
+import os
 import subprocess
 import sys
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
+import numpy as np
+
+from passerby.app.destinations import Destination
+from passerby.app.menu import Menu
 from passerby.app.startup import prepare_models
 from passerby.devices.visitor import Visitor
 from passerby.devices.vr.poses import compose
+from passerby.devices.walker import Walker
 from passerby.render.camera import Camera, Stereo
 from passerby.render.context import open_window
 from passerby.render.guides import GuideRenderer, Guides
+from passerby.render.hud import Hud, Overlays
 from passerby.render.renderer import Renderer
-from worlds import Pose, Simulation, load_world
+from passerby.settings import SavedSettings
+from worlds import Hand, InputFrame, Pose, Simulation, load_world
 
 DOCS = Path(__file__).parent
 
@@ -35,8 +44,35 @@ def both_eyes(gl, size=(720, 640)):
     return renderer.picture()
 
 
+def recorder(gl, size=(1100, 680)):
+    """Three generated takes of a heart, and a fourth that went wrong."""
+    park, rng = Destination("park"), np.random.default_rng(1)
+    world = park.load()
+    menu, head = Menu(SavedSettings(None), park, world), Walker(world).head
+    menu.record("heart")
+    for share in (1, 1, 0.45, 1):
+        t = np.linspace(0, share * 2 * np.pi, 130)
+        up = 13 * np.cos(t) - 5 * np.cos(2 * t) - 2 * np.cos(3 * t) - np.cos(4 * t)
+        heart = np.column_stack([0 * t, -16 * np.sin(t) ** 3, up]) / 90
+        heart = heart @ (np.eye(3) + rng.normal(0, 0.08, (3, 3))) @ head.axes + head.position
+        hands = [*(Hand(Pose(point), True) for point in heart), None]
+        menu.recorder.watch([InputFrame(head, right=hand) for hand in hands])
+    menu.recorder.watch([InputFrame(head)] * 105)
+    renderer, camera = Renderer(gl, world, prepare_models()), Camera.for_screen(head, size)
+    renderer.draw(snapshot := Simulation(world).snapshot(), camera, size)
+    overlays = Overlays(menu=menu.form.layers(None), figure=menu.recorder.figure())
+    Hud(renderer, world, "me").draw(snapshot, camera, size, overlays)
+    return renderer.picture()
+
+
+def passerby(*arguments):
+    subprocess.run([sys.executable, "-m", "passerby", *arguments], check=True)
+
+
 if __name__ == "__main__":
-    window, gl = open_window()
+    home, (window, gl) = TemporaryDirectory(), open_window()
+    os.environ["PASSERBY_HOME"] = home.name
+    recorder(gl).save(DOCS / "recorder.jpg", quality=90)
     both_eyes(gl).save(DOCS / "vr.jpg", quality=88)
-    walk = ["--seconds", "12", "--screenshot", DOCS / "park.jpg"]
-    subprocess.run([sys.executable, "-m", "passerby", *walk], check=True)
+    passerby("--seconds", "12", "--screenshot", DOCS / "park.jpg")
+    passerby("gestures", "list", "--picture", DOCS / "gestures.png")

@@ -64,10 +64,10 @@ def test_from_naming_to_saving(open_menu, folder):
     ]:
         perform(menu, points)
         assert said in words(menu)
-    press(menu, "Remove take")
+    press(menu, "Remove take 3")
     perform(menu, stroke("circle"))
     assert "Take 3 is too like circle" in words(menu)
-    press(menu, "Remove take", "☑ Left hand mirrors", "Next")
+    press(menu, "Remove take 3", "☑ Left hand mirrors", "Next")
     perform(menu, stroke("z")[:100], pause=0)
     assert "z 2 0.8" in words(menu) and "Recognised" not in words(menu)
     perform(menu, stroke("z")[100:])

@@ -26,6 +26,9 @@ def assert_is_the_sample(world):
     assert ground.paths.area == pytest.approx(108, abs=2)
     assert [prop.kind for prop in world.props] == ["bench", "tree", "bush", "tree", "bush"]
     assert [(s.position, s.volume, s.every) for s in world.sounds] == [((5, 8, 4), 0.5, 30)]
+    known = world.gestures
+    assert (known.threshold, len(known.shipped), world.hands_free) == (0.75, 6, True)
+    assert known.responses[0].gesture == known.own["template-1.json"].name == "tick"
     assert (world.start, world.start_heading) == ((2, 2), math.pi / 4)
     assert (world.attention.look_away_grace, world.attention.hold_to_engage) == (0, 1.5)
     assert (world.count, world.goals) == (12, ((25, 12.5), (3, 12.5)))

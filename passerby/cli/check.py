@@ -22,7 +22,13 @@ from worlds import World, WorldError, load_world
 from worlds.errors import located
 from worlds.personalities import SHIPPED, Personalities
 from worlds.reading import read_text
-from worlds.repertoire import RecognizerFile, read_recognizer_file, read_repertoire, stem_name
+from worlds.repertoire import (
+    RESPONSES,
+    RecognizerFile,
+    read_recognizer_file,
+    read_repertoire,
+    stem_name,
+)
 from worlds.sounds import read_sound_file
 from worlds.tables import parse_toml
 from worlds.world_file import WorldFile
@@ -67,7 +73,7 @@ def _library(path: Path) -> Personalities:
     """A personality may name the user's gestures, and those in or just under its own folder."""
     beside = [*path.parent.glob("*.json"), *path.parent.glob("*/*.json")]
     with stage("Compiling the recognizer"):
-        known = read_repertoire(own_folder()).names
+        known = read_repertoire(path.parent if path.name == RESPONSES else own_folder()).names
     return Personalities([*known, *(it for it in map(stem_name, beside) if it not in known)])
 
 

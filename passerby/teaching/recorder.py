@@ -167,7 +167,9 @@ class Recorder:
             body = self._name.body("What is the gesture called?")
         elif page == TAKES:
             body, note = self._takes_page(lesson)
-            undo = Button("Remove take", lambda: lesson.remove(self._selected))
+            undo = Button(
+                f"Remove take {self._selected + 1}", lambda: lesson.remove(self._selected)
+            )
             footer[1:1] = [undo] * bool(lesson.takes)
         elif page == TRY:
             body, note = self._try_page(lesson)

@@ -62,8 +62,11 @@ def test_recording_a_gesture_and_being_answered(room, write, home, tmp_path):
         room.until(lambda count=count: takes() == count, "a take")
         twin.recorder.watch(perform(shape))
     room.right.position = room.at(0.3, 1.1, 0.3)
-    room.until(lambda: room.trail() > 150, "the replay")
-    room.click(twin, "Remove take")
+    room.point_at(500, 300)
+    room.wait(1.5)
+    gold = room.trail()
+    room.until(lambda: abs(room.trail() - gold) > 20, "the replay to move")
+    room.click(twin, "Remove take 3")
     room.until(lambda: takes() == 2, "the removal")
     assert not room.events("gesture") + room.events("released")
     for label in ("Next", "Next", "Bow", "Save"):

@@ -1,0 +1,112 @@
+"""How well real people's gestures are read: uv run benchmarks/accuracy.py FOLDER
+
+FOLDER holds the corpora that CONTRIBUTING.md lists. Each is JSON Lines of `label`, `subject` and
+`strokes`, with `hands` if there are two. In 2D, y points down; in 3D, z points forward.
+"""
+
+import gzip
+import json
+import sys
+from collections import defaultdict
+from pathlib import Path
+
+import numpy as np
+
+from gestures import Gesture, Recognizer
+from worlds import TICK, Hand, InputFrame, Pose
+from worlds.gesturing import Attending, Gesturing
+from worlds.repertoire import read_repertoire
+
+sys.path.append(str(Path(__file__).parents[1] / "tests"))
+import fidgeting
+
+ROUNDS, FIDGETING_MINUTES = 5, 120
+
+
+def read(name):
+    with gzip.open(Path(sys.argv[1], f"{name}.jsonl.gz")) as lines:
+        for record in map(json.loads, lines):
+            drawn = [np.array(stroke, float) for stroke in record["strokes"]]
+            drawn = [stroke * ((1, -1), (1, 1, -1))[stroke.shape[1] - 2] for stroke in drawn]
+            yield record | {"drawn": drawn}
+
+
+def as_gesture(record):
+    return (
+        Gesture(record["drawn"][:1], record["drawn"][1:])
+        if "hands" in record
+        else Gesture(record["drawn"])
+    )
+
+
+def learnt(name, teachers):
+    """How often the right gesture is nearest, and accepted. `teachers` picks what is learnt."""
+    rng, people, outcomes = np.random.default_rng(0), defaultdict(lambda: defaultdict(list)), []
+    for record in read(name):
+        people[record["subject"]][record["label"]].append(as_gesture(record))
+    for person in ROUNDS * list(people):
+        recognizer, tests = Recognizer(), {}
+        strangers = rng.permutation([other for other in people if other != person])[:3]
+        for label, takes in people[person].items():
+            tests[label], *own = rng.permutation(takes)
+            theirs = [rng.choice(people[stranger][label]) for stranger in strangers]
+            for take in teachers(own, theirs):
+                recognizer.add(label, take, directed=name != "mmg")
+        matches = {label: recognizer.recognize(test) for label, test in tests.items()}
+        outcomes += [(it.nearest == label, it.name == label) for label, it in matches.items()]
+    return "{:.1%} nearest, {:.1%} accepted".format(*np.mean(outcomes, axis=0))
+
+
+def share(gestures, names):
+    shipped = Recognizer.default()
+    found = [shipped.recognize(gesture).name in names for gesture in gestures]
+    return f"{np.mean(found):.0%} of {len(found)}"
+
+
+def real_waves():
+    """One actor's style waves with the fingers alone, which no controller would see."""
+    for record in read("wave"):
+        if record["label"] in ("wave_left", "wave_right") and record["subject"] != "feminine":
+            yield record, record["drawn"][record["hands"].index(record["hand"])]
+
+
+def spotted(frames):
+    gesturing = Gesturing(read_repertoire(None), hands_free=True)
+    return sum(len(gesturing.step({"": frame}, {"": Attending()}, TICK)) for frame in frames)
+
+
+def as_frames(record, stroke):
+    """From 30 Hz to 90, for someone who faces +x. The head's joint is 8 cm under the eyes."""
+    head = Pose((0, 0, record["head"]["pos"][1] + 0.08))
+    ticks, samples = np.arange(3 * len(stroke) - 2) / 3, np.arange(len(stroke))
+    x, y, z = (np.interp(ticks, samples, axis) for axis in stroke.T)
+    return [
+        InputFrame(head, **{record["hand"]: Hand(Pose(at))}) for at in zip(-z, -x, y, strict=True)
+    ]
+
+
+if __name__ == "__main__":
+    for name in ("dollar1", "mmg", "letters3d", "vive", "midair26"):
+        print(f"{name}, a take each from three others: {learnt(name, lambda own, theirs: theirs)}")
+        if name != "midair26":
+            print(f"{name}, three takes of their own: {learnt(name, lambda own, theirs: own[:3])}")
+    print("The shipped set:")
+    every = Recognizer.default().names
+    for name in ("dollar1", "midair26", "sfinge"):
+        records = list(read(name))
+        for label in ("v", "circle"):
+            theirs = [as_gesture(it) for it in records if it["label"] == label]
+            print(f"  {name}, {label}: {share(theirs, [label])}")
+        others = [as_gesture(it) for it in records if it["label"] not in ("v", "circle", "x")]
+        print(f"  {name}, other shapes taken for one: {share(others, every)}")
+    middles = [Gesture(**{it["hand"]: [s[len(s) // 2 - 37 :][:75]]}) for it, s in real_waves()]
+    print(f"  the middle 2.5 s of a wave: {share(middles, ['wave'])}")
+    raised = [as_gesture(it) for it in read("wave") if it["label"] == "raise_both"]
+    print(f"  both hands raised, as cheer: {share(raised, ['cheer'])}")
+    stray = [it["drawn"][0] for it in read("nongesture")]
+    large = [Gesture([stroke]) for stroke in stray if np.ptp(stroke, axis=0).max() >= 0.1]
+    print(f"  stray motion of 10 cm or more: {share(large, every)}")
+    counts = np.bincount([spotted(as_frames(*wave)) for wave in real_waves()])
+    print(f"Hands-free. Real waves spotted 0, 1, 2... times: {counts.tolist()}")
+    false = spotted(fidgeting.frames(1, FIDGETING_MINUTES))
+    print(f"False waves in {FIDGETING_MINUTES} minutes of generated fidgeting: {false}")
