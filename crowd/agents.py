@@ -1,45 +1,77 @@
-"""What the crowd keeps about each agent: one record, in coordinates local to the navmesh."""
+"""What the crowd keeps about each agent: one record, in coordinates local to the navmesh.
+
+An agent keeps its slot for life, so others can refer to it by number. An empty slot lies FAR away,
+where no stale reference to it can do harm.
+"""
 
 import numpy as np
 
-MAX_NEIGHBOURS = 10
+MAX_NEIGHBOURS = 14
 MAX_WAYPOINTS = 16
 """A longer route is kept this far, and planned again from there."""
+NOBODY = -1
+FAR = 1e12
 
-RESTING, PLANNING, WALKING = range(3)
+ABSENT, RESTING, WALKING = range(3)
+NO_NEED, WAY_ROUND, REPAIR, ROUTE = range(4)
+"""What an agent wants of the planner. A higher need replaces a lower."""
 
 AGENT = np.dtype(
     [
+        # What its neighbours read, and what every tick touches, come first: they share cache lines.
         ("x", "f8"),
         ("y", "f8"),
         ("vx", "f8"),
         ("vy", "f8"),
         ("radius", "f8"),
-        ("wish_x", "f8"),  # the velocity it would have if it were alone
-        ("wish_y", "f8"),
+        ("way_x", "f8"),  # the direction that it wishes to go in, or none
+        ("way_y", "f8"),
+        ("claim", "f4"),  # its rank, or that of someone it is making way for
+        ("state", "i1"),
+        ("pinned", "?"),
+        (
+            "close_count",
+            "i1",
+        ),  # how many of its first neighbours it may touch before it next decides
+        ("near_visitor", "?"),
         ("ax", "f8"),
         ("ay", "f8"),
-        ("shove_x", "f8"),  # how far contact with others moves it this step
-        ("shove_y", "f8"),
+        ("clearance", "f8"),  # no wall is nearer than this
+        ("real_vx", "f8"),  # how it has lately moved, which in a crush is not how it tries to
+        ("real_vy", "f8"),
+        ("wish", "f8"),  # the speed that it would have if it were alone
+        ("neighbours", "i4", MAX_NEIGHBOURS),
+        ("neighbour_count", "i8"),
+        ("range", "f8"),  # how far it looks for them
+        ("target_x", "f8"),  # its next waypoint
+        ("target_y", "f8"),
         ("speed", "f8"),
         ("pace", "f8"),  # the share of its speed that it uses just now
-        ("berth", "f8"),  # how wide it likes to take corners
-        ("rank", "f8"),  # the higher goes first out of a deadlock
-        ("claim", "f8"),  # its rank, or that of someone it is making way for
-        ("claim_x", "f8"),  # the way that claim wants to go
-        ("claim_y", "f8"),
         ("held_up", "f8"),  # seconds without headway
+        ("jammed", "f8"),  # seconds of little headway, which it remembers for longer
+        ("patience", "f8"),  # the seconds of that after which it looks for another way
+        ("rank", "f4"),  # the higher goes first out of a deadlock
+        ("waypoint", "i2"),
+        ("waypoint_count", "i2"),
+        ("leader", "i4"),  # whose company it keeps
+        ("place", "i4"),  # its place beside them: 1, -1, 2 and so on
+        ("waits", "f8"),  # the share of its speed that it gives up for its companions
+        ("claim_x", "f8"),  # the way that its claim wants to go
+        ("claim_y", "f8"),
+        ("berth", "f8"),  # how wide it likes to take corners
         ("goal_x", "f8"),  # the goal as asked for, reachable or not
         ("goal_y", "f8"),
         ("id", "i8"),
-        ("state", "i8"),
-        ("waypoint", "i8"),
-        ("waypoint_count", "i8"),
-        ("neighbour_count", "i8"),
-        ("neighbours", "i4", MAX_NEIGHBOURS),
+        ("layer", "i4"),  # its radius in whole centimetres
+        ("shunned", "i4"),  # an edge of that layer where it met a jam
+        ("next_in_line", "i4"),  # for the planner
+        ("need", "i1"),
+        ("in_line", "?"),
         ("has_goal", "?"),
+        ("unreachable", "?"),
         ("route_is_whole", "?"),
-        ("pinned", "?"),
+        ("on_paths", "?"),
+        ("is_new", "?"),
         ("solid", "?"),  # for a visitor: whether it pushes those it touches
     ],
     align=True,
@@ -49,8 +81,9 @@ WAYPOINT = np.dtype(
     [
         ("x", "f8"),
         ("y", "f8"),
-        ("onward_x", "f8"),  # the route's direction here
-        ("onward_y", "f8"),
-        ("lead", "f8"),  # how far before the waypoint an agent turns to the next
-    ]
+        ("onward_x", "f4"),  # the route's direction here
+        ("onward_y", "f4"),
+        ("lead", "f4"),  # how far before the waypoint an agent turns to the next
+    ],
+    align=True,
 )

@@ -1,34 +1,32 @@
 """Discs that walk to their goals, avoiding walls, each other and visitors."""
 
 import math
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 
 import numpy as np
+import shapely
 from numpy.typing import ArrayLike
 
-from crowd.agents import AGENT, MAX_WAYPOINTS, PLANNING, RESTING, WALKING, WAYPOINT
+from crowd.agents import AGENT, NOBODY, RESTING, ROUTE, WALKING
 from crowd.arrays import Bools, Floats, Ints, Records
-from crowd.detours import take_detours
 from crowd.errors import CrowdError
-from crowd.inputs import as_point, within
-from crowd.motion import move
-from crowd.navmesh import NavMesh
-from crowd.neighbours import find_neighbours
-from crowd.polyanya import shortest_path
-from crowd.routes import follow_routes, lay_route
-from crowd.steering import steer
-from crowd.triangles import NOWHERE, Triangles, nearest
+from crowd.eviction import way_out
+from crowd.inputs import as_area, as_point, within
+from crowd.line import LENGTH, ask, empty_line
+from crowd.model import MODEL
+from crowd.navmesh import NavMesh, in_centimetres
+from crowd.planner import Planner
+from crowd.planning import reconsider
+from crowd.roster import Roster
+from crowd.scene import Scene
+from crowd.ticks import advance, copy_motion, watch_visitors
+from crowd.triangles import NOWHERE
 from crowd.walls import MAX_RADIUS
 
 RADIUS = 0.2
 SPEED = 1.3
 MAX_SPEED = 10.0
 LONGEST_TICK = 1 / 80
-DECIDE_EVERY = 3
-"""Ticks between an agent's decisions. Agents take turns, so every tick costs the same."""
-NEIGHBOURS_EVERY = 9
-STRAY = 1.5
-"""Metres off the preferred paths within which an agent still keeps to them."""
 
 
 class Crowd:
@@ -39,34 +37,39 @@ class Crowd:
     """
 
     def __init__(self, mesh: NavMesh, seed: int = 0, *, paths: NavMesh | None = None) -> None:
-        self._mesh, self._paths = mesh, paths
-        self._rng = np.random.default_rng(seed)
-        self._store = np.zeros(16, AGENT)
-        self._agents: Records = self._store[:0]
-        self._routes = np.zeros((16, MAX_WAYPOINTS), WAYPOINT)
-        self._rows: dict[int, int] = {}
-        self._next_id = self._tick = self._planned_last = 0
-        self._rows_changed = False
+        self._scene, self._roster, self._planner = Scene(mesh, paths), Roster(), Planner()
+        self._rng, self._line, self._model = np.random.default_rng(seed), empty_line(), MODEL
+        self._tick, self._newcomers = 0, False
         self._visitors: Records = np.zeros(0, AGENT)
         self._visitor_names: list[Hashable] = []
 
     @property
+    def mesh(self) -> NavMesh:
+        """The ground that routes are found on. It follows the obstacles within a few steps."""
+        return self._scene.mesh
+
+    @property
     def ids(self) -> Ints:
         """A row per agent, in the order added, as in every array here. Ids are never reused."""
-        return self._agents["id"].copy()
+        return self._roster.ids.copy()
 
     @property
     def positions(self) -> Floats:
-        return _pairs(self._agents, "x", "y") + self._mesh._origin
+        return self._motion(moving=False)
 
     @property
     def velocities(self) -> Floats:
-        return _pairs(self._agents, "vx", "vy")
+        return self._motion(moving=True)
 
     @property
     def arrived(self) -> Bools:
         """Who rests: at the goal, as near it as walls and others allow, or without one."""
-        return self._agents["state"] == RESTING
+        return self._roster.column("state") == RESTING
+
+    @property
+    def unreachable(self) -> Bools:
+        """Who has found no way to their goal, and goes only as near as there is one."""
+        return self._roster.column("unreachable")
 
     def add(
         self,
@@ -80,64 +83,73 @@ class Crowd:
         radius = within(radius, 0.01, MAX_RADIUS, "radius")
         position = as_point(position, "position")
         goal = None if goal is None else as_point(goal, "goal")
-        spot = self._mesh.nearest(position, radius)
-        if not self._mesh.contains(position) or math.dist(spot, position) > 3 * radius:
+        spot = self.mesh.nearest(position, radius)
+        if not self.mesh.contains(position) or math.dist(spot, position) > 3 * radius:
             raise CrowdError(
                 f"nobody fits at {position.tolist()}. "
                 f"The nearest free spot is {spot.round(2).tolist()}."
             )
-        row = len(self._agents)
-        if row == len(self._store):
-            self._store = np.concatenate([self._store, np.zeros_like(self._store)])
-            self._routes = np.concatenate([self._routes, np.zeros_like(self._routes)])
-        self._agents = self._store[: row + 1]
-        self._agents[row] = np.zeros((), AGENT)
-        agent, self._next_id = self._next_id, self._next_id + 1
-        self._rows[agent], self._rows_changed = row, True
-        new = self._agents[row]
-        new["x"], new["y"] = spot - self._mesh._origin
-        new["id"], new["speed"], new["radius"], new["pace"] = agent, speed, radius, 1.0
-        new["rank"], new["berth"] = self._rng.uniform((0.1, 0.25), (1.0, 1.5))
+        agent, new = self._roster.enrol()
+        new["x"], new["y"] = spot - self._scene.origin
+        new["speed"], new["radius"], new["layer"] = speed, radius, in_centimetres(radius)
+        new["rank"], new["berth"] = self._rng.uniform((0.1, 0.0), (1.0, 1.0))
+        self._newcomers = True
+        self._scene.layers(int(new["layer"]))
+        for obstacle in self._scene.obstacles.values():  # the mesh may not have caught up with one
+            if shapely.contains_xy(obstacle, *spot):
+                self._evict(np.array([self._roster.slot(agent)]))
         self.set_goal(agent, goal)
         return agent
 
     def remove(self, agent: int) -> None:
-        row, count = self._row(agent), len(self._agents)
-        self._store[row : count - 1] = self._store[row + 1 : count]
-        self._routes[row : count - 1] = self._routes[row + 1 : count]
-        self._agents = self._store[: count - 1]
-        self._rows = {agent: row for row, agent in enumerate(self._agents["id"].tolist())}
-        self._rows_changed = True
+        self._roster.strike(agent)
 
     def set_goal(self, agent: int, goal: ArrayLike | None) -> None:
         """Send an agent to a goal, or as near as it can get. With None it stops where it is."""
-        record = self._agents[self._row(agent)]
+        slot = self._roster.slot(agent)
+        record = self._roster.agents[slot]
         if goal is None:
-            record["has_goal"], record["state"] = False, RESTING
+            record["has_goal"], record["unreachable"], record["state"] = False, False, RESTING
             return
-        x, y = as_point(goal, "goal") - self._mesh._origin
-        if record["has_goal"] and (x, y) == (record["goal_x"], record["goal_y"]):
+        x, y = (as_point(goal, "goal") - self._scene.origin).tolist()
+        moved = math.hypot(x - record["goal_x"], y - record["goal_y"])
+        if record["has_goal"] and moved == 0.0:
             return
         if record["state"] == RESTING:
             record["waypoint_count"] = 0
-        record["goal_x"], record["goal_y"] = x, y
-        record["has_goal"], record["state"] = True, PLANNING
+        if moved > 1.0:
+            record["shunned"], record["unreachable"] = NOWHERE, False
+        record["goal_x"], record["goal_y"], record["has_goal"], record["state"] = (
+            x,
+            y,
+            True,
+            WALKING,
+        )
+        ask(self._roster.agents, self._line, slot, ROUTE)
 
     def set_pace(self, agent: int, pace: float) -> None:
         """Have an agent use this share of its speed."""
-        self._agents[self._row(agent)]["pace"] = within(pace, 0.0, 4.0, "pace")
+        self._roster.record(agent)["pace"] = within(pace, 0.0, 4.0, "pace")
 
     def pin(self, agent: int, pinned: bool = True) -> None:
         """A pinned agent comes to a stop and is never pushed. It keeps its goal for later."""
-        self._agents[self._row(agent)]["pinned"] = pinned
+        self._roster.record(agent)["pinned"] = pinned
+
+    def group(self, agents: Sequence[int]) -> None:
+        """These walk together, with the first, whenever they have its goal. Alone, one is free."""
+        slots, records = list(dict.fromkeys(map(self._roster.slot, agents))), self._roster.agents
+        records["leader"][np.isin(records["leader"], slots)] = NOBODY
+        for place, slot in enumerate(slots):
+            records[slot]["leader"], records[slot]["place"] = slots[0] if place else NOBODY, place
+            records[slot]["berth"] = records[slots[0]]["berth"]
 
     def route(self, agent: int) -> Floats:
         """(n, 2): the agent's position, then the waypoints planned ahead of it."""
-        row = self._row(agent)
-        record = self._agents[row]
+        slot, record = self._roster.slot(agent), self._roster.record(agent)
         last = 0 if record["state"] == RESTING else record["waypoint_count"]
-        ahead = _pairs(self._routes[row, record["waypoint"] : last], "x", "y")
-        return np.vstack([(record["x"], record["y"]), ahead]) + self._mesh._origin
+        ahead = self._roster.routes[slot, record["waypoint"] : last]
+        points = np.column_stack([np.append(record[axis], ahead[axis]) for axis in "xy"])
+        return points + self._scene.origin
 
     def set_visitor(
         self, name: Hashable, position: ArrayLike, radius: float = 0.3, *, solid: bool = True
@@ -146,11 +158,11 @@ class Crowd:
 
         One that is not solid is only steered round, and does not push them either.
         """
-        x, y = as_point(position, "position") - self._mesh._origin
+        x, y = as_point(position, "position") - self._scene.origin
         radius = within(radius, 0.0, 10.0, "radius")
         if name not in self._visitor_names:
             self._visitor_names.append(name)
-            self._visitors = np.concatenate([self._visitors, np.zeros(1, AGENT)])
+            self._visitors = np.concatenate([self._visitors, np.zeros(1, AGENT)], dtype=AGENT)
             self._visitors[-1]["goal_x"], self._visitors[-1]["goal_y"] = x, y
         visitor = self._visitors[self._visitor_names.index(name)]
         visitor["x"], visitor["y"], visitor["radius"], visitor["solid"] = x, y, radius, solid
@@ -160,85 +172,61 @@ class Crowd:
             self._visitors = np.delete(self._visitors, self._visitor_names.index(name))
             self._visitor_names.remove(name)
 
+    def set_obstacle(self, name: Hashable, area: shapely.Geometry | str) -> None:
+        """Add an obstacle, or move the one of that name. Whoever it lands on is put beside it."""
+        area = as_area(area)
+        if not area.intersects(self._scene.bounds):
+            self.remove_obstacle(name)
+            return
+        self._scene.place(name, area.intersection(self._scene.bounds))
+        self._roster.agents["clearance"] = 0.0
+        self._evict(self._roster.slots[shapely.intersects_xy(area, *self.positions.T)])
+
+    def remove_obstacle(self, name: Hashable) -> None:
+        if name in self._scene.obstacles:
+            self._scene.place(name, None)
+
     def step(self, dt: float) -> None:
         """Advance by `dt` seconds. A long step is taken as several short ones."""
-        if within(dt, 0.0, 3600.0, "dt") == 0.0 or not len(self._agents):
+        if within(dt, 0.0, 3600.0, "dt") == 0.0:
             return
-        self._watch_visitors(dt)
+        if len(self._visitors):
+            watch_visitors(self._visitors, float(dt))
         ticks = math.ceil(dt / LONGEST_TICK)
         for _ in range(ticks):
             self._advance(dt / ticks)
 
     def _advance(self, dt: float) -> None:
-        agents, walls, tick = self._agents, self._mesh._walls, self._tick
-        self._plan_routes()
-        find_neighbours(agents, walls, tick, 1 if self._rows_changed else NEIGHBOURS_EVERY)
-        ground = self._mesh._layer(0.0)
-        follow_routes(agents, self._routes, ground, tick, DECIDE_EVERY)
-        take_detours(agents, self._routes, self._visitors, ground, tick, DECIDE_EVERY)
-        steer(agents, self._visitors, walls, tick, DECIDE_EVERY, DECIDE_EVERY * dt)
-        move(agents, self._visitors, walls, dt)
-        self._tick, self._rows_changed = tick + 1, False
+        roster, scene, line = self._roster, self._scene, self._line
+        agents, routes, cells = roster.agents, roster.routes, roster.cells
+        if changed := scene.catch_up():
+            self._planner.forget(agents, line)
+            for x, y, reach in changed:
+                reconsider(agents, routes, line, x, y, reach + MAX_RADIUS)
+        if len(roster.ids):
+            ground = scene.walls, scene.ground, self._model
+            advance(
+                agents,
+                routes,
+                line,
+                cells,
+                self._visitors,
+                *ground,
+                self._tick,
+                self._newcomers,
+                dt,
+            )
+            self._tick, self._newcomers = self._tick + 1, False
+        if line[LENGTH]:
+            self._planner.plan(agents, routes, line, cells, scene)
 
-    def _watch_visitors(self, dt: float) -> None:
-        """Estimate visitors' velocities. A visitor's goal fields hold where it last stood."""
-        smoothing = 1.0 - math.exp(-dt / 0.15)
-        for visitor in self._visitors:
-            vx = (visitor["x"] - visitor["goal_x"]) / dt
-            vy = (visitor["y"] - visitor["goal_y"]) / dt
-            if math.hypot(vx, vy) <= MAX_SPEED:  # anything faster is a teleport
-                visitor["vx"] += smoothing * (vx - visitor["vx"])
-                visitor["vy"] += smoothing * (vy - visitor["vy"])
-            visitor["goal_x"], visitor["goal_y"] = visitor["x"], visitor["y"]
+    def _evict(self, slots: Ints) -> None:
+        for slot in slots.tolist():
+            record, origin = self._roster.agents[slot], self._scene.origin
+            here = origin + (record["x"], record["y"])
+            record["x"], record["y"] = way_out(self._scene, here, float(record["radius"])) - origin
 
-    def _plan_routes(self) -> None:
-        """Serve a few of those who wait for a route, in turn. A count, unlike a clock, repeats."""
-        waiting = np.flatnonzero(self._agents["state"] == PLANNING)
-        if len(waiting):
-            first = np.searchsorted(waiting, self._planned_last, side="right")
-            for k in range(min(len(waiting), 2 + len(self._agents) // 100)):
-                self._planned_last = int(waiting[(first + k) % len(waiting)])
-                self._plan(self._planned_last)
-
-    def _plan(self, row: int) -> None:
-        agent = self._agents[row]
-        ends = np.array([(agent["x"], agent["y"]), (agent["goal_x"], agent["goal_y"])])
-        mesh = self._choose_mesh(ends + self._mesh._origin, agent["radius"])
-        shift = self._mesh._origin - mesh._origin
-        layer = mesh._layer(agent["radius"])
-        path = _path_toward(layer, ends + shift)
-        route = self._routes[row]
-        agent["waypoint"], agent["route_is_whole"] = 0, len(path) <= MAX_WAYPOINTS + 1
-        agent["waypoint_count"] = lay_route(layer, path, agent["berth"], route) if len(path) else 0
-        agent["state"] = WALKING if len(path) else RESTING
-        route["x"] -= shift[0]
-        route["y"] -= shift[1]
-
-    def _choose_mesh(self, ends: Floats, radius: float) -> NavMesh:
-        if self._paths is None or not self._paths.contains(ends[1], radius):
-            return self._mesh
-        layer, (start, goal) = self._paths._layer(radius), ends - self._paths._origin
-        piece = layer.piece[nearest(layer, *goal, NOWHERE)[0]]
-        joining = nearest(layer, *start, piece)[1:] + self._paths._origin
-        near = math.dist(joining, ends[0]) < STRAY
-        if near and math.dist(self._mesh.slide(ends[0], joining, radius), joining) < 0.01:
-            return self._paths
-        return self._mesh
-
-    def _row(self, agent: int) -> int:
-        if agent not in self._rows:
-            raise CrowdError(f"there is no agent {agent!r}. Was it removed?")
-        return self._rows[agent]
-
-
-def _path_toward(layer: Triangles, ends: Floats) -> Floats:
-    """The shortest path to the goal, or to the nearest point of it that can be reached."""
-    first, *start = nearest(layer, *ends[0], NOWHERE)
-    last, *goal = nearest(layer, *ends[1], layer.piece[first])
-    return shortest_path(layer, first, tuple(start), last, tuple(goal))
-
-
-def _pairs(records: Records, x: str, y: str) -> Floats:
-    pairs = np.empty((len(records), 2))
-    pairs[:, 0], pairs[:, 1] = records[x], records[y]
-    return pairs
+    def _motion(self, *, moving: bool) -> Floats:
+        pairs = np.empty((len(self._roster.slots), 2))
+        copy_motion(self._roster.agents, self._roster.slots, self._scene.origin, moving, pairs)
+        return pairs

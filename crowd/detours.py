@@ -18,28 +18,27 @@ STANDING = 0.4
 
 
 @kernel
-def take_detours(
-    agents: Records, routes: Records, visitors: Records, ground: Triangles, tick: int, every: int
+def take_detour(
+    agents: Records, slot: int, route: Records, visitors: Records, ground: Triangles
 ) -> None:
-    """Turn the wished velocity of those whose turn it is, to pass the first thing in its way."""
-    for row in range(tick % every, len(agents), every):
-        agent = agents[row]
-        if (agent.wish_x == 0.0 and agent.wish_y == 0.0) or agent.held_up > 1.5:
-            continue
-        first, blocker = LOOK_AHEAD, agent
-        for k in range(agent.neighbour_count):
-            other = agents[agent.neighbours[k]]
-            distance = _distance_to_edge(agent, other) if other.pinned else math.inf
-            if distance < first:
-                first, blocker = distance, other
-        for visitor in visitors:
-            distance = _distance_to_edge(agent, visitor)
-            if distance < first and length(visitor.vx, visitor.vy) < STANDING:
-                first, blocker = distance, visitor
-        if first == LOOK_AHEAD or free_share(ground, agent.x, agent.y, blocker.x, blocker.y) < 1.0:
-            continue
-        if _can_do_without_room(agent, routes[row], blocker, ground):
-            _pass_beside(agent, blocker, ground)
+    """Turn an agent's wish, to pass the first thing in its way."""
+    agent = agents[slot]
+    if agent.wish == 0.0 or agent.held_up > 1.5:
+        return
+    first, blocker = LOOK_AHEAD, agent
+    for k in range(agent.neighbour_count):
+        other = agents[agent.neighbours[k]]
+        distance = _distance_to_edge(agent, other) if other.pinned else math.inf
+        if distance < first:
+            first, blocker = distance, other
+    for visitor in visitors:
+        distance = _distance_to_edge(agent, visitor)
+        if distance < first and length(visitor.vx, visitor.vy) < STANDING:
+            first, blocker = distance, visitor
+    if first == LOOK_AHEAD or free_share(ground, agent.x, agent.y, blocker.x, blocker.y) < 1.0:
+        return
+    if _can_do_without_room(agent, route, blocker, ground):
+        _pass_beside(agent, blocker, ground)
 
 
 @kernel
@@ -64,29 +63,27 @@ def _can_do_without_room(agent: Records, route: Records, other: Records, ground:
 def _distance_to_edge(agent: Records, other: Records) -> float:
     """How far the agent is from the room that it should leave the other, if it is heading there."""
     dx, dy, room = other.x - agent.x, other.y - agent.y, agent.radius + other.radius + BERTH
-    speed = length(agent.wish_x, agent.wish_y)
-    ahead = (dx * agent.wish_x + dy * agent.wish_y) / speed
-    aside = cross(agent.wish_x, agent.wish_y, dx, dy) / speed
+    ahead, aside = dx * agent.way_x + dy * agent.way_y, cross(agent.way_x, agent.way_y, dx, dy)
+    if ahead <= 0.0 or abs(aside) >= room:
+        return math.inf
     stops_short = length(agent.goal_x - agent.x, agent.goal_y - agent.y) < length(dx, dy) - room
     belongs_there = length(agent.goal_x - other.x, agent.goal_y - other.y) < room
-    if ahead <= 0.0 or abs(aside) >= room or stops_short or belongs_there:
-        return math.inf
-    return length(dx, dy) - room
+    return math.inf if stops_short or belongs_there else length(dx, dy) - room
 
 
 @kernel
 def _pass_beside(agent: Records, other: Records, ground: Triangles) -> None:
     """Head along the tangent on the nearer side, or on the other if a wall closes that one."""
     dx, dy, room = other.x - agent.x, other.y - agent.y, agent.radius + other.radius + BERTH
-    apart, speed = max(length(dx, dy), 1e-9), length(agent.wish_x, agent.wish_y)
+    apart = max(length(dx, dy), 1e-9)
     # Whoever is already too close heads outward as well as round.
     turn = math.asin(min(room / apart, 1.0)) + max(1.0 - apart / room, 0.0)
     # The side that it is already moving toward counts too, so that it does not dither.
-    leaning = cross(dx, dy, agent.wish_x + agent.vx, agent.wish_y + agent.vy)
+    leaning = cross(dx, dy, agent.way_x + agent.vx, agent.way_y + agent.vy)
     nearer, gap = 1.0 if leaning > 0.0 else -1.0, (room + agent.radius) / apart
     for side in (nearer, -nearer):
         beside_x, beside_y = other.x - side * gap * dy, other.y + side * gap * dx
         if free_share(ground, other.x, other.y, beside_x, beside_y) == 1.0:
             way = math.atan2(dy, dx) + side * turn
-            agent.wish_x, agent.wish_y = speed * math.cos(way), speed * math.sin(way)
+            agent.way_x, agent.way_y = math.cos(way), math.sin(way)
             return

@@ -1,43 +1,69 @@
-"""Where agents go next, when nobody tells them."""
+"""Places to go, and where agents go next when nobody tells them."""
 
-from collections.abc import Callable
+from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
+import shapely
 
 from crowd.arrays import Bools, Floats
-from crowd.crowd import Crowd
+from crowd.navmesh import NavMesh
 
-PAUSE_CHANCE = 0.4
-PAUSE_SECONDS = (2.0, 9.0)
 WORTH_THE_WALK = 4.0
 """Metres. A nearer goal is drawn again, a few times."""
 DRAWS = 4
+PAUSE_CHANCE, PAUSE_SECONDS = 0.4, (2.0, 9.0)
+"""At a goal that has no waiting time of its own."""
 
 
-class Wandering:
-    """On arrival each wanderer draws a new goal, sometimes after a pause.
+@dataclass(frozen=True)
+class Place:
+    """A point, or an area in which a person's centre may lie."""
 
-    `draw(count)` gives that many random goals. Arrays have a row per agent of the crowd.
-    """
+    where: tuple[float, float] | NavMesh
 
-    def __init__(
-        self, crowd: Crowd, wanders: Bools, draw: Callable[[int], Floats], rng: np.random.Generator
-    ) -> None:
-        self._crowd, self._draw, self._rng = crowd, draw, rng
-        self.wanders = wanders
-        self._leaves_at = np.where(wanders, 0.0, np.nan)
+    @property
+    def shape(self) -> shapely.Geometry:
+        return self.where.area if isinstance(self.where, NavMesh) else shapely.Point(self.where)
 
-    def step(self, time: float, occupied: Bools) -> dict[int, Floats]:
-        """New goals, by row, for those who have rested enough and are not otherwise occupied."""
-        resting = np.flatnonzero(self._crowd.arrived & self.wanders & ~occupied)
-        for row in resting[np.isnan(self._leaves_at[resting])]:
-            pauses = self._rng.random() < PAUSE_CHANCE
-            self._leaves_at[row] = time + pauses * self._rng.uniform(*PAUSE_SECONDS)
-        leaving = resting[self._leaves_at[resting] <= time]
-        if not len(leaving):
-            return {}
-        self._leaves_at[leaving] = np.nan
-        choices = self._draw(DRAWS * len(leaving)).reshape(-1, DRAWS, 2)
-        away = np.linalg.norm(choices - self._crowd.positions[leaving, None], axis=2)
-        chosen = np.minimum(away, WORTH_THE_WALK).argmax(axis=1)
-        return dict(zip(leaving.tolist(), choices[np.arange(len(leaving)), chosen], strict=True))
+    def spots(self, rng: np.random.Generator, count: int) -> Floats:
+        if isinstance(self.where, NavMesh):
+            return self.where.sample(rng, count)
+        return np.tile(self.where, (count, 1))
+
+    def holds(self, points: Floats, reach: float) -> Bools:
+        """A point holds whatever is within `reach` of it."""
+        if isinstance(self.where, NavMesh):
+            return shapely.intersects_xy(self.where.area, *points.T)
+        return np.hypot(*(points - self.where).T) < reach
+
+
+@dataclass(frozen=True)
+class Goal:
+    place: Place
+    weight: float = 1.0
+    wait: tuple[float, float] | None = None
+    """The least and most seconds spent there."""
+
+
+class Goals:
+    def __init__(self, goals: Sequence[Goal], rng: np.random.Generator) -> None:
+        self._goals, self._rng = goals, rng
+        self._shares = np.cumsum([goal.weight for goal in goals])
+
+    def draw(self, positions: Floats) -> tuple[Floats, Floats]:
+        """For each position, a spot worth walking to and the seconds to wait there."""
+        count, rng = len(positions), self._rng
+        drawn = self._shares.searchsorted(rng.uniform(0, self._shares[-1], DRAWS * count), "right")
+        spots = np.empty((len(drawn), 2))
+        for number in np.unique(drawn).tolist():
+            there = drawn == number
+            spots[there] = self._goals[number].place.spots(rng, int(there.sum()))
+        away = np.linalg.norm(spots.reshape(count, DRAWS, 2) - positions[:, None], axis=2)
+        chosen = DRAWS * np.arange(count) + np.minimum(away, WORTH_THE_WALK).argmax(axis=1)
+        return spots[chosen], np.array([self._wait(self._goals[k]) for k in drawn[chosen].tolist()])
+
+    def _wait(self, goal: Goal) -> float:
+        if goal.wait:
+            return self._rng.uniform(*goal.wait)
+        return self._rng.uniform(*PAUSE_SECONDS) * (self._rng.random() < PAUSE_CHANCE)

@@ -4,18 +4,17 @@ import math
 from typing import NamedTuple
 
 import numpy as np
-import shapely
 
-from crowd.arrays import Ints
-from crowd.compiled import kernel
+from crowd.arrays import Floats, Ints
+from crowd.compiled import compiled, kernel
 
-MAX_CELLS_ACROSS = 200
+MAX_CELLS_ACROSS = 300
 
 
 class Grid(NamedTuple):
     left: float
     bottom: float
-    cell: float
+    per_metre: float
     columns: int
     rows: int
     first: Ints
@@ -23,24 +22,60 @@ class Grid(NamedTuple):
     items: Ints
 
 
-def index_shapes(shapes: shapely.Geometry, cell: float, reach: float) -> Grid:
-    """List each shape in every cell that comes within `reach` of it."""
-    left, bottom, right, top = shapely.total_bounds(shapes).tolist()
+def index_shapes(shapes: Floats, cell: float, reach: float) -> Grid:
+    """List each segment or triangle, (n, 2 or 3, 2), in every cell within `reach` of it."""
+    (left, bottom), (right, top) = (
+        shapes.min(axis=(0, 1)).tolist(),
+        shapes.max(axis=(0, 1)).tolist(),
+    )
     cell = max(cell, (right - left) / MAX_CELLS_ACROSS, (top - bottom) / MAX_CELLS_ACROSS)
     columns, rows = int((right - left) / cell) + 1, int((top - bottom) / cell) + 1
-    row, column = np.divmod(np.arange(columns * rows), columns)
-    x, y = left + column * cell, bottom + row * cell
-    boxes = shapely.box(x - reach, y - reach, x + cell + reach, y + cell + reach)
-    cells, items = shapely.STRtree(shapes).query(boxes, predicate="intersects")
-    order = np.lexsort((items, cells))
-    first = np.searchsorted(cells[order], np.arange(len(boxes) + 1))
-    return Grid(left, bottom, cell, columns, rows, first, items[order].astype(np.int64))
+    in_cells = np.ascontiguousarray((shapes - (left, bottom)) / cell)
+    return Grid(
+        left, bottom, 1 / cell, columns, rows, *_sort(in_cells, reach / cell, columns, rows)
+    )
+
+
+@compiled
+def _sort(shapes: Floats, reach: float, columns: int, rows: int) -> tuple[Ints, Ints]:
+    """By counting: once over the shapes to size each cell's list, and once to fill it."""
+    first, items = np.zeros(columns * rows + 2, np.int64), np.empty(0, np.int64)
+    for filling in (False, True):
+        for item in range(len(shapes)):
+            low, high = extent_between(shapes[item], 0, -math.inf, math.inf)
+            for row in range(max(int(low - reach), 0), min(int(high + reach) + 1, rows)):
+                start, end = extent_between(shapes[item], 1, row - reach, row + 1 + reach)
+                for column in range(max(int(start - reach), 0), min(int(end + reach) + 1, columns)):
+                    cell = row * columns + column
+                    if filling:
+                        items[first[cell + 1]] = item
+                    first[cell + 2 - filling] += 1
+        if not filling:
+            for cell in range(2, len(first)):
+                first[cell] += first[cell - 1]
+            items = np.empty(first[-1], np.int64)
+    return first, items
+
+
+@kernel
+def extent_between(corners: Floats, axis: int, low: float, high: float) -> tuple[float, float]:
+    """A convex shape's extent on the other axis, where it is between two values on this one."""
+    start, end = 1e9, -1e9
+    for k in range(len(corners)):
+        a, b = corners[k - 1], corners[k]
+        rise = b[axis] - a[axis]
+        if min(a[axis], b[axis]) <= high and max(a[axis], b[axis]) >= low:
+            for bound, level in ((low, 0.0), (high, 1.0)):
+                share = min(max((bound - a[axis]) / rise, 0.0), 1.0) if rise else level
+                at = a[1 - axis] + share * (b[1 - axis] - a[1 - axis])
+                start, end = min(start, at), max(end, at)
+    return start, end
 
 
 @kernel
 def span_at(grid: Grid, x: float, y: float) -> tuple[int, int]:
     """The range of `grid.items` that belongs to the cell nearest a point."""
-    column = min(max(math.floor((x - grid.left) / grid.cell), 0), grid.columns - 1)
-    row = min(max(math.floor((y - grid.bottom) / grid.cell), 0), grid.rows - 1)
+    column = min(max(int((x - grid.left) * grid.per_metre), 0), grid.columns - 1)
+    row = min(max(int((y - grid.bottom) * grid.per_metre), 0), grid.rows - 1)
     cell = row * grid.columns + column
     return grid.first[cell], grid.first[cell + 1]

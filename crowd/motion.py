@@ -2,53 +2,69 @@
 
 import math
 
+from crowd.agents import ABSENT
 from crowd.arrays import Records
 from crowd.compiled import kernel
+from crowd.model import Model
 from crowd.plane import length
 from crowd.walls import Walls, separates, slide
 
-GIVE = 0.92
-"""The share of two radii at which bodies stop giving. People are not hard discs."""
 MAX_SHOVE = 3.0
 """Metres a second at which contact can move someone, so that an overlap is no catapult."""
+STIFFNESS = 36.0
+"""Per second: how fast each of two bodies takes its share of an overlap away."""
+NOTICING = 20.0
+"""Per second: how fast the real velocity follows each tick's move."""
 
 
 @kernel
-def move(agents: Records, visitors: Records, walls: Walls, dt: float) -> None:
-    for row in range(len(agents)):
-        _find_shove(agents, row, visitors, walls, dt)
-    for agent in agents:
+def move(agents: Records, visitors: Records, walls: Walls, model: Model, dt: float) -> None:
+    for slot in range(len(agents)):
+        agent = agents[slot]
+        if agent.state == ABSENT:
+            continue
         agent.vx += agent.ax * dt
         agent.vy += agent.ay * dt
-        if agent.wish_x == 0.0 and agent.wish_y == 0.0 and length(agent.vx, agent.vy) < 1e-3:
-            agent.vx = agent.vy = 0.0
-        dx, dy = agent.vx * dt + agent.shove_x, agent.vy * dt + agent.shove_y
-        if dx == 0.0 and dy == 0.0:
-            continue
-        x, y = slide(walls, agent.x, agent.y, dx, dy, agent.radius)
-        # What a wall or a body took from the move is soon gone from the velocity as well.
-        agent.vx += 0.2 * ((x - agent.x) / dt - agent.vx)
-        agent.vy += 0.2 * ((y - agent.y) / dt - agent.vy)
+        dx, dy, free = agent.vx * dt, agent.vy * dt, True
+        if (agent.close_count or agent.near_visitor) and not agent.pinned:
+            shove_x, shove_y = _find_shove(agents, slot, visitors, walls, model, dt)
+            dx, dy, free = dx + shove_x, dy + shove_y, False
+        # Most are far from any wall, and need not look for one until they could have reached it.
+        agent.clearance -= abs(dx) + abs(dy)
+        x, y = agent.x + dx, agent.y + dy
+        if agent.clearance <= agent.radius:
+            x, y = slide(walls, agent.x, agent.y, dx, dy, agent.radius)
+            agent.clearance, free = 0.0, False
+        if not free:
+            # Contact takes speed away and gives none, or being shoved would send people flying.
+            before = length(agent.vx, agent.vy)
+            agent.vx += model.friction * (x - agent.x - agent.vx * dt)
+            agent.vy += model.friction * (y - agent.y - agent.vy * dt)
+            limit = min(1.0, max(before, 1.0) / max(length(agent.vx, agent.vy), 1e-12))
+            agent.vx, agent.vy = limit * agent.vx, limit * agent.vy
+        agent.real_vx += NOTICING * (x - agent.x - agent.real_vx * dt)
+        agent.real_vy += NOTICING * (y - agent.y - agent.real_vy * dt)
         agent.x, agent.y = x, y
 
 
 @kernel
-def _find_shove(agents: Records, row: int, visitors: Records, walls: Walls, dt: float) -> None:
-    agent, x, y = agents[row], 0.0, 0.0
-    if not agent.pinned:
-        for k in range(agent.neighbour_count):
-            other = agents[agent.neighbours[k]]
-            dx, dy = _overlap(agent, other, GIVE * (agent.radius + other.radius))
-            share = 0.8 if other.pinned else 0.4
-            x, y = x + share * dx, y + share * dy
-        for visitor in visitors:
-            if not visitor.solid:
-                continue
-            dx, dy = _overlap(agent, visitor, agent.radius + visitor.radius)
-            if (dx or dy) and not separates(walls, agent.x, agent.y, visitor.x, visitor.y):
-                x, y = x + dx, y + dy
+def _find_shove(
+    agents: Records, slot: int, visitors: Records, walls: Walls, model: Model, dt: float
+) -> tuple[float, float]:
+    agent, x, y = agents[slot], 0.0, 0.0
+    for k in range(agent.close_count):
+        other = agents[agent.neighbours[k]]
+        dx, dy = _overlap(agent, other, model.give * (agent.radius + other.radius))
+        share = STIFFNESS * dt * (2.0 if other.pinned else 1.0)
+        x, y = x + share * dx, y + share * dy
+    for k in range(len(visitors) if agent.near_visitor else 0):
+        visitor = visitors[k]
+        dx, dy = _overlap(agent, visitor, agent.radius + visitor.radius)
+        touches = visitor.solid and (dx != 0.0 or dy != 0.0)
+        if touches and not separates(walls, agent.x, agent.y, visitor.x, visitor.y):
+            x, y = x + dx, y + dy
     limit = min(1.0, MAX_SHOVE * dt / max(length(x, y), 1e-12))
-    agent.shove_x, agent.shove_y = x * limit, y * limit
+    return x * limit, y * limit
 
 
 @kernel

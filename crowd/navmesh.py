@@ -1,6 +1,9 @@
 """The ground that can be walked on."""
 
+import copy
 import math
+import sys
+from collections.abc import Sequence
 
 import numpy as np
 import shapely
@@ -9,9 +12,10 @@ from numpy.typing import ArrayLike
 from crowd.arrays import Floats
 from crowd.errors import CrowdError, NoPath
 from crowd.inputs import as_area, as_point, within
-from crowd.polyanya import shortest_path
+from crowd.polyanya import Place, begin, resume, trace
+from crowd.search import FOUND, UNDER_WAY, new_search, with_room
 from crowd.triangles import NOWHERE, Triangles, nearest, triangulate
-from crowd.walls import MAX_RADIUS, index_walls, slide
+from crowd.walls import MAX_RADIUS, index_walls, outline, slide
 
 HAIR = 1e-6
 """Metres by which touching obstacles are joined, so that nobody squeezes between them."""
@@ -23,14 +27,17 @@ class NavMesh:
     """A triangulated area, from any polygonal shapely geometry or its WKT, in metres."""
 
     def __init__(self, area: shapely.Geometry | str) -> None:
-        self._area = as_area(area)
+        area = as_area(area)
         # Map coordinates run to millions of metres; offsets from nearby keep their precision.
-        self._origin = np.round(np.reshape(self._area.bounds, (2, 2)).mean(axis=0))
-        local = shapely.transform(self._area, lambda points: points - self._origin)
-        self._local = shapely.simplify(local, 1e-9)
-        self._walls = index_walls(self._local)
-        self._layers: dict[int, Triangles] = {}
+        self._origin = np.round(np.reshape(area.bounds, (2, 2)).mean(axis=0))
+        self._cut_from: tuple[NavMesh, shapely.Geometry] | None = None
+        self._lay(area, shapely.simplify(self._to_local(area), 1e-9))
+
+    def _lay(self, area: shapely.Geometry, local: shapely.Geometry) -> None:
+        self._area, self._shrunk = area, {0: local}
+        self._layers: dict[int, Triangles | None] = {}
         self._layer(0.0)
+        self._walls = index_walls(outline(local))
 
     @property
     def area(self) -> shapely.Geometry:
@@ -54,10 +61,9 @@ class NavMesh:
             layer = self._layer(radius)
         except _TooNarrow as cause:
             raise NoPath(str(cause)) from None
-        first, *begin = nearest(layer, *(start - self._origin), NOWHERE)
-        last, *end = nearest(layer, *(goal - self._origin), NOWHERE)
-        if layer.piece[first] == layer.piece[last]:
-            path = shortest_path(layer, first, tuple(begin), last, tuple(end)) + self._origin
+        first, last = (nearest(layer, *(end - self._origin), NOWHERE) for end in (start, goal))
+        if layer.piece[first[0]] == layer.piece[last[0]]:
+            path = _shortest_path(layer, first, last) + self._origin
             leads = [math.dist(path[0], start), math.dist(path[-1], goal)] if len(path) else []
             if leads and max(leads) <= 2 * radius + ON_THE_EDGE:
                 skip = [int(lead <= ON_THE_EDGE) for lead in leads]
@@ -93,15 +99,59 @@ class NavMesh:
 
     def _layer(self, radius: float) -> Triangles:
         """The triangles in which the centre of a disc may lie. Radii round up to a centimetre."""
-        centimetres = math.ceil(within(radius, 0.0, MAX_RADIUS, "radius") * 100 - 1e-6)
+        centimetres = in_centimetres(radius)
         if centimetres not in self._layers:
-            area = shrink(self._local, centimetres / 100)
-            if not area.boundary.is_simple:
+            area = self._shrunk_by(centimetres)
+            if not (area.is_empty or area.boundary.is_simple):
                 area = area.buffer(-HAIR, join_style="mitre")
-            if area.is_empty:
-                raise _TooNarrow(f"a radius of {radius:g} m fits nowhere on this ground.")
-            self._layers[centimetres] = triangulate(area)
-        return self._layers[centimetres]
+            self._layers[centimetres] = None if area.is_empty else triangulate(area)
+        if (layer := self._layers[centimetres]) is None:
+            raise _TooNarrow(f"a radius of {radius:g} m fits nowhere on this ground.")
+        return layer
+
+    def _has_room(self, radius: float) -> bool:
+        try:
+            return bool(self._layer(radius))
+        except _TooNarrow:
+            return False
+
+    def _shrunk_by(self, centimetres: int) -> shapely.Geometry:
+        if centimetres not in self._shrunk:
+            if self._cut_from:  # far quicker than shrinking all of it again
+                whole, holes = self._cut_from
+                area = whole._shrunk_by(centimetres).difference(shrink(holes, -centimetres / 100))
+            else:
+                area = shrink(self._shrunk[0], centimetres / 100)
+            self._shrunk[centimetres] = area
+        return self._shrunk[centimetres]
+
+    def _without(self, obstacles: Sequence[shapely.Geometry]) -> "NavMesh | None":
+        """The same ground with these cut out of it, or None if nothing would be left."""
+        if not obstacles:
+            return self
+        holes = shapely.union_all([self._to_local(obstacle) for obstacle in obstacles])
+        local, mesh = self._shrunk[0].difference(holes), copy.copy(self)
+        mesh._cut_from = self, holes
+        try:
+            mesh._lay(shapely.transform(local, lambda points: points + self._origin), local)
+        except _TooNarrow:
+            return None
+        return mesh
+
+    def _to_local(self, area: shapely.Geometry) -> shapely.Geometry:
+        return shapely.transform(area, lambda points: points - self._origin)
+
+
+def in_centimetres(radius: float) -> int:
+    return math.ceil(within(radius, 0.0, MAX_RADIUS, "radius") * 100 - 1e-6)
+
+
+def _shortest_path(layer: Triangles, start: Place, goal: Place) -> Floats:
+    search = new_search(len(layer.twin))
+    begin(layer, search, start, goal, NOWHERE, math.inf)
+    while search.state["status"][0] == UNDER_WAY:
+        resume(layer, search := with_room(search, len(layer.twin)), sys.maxsize)
+    return search.path[: trace(layer, search) if search.state["status"][0] == FOUND else 0]
 
 
 def shrink(area: shapely.Geometry, radius: float) -> shapely.Geometry:

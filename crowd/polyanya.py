@@ -7,15 +7,13 @@ its two bounding rays, which pass through mesh vertices, so that rounding does n
 is carried across triangles. A corner that a view grazes becomes a root in its turn.
 """
 
-import heapq
 import math
 from typing import TypeAlias
 
-import numpy as np
-
-from crowd.arrays import Floats, Ints
-from crowd.compiled import compiled, kernel
+from crowd.arrays import Floats
+from crowd.compiled import kernel
 from crowd.plane import cross, length, unit
+from crowd.search import FAILED, FOUND, UNDER_WAY, Search, Vector, pop, push
 from crowd.triangles import (
     NOWHERE,
     TOLERANCE,
@@ -26,87 +24,151 @@ from crowd.triangles import (
     preceding,
 )
 
-Vector: TypeAlias = tuple[float, float]
-Node: TypeAlias = tuple[float, int, int, float, Vector, Vector]
-"""Least total length, root, edge looked through (or TURN), length so far, right and left ray."""
+Place: TypeAlias = tuple[int, float, float]
+"""A triangle, and a point in it."""
 TURN = -1
+"""In place of the edge that a view looks through: the root has yet to look round."""
 
 
-@compiled
-def shortest_path(
-    mesh: Triangles, first: int, start_at: Vector, last: int, goal_at: Vector
-) -> Floats:
-    """The points of the shortest path between two triangles' points; none if there is no path."""
-    points, twin = mesh.start, mesh.twin
-    start, goal = _inside(points, first, start_at), _inside(points, last, goal_at)
-    origin = len(twin)  # roots are named by their wall; the start comes after them all
-    walked, parent = np.full(origin + 1, math.inf), np.full(origin + 1, NOWHERE)
-    walked[origin] = 0.0
-    heap = [(0.0, origin, TURN, 0.0, (0.0, 0.0), (0.0, 0.0))]
-    while heap:
-        _, root, edge, so_far, right, left = heapq.heappop(heap)
-        if so_far > walked[root]:
+@kernel
+def begin(
+    mesh: Triangles, search: Search, start: Place, goal: Place, closed: int, longest: float
+) -> None:
+    """The path may not cross the edge `closed`, unless that is NOWHERE, nor be over `longest`."""
+    state, origin = search.state[0], len(mesh.twin)  # roots are named by their wall; then the start
+    state.first, state.start_x, state.start_y = start
+    state.last, state.goal_x, state.goal_y = goal
+    state.closed, state.longest, state.size, state.status = closed, longest, 0, UNDER_WAY
+    state.stamp += 1
+    _reach(search, origin, 0.0, NOWHERE)
+    if closed != NOWHERE:
+        for corner in (mesh.corner[closed], mesh.corner[following(closed)]):
+            if corner != NOWHERE:  # or a path could slip round the edge's end
+                _reach(search, corner, -math.inf, NOWHERE)
+    push(search, 0.0, origin, TURN, 0.0, (0.0, 0.0), (0.0, 0.0))
+
+
+@kernel
+def resume(mesh: Triangles, search: Search, budget: int) -> int:
+    """Search on until it ends, has used its budget of views, or needs room. Returns what is left."""
+    state, points = search.state[0], mesh.start
+    start = _inside(points, state.first, (state.start_x, state.start_y))
+    goal = _inside(points, state.last, (state.goal_x, state.goal_y))
+    while budget > 0 and state.size < len(search.keys) - 2 * len(mesh.twin):
+        if state.size == 0 or search.keys[0] > state.longest:
+            state.status = FAILED
+            break
+        budget -= 1
+        root, edge, so_far, right, left = pop(search)
+        if so_far > search.roots[root].walked:
             continue
-        eye = start if root == origin else _point(points, root)
+        eye = start if root == len(mesh.twin) else _point(points, root)
         if edge == TURN:
-            spoke, wrap = 3 * first if root == origin else root, right
-            while spoke != WALL:
-                if holds(points, spoke // 3, goal[0], goal[1], 0.0):
-                    return _trace(points, parent, root, start_at, goal_at)
-                rim = following(spoke)
-                _offer_corner(mesh, heap, walked, parent, root, eye, rim, goal)
-                _offer_corner(mesh, heap, walked, parent, root, eye, following(rim), goal)
-                right = _ray(eye, _point(points, rim))
-                left = _ray(eye, _point(points, following(rim)))
-                if not _bends_away(wrap, right, left):
-                    _offer_view(mesh, heap, root, eye, so_far, rim, right, left, goal)
-                if root == origin:
-                    spoke = spoke + 1 if spoke % 3 < 2 else WALL
-                else:
-                    spoke = twin[preceding(spoke)]
-            continue
-        if edge // 3 == last and _in_view(eye, right, left, goal):
-            return _trace(points, parent, root, start_at, goal_at)
-        far = _point(points, preceding(edge))
-        if _in_view(eye, right, left, far):
-            _offer_corner(mesh, heap, walked, parent, root, eye, preceding(edge), goal)
-        past_right, past_left = _side(eye, right, far), _side(eye, left, far)
-        if past_right > TOLERANCE:
-            narrowed = _ray(eye, far) if past_left < 0.0 else left
-            _offer_view(mesh, heap, root, eye, so_far, following(edge), right, narrowed, goal)
-        if past_left < -TOLERANCE:
-            narrowed = _ray(eye, far) if past_right > 0.0 else right
-            _offer_view(mesh, heap, root, eye, so_far, preceding(edge), narrowed, left, goal)
-    return np.empty((0, 2))
+            sees_goal = _look_round(mesh, search, root, eye, so_far, right, goal)
+        else:
+            sees_goal = edge // 3 == state.last and _in_view(eye, right, left, goal)
+            if not sees_goal:
+                _look_through(mesh, search, root, eye, so_far, edge, right, left, goal)
+        if sees_goal:
+            state.status, state.end = FOUND, root
+            break
+    return budget
 
 
-@compiled
-def _offer_corner(
+@kernel
+def trace(mesh: Triangles, search: Search) -> int:
+    """Put the path that was found first in `search.path`, and return its number of points."""
+    state, path, count = search.state[0], search.path, 2
+    root = state.end
+    while search.roots[root].parent != NOWHERE:
+        count, root = count + 1, search.roots[root].parent
+    path[0, 0], path[0, 1] = state.start_x, state.start_y
+    path[count - 1, 0], path[count - 1, 1] = state.goal_x, state.goal_y
+    root = state.end
+    for k in range(count - 2, 0, -1):
+        path[k, 0], path[k, 1] = _point(mesh.start, root)
+        root = search.roots[root].parent
+    return count
+
+
+@kernel
+def _look_round(
     mesh: Triangles,
-    heap: list[Node],
-    walked: Floats,
-    parent: Ints,
+    search: Search,
     root: int,
     eye: Vector,
-    edge: int,
+    so_far: float,
+    wrap: Vector,
     goal: Vector,
+) -> bool:
+    points, at_start = mesh.start, root == len(mesh.twin)
+    spoke = 3 * search.state[0].first if at_start else root
+    while spoke != WALL:
+        if holds(points, spoke // 3, goal[0], goal[1], 0.0):
+            return True
+        rim = following(spoke)
+        _offer_corner(mesh, search, root, eye, rim, goal)
+        _offer_corner(mesh, search, root, eye, following(rim), goal)
+        right, left = _ray(eye, _point(points, rim)), _ray(eye, _point(points, following(rim)))
+        if not _bends_away(wrap, right, left):
+            _offer_view(mesh, search, root, eye, so_far, rim, right, left, goal)
+        if at_start:
+            spoke = spoke + 1 if spoke % 3 < 2 else WALL
+        else:
+            spoke = mesh.twin[preceding(spoke)]
+    return False
+
+
+@kernel
+def _look_through(
+    mesh: Triangles,
+    search: Search,
+    root: int,
+    eye: Vector,
+    so_far: float,
+    edge: int,
+    right: Vector,
+    left: Vector,
+    goal: Vector,
+) -> None:
+    far = _point(mesh.start, preceding(edge))
+    past_right, past_left = _side(eye, right, far), _side(eye, left, far)
+    if past_right >= -TOLERANCE and past_left <= TOLERANCE:
+        _offer_corner(mesh, search, root, eye, preceding(edge), goal)
+    if past_right > TOLERANCE:
+        narrowed = _ray(eye, far) if past_left < 0.0 else left
+        _offer_view(mesh, search, root, eye, so_far, following(edge), right, narrowed, goal)
+    if past_left < -TOLERANCE:
+        narrowed = _ray(eye, far) if past_right > 0.0 else right
+        _offer_view(mesh, search, root, eye, so_far, preceding(edge), narrowed, left, goal)
+
+
+@kernel
+def _offer_corner(
+    mesh: Triangles, search: Search, root: int, eye: Vector, edge: int, goal: Vector
 ) -> None:
     """Make the start of `edge` a root, if a taut string from the eye could bend there."""
     corner = mesh.corner[edge]
     if corner == NOWHERE:
         return
-    at = _point(mesh.start, corner)
-    so_far = walked[root] + _distance(eye, at)
-    if so_far >= walked[corner] - TOLERANCE:
+    at, known = _point(mesh.start, corner), search.roots[corner]
+    so_far = search.roots[root].walked + _distance(eye, at)
+    if known.stamp == search.state[0].stamp and so_far >= known.walked - TOLERANCE:
         return
     ray = _ray(eye, at)
     before = _side(at, ray, _point(mesh.start, mesh.wall_before[corner]))
     after = _side(at, ray, _point(mesh.start, following(corner)))
     if min(before, after) < -TOLERANCE and max(before, after) > TOLERANCE:
         return
-    walked[corner], parent[corner] = so_far, root
+    _reach(search, corner, so_far, root)
     wrap = (-ray[1], ray[0]) if before + after > 0.0 else (ray[1], -ray[0])
-    heapq.heappush(heap, (so_far + _distance(at, goal), corner, TURN, so_far, wrap, wrap))
+    push(search, so_far + _distance(at, goal), corner, TURN, so_far, wrap, wrap)
+
+
+@kernel
+def _reach(search: Search, root: int, walked: float, parent: int) -> None:
+    known = search.roots[root]
+    known.walked, known.parent, known.stamp = walked, parent, search.state[0].stamp
 
 
 @kernel
@@ -116,10 +178,10 @@ def _bends_away(wrap: Vector, right: Vector, left: Vector) -> bool:
     return toward < -1e-6
 
 
-@compiled
+@kernel
 def _offer_view(
     mesh: Triangles,
-    heap: list[Node],
+    search: Search,
     root: int,
     eye: Vector,
     so_far: float,
@@ -129,7 +191,8 @@ def _offer_view(
     goal: Vector,
 ) -> None:
     """Queue the view out of a triangle through `edge`, by the least length of a path through it."""
-    if mesh.twin[edge] == WALL:
+    closed = search.state[0].closed
+    if mesh.twin[edge] == WALL or edge == closed or mesh.twin[edge] == closed:
         return
     a, b = _point(mesh.start, edge), _point(mesh.start, following(edge))
     along = _ray(a, b)
@@ -142,26 +205,13 @@ def _offer_view(
     low, high = _meets(eye, right, a, along, 0.0), _meets(eye, left, a, along, size)
     at = min(max(at, low, 0.0), high, size)
     least = so_far + length(at - eye_at, eye_off) + length(at - goal_at, goal_off)
-    heapq.heappush(heap, (least, root, mesh.twin[edge], so_far, right, left))
+    push(search, least, root, mesh.twin[edge], so_far, right, left)
 
 
 @kernel
 def _meets(eye: Vector, ray: Vector, a: Vector, along: Vector, grazing: float) -> float:
     slant = cross(ray[0], ray[1], along[0], along[1])
     return -_side(eye, ray, a) / slant if slant > 1e-6 else grazing
-
-
-@compiled
-def _trace(points: Floats, parent: Ints, root: int, start: Vector, goal: Vector) -> Floats:
-    found = [goal]
-    while parent[root] != NOWHERE:
-        found.append(_point(points, root))
-        root = parent[root]
-    found.append(start)
-    path = np.empty((len(found), 2))
-    for i in range(len(found)):
-        path[i, 0], path[i, 1] = found[len(found) - 1 - i]
-    return path
 
 
 @kernel

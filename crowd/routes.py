@@ -1,18 +1,19 @@
 """From a shortest path to a route that a walker would take, and following it."""
 
-from crowd.agents import MAX_WAYPOINTS, PLANNING, RESTING, WALKING
-from crowd.arrays import Floats, Records
+from crowd.agents import MAX_WAYPOINTS, NO_NEED, REPAIR, RESTING, ROUTE, WAY_ROUND
+from crowd.arrays import Floats, Ints, Records
 from crowd.compiled import kernel
+from crowd.line import ask
 from crowd.plane import length, unit
 from crowd.triangles import Triangles, free_share
 
 ARRIVED_WITHIN = 0.15
 BRAKING_TIME = 0.9
 """Seconds: near its goal an agent slows to the speed that would take this long to get there."""
-SETTLE_WITHIN = 3.0
-"""Metres from a taken goal within which an agent settles for standing beside those there."""
-LOOK_EVERY = 10
+LOOK_EVERY = 8
 """Decisions between checks that the next waypoint is still in sight."""
+PATIENCE = (3.0, 6.0)
+"""Seconds in a jam before an agent looks for another way: the least, and how many more by rank."""
 
 
 @kernel
@@ -28,82 +29,108 @@ def lay_route(mesh: Triangles, path: Floats, berth: float, route: Records) -> in
             next_x, next_y = path[k + 1, 0], path[k + 1, 1]
             out_x, out_y = unit(next_x - x, next_y - y)
             side_x, side_y = unit(in_x - out_x, in_y - out_y)
-            room = free_share(mesh, x, y, x + 2 * berth * side_x, y + 2 * berth * side_y)
+            # Of a wide way it takes its own share, and of a narrow one more nearly the middle.
+            room = 4.0 * free_share(mesh, x, y, x + 4.0 * side_x, y + 4.0 * side_y)
+            wide = min(room / 2, 0.25) + berth * max(0.8 * room - 0.5, 0.0)
             for share in (1.0, 0.5, 0.2):
-                wide_x = x + share * room * berth * side_x
-                wide_y = y + share * room * berth * side_y
+                wide_x, wide_y = x + share * wide * side_x, y + share * wide * side_y
                 back = free_share(mesh, wide_x, wide_y, last_x, last_y)
-                if min(back, free_share(mesh, wide_x, wide_y, next_x, next_y)) == 1.0:
-                    x, y, swing = wide_x, wide_y, share * room * berth
+                if back == 1.0 and free_share(mesh, wide_x, wide_y, next_x, next_y) == 1.0:
+                    x, y, swing = wide_x, wide_y, share * wide
                     break
         waypoint = route[k - 1]
-        waypoint.x, waypoint.y, waypoint.lead = x, y, 0.1 + 0.8 * swing
+        waypoint.x, waypoint.y, waypoint.lead = x, y, 0.1 + 0.8 * min(swing, 1.2)
         waypoint.onward_x, waypoint.onward_y = unit(in_x + out_x, in_y + out_y)
         last_x, last_y = x, y
     return count
 
 
 @kernel
-def follow_routes(
-    agents: Records, routes: Records, ground: Triangles, tick: int, every: int
+def follow_route(
+    agents: Records, slot: int, route: Records, line: Ints, ground: Triangles, turn: int
 ) -> None:
-    """Set the wished velocity of those whose turn it is, and note who has arrived or is lost."""
-    for row in range(tick % every, len(agents), every):
-        agent = agents[row]
-        if agent.state == RESTING or agent.pinned or agent.waypoint_count == 0:
-            agent.wish_x = agent.wish_y = 0.0
-            continue
-        last = agent.waypoint_count - 1
-        while agent.waypoint < last and _has_passed(agent, routes[row], ground):
-            agent.waypoint += 1
-        target = routes[row, agent.waypoint]
-        dx, dy = target.x - agent.x, target.y - agent.y
-        speed = agent.speed * agent.pace
-        if agent.state == WALKING:
-            if agent.waypoint == last and not agent.route_is_whole:
-                agent.state = PLANNING
-            elif agent.waypoint == last:
-                speed = min(speed, length(dx, dy) / BRAKING_TIME + 0.1)
-                if length(dx, dy) < ARRIVED_WITHIN or _goal_is_taken(agents, row, target):
-                    agent.state, speed = RESTING, 0.0
-        if agent.state == WALKING and (tick // every + row) % LOOK_EVERY == 0:
-            hidden = free_share(ground, agent.x, agent.y, target.x, target.y) < 1.0
-            if hidden or agent.held_up > 3.0:
-                agent.state = PLANNING
-        dx, dy = unit(dx, dy)
-        agent.wish_x, agent.wish_y = speed * dx, speed * dy
+    """Set an agent's wish, and note whether it has arrived, is lost or has had enough of a jam."""
+    agent = agents[slot]
+    waits, agent.waits = min(agent.waits, 1.0), 0.0
+    if agent.state == RESTING or agent.pinned or agent.waypoint_count == 0:
+        agent.way_x = agent.way_y = agent.wish = 0.0
+        return
+    last = agent.waypoint_count - 1
+    while agent.waypoint < last and _has_passed(agent, route, ground):
+        agent.waypoint += 1
+    agent.target_x, agent.target_y = route[agent.waypoint].x, route[agent.waypoint].y
+    dx, dy = agent.target_x - agent.x, agent.target_y - agent.y
+    agent.way_x, agent.way_y = unit(dx, dy)
+    agent.wish, to_go = agent.speed * agent.pace * (1.0 - waits), length(dx, dy)
+    if agent.waypoint == last:
+        agent.wish = min(agent.wish, to_go / BRAKING_TIME + 0.1)
+    if agent.need == ROUTE:
+        return
+    final = agent.waypoint == last and agent.route_is_whole
+    if (final and to_go < ARRIVED_WITHIN) or _settles(agents, slot, final and to_go < 2.0):
+        agent.state, agent.need = RESTING, NO_NEED
+        agent.way_x = agent.way_y = agent.wish = 0.0
+    elif agent.waypoint == last and not agent.route_is_whole:
+        ask(agents, line, slot, ROUTE)
+    elif turn % LOOK_EVERY == 0:
+        if agent.jammed == 0.0:
+            agent.patience = PATIENCE[0] + PATIENCE[1] * agent.rank
+        if agent.jammed > agent.patience:
+            agent.patience = agent.jammed + PATIENCE[0]
+            ask(agents, line, slot, WAY_ROUND)
+        elif _is_lost(agent, ground):
+            ask(agents, line, slot, REPAIR)
+
+
+@kernel
+def _is_lost(agent: Records, ground: Triangles) -> bool:
+    """Whether a wall is in the way of the next few metres, or may be catching its shoulder."""
+    if agent.held_up > 1.5 and agent.clearance < agent.radius + 0.1:
+        return True
+    near = min(length(agent.target_x - agent.x, agent.target_y - agent.y), 4.0)
+    return (
+        free_share(
+            ground, agent.x, agent.y, agent.x + near * agent.way_x, agent.y + near * agent.way_y
+        )
+        < 1.0
+    )
 
 
 @kernel
 def _has_passed(agent: Records, route: Records, ground: Triangles) -> bool:
     """A waypoint is a line to cross, not a spot to reach, or a crowd would queue for it."""
-    waypoint, following = route[agent.waypoint], route[agent.waypoint + 1]
+    waypoint = route[agent.waypoint]
     dx, dy = agent.x - waypoint.x, agent.y - waypoint.y
     if length(dx, dy) < 0.1:
         return True
     ahead = -(dx * waypoint.onward_x + dy * waypoint.onward_y)
     # Whoever is held up may have turned too early before, and caught on a door frame.
     lead = waypoint.lead if agent.held_up < 1.0 else 0.0
-    if ahead > lead or length(dx, dy) > 1.5 + 2 * lead:
+    if ahead > lead or (ahead > -0.5 and length(dx, dy) > 1.5 + 2 * lead):
         return False
+    following = route[agent.waypoint + 1]
     return free_share(ground, agent.x, agent.y, following.x, following.y) == 1.0
 
 
 @kernel
-def _goal_is_taken(agents: Records, row: int, goal: Records) -> bool:
-    agent = agents[row]
-    to_go = length(goal.x - agent.x, goal.y - agent.y)
-    if to_go > SETTLE_WITHIN:
-        return False
-    for k in range(agent.neighbour_count):
+def _settles(agents: Records, slot: int, nearly_there: bool) -> bool:
+    """Whether its goal is taken, and it is as near as those who rest there let it get."""
+    agent = agents[slot]
+    # Those who come later work their way round and into the group, for longer the further out.
+    to_go = length(agent.target_x - agent.x, agent.target_y - agent.y)
+    has_tried = agent.jammed > 0.5 + min(2.5 * max(to_go - 1.0, 0.0), 10.0)
+    for k in range(agent.neighbour_count if nearly_there or has_tried else 0):
         other = agents[agent.neighbours[k]]
         touching = agent.radius + other.radius
         if other.state != RESTING and not other.pinned:
             continue
-        theirs = length(goal.x - other.x, goal.y - other.y)
-        same_goal = other.has_goal and length(other.goal_x - goal.x, other.goal_y - goal.y) < 0.5
-        beside = length(other.x - agent.x, other.y - agent.y) < touching + 0.3
-        # Those who come later work their way round the group until they get no further.
-        if beside and (theirs < touching or (same_goal and agent.held_up > 0.5)):
+        if length(other.x - agent.x, other.y - agent.y) > touching + 0.3:
+            continue
+        on_it = length(agent.target_x - other.x, agent.target_y - other.y) < touching
+        if nearly_there and on_it:
+            return True
+        shared = length(other.goal_x - agent.goal_x, other.goal_y - agent.goal_y) < 0.5
+        if shared and other.has_goal and other.state == RESTING and has_tried:
+            agent.unreachable = other.unreachable
             return True
     return False

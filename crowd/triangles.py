@@ -41,13 +41,26 @@ def triangulate(area: shapely.Geometry) -> Triangles:
     shapes, piece = shapely.get_parts(meshes, return_index=True)
     rings = shapely.get_coordinates(shapely.orient_polygons(shapes)).reshape(-1, 4, 2)
     start = np.ascontiguousarray(rings[:, :3].reshape(-1, 2))
-    begins = [tuple(point) for point in start.tolist()]
-    ends = [tuple(point) for point in rings[:, 1:].reshape(-1, 2).tolist()]
-    edges = {pair: h for h, pair in enumerate(zip(begins, ends, strict=True))}
-    twin = np.array([edges.get(pair, WALL) for pair in zip(ends, begins, strict=True)])
+    twin = _find_twins(start)
     corner, wall_before = _find_corners(start, twin)
-    grid = index_shapes(shapes, math.sqrt(area.envelope.area / len(shapes)), 1e-6)
+    grid = index_shapes(rings[:, :3], math.sqrt(area.envelope.area / len(shapes)), 1e-6)
     return Triangles(start, twin, corner, wall_before, piece.astype(np.int64), grid)
+
+
+def shifted(mesh: Triangles, by: Floats) -> Triangles:
+    grid = mesh.grid._replace(
+        left=mesh.grid.left + by[0].item(), bottom=mesh.grid.bottom + by[1].item()
+    )
+    return mesh._replace(start=mesh.start + by, grid=grid)
+
+
+def _find_twins(start: Floats) -> Ints:
+    begins = np.unique(start.view(np.complex128)[:, 0], return_inverse=True)[1]
+    ends = np.roll(begins.reshape(-1, 3), -1, axis=1).ravel()
+    keys, sought = begins * len(start) + ends, ends * len(start) + begins
+    order = np.argsort(keys)
+    found = order[np.minimum(np.searchsorted(keys[order], sought), len(keys) - 1)]
+    return np.where(keys[found] == sought, found, WALL).astype(np.int64)
 
 
 @kernel
@@ -118,11 +131,23 @@ def nearest(mesh: Triangles, x: float, y: float, piece: int) -> tuple[int, float
 @kernel
 def free_share(mesh: Triangles, x: float, y: float, to_x: float, to_y: float) -> float:
     """How much of a straight line, from 0 to 1, can be walked before it meets a wall."""
+    return walk_line(mesh, x, y, to_x, to_y)[0]
+
+
+@kernel
+def edge_length(mesh: Triangles, edge: int) -> float:
+    a, b = mesh.start[edge], mesh.start[following(edge)]
+    return length(b[0] - a[0], b[1] - a[1])
+
+
+@kernel
+def walk_line(mesh: Triangles, x: float, y: float, to_x: float, to_y: float) -> tuple[float, int]:
+    """The line's free share, and the shortest edge that it crosses so far, or NOWHERE."""
     dx, dy = to_x - x, to_y - y
     triangle = locate(mesh, x + 1e-7 * dx, y + 1e-7 * dy)
     if triangle == NOWHERE:
-        return 0.0
-    share = 0.0
+        return 0.0, NOWHERE
+    share, narrowest, least = 0.0, NOWHERE, math.inf
     for _ in range(len(mesh.piece)):
         share, way_out = math.inf, NOWHERE
         for edge in range(3 * triangle, 3 * triangle + 3):
@@ -133,8 +158,10 @@ def free_share(mesh: Triangles, x: float, y: float, to_x: float, to_y: float) ->
                 if reached < share:
                     share, way_out = reached, edge
         if share >= 1.0 - 1e-7:
-            return 1.0
+            return 1.0, narrowest
         if mesh.twin[way_out] == WALL:
             break
+        if edge_length(mesh, way_out) < least:
+            narrowest, least = way_out, edge_length(mesh, way_out)
         triangle = mesh.twin[way_out] // 3
-    return max(share, 0.0)
+    return max(share, 0.0), narrowest

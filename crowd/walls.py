@@ -14,6 +14,7 @@ from crowd.plane import closest_on_segment, cross, length
 REACH = 1.25
 """Metres within which every wall is listed in a point's cell."""
 MAX_RADIUS = 1.0
+FURTHEST = 50.0
 LONGEST_MOVE = 0.1
 
 
@@ -30,25 +31,27 @@ def outline(area: shapely.Geometry) -> Floats:
     return np.hstack([points[:-1], points[1:]])[ring[:-1] == ring[1:]]
 
 
-def index_walls(area: shapely.Geometry) -> Walls:
-    ends = outline(area)
-    return Walls(ends, index_shapes(shapely.linestrings(ends.reshape(-1, 2, 2)), 1.0, REACH))
+def index_walls(ends: Floats) -> Walls:
+    return Walls(ends, index_shapes(ends.reshape(-1, 2, 2), 1.0, REACH))
 
 
 @kernel
 def separates(walls: Walls, x: float, y: float, to_x: float, to_y: float) -> bool:
-    """Whether a wall near the first point lies between it and the second."""
-    first, last = span_at(walls.grid, x, y)
+    """Whether a wall that faces the first point lies between it and the second, a few metres off."""
     ends, dx, dy = walls.ends, to_x - x, to_y - y
-    for item in range(first, last):
-        wall = walls.grid.items[item]
-        ax, ay, bx, by = ends[wall, 0], ends[wall, 1], ends[wall, 2], ends[wall, 3]
-        if (
-            cross(bx - ax, by - ay, x - ax, y - ay) >= 0.0
-            and cross(bx - ax, by - ay, to_x - ax, to_y - ay) < 0.0
-            and cross(dx, dy, ax - x, ay - y) * cross(dx, dy, bx - x, by - y) <= 0.0
-        ):
-            return True
+    parts = int(min(length(dx, dy), FURTHEST) / (2 * REACH)) + 1
+    for part in range(parts):
+        share = (part + 0.5) / parts
+        first, last = span_at(walls.grid, x + share * dx, y + share * dy)
+        for item in range(first, last):
+            wall = walls.grid.items[item]
+            ax, ay, bx, by = ends[wall, 0], ends[wall, 1], ends[wall, 2], ends[wall, 3]
+            if (
+                cross(bx - ax, by - ay, to_x - ax, to_y - ay) < 0.0
+                and cross(bx - ax, by - ay, x - ax, y - ay) >= 0.0
+                and cross(dx, dy, ax - x, ay - y) * cross(dx, dy, bx - x, by - y) <= 0.0
+            ):
+                return True
     return False
 
 

@@ -30,6 +30,8 @@ class Gesture:
 
 
 def _as_strokes(strokes: Iterable[ArrayLike]) -> tuple[Floats, ...]:
+    if not isinstance(strokes, Iterable):
+        raise GestureError(f"each hand takes a list of strokes, not {strokes!r}.")
     found = tuple(map(_as_stroke, islice(strokes, MAX_STROKES + 1)))
     if len(found) > MAX_STROKES:
         raise GestureError(f"a hand may draw at most {MAX_STROKES:,} strokes in one gesture.")

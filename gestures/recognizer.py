@@ -121,6 +121,8 @@ class Recognizer:
         self._shelves.setdefault(style, _Shelf()).add(cloud, label)
 
     def recognize(self, gesture: Gesture) -> Match:
+        if not isinstance(gesture, Gesture):
+            raise GestureError("pass a Gesture, as in Gesture(right=[stroke]).")
         margin = 0.0 if self._classic else MARGIN
         try:
             distances = self._distances(gesture, 1.01 * margin * ZERO)

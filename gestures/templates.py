@@ -1,8 +1,6 @@
 """Template files: one JSON file per gesture, holding the raw points of each take."""
 
 import re
-from collections.abc import Iterator
-from contextlib import suppress
 from functools import cache
 from importlib import resources
 from typing import Annotated, Self
@@ -17,7 +15,6 @@ from gestures.tracing import trace
 
 VERSION = 1
 MAX_BYTES = 20_000_000
-MOST_OPENINGS = 8
 
 
 class Stroke(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -48,14 +45,6 @@ class Take(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_default
     def strokes(self) -> int:
         """How many the busier hand drew."""
         return max(len(self.right), len(self.left))
-
-    def openings(self) -> Iterator[Gesture]:
-        """What had been drawn at the end of each stroke but the last."""
-        for count in range(1, min(self.strokes, MOST_OPENINGS)):
-            opening = Take(self.right[:count], self.left[:count])
-            with suppress(GestureError):  # a dot, say
-                check_take(opening)
-                yield opening.gesture()
 
     def gesture(self) -> Gesture:
         strokes = self.right + self.left

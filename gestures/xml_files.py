@@ -23,6 +23,8 @@ class Imported(NamedTuple):
     y: Upright
     """Which way y was taken to point."""
     guessed: bool
+    called: str
+    """Its name as the file has it."""
 
 
 def read_xml(content: str, file: str, y: Upright | None = None) -> Imported:
@@ -35,14 +37,15 @@ def read_xml(content: str, file: str, y: Upright | None = None) -> Imported:
         usual: Upright = "up" if dialect == "Unity" and np.median(points[:, 1]) > 0 else "down"
         take = _in_metres(strokes, y or usual)
         check_take(take)
-        name = _name(about.get("name", ""), numbered=dialect == "$1")
+        called = _unnumbered(about.get("name", ""), dialect == "$1" and "numpts" in about)
+        name = _name(called)
     except GestureError as cause:
         raise GestureError(f"{file}: {str(cause).rstrip('.')}.") from None
     # These are symbols. Only $1 cares how one is drawn.
     template = Template(
         name=name, source="imported", mirror=False, directed=dialect == "$1", takes=(take,)
     )
-    return Imported(template, dialect, y or usual, guessed=dialect == "Unity" and y is None)
+    return Imported(template, dialect, y or usual, dialect == "Unity" and y is None, called)
 
 
 class _Parser:
@@ -118,12 +121,14 @@ def _in_metres(strokes: list[Floats], y: Upright) -> Take:
     )
 
 
-def _name(written: str, *, numbered: bool) -> str:
-    """$1 numbers its takes as in "arrow01", and $N as in "D~01"."""
+def _unnumbered(written: str, from_corpus: bool) -> str:
+    """$1's corpus numbers its takes as in "arrow01", and $N's as in "D~01"."""
     name = written.rpartition("~")[0] or written
-    if numbered:
-        name = re.sub(r"(?<=\D)\d\d$", "", name)
-    plain = "".join(c if is_name_character(c) else " " for c in name).strip(" -_")
+    return re.sub(r"(?<=\D)\d\d$", "", name) if from_corpus else name
+
+
+def _name(written: str) -> str:
+    plain = "".join(c if is_name_character(c) else " " for c in written).strip(" -_")
     if not plain:
         raise GestureError(f'its Name is "{written[:40]}". Give it one with a letter or digit')
     return gesture_name(plain[:LONGEST_NAME])

@@ -2,7 +2,7 @@
 
 import math
 import types
-from collections.abc import Generator
+from collections.abc import Generator, Sequence
 from dataclasses import dataclass, field
 
 from npc.animator import Animator
@@ -20,7 +20,7 @@ class Stage:
 
     settings: AttentionSettings
     surroundings: Surroundings
-    names: tuple[str, ...]
+    names: Sequence[str]
     bodies: Bodies
     animator: Animator
     faces: Faces

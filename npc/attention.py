@@ -62,6 +62,11 @@ class Attention:
                 changes += self._dwell(name, user, dt)
         return changes
 
+    def forget(self, row: int) -> None:
+        """Someone has gone, before they noticed any gaze that was on them."""
+        self.locks = {name: lock for name, lock in self.locks.items() if lock.row != row}
+        self.ruled_out = {name: it for name, it in self.ruled_out.items() if it[0] != row}
+
     def progress(self, name: str) -> float:
         """How much of the dwell a user has done, from 0 to 1."""
         lock = self.locks.get(name)

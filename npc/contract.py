@@ -4,7 +4,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Protocol
 
-from npc.arrays import Floats
+from numba import njit
+
+from npc.arrays import Floats, Ints
 
 
 class Surroundings(Protocol):
@@ -34,6 +36,9 @@ class Bodies:
     headings: Floats
     eye_heights: Floats
 
+    def move(self, rows: Ints, positions: Floats, velocities: Floats) -> None:
+        _move(self.positions, self.velocities, rows, positions, velocities)
+
     def eyes(self, row: int) -> Floats:
         eyes = self.positions[row].copy()
         eyes[2] += self.eye_heights[row]
@@ -58,3 +63,12 @@ class Event:
     user: str | None
     npc: str | None
     detail: Mapping[str, Any] = field(default_factory=dict)
+
+
+@njit(cache=True)
+def _move(
+    places: Floats, speeds: Floats, rows: Ints, positions: Floats, velocities: Floats
+) -> None:
+    for k, row in enumerate(rows):
+        for axis in range(2):
+            places[row, axis], speeds[row, axis] = positions[k, axis], velocities[k, axis]

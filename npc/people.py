@@ -19,6 +19,8 @@ from npc.personality import Personality, Rule
 from npc.responses import Responses
 from npc.settings import AttentionSettings
 
+NOWHERE = 1e10
+"""Where the bodies of empty rows lie, out of everyone's sight and way."""
 STEP_BACK = 0.4
 """Metres beyond its personal space to which a crowded NPC retreats."""
 
@@ -28,31 +30,54 @@ class People:
 
     def __init__(
         self,
-        *,
         names: Sequence[str],
-        personalities: Sequence[Personality],
-        positions: Floats,
-        headings: Floats,
-        scales: Floats,
         settings: AttentionSettings,
         surroundings: Surroundings,
         rng: np.random.Generator,
     ) -> None:
-        self._personalities, self._rng = personalities, rng
-        seeds: Ints = rng.integers(0, 2**62, len(names))
-        self.bodies = Bodies(positions, np.zeros((len(names), 2)), headings, EYE_HEIGHT * scales)
-        self.animator = Animator(self.bodies, scales, rng)
-        self._gaze, self._faces = Gaze(self.bodies, seeds), Faces(seeds)
-        holds = np.array([own.hold_to_engage for own in personalities], float)
-        holds[np.isnan(holds)] = settings.hold_to_engage
-        self.attention = Attention(settings, holds, self.bodies, surroundings)
-        self._stage = Stage(
-            settings, surroundings, tuple(names), self.bodies, self.animator, self._faces
+        """There is a row for each of `names`, which change as people come. All start empty."""
+        count, self._rng = len(names), rng
+        self._personalities: dict[int, Personality] = {}
+        seeds: Ints = rng.integers(0, 2**62, count)
+        self._scales, self._holds = np.ones(count), np.zeros(count)
+        self.bodies = Bodies(
+            np.full((count, 3), NOWHERE), np.zeros((count, 2)), *np.zeros((2, count))
         )
+        self.animator = Animator(self.bodies, self._scales, rng)
+        self._gaze, self._faces = Gaze(self.bodies, seeds), Faces(seeds)
+        self.attention = Attention(settings, self._holds, self.bodies, surroundings)
+        self._stage = Stage(settings, surroundings, names, self.bodies, self.animator, self._faces)
         self._responses = Responses(self._stage)
         self._engagements: Counter[tuple[int, str]] = Counter()
         self.intents: dict[int, Intent] = {}
         """By row, for those who are not simply walking their own route."""
+
+    def admit(
+        self,
+        rows: list[int],
+        personalities: Sequence[Personality],
+        positions: Floats,
+        headings: Floats,
+        scales: Floats,
+    ) -> None:
+        self._personalities.update(zip(rows, personalities, strict=True))
+        bodies, usual = self.bodies, self._stage.settings.hold_to_engage
+        holds = (own.hold_to_engage for own in personalities)
+        self._holds[rows] = [usual if hold is None else hold for hold in holds]
+        bodies.positions[rows], bodies.headings[rows] = positions, headings
+        self._scales[rows], bodies.eye_heights[rows] = scales, EYE_HEIGHT * scales
+
+    def dismiss(self, row: int) -> None:
+        """Someone who is not `involved`."""
+        self.bodies.positions[row], self.bodies.velocities[row] = NOWHERE, 0.0
+        self.attention.forget(row)
+        for met in [met for met in self._engagements if met[0] == row]:
+            del self._engagements[met]
+
+    def involved(self) -> list[int]:
+        """The rows that a user is dealing with."""
+        held = (lock.row for lock in self.attention.locks.values() if lock.noticed)
+        return [*self.intents, *held]
 
     def attend(self, users: Mapping[str, User], time: float, dt: float) -> list[Event]:
         stage, events = self._stage, []
@@ -108,8 +133,7 @@ class People:
         events, self._stage.events = self._stage.events, []
         return events
 
-    def animate(self, positions: Floats, velocities: Floats, dt: float) -> None:
-        self.bodies.positions[:, :2], self.bodies.velocities[:] = positions, velocities
+    def animate(self, dt: float) -> None:
         self.animator.step(dt)
         self._gaze.step(self._stage.time, dt)
         self._faces.step(self._stage.time, dt)

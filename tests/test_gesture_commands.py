@@ -61,6 +61,7 @@ def test_import_list_test_remove(files, home, write, tmp_path):
         (["remove", "../x"], "no gesture"),
         (["remove", "wave", "--undo"], 'no removed gesture "wave"'),
         (["record", "../x"], "cannot name a gesture"),
+        (["remove", "wave", "--world", "park"], "names no gesture folder"),
         (["import", "nothing.xml"], "nothing.xml: no such file"),
         (["list", "--world", "prak"], 'Did you mean "park"'),
     ],
@@ -74,5 +75,6 @@ def test_bad_input_is_explained(arguments, cause, home):
     ("own", "rival", "best"), [(0.9, 0.4, 0.7), (0.95, 0.825, 0.83), (0.625, 0.4, 0.62)]
 )
 def test_the_suggested_threshold_parts_known_from_unknown_and_moves_no_further(own, rival, best):
-    trials = [Trial("a", "a", own + k / 100, "b", rival - k / 100) for k in range(4)]
+    trials = [Trial("a", "a", own + k / 100, "b", rival - k / 100) for k in range(10)]
+    assert Evaluation(trials[:9], [], 0.7, 4).suggested_threshold() is None
     assert Evaluation(trials, [], 0.7, 4).suggested_threshold() == best

@@ -3,7 +3,7 @@
 import fidgeting
 import numpy as np
 import pytest
-from meetings import EYES, npc
+from meetings import EYES, npc, stroke
 
 from gestures.templates import Stroke, Take, Template, write_template
 from worlds import TICK, Hand, InputFrame, Pose, SetGestures, WorldError
@@ -38,6 +38,15 @@ def test_a_new_gesture_and_its_answer_work_at_once(meet):
     assert names(meeting.gesture("wave")) == ["t", "wave"]  # it waits for no second stroke
     assert names(meeting.draw(BARS[0]).look("ada", 0.7)) == ["t", "wave"]
     assert names(meeting.look("ada", 0.2)) == ["t", "wave", None]
+
+
+def test_with_direction_off_any_stroke_may_come_first(meet):
+    take = Take((Stroke.of(BARS[0]), Stroke.of(stroke("circle"))))
+    face = write_template(Template(name="face", directed=False, takes=(take,)))
+    meeting = meet(npc())
+    meeting.sim.step({}, [SetGestures({"face.json": face})])
+    meeting.draw(np.roll(stroke("circle"), 30, axis=0)[::-1]).look("ada", 0.4).draw(BARS[0][::-1])
+    assert names(meeting.look("ada", TICK).gesture("wave")) == ["face", "wave"]
 
 
 @pytest.mark.parametrize("files", [{"t.json": T[:-9]}, {"responses.toml": "rule = 1"}, {"t": 1}, 7])

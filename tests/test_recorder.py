@@ -10,7 +10,7 @@ from meetings import SQUARE, npc, stroke
 from menus import assert_tidy, press
 
 from gestures import GestureError
-from gestures.templates import Stroke, Take, Template
+from gestures.templates import Stroke, Take, Template, shipped_templates, write_template
 from passerby.app.destinations import Destination
 from passerby.app.menu import Menu
 from passerby.panels.shapes import Kind
@@ -206,3 +206,40 @@ def test_no_name_leaves_the_folder(tmp_path_factory, name):
             "nul",
         )
         assert len(GestureFolder(root / "in").read().own) == 1
+
+
+def test_adding_loses_no_take_and_keeps_each_kind_s_settings(folder):
+    circle = next(it for it in shipped_templates() if it.name == "circle")
+    for _ in range(2):
+        folder.add([circle, Template(name="Circle", directed=False, takes=circle.takes[:1])])
+    assert [(len(it.takes), it.directed) for it in folder.read().own.values()] == [
+        (1, False),
+        (16, True),
+    ]
+
+
+def test_all_of_a_gesture_s_files_go_and_come_back(folder, write):
+    folder.keep_draft(template("z"))
+    for name in ("alice", "bob"):
+        write(f"home/gestures/{name}.json", write_template(template("z")))
+    write("home/gestures/z.json", "{")
+    before = {file: file.read_bytes() for file in folder.path.rglob("*.json")}
+    folder.remove("z")
+    assert not (folder.read().own or folder.read().faults or folder.unsaved())
+    folder.restore("z")
+    assert {file: file.read_bytes() for file in folder.path.rglob("*.json")} == before
+
+
+def test_what_is_tried_is_what_is_saved_and_a_double_click_loses_nothing(open_menu, folder, write):
+    folder.add([template("z")])
+    write("home/gestures/responses.toml", '[[rule]]\non="gesture v"\ndo=[]')
+    menu = open_menu()
+    menu.record("z")
+    press(menu, "☑ Direction counts", "☐ Several strokes", "Try")
+    perform(menu, stroke("z")[::-1], pause=1)
+    assert "Recognised as z" in words(menu)
+    press(menu, "Takes")
+    perform(menu, stroke("z", 50), pause=0.1)
+    press(menu, "Try", "Takes", "Remove take 1", "Put it back", "Answer", "Save")
+    [saved], rules = folder.read().own.values(), folder.read().responses
+    assert (saved.directed, len(saved.takes), len(rules)) == (False, 2, 2)

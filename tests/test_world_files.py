@@ -31,7 +31,20 @@ def assert_is_the_sample(world):
     assert known.responses[0].gesture == known.own["template-1.json"].name == "tick"
     assert (world.start, world.start_heading) == ((2, 2), math.pi / 4)
     assert (world.attention.look_away_grace, world.attention.hold_to_engage) == (0, 1.5)
-    assert (world.count, world.goals) == (12, ((25, 12.5), (3, 12.5)))
+    life, [gate], [lane] = world.life, world.life.entrances, world.life.exits
+    assert (world.count, life.limit, life.visits, life.nearest_exit) == (12, 40, (0, 2), True)
+    assert (life.speed, life.speed_spread, life.group_sizes) == (1.1, 0.2, (3, 1))
+    assert [(it.place.shape.area, it.weight, it.wait) for it in life.goals] == [
+        (0, 1, None),
+        (6, 2, (5, 15)),
+    ]
+    assert (gate.rate, gate.exits, gate.visits, lane.rate, lane.weight) == (
+        0.1,
+        (0,),
+        (1, 1),
+        0.5,
+        2,
+    )
     assert [weight for _, weight in world.personalities] == [3, 1]
     assert (zoe.name, zoe.position, zoe.heading, zoe.goal) == ("Zoë", (10, 2), math.pi, (20, 5))
     assert zoe.personality.hold_to_engage == 2

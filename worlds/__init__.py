@@ -1,7 +1,7 @@
 """World files, their loader, and the simulation that joins crowd, gestures and NPCs."""
 
 from npc.contract import Event
-from worlds.commands import SendTo, SetGestures
+from worlds.commands import SendTo, SetGestures, SetObstacle
 from worlds.errors import WorldError
 from worlds.inputs import Hand, InputFrame, Pose
 from worlds.loader import load_world
@@ -17,6 +17,7 @@ __all__ = [
     "Pose",
     "SendTo",
     "SetGestures",
+    "SetObstacle",
     "Simulation",
     "Snapshot",
     "World",

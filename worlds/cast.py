@@ -1,6 +1,5 @@
-"""Who is in a world when it starts: its named NPCs, then its crowd."""
+"""Who a world's people are: their names, personalities, looks and speeds."""
 
-import math
 import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -10,9 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from crowd.arrays import Floats
-from npc.body.looks import draw_looks
+from npc.body.looks import LOOK, draw_looks
 from npc.personality import Personality
-from worlds.placement import spread
 from worlds.world import World
 
 _WOMEN = (
@@ -24,41 +22,67 @@ _MEN = (
     "mateo nils omar oscar pavel quinn rafa sam theo tomas umar viktor wei yusuf"
 )
 WOMEN, MEN = _WOMEN.split(), _MEN.split()
-SPEED_MEAN, SPEED_SPREAD = 1.2, 0.13
-"""Metres a second: a stroll, a little under the 1.34 of people with somewhere to be."""
+IN_COMPANY = 0.92
+"""The share of their speed at which people walk together."""
 
 
 @dataclass(frozen=True)
 class Cast:
+    """Some people, a row each. Those of one party are next to each other."""
+
     names: tuple[str, ...]
     personalities: tuple[Personality, ...]
     looks: NDArray[np.void]
-    positions: Floats
-    headings: Floats
     speeds: Floats
+    parties: tuple[int, ...]
+    """The size of each."""
 
 
-def draw_cast(world: World, rng: np.random.Generator) -> Cast:
-    named, size = world.npcs, world.count
-    feminine = rng.random(size) < 0.5
-    taken = {npc.name for npc in named}
-    women, men = _unused_names(WOMEN, taken), _unused_names(MEN, taken)
-    weights = np.array([weight for _, weight in world.personalities])
-    drawn = rng.choice(len(weights), size, p=weights / weights.sum())
-    places = [npc.position for npc in named]
-    looks = np.concatenate([*(_look_of(npc.name) for npc in named), draw_looks(feminine, rng)])
-    looks.flags.writeable = False
-    return Cast(
-        names=(*(npc.name for npc in named), *(next(women if f else men) for f in feminine)),
-        personalities=(
-            *(npc.personality for npc in named),
-            *(world.personalities[k][0] for k in drawn),
-        ),
-        looks=looks,
-        positions=np.vstack([*places, spread(world.haunts, size, [*places, world.start], rng)]),
-        headings=np.append([npc.heading for npc in named], rng.uniform(-math.pi, math.pi, size)),
-        speeds=rng.normal(SPEED_MEAN, SPEED_SPREAD, len(named) + size).clip(0.9, 1.6),
-    )
+class Casting:
+    """Makes people, none of whom ever has another's name."""
+
+    def __init__(self, world: World, rng: np.random.Generator) -> None:
+        self._world, self._rng, taken = world, rng, {npc.name for npc in world.npcs}
+        self._women, self._men = _unused_names(WOMEN, taken), _unused_names(MEN, taken)
+        weights = np.array([weight for _, weight in world.personalities])
+        self._shares = weights / weights.sum()
+        self._sizes = np.array(world.life.group_sizes) / sum(world.life.group_sizes)
+
+    def named(self) -> Cast:
+        npcs = self._world.npcs
+        return Cast(
+            names=tuple(npc.name for npc in npcs),
+            personalities=tuple(npc.personality for npc in npcs),
+            looks=np.concatenate([np.zeros(0, LOOK), *(_look_of(npc.name) for npc in npcs)]),
+            speeds=self._speeds(len(npcs)),
+            parties=(1,) * len(npcs),
+        )
+
+    def party_size(self) -> int:
+        return int(self._rng.choice(len(self._sizes), p=self._sizes)) + 1
+
+    def parties(self, count: int) -> tuple[int, ...]:
+        """Sizes that add up to `count`."""
+        ends = np.cumsum(self._rng.choice(len(self._sizes), count, p=self._sizes) + 1)
+        return tuple(np.diff([0, *np.unique(np.minimum(ends, count))]).tolist())
+
+    def strangers(self, parties: tuple[int, ...]) -> Cast:
+        rng, size, sizes = self._rng, sum(parties), np.array(parties, int)
+        feminine = rng.random(size) < 0.5
+        drawn = rng.choice(len(self._shares), size, p=self._shares)
+        speeds = self._speeds(len(parties)) * np.where(sizes > 1, IN_COMPANY, 1.0)
+        return Cast(
+            names=tuple(next(self._women if woman else self._men) for woman in feminine),
+            personalities=tuple(self._world.personalities[k][0] for k in drawn),
+            looks=draw_looks(feminine, rng),
+            speeds=speeds.repeat(sizes),
+            parties=parties,
+        )
+
+    def _speeds(self, count: int) -> Floats:
+        life = self._world.life
+        drawn = life.speed + life.speed_spread * self._rng.normal(size=count).clip(-2.5, 2.5)
+        return np.maximum(drawn, life.speed / 4)
 
 
 def _unused_names(names: list[str], taken: set[str]) -> Iterator[str]:

@@ -4,7 +4,8 @@ import math
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from gestures import Gesture, Match, Recognizer
+from gestures import Gesture, Match
+from gestures.openings import Openings
 from gestures.spotting import Spotter
 from gestures.templates import Take
 from worlds.inputs import InputFrame
@@ -55,12 +56,7 @@ class Gesturing:
 
     def learn(self, repertoire: Repertoire) -> None:
         self._recognizer = repertoire.recognizer()
-        self._openings, self._most_strokes = Recognizer(), 1
-        for template in repertoire.own.values():
-            for take in template.takes:
-                self._most_strokes = max(self._most_strokes, take.strokes)
-                for opening in take.openings():
-                    self._openings.add("", opening, mirror=template.mirror)
+        self._openings = Openings(repertoire.own.values())
 
     def attempt(self, user: str) -> Attempt | None:
         return self._strokes[user].attempt
@@ -87,11 +83,9 @@ class Gesturing:
 
     def _may_go_on(self, take: Take) -> bool:
         """A wave is answered at once, unless some gesture of several strokes begins like one."""
-        if take.strokes >= self._most_strokes:
-            return False
-        gesture = take.gesture()
-        begins_another = self._openings.recognize(gesture).name is not None
-        return begins_another or self._recognizer.recognize(gesture).name is None
+        return self._openings.allow_more(take) and (
+            self._openings.include(take) or self._recognizer.recognize(take.gesture()).name is None
+        )
 
     def _read(self, attempt: Attempt) -> Reading:
         take = attempt.take()

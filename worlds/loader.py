@@ -4,6 +4,7 @@ import logging
 import math
 import os
 import unicodedata
+from collections import Counter
 from pathlib import Path
 from typing import Any
 
@@ -18,15 +19,17 @@ from npc.personality import Personality
 from npc.settings import MODELS, AttentionSettings
 from npc.spelling import find_name, fold, no_such
 from worlds.errors import WorldError, located
+from worlds.grounds import FILES, read_ground
 from worlds.landscape import lay_path, scatter
+from worlds.life import read_life
 from worlds.personalities import Personalities, beside
-from worlds.placement import check_spot, choose_haunts, roomiest_spot
+from worlds.placement import USER_RADIUS, check_spot, choose_haunts, roomiest_spot
 from worlds.props import Obstacle, Prop, footprint
 from worlds.reading import read_text
 from worlds.repertoire import read_repertoire
 from worlds.sounds import read_sounds
 from worlds.tables import as_table, parse_toml
-from worlds.world import USER_RADIUS, Ground, NamedNpc, World
+from worlds.world import Ground, NamedNpc, World
 from worlds.world_file import MAX_PEOPLE, WorldFile
 
 SHIPPED = Path(__file__).parent
@@ -45,13 +48,12 @@ def load_world(
     """
     path = find_world(world)
     with located(path.name if path.parent == SHIPPED else str(path)):
-        text = read_text(path)
-        if path.suffix.lower() == ".wkt":
+        if path.suffix.lower() in FILES and os.path.isfile(path):  # noqa: PTH113
             raise WorldError(
                 "this is an area, not a world. "
                 f'Write a .toml file beside it with the lines [ground] and file = "{path.name}".'
             )
-        data = parse_toml(text)
+        data = parse_toml(read_text(path))
         if "ground" not in data and {"extends", "rule"} & data.keys():
             raise WorldError(
                 "this is a personality, not a world. "
@@ -92,16 +94,22 @@ def _gesture_folder(written: WorldFile, path: Path) -> Path | None:
 def _resolve(
     written: WorldFile, attention: AttentionSettings, count: int, path: Path, folder: Path | None
 ) -> World:
-    ground = _ground(written, path.parent)
+    paved = shapely.union_all([lay_path(table) for table in written.path])
+    ground = read_ground(written.ground, paved, path.parent)
+    if floors := ground.left_out:
+        more = f", and {len(floors) - 1} more" * (len(floors) > 1)
+        LOG.warning("%s: floors overlap. Left out: %s%s.", written.ground.file, floors[0], more)
     obstacles, props = _obstacles(written), _props(written, ground)
-    blocked = [obstacle.area for obstacle in (*obstacles, *map(footprint, props))]
-    walkable = ground.area.difference(shapely.union_all(blocked)) if blocked else ground.area
+    fixed = [it for it in (*obstacles, *map(footprint, props)) if it.name is None]
+    bare = _without(ground.area, fixed)
+    walkable = _without(bare, [it for it in obstacles if it.name is not None])
     if walkable.buffer(-USER_RADIUS - 0.05).is_empty:
         raise WorldError(
             "ground: no room is left for a person to stand. "
             "Are its units metres, and do the obstacles leave some of it free?"
         )
     mesh = NavMesh(walkable)
+    bare_mesh = mesh if walkable is bare else NavMesh(bare)
     gestures = read_repertoire(folder)
     if folder and written.gestures.folder and not os.path.isdir(folder):  # noqa: PTH112
         LOG.warning("%s: there is no folder %s. Recording a gesture will make it.", path, folder)
@@ -109,11 +117,8 @@ def _resolve(
         LOG.warning("Left out: %s", fault)
     library = Personalities(gestures.names)
     npcs = _npcs(written, mesh, library, path.parent)
-    for number, goal in enumerate(written.goal, 1):
-        with located(f"goal {number}"):
-            check_spot(mesh, goal.at, RADIUS)
     with located("crowd"):
-        paths, haunts = choose_haunts(mesh, ground.paths, count, len(npcs))
+        paths, haunts = choose_haunts(mesh, bare_mesh, ground.paths, count, len(npcs))
         personalities = _mix(written, library, path.parent)
     with located("user"):
         start, heading = _start(written, mesh, npcs)
@@ -126,6 +131,7 @@ def _resolve(
         props=props,
         sounds=read_sounds(written.sound, path.parent),
         mesh=mesh,
+        bare_mesh=bare_mesh,
         paths=paths,
         haunts=haunts,
         start=start,
@@ -134,32 +140,24 @@ def _resolve(
         gestures=gestures,
         gesture_folder=folder,
         hands_free=written.gestures.hands_free,
-        goals=tuple(goal.at for goal in written.goal),
+        life=read_life(written, bare_mesh, count),
         count=count,
         personalities=personalities,
         npcs=npcs,
     )
 
 
-def _ground(written: WorldFile, folder: Path) -> Ground:
-    table = written.ground
-    if table.area is not None and table.file is None:
-        with located("ground, area"):
-            area = as_area(table.area)
-    elif table.file is not None and table.area is None:
-        with located(f"ground: {table.file}"):
-            area = as_area(read_text(beside(folder, table.file)))
-    else:
-        raise WorldError('ground: give either "area", as WKT, or "file", naming a WKT file.')
-    paths = shapely.union_all([lay_path(path) for path in written.path])
-    return Ground(area, table.surface, table.wall, table.wall_height, paths)
+def _without(area: shapely.Geometry, obstacles: list[Obstacle]) -> shapely.Geometry:
+    return area.difference(shapely.union_all([it.area for it in obstacles])) if obstacles else area
 
 
 def _obstacles(written: WorldFile) -> tuple[Obstacle, ...]:
-    obstacles = []
+    obstacles, names = [], [table.name for table in written.obstacle if table.name is not None]
+    if twice := [name for name, count in Counter(names).items() if count > 1]:
+        raise WorldError(f'two obstacles are named "{twice[0]}". Give each its own name.')
     for number, table in enumerate(written.obstacle, 1):
         with located(f"obstacle {number}, area"):
-            obstacles.append(Obstacle(as_area(table.area), table.height))
+            obstacles.append(Obstacle(as_area(table.area), table.height, table.name))
     return tuple(obstacles)
 
 

@@ -13,14 +13,15 @@ from crowd.arrays import Floats
 from crowd.crowd import RADIUS
 from crowd.navmesh import shrink
 from worlds.errors import WorldError
-from worlds.world import USER_RADIUS
 
+USER_RADIUS = 0.25
 MAX_DENSITY = 2.0
 """People per m² who can be placed at random without touching."""
 MAX_PATH_DENSITY = 0.5
 """A crowd that would be denser than this on the paths spreads over the whole ground."""
 SPACINGS = (1.0, 0.7, 0.5, 0.42)
 """Metres between people at the start. Each is tried when the one before leaves no more room."""
+ABREAST = 0.6
 
 
 def check_spot(mesh: NavMesh, at: tuple[float, float], radius: float) -> tuple[float, float]:
@@ -41,13 +42,13 @@ def roomiest_spot(mesh: NavMesh, taken: Sequence[tuple[float, float]]) -> tuple[
 
 
 def choose_haunts(
-    mesh: NavMesh, paved: shapely.Geometry, count: int, named: int
+    mesh: NavMesh, bare: NavMesh, paved: shapely.Geometry, count: int, named: int
 ) -> tuple[NavMesh | None, NavMesh]:
     """The paths that the crowd keeps to, if it fits on them, and where its centres may start."""
     if not paved.is_empty:
-        parts = shapely.get_parts(mesh.area.intersection(paved))
+        parts = shapely.get_parts(bare.area.intersection(paved))
         paths = shapely.MultiPolygon([part for part in parts if part.area > 0])
-        inner = _largest(shrink(paths, 2 * RADIUS))
+        inner = _largest(shrink(paths if mesh is bare else paths & mesh.area, 2 * RADIUS))
         if inner.area > 0 and count <= MAX_PATH_DENSITY * inner.area:
             return NavMesh(paths), NavMesh(inner)
     piece = _largest(shrink(mesh.area, RADIUS + 0.01))
@@ -61,24 +62,52 @@ def choose_haunts(
 
 
 def spread(
-    haunts: NavMesh, count: int, taken: Sequence[tuple[float, float]], rng: np.random.Generator
+    haunts: NavMesh,
+    parties: Sequence[int],
+    taken: Sequence[tuple[float, float]],
+    rng: np.random.Generator,
 ) -> Floats:
-    """(count, 2): random spots, apart from each other and from those already taken."""
+    """A random spot for everyone. Parties are apart from each other and from spots already taken."""
     cells: defaultdict[tuple[int, int], list[tuple[float, float]]] = defaultdict(list)
+
+    def is_free(x: float, y: float, spacing: float) -> bool:
+        column, row = math.floor(x), math.floor(y)
+        around = product(range(column - 1, column + 2), range(row - 1, row + 2))
+        others = (other for cell in around for other in cells.get(cell, ()))
+        return all(math.dist((x, y), other) >= spacing for other in others)
+
     for x, y in taken:
         cells[math.floor(x), math.floor(y)].append((x, y))
-    spots: list[tuple[float, float]] = []
+    spots, waiting = [], list(reversed(parties))
     for spacing in (*SPACINGS, 0.0):
-        for x, y in haunts.sample(rng, 10 * (count - len(spots))).tolist():
-            if len(spots) == count:
-                break
-            column, row = math.floor(x), math.floor(y)
-            around = product(range(column - 1, column + 2), range(row - 1, row + 2))
-            others = (other for cell in around for other in cells.get(cell, ()))
-            if all(math.dist((x, y), other) >= spacing for other in others):
-                cells[column, row].append((x, y))
-                spots.append((x, y))
-    return np.reshape(spots, (count, 2))
+        for first in haunts.sample(rng, 10 * len(waiting)):
+            if not (waiting and is_free(first[0], first[1], spacing)):
+                continue
+            party = beside(haunts, first, waiting[-1], rng, 0.01).tolist()
+            if all(is_free(x, y, min(spacing, ABREAST)) for x, y in party[1:]):
+                waiting.pop()
+                spots += party
+                for x, y in party:
+                    cells[math.floor(x), math.floor(y)].append((x, y))
+    return np.reshape(spots, (-1, 2))
+
+
+def beside(
+    mesh: NavMesh, first: Floats, size: int, rng: np.random.Generator, radius: float = RADIUS
+) -> Floats:
+    """(size, 2): one person's spot, and their companions' round it."""
+    if size == 1:
+        return first[None]
+    turns = rng.uniform(0, math.tau) + np.arange(size - 1) * math.tau / max(size - 1, 5)
+    ways = ABREAST * np.column_stack([np.cos(turns), np.sin(turns)])
+    return np.array([first, *(mesh.slide(first, first + way, radius) for way in ways)])
+
+
+def islands(mesh: NavMesh) -> shapely.Geometry:
+    """The ground that nobody on the main piece can walk to."""
+    inner = shapely.get_parts(shrink(mesh.area, RADIUS))
+    others = shapely.multipolygons(np.delete(inner, shapely.area(inner).argmax()))
+    return others.buffer(RADIUS, join_style="mitre").intersection(mesh.area)
 
 
 def _largest(area: shapely.Geometry) -> shapely.Geometry:

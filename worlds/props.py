@@ -47,6 +47,8 @@ class Prop:
 class Obstacle:
     area: shapely.Geometry
     height: float
+    name: str | None = None
+    """One that has a name can be moved and removed in mid-run."""
 
 
 def footprint(prop: Prop) -> Obstacle:

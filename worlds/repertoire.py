@@ -74,8 +74,8 @@ def read_repertoire(folder: Path | None) -> Repertoire:
             faults.append(f"{path.name}: {cause}")
         if size > MAX_CHARACTERS:
             raise WorldError(f"{folder}: its files are over {MAX_CHARACTERS // 10**6} MB together.")
-    idle = [*paths, *files_in(folder / UNSAVED), *files_in(folder / REMOVED)]
-    found = as_repertoire(files, [stem_name(it) for it in idle if it.suffix.lower() == ".json"])
+    idle = [it for it in (*paths, *files_in(folder / UNSAVED)) if it.suffix.lower() == ".json"]
+    found = as_repertoire(files, [*map(stem_name, [*idle, *files_in(folder / REMOVED)])])
     return replace(found, faults=tuple(f"{folder}{os.sep}{it}" for it in (*faults, *found.faults)))
 
 

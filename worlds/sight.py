@@ -1,6 +1,7 @@
 """Lines of sight past walls, obstacles and props, with their heights."""
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
 from numba import njit
@@ -13,11 +14,27 @@ from worlds.world import World
 
 class Sight:
     def __init__(self, world: World) -> None:
-        walls = Obstacle(world.ground.area, world.ground.wall_height)
-        screens = (walls, *world.obstacles, *map(footprint, world.props))
-        edges = [outline(screen.area) for screen in screens]
-        self._edges = np.vstack(edges)
-        self._heights = np.repeat([s.height for s in screens], [len(e) for e in edges])
+        self._ground, walls = world.ground, outline(world.ground.area)
+        relief = world.ground.relief
+        tops = relief.wall_tops(walls) if relief else np.full(len(walls), world.ground.wall_height)
+        fixed = [it for it in (*world.obstacles, *map(footprint, world.props)) if it.name is None]
+        self._fixed = self._with((walls, tops), fixed)
+        self._obstacles: Sequence[Obstacle] | None = None
+        self.follow(world.obstacles)
+
+    def follow(self, obstacles: Sequence[Obstacle]) -> None:
+        """Those with names may have moved."""
+        if obstacles is not self._obstacles:
+            self._obstacles, named = obstacles, [it for it in obstacles if it.name is not None]
+            self._edges, self._heights = self._with(self._fixed, named)
+
+    def _with(self, known: tuple[Floats, Floats], more: list[Obstacle]) -> tuple[Floats, Floats]:
+        edges = [outline(it.area) for it in more]
+        tops = [
+            self._ground.onto(own[:, :2])[:, 2] + it.height
+            for it, own in zip(more, edges, strict=True)
+        ]
+        return np.vstack([known[0], *edges]), np.concatenate([known[1], *tops])
 
     def can_see(self, eyes: Floats, target: Floats) -> bool:
         return not _screened(self._edges, self._heights, *eyes.tolist(), *target.tolist())

@@ -1,7 +1,8 @@
 """Input frames in; events and snapshots out."""
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from functools import partial
 from typing import Any, TypeVar
 
 import numpy as np
@@ -12,16 +13,23 @@ from crowd.inputs import as_point
 from npc.body.pose import Postures
 from npc.contract import Event, User
 from npc.people import People
-from npc.spelling import no_such
-from worlds.cast import draw_cast
-from worlds.commands import Command, SendTo, SetGestures
+from worlds.commands import (
+    Command,
+    SendTo,
+    SetGestures,
+    SetObstacle,
+    checked_obstacle,
+    checked_repertoire,
+)
 from worlds.errors import WorldError, located, require
 from worlds.gesturing import Attending, Gesturing, Reading
 from worlds.inputs import InputFrame
-from worlds.repertoire import Repertoire, as_repertoire
+from worlds.population import Population
+from worlds.props import Obstacle
+from worlds.repertoire import Repertoire
 from worlds.sight import Sight
 from worlds.snapshot import NpcState, Snapshot, UserState
-from worlds.walking import Walking
+from worlds.traffic import Traffic
 from worlds.world import World
 
 TICK = 1 / 90
@@ -36,22 +44,14 @@ class Simulation:
         require(world, World, "the world, which load_world returns,")
         if seed < 0:
             raise WorldError(f"the seed must be 0 or more, not {seed}.")
-        casting, walking, acting = np.random.default_rng(seed).spawn(3)
-        self._world, self._cast = world, draw_cast(world, casting)
-        self._rows = {name: row for row, name in enumerate(self._cast.names)}
-        self._walking = Walking(world, self._cast, walking)
-        self._people = People(
-            names=self._cast.names,
-            personalities=self._cast.personalities,
-            positions=np.pad(self._walking.crowd.positions, ((0, 0), (0, 1))),
-            headings=self._cast.headings.copy(),
-            scales=self._cast.looks["scale"].copy(),
-            settings=world.attention,
-            surroundings=Sight(world),
-            rng=acting,
-        )
-        for row, npc in enumerate(world.npcs):
-            self._people.animator.resting_facing[row] = math.nan if npc.goal else npc.heading
+        walking, acting = np.random.default_rng(seed).spawn(2)
+        self._world, self._sight, self._obstacles = world, Sight(world), world.obstacles
+        self._population = Population(len(world.npcs) + max(world.life.limit, world.count))
+        self._people = People(self._population.names, world.attention, self._sight, acting)
+        self._traffic = Traffic(world, self._population, self._people, walking)
+        self._people.animate(0.0)
+        for obstacle in (it for it in world.obstacles if it.name is not None):
+            self._traffic.crowd.set_obstacle(obstacle.name, obstacle.area)
         self._gesturing = Gesturing(world.gestures, world.hands_free)
         self._common_rules = world.gestures.responses
         self._frames: dict[str, InputFrame] = {}
@@ -70,7 +70,8 @@ class Simulation:
         for user, frame in frames.items():
             require(user, str, "a user's name")
             require(frame, InputFrame, "a user's frame")
-        self._obey(commands)
+        for obey in [self._prepare(command) for command in commands]:  # all are checked first
+            obey()
         self._ticks += 1
         # By name, so that a tie between users does not hang on the order they were listed in.
         self._frames = dict(sorted(frames.items()))
@@ -80,55 +81,68 @@ class Simulation:
         for user, reading in readings.items():
             events += self._answer(user, reading)
         events += self._people.respond()
-        self._walk()
-        return events
+        return events + self._walk()
 
     def snapshot(self) -> Snapshot:
-        bodies = self._people.bodies
+        bodies, population, crowd = self._people.bodies, self._population, self._traffic.crowd
+        (names, looks), rows = population.listed, population.rows
+
+        def present(array: NDArray[Any]) -> NDArray[Any]:
+            return _frozen(array.take(rows, axis=0))
+
         return Snapshot(
             time=self.time,
-            ids=_frozen(self._walking.crowd.ids),
-            names=self._cast.names,
-            positions=_frozen(bodies.positions),
-            headings=_frozen(bodies.headings),
-            eye_heights=_frozen(bodies.eye_heights),
-            looks=self._cast.looks,
-            postures=Postures._make(map(_frozen, self._people.postures())),
-            captions=self._people.captions(),
+            ids=_frozen(crowd.ids),
+            names=names,
+            positions=present(bodies.positions),
+            headings=present(bodies.headings),
+            eye_heights=present(bodies.eye_heights),
+            looks=looks,
+            postures=Postures._make(map(present, self._people.postures())),
+            captions={self._id(row): words for row, words in self._people.captions().items()},
             users={name: self._user_state(name) for name in self._frames},
-            obstacles=self._world.obstacles,
+            obstacles=self._obstacles,
             props=self._world.props,
+            mesh=self._world.mesh if self._obstacles is self._world.obstacles else crowd.mesh,
         )
 
     def npc(self, name: str) -> NpcState:
-        row, bodies = self._row(name), self._people.bodies
+        row, bodies = self._population.row(name), self._people.bodies
         return NpcState(
             name=name,
-            personality=self._cast.personalities[row].name,
-            position=_frozen(bodies.positions[row]),
+            personality=self._population.personalities[row].name,
+            position=_frozen(bodies.positions[row].copy()),
             heading=float(bodies.headings[row]),
             clip=self._people.animator.clip(row),
         )
 
     def route(self, name: str) -> Floats:
         """(n, 2): an NPC's position, then the waypoints planned ahead of it."""
-        return self._walking.crowd.route(self._row(name))
+        return self._traffic.crowd.route(self._id(self._population.row(name)))
 
-    def _obey(self, commands: Iterable[Command]) -> None:
-        orders, repertoire = [], None
-        for command in commands:  # all are checked before any takes effect
-            with located(type(command).__name__):
-                if isinstance(command, SetGestures):
-                    repertoire = _sound_repertoire(command.files)
-                else:
-                    require(command, SendTo, "a command")
-                    orders.append((self._row(command.npc), as_point(command.goal, "goal")))
-        for row, goal in orders:
-            self._walking.send(row, goal)
-            self._people.animator.resting_facing[row] = math.nan
-        if repertoire:
-            self._gesturing.learn(repertoire)
-            self._common_rules = repertoire.responses
+    def _prepare(self, command: Command) -> Callable[[], None]:
+        """Checks a command, and returns what carries it out."""
+        with located(type(command).__name__):
+            if isinstance(command, SetGestures):
+                return partial(self._learn, checked_repertoire(command))
+            if isinstance(command, SetObstacle):
+                return partial(self._place, command.name, checked_obstacle(command))
+            require(command, SendTo, "a command")
+            row = self._population.row(command.npc)
+            return partial(self._traffic.send, row, as_point(command.goal, "goal"))
+
+    def _learn(self, repertoire: Repertoire) -> None:
+        self._gesturing.learn(repertoire)
+        self._common_rules = repertoire.responses
+
+    def _place(self, name: str, obstacle: Obstacle | None) -> None:
+        others = [it for it in self._obstacles if it.name != name]
+        self._obstacles = (*others, *filter(None, [obstacle]))
+        self._sight.follow(self._obstacles)
+        if obstacle:
+            self._traffic.crowd.set_obstacle(name, obstacle.area)
+        else:
+            self._traffic.crowd.remove_obstacle(name)
 
     def _attending(self, user: str) -> Attending:
         lock = self._people.attention.locks.get(user)
@@ -151,23 +165,24 @@ class Simulation:
 
     def _answer(self, user: str, reading: Reading) -> list[Event]:
         row = reading.addressee if reading.addressee == self._people.engaged_with(user) else None
-        addressee = None if row is None else self._cast.names[row]
+        addressee = None if row is None else self._population.names[row]
         events = [Event(self.time, "gesture", user, addressee, reading.detail())]
         if row is not None and reading.match.name is not None:
             events += self._people.answer(row, user, reading.match.name, self._common_rules)
         return events
 
-    def _walk(self) -> None:
-        people, crowd = self._people, self._walking.crowd
+    def _walk(self) -> list[Event]:
+        people = self._people
         users = {user: frame.head.position[:2] for user, frame in self._frames.items()}
         partners = {
             user: people.bodies.positions[row, :2]
             for user in users
             if (row := people.engaged_with(user)) is not None and people.intents[row].pinned
         }
-        self._walking.place_users(users, partners)
-        self._walking.step(people.intents, self.time, TICK)
-        people.animate(crowd.positions, crowd.velocities, TICK)
+        self._traffic.walking.place_users(users, partners)
+        events = self._traffic.step(self.time, TICK)
+        people.animate(TICK)
+        return events
 
     def _user_state(self, user: str) -> UserState:
         attention, frame = self._people.attention, self._frames[user]
@@ -176,30 +191,17 @@ class Simulation:
         trails = attempt.trails(frame.head.position) if attempt else ()
         return UserState(
             frame=frame,
-            target=target,
+            target=None if target is None else self._id(target),
             ruled_out=reason,
             dwell=attention.progress(user),
             engaged=bool(lock and lock.engaged),
             trails=tuple(map(_frozen, trails)),
         )
 
-    def _row(self, name: str) -> int:
-        if name not in self._rows:
-            raise WorldError(no_such(name, self._cast.names[:100], "NPC"))
-        return self._rows[name]
-
-
-def _sound_repertoire(files: Mapping[str, str]) -> Repertoire:
-    require(files, Mapping, "the files")
-    for text in (*files, *files.values()):
-        require(text, str, "a file's name or content")
-    repertoire = as_repertoire(files)
-    if repertoire.faults:
-        raise WorldError(repertoire.faults[0])
-    return repertoire
+    def _id(self, row: int) -> int:
+        return int(self._population.ids[row])
 
 
 def _frozen(array: Array) -> Array:
-    copy = array.copy()
-    copy.flags.writeable = False
-    return copy
+    array.flags.writeable = False
+    return array

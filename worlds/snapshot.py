@@ -2,10 +2,12 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from crowd import NavMesh
 from crowd.arrays import Floats, Ints
 from npc.body.pose import Postures
 from worlds.inputs import InputFrame
@@ -55,6 +57,8 @@ class Snapshot:
     users: Mapping[str, UserState]
     obstacles: tuple[Obstacle, ...]
     props: tuple[Prop, ...]
+    mesh: NavMesh
+    """What can be walked on, with the obstacles where they now are."""
 
     def row(self, npc_id: int) -> int:
         row = int(np.searchsorted(self.ids, npc_id))
@@ -66,10 +70,27 @@ class Snapshot:
         return self.positions[row] + (0.0, 0.0, self.eye_heights[row])
 
 
+def _as_cast_of(earlier: Snapshot, later: Snapshot) -> Snapshot:
+    """The later people as they were. Newcomers were where they are now."""
+    _, then, now = np.intersect1d(earlier.ids, later.ids, True, True)
+
+    def carried(old: Any, new: Any) -> Any:
+        values = new.copy()
+        values[now] = old[then]
+        return values
+
+    return replace(
+        earlier,
+        positions=carried(earlier.positions, later.positions),
+        headings=carried(earlier.headings, later.headings),
+        postures=Postures._make(map(carried, earlier.postures, later.postures)),
+    )
+
+
 def between(earlier: Snapshot, later: Snapshot, share: float) -> Snapshot:
     """A moment between two snapshots, for displays that run at a rate of their own."""
-    if not np.array_equal(earlier.ids, later.ids):
-        return later
+    if earlier.names is not later.names and not np.array_equal(earlier.ids, later.ids):
+        earlier = _as_cast_of(earlier, later)
 
     def mix(a: Floats, b: Floats) -> Floats:
         return a + share * (b - a)

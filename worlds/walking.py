@@ -1,16 +1,15 @@
-"""Applies what NPCs intend to the crowd, and sends them on their own way in between."""
+"""Applies what NPCs intend to the crowd, and keeps the goal of each for when they are done."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
 from crowd import Crowd
 from crowd.arrays import Bools, Floats
-from crowd.goals import Wandering
 from npc.contract import Intent
-from worlds.cast import Cast
-from worlds.world import USER_RADIUS, World
+from worlds.placement import USER_RADIUS
+from worlds.population import Population
 
 STRAYED = 0.3
 CONVERSATION_GAP = 2.6
@@ -18,28 +17,22 @@ CONVERSATION_GAP = 2.6
 
 
 class Walking:
-    """An NPC's row is its id in the crowd."""
+    """It speaks of NPCs by their rows in the population."""
 
-    def __init__(self, world: World, cast: Cast, rng: np.random.Generator) -> None:
-        self.crowd = Crowd(world.mesh, seed=int(rng.integers(2**32)), paths=world.paths)
-        self._world, self._rng, self._homes = world, rng, cast.positions
-        self._goals: dict[int, Floats] = {}
-        self._intents: Mapping[int, Intent] = {}
+    def __init__(self, crowd: Crowd, population: Population) -> None:
+        self._crowd, self._ids = crowd, population.ids
+        self.goals: dict[int, Floats] = {}
+        self.posts: dict[int, Floats] = {}
+        """Where those who only stand belong."""
+        self.intents: Mapping[int, Intent] = {}
+        self.users: Floats = np.zeros((0, 2))
         self._visitors: set[tuple[str, str]] = set()
-        for position, speed in zip(cast.positions, cast.speeds.tolist(), strict=True):
-            self.crowd.add(position, speed=speed)
-        wanders = np.arange(len(cast.names)) >= len(world.npcs)
-        self._wandering = Wandering(self.crowd, wanders, self._draw_goals, rng)
-        self._stands = ~wanders
-        self._users: list[Floats] = []
-        self._next_tidying = 0.0
-        for row, npc in enumerate(world.npcs):
-            if npc.goal:
-                self.send(row, np.array(npc.goal))
 
-    def send(self, row: int, goal: Floats) -> None:
-        self._wandering.wanders[row] = self._stands[row] = False
-        self._set_own_goal(row, goal)
+    def send(self, rows: Sequence[int], goal: Floats) -> None:
+        for row in rows:
+            self._crowd.set_goal(self._ids[row], None)  # or the same goal again would do nothing
+            self.goals[row] = goal
+            self._apply(row, self.intents.get(row, Intent()))
 
     def place_users(self, users: Mapping[str, Floats], partners: Mapping[str, Floats]) -> None:
         """Make the crowd avoid each user, and the space between one and a near partner."""
@@ -49,45 +42,28 @@ class Walking:
             if gap < CONVERSATION_GAP:
                 discs["between", name] = (users[name] + partner) / 2, gap / 2
         for key in self._visitors - discs.keys():
-            self.crowd.remove_visitor(key)
+            self._crowd.remove_visitor(key)
         for key, (position, radius) in discs.items():
-            self.crowd.set_visitor(key, position, radius, solid=key[0] == "user")
-        self._visitors, self._users = set(discs), list(users.values())
+            self._crowd.set_visitor(key, position, radius, solid=key[0] == "user")
+        self._visitors, self.users = set(discs), np.reshape(list(users.values()), (-1, 2))
 
-    def step(self, intents: Mapping[int, Intent], time: float, dt: float) -> None:
-        for row in sorted({*self._intents, *intents}):
-            if intents.get(row) != self._intents.get(row):
+    def heed(self, intents: Mapping[int, Intent]) -> None:
+        for row in sorted({*self.intents, *intents}):
+            if intents.get(row) != self.intents.get(row):
                 self._apply(row, intents.get(row, Intent()))
-        self._intents = intents
-        occupied = np.zeros(len(self._homes), bool)
-        occupied[list(intents)] = True
-        for row, goal in self._wandering.step(time, occupied).items():
-            self._set_own_goal(row, goal)
-        if time >= self._next_tidying:
-            self._next_tidying = time + 1.0
-            self._send_standers_home(occupied)
-        self.crowd.step(dt)
+        self.intents = intents
 
-    def _send_standers_home(self, occupied: Bools) -> None:
+    def send_standers_back(self, idle: Bools, positions: Floats) -> None:
         """Those who made way for someone take their place again, once no user is on it."""
-        strayed = np.hypot(*(self.crowd.positions - self._homes).T) > STRAYED
-        for row in np.flatnonzero(strayed & self._stands & self.crowd.arrived & ~occupied).tolist():
-            if all(math.dist(user, self._homes[row]) > 1.0 for user in self._users):
-                self.crowd.set_goal(row, None)  # or the same goal as before would change nothing
-                self._set_own_goal(row, self._homes[row])
+        for row, post in self.posts.items():
+            strayed = idle[row] and math.dist(positions[row], post) > STRAYED
+            if strayed and all(math.dist(user, post) > 1.0 for user in self.users):
+                self.send([row], post)
 
     def _apply(self, row: int, intent: Intent) -> None:
-        if intent.goal:  # someone who was only standing will want their place back
-            self._goals.setdefault(row, self._homes[row])
-        self.crowd.set_goal(row, intent.goal or self._goals.get(row))
-        self.crowd.set_pace(row, intent.pace)
-        self.crowd.pin(row, intent.pinned)
-
-    def _set_own_goal(self, row: int, goal: Floats) -> None:
-        self._goals[row] = goal
-        self._apply(row, self._intents.get(row, Intent()))
-
-    def _draw_goals(self, count: int) -> Floats:
-        if self._world.goals:
-            return self._rng.choice(self._world.goals, count)
-        return self._world.haunts.sample(self._rng, count)
+        if intent.goal and row in self.posts:  # they will want their place back
+            self.goals[row] = self.posts[row]
+        agent = self._ids[row]
+        self._crowd.set_goal(agent, intent.goal or self.goals.get(row))
+        self._crowd.set_pace(agent, intent.pace)
+        self._crowd.pin(agent, intent.pinned)

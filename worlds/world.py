@@ -2,20 +2,26 @@
 
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
+import numpy as np
 import shapely
+from numpy.typing import ArrayLike
 
 from crowd import NavMesh
+from crowd.arrays import Floats
 from npc.personality import Personality
 from npc.settings import AttentionSettings
+from worlds.life import Life
 from worlds.props import Obstacle, Prop
 from worlds.repertoire import Repertoire
 from worlds.sounds import Sound
 
-USER_RADIUS = 0.25
+if TYPE_CHECKING:
+    from crowd.relief import Relief
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Ground:
     area: shapely.Geometry
     surface: str
@@ -24,6 +30,20 @@ class Ground:
     wall_height: float
     paths: shapely.Geometry
     """The paved part, which may be empty."""
+    scene: Floats | None = None
+    """(n, 3, 3): the triangles that it was baked from."""
+    relief: "Relief | None" = None
+    """None is flat, at a height of 0."""
+    left_out: tuple[str, ...] = ()
+    """The scene's floors that lie over or under it."""
+
+    def onto(self, points: ArrayLike) -> Floats:
+        """(n, 3): the ground under (n, 2) points."""
+        flat = np.reshape(points, (-1, 2)).astype(np.float64)
+        return np.column_stack([flat, self.relief.heights(flat) if self.relief else 0 * flat[:, 0]])
+
+    def height(self, point: ArrayLike) -> float:
+        return float(self.onto(point)[0, 2]) if self.relief else 0.0
 
 
 @dataclass(frozen=True)
@@ -48,6 +68,8 @@ class World:
     sounds: tuple[Sound, ...]
     mesh: NavMesh
     """The ground without the obstacles and props."""
+    bare_mesh: NavMesh
+    """The same, as if the named obstacles were gone."""
     paths: NavMesh | None
     """The part of that which the crowd keeps to. None lets it walk anywhere."""
     haunts: NavMesh
@@ -59,7 +81,7 @@ class World:
     gesture_folder: Path | None
     """Where those came from, for an application that adds to them."""
     hands_free: bool
-    goals: tuple[tuple[float, float], ...]
+    life: Life
     count: int
     """The size of the crowd, not counting named NPCs."""
     personalities: tuple[tuple[Personality, float], ...]

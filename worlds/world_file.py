@@ -14,6 +14,12 @@ MAX_TABLES = 20_000
 Coordinate: TypeAlias = Annotated[float, Meta(ge=-1e9, le=1e9)]
 Point: TypeAlias = tuple[Coordinate, Coordinate]
 Height: TypeAlias = Annotated[float, Meta(ge=0, le=1000)]
+Weight: TypeAlias = Annotated[float, Meta(ge=1e-9, le=1e9)]
+Amount: TypeAlias = Annotated[float, Meta(ge=0, le=1e6)]
+Span: TypeAlias = float | tuple[float, float]
+"""One number, or the least and the most. msgspec crashes on bounds within such a union."""
+Rate: TypeAlias = Annotated[float, Meta(ge=1e-3, le=10_000)]
+Name: TypeAlias = Annotated[str, Meta(max_length=64)]
 
 
 class Table(Struct, frozen=True, forbid_unknown_fields=True):
@@ -26,11 +32,18 @@ class GroundTable(Table, frozen=True):
     surface: Literal["paving", "grass"] = "paving"
     wall: Literal["plaster", "hedge"] = "plaster"
     wall_height: Height = 2.6
+    up: Literal["y", "z"] | None = None
+    scale: Annotated[float, Meta(ge=1e-6, le=1e6)] = 1.0
+    slope: Annotated[float, Meta(ge=1, le=80)] = 45.0
+    step: Annotated[float, Meta(ge=0, le=2)] = 0.4
+    head_room: Annotated[float, Meta(ge=0.5, le=10)] = 1.9
+    floor: Coordinate | None = None
 
 
 class ObstacleTable(Table, frozen=True):
     area: str
     height: Height = 3.0
+    name: Name | None = None
 
 
 class PathTable(Table, frozen=True):
@@ -64,8 +77,27 @@ class UserTable(Table, frozen=True):
     facing: float | None = None
 
 
-class GoalTable(Table, frozen=True):
-    at: Point
+class PlaceTable(Table, frozen=True):
+    at: Point | None = None
+    area: str | None = None
+
+
+class GoalTable(PlaceTable, frozen=True):
+    weight: Weight = 1.0
+    wait: Span | None = None
+
+
+class EntranceTable(PlaceTable, frozen=True):
+    name: Name = ""
+    per_minute: Rate = 10.0
+    exits: tuple[Name, ...] = ()
+    visits: Span | None = None
+
+
+class ExitTable(PlaceTable, frozen=True):
+    name: Name = ""
+    weight: Weight = 1.0
+    per_minute: Rate | None = None
 
 
 class CrowdTable(Table, frozen=True):
@@ -73,6 +105,13 @@ class CrowdTable(Table, frozen=True):
     personalities: dict[str, Annotated[float, Meta(ge=0, le=1e9)]] = msgspec.field(
         default_factory=lambda: {"neutral": 1.0}
     )
+    speed: Annotated[float, Meta(ge=0.1, le=5)] = 1.2
+    """A stroll, a little under the 1.34 m/s of people with somewhere to be."""
+    speed_spread: Annotated[float, Meta(ge=0, le=2)] = 0.13
+    group_sizes: Annotated[tuple[Amount, ...], Meta(max_length=6)] = (1.0,)
+    visits: Span | None = None
+    exit: Literal["any", "nearest"] = "any"
+    limit: Annotated[int, Meta(ge=0, le=MAX_PEOPLE)] | None = None
 
 
 class GesturesTable(Table, frozen=True):
@@ -81,7 +120,7 @@ class GesturesTable(Table, frozen=True):
 
 
 class NpcTable(Table, frozen=True):
-    name: Annotated[str, Meta(max_length=64)]
+    name: Name
     at: Point
     facing: float = 0.0
     personality: str = "neutral"
@@ -107,4 +146,6 @@ class WorldFile(Table, frozen=True):
     scatter: Annotated[tuple[ScatterTable, ...], Meta(max_length=100)] = ()
     sound: Annotated[tuple[SoundTable, ...], Meta(max_length=64)] = ()
     goal: Annotated[tuple[GoalTable, ...], Meta(max_length=MAX_TABLES)] = ()
+    entrance: Annotated[tuple[EntranceTable, ...], Meta(max_length=200)] = ()
+    exit: Annotated[tuple[ExitTable, ...], Meta(max_length=200)] = ()
     npc: Annotated[tuple[NpcTable, ...], Meta(max_length=MAX_TABLES)] = ()

@@ -67,7 +67,8 @@ def run_headless(world: World, options: Options, *, plan_only: bool = False) -> 
             log(moment.events)
             for event in moment.events:
                 counts[event.kind] += 1
-                print(narrate(event), flush=True)
+                if event.kind not in ("entered", "left"):  # they would drown the rest
+                    print(narrate(event), flush=True)
             if film and photographer:
                 film(photographer.picture(moment))
             if options.screenshot and (score := appeal(moment.snapshot)) >= best_appeal:
@@ -78,6 +79,8 @@ def run_headless(world: World, options: Options, *, plan_only: bool = False) -> 
         f"{moment.snapshot.time:.0f} s in {world.name}. People: {len(moment.snapshot.ids):,}. "
         f"Stopped: {counts['engaged']}. Gestures: {counts['gesture']}. "
         f"Answers: {counts['response']}."
+        + f" Came: {counts['entered']:,}. Went: {counts['left']:,}."
+        * bool(world.life.exits or world.life.entrances)
     )
     if options.screenshot and best:
         if photographer:
@@ -109,7 +112,7 @@ def appeal(snapshot: Snapshot) -> float:
         return 0.0
     row, head = snapshot.row(state.target), state.frame.head
     playing = postures.clip_weights[row, 1] * (1 + (CLIP_NAMES[postures.clips[row, 1]] == "wave"))
-    offsets = snapshot.positions - head.position * (1, 1, 0)
+    offsets = (snapshot.positions - head.position) * (1, 1, 0)
     distances = np.linalg.norm(offsets, axis=1)
     in_the_way = (distances < distances[row] + 0.5) & (offsets @ head.forward > 0.5 * distances)
     flaws = (in_the_way.sum() - 1) + 2 * postures.faces[row, BLINK] + 0.1 * distances[row]

@@ -161,7 +161,9 @@ class Immersion:
         """Do everything once, unseen: drivers finish compiling a shader as it is first used."""
         head, playspace, snapshot = self.head, self._wearer.playspace, self._playback.latest
         playspace.sight.clearance(head.position)
-        arc = throw(head, head.position, world.mesh, playspace.sight, snapshot.positions).points
+        arc = throw(
+            head, head.position, world.ground, world.mesh, playspace.sight, snapshot.positions
+        ).points
         pages = [Sign(form.panel, InWorld(head, 0.001)) for form in self._menu.every_page()]
         everything = Guides(right=Hand(head), arc=arc, arc_lands=True, fade=0.5, foreground=pages)
         for panel in foreseeable(world):

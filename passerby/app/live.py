@@ -15,8 +15,9 @@ from passerby.audio.speakers import Speakers
 from passerby.devices.vr.runtimes import connected
 from passerby.render.context import open_window
 from passerby.settings import SavedSettings, Settings, settings_file
-from passerby.teaching.folder import folder_for
+from passerby.teaching.folder import GestureFolder, own_folder
 from worlds import World, WorldError
+from worlds.loader import gesture_folder_of
 
 SIZE = (1280, 720)
 
@@ -49,7 +50,8 @@ def run_live(name: str | None, count: int | None, options: Options) -> None:
 
 
 def _expecting(gesture: str | None, world: str | None) -> AbstractContextManager[None]:
-    return folder_for(world).expecting(gesture) if gesture else nullcontext()
+    folder = gesture_folder_of(world) if gesture and world else None
+    return GestureFolder(folder or own_folder()).expecting(gesture) if gesture else nullcontext()
 
 
 def _choose_world(

@@ -21,6 +21,8 @@ def narrate(event: Event) -> str:
             words = f'{npc} says "{detail["text"]}"'
         case "released":
             words = f"{npc} is released: {detail['reason']}"
+        case "unreachable":
+            words = f"{npc} finds no way to {[round(value, 1) for value in detail['goal']]}"
         case _:
             words = event.kind
     return f"{event.time:6.1f} s  {words}"

@@ -15,7 +15,7 @@ from passerby.app.startup import compile_simulation, prepare_sound
 from passerby.audio.speakers import Speakers
 from worlds import Event, InputFrame, Pose, SetGestures, World, WorldError
 from worlds.errors import located
-from worlds.world import USER_RADIUS
+from worlds.placement import USER_RADIUS
 
 
 class Display(Protocol):

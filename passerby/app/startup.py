@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 
 import numpy as np
+import shapely
 from numba.core import event
 from rich.console import Console
 
@@ -14,7 +15,7 @@ from npc.personality import Personality
 from npc.settings import MODELS
 from passerby.audio.soundscape import Soundscape
 from passerby.render.models import Models, load_models
-from worlds import Hand, InputFrame, Pose, Simulation, World
+from worlds import Hand, InputFrame, Pose, SetObstacle, Simulation, World
 from worlds.world import NamedNpc
 
 
@@ -62,10 +63,12 @@ def compile_simulation(world: World) -> None:
     with stage("Compiling the crowd, attention and gestures"):
         partner = NamedNpc("partner", world.start, 0.0, Personality("", (), 0.0), world.start)
         rehearsal = Simulation(replace(world, count=0, npcs=(partner,), attention=MODELS["strict"]))
+        crate = shapely.Point(world.start).buffer(0.05, 1).wkt
+        rehearsal.step({}, [SetObstacle("crate", crate), SetObstacle("crate", None)])
         eyes = rehearsal.snapshot().eyes(0)
         head = Pose.looking(eyes + (0.1, 0.0, 0.0), eyes)
         hands = [Hand(Pose(eyes + (0.0, 0.0, z)), gesturing=True) for z in (0.0, 0.3)]
-        for hand in (*hands, None):
+        for hand in (*hands, None, None, None):
             rehearsal.step({"": InputFrame(head, right=hand, left=hand)})
 
 

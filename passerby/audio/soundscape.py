@@ -43,18 +43,24 @@ class Soundscape:
             share = voice / len(MURMUR_WAYS)
             play(voice, MURMUR, volume=0, reach=1e9, every=0, begin=share, pitch=0.92 + 0.2 * share)
         for k, prop in enumerate(fountains):
-            place, reach = (*prop.position, 1.0), 2.0 * prop.scale
+            place, reach = (
+                (*prop.position, world.ground.height(prop.position) + 1.0),
+                2.0 * prop.scale,
+            )
             play(next(free), WATER, place, volume=0.7, reach=reach, every=0, begin=k / FOUNTAINS)
         for clip, sound in lasting:
             volume, every = sound.volume, sound.every or 0.0
             if sound.position:
-                play(next(free), clip, sound.position, volume=volume, reach=FILE_REACH, every=every)
+                x, y, height = sound.position
+                place = x, y, world.ground.height((x, y)) + height
+                play(next(free), clip, place, volume=volume, reach=FILE_REACH, every=every)
             else:
                 for ear in (LEFT_EAR, RIGHT_EAR):
                     play(next(free), clip + ear, volume=volume, every=every, ear=ear)
         self._ground, self._step_voices = world.ground, cycle(range(len(MURMUR_WAYS), first))
         shapely.prepare(world.ground.paths)
         self._footfalls, self._next_murmur = np.empty(0), 0.0
+        self._names: tuple[str, ...] | None = None
         self._rng = np.random.default_rng(0)
 
     def update(self, snapshot: Snapshot, head: Pose) -> None:
@@ -68,7 +74,8 @@ class Soundscape:
         """A heel strikes at each half of the walk's cycle."""
         postures = snapshot.postures
         before, self._footfalls = self._footfalls, np.floor(2 * postures.cycles[:, 1])
-        if len(before) != len(self._footfalls):
+        names, self._names = self._names, snapshot.names
+        if names is not snapshot.names:  # someone has come or gone, so rows have shifted
             return
         rows = np.flatnonzero(before != self._footfalls)
         if not len(rows):

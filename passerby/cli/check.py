@@ -1,25 +1,22 @@
 """What a file holds, in a few lines."""
 
-from collections import Counter
-from collections.abc import Iterable
 from pathlib import Path
 
 import msgspec
 import numpy as np
-import shapely
 
-from crowd.inputs import as_area
 from npc.personality import Personality, PersonalityFile
-from npc.settings import MODELS
 from npc.spelling import find_name
 from passerby.app.startup import stage
-from passerby.audio.decoding import decode, decode_all
+from passerby.audio.decoding import decode
 from passerby.audio.mixer import RATE
+from passerby.cli.check_world import describe_ground, describe_world, listed
 from passerby.settings import Settings, read_settings
 from passerby.teaching.folder import own_folder
 from passerby.teaching.importing import read_one
-from worlds import World, WorldError, load_world
+from worlds import WorldError
 from worlds.errors import located
+from worlds.grounds import FILES
 from worlds.personalities import SHIPPED, Personalities
 from worlds.reading import read_text
 from worlds.repertoire import (
@@ -36,36 +33,41 @@ from worlds.world_file import WorldFile
 SOUNDS = (".wav", ".flac", ".mp3", ".ogg")
 
 
-def describe(file: str) -> str:
+def describe(file: str, picture: Path | None = None) -> str:
+    """Only a world or its ground has a `picture`."""
     path = Path(file)
+    if path.suffix.lower() in FILES:
+        return describe_ground(file, picture)
+    if picture:
+        return describe_world(file, picture)
     if find_name(file, [shipped.stem for shipped in SHIPPED.glob("*.toml")]):
         return _personality(file, _library(path).find(file, SHIPPED))
     if not path.suffix:
-        return _world(file)
+        return describe_world(file, None)
     if path.suffix.lower() in (".json", ".xml"):
         return _gesture(file)
     with located(file):
         if path.suffix.lower() in SOUNDS:
             return f"{file}: a sound of {len(decode(read_sound_file(path))) / RATE:.2f} s"
         text = read_text(path)
-        if path.suffix.lower() == ".wkt":
-            return f"{file}: an area of {_area(as_area(text))}"
         if path.suffix.lower() != ".toml":
             raise WorldError(
                 "expected a world or personality (.toml), gesture (.json, .xml), "
-                f"area (.wkt) or sound ({', '.join(SOUNDS)})."
+                f"area ({', '.join(FILES)}) or sound ({', '.join(SOUNDS)})."
             )
         kind = _kind(list(parse_toml(text)))
         if kind is RecognizerFile:
             written = read_recognizer_file(text)
             return (
                 f"{file}: a gesture folder's settings\n"
-                f"  threshold: {written.threshold:g}; without: {_listed(written.without)}"
+                f"  threshold: {written.threshold:g}; without: {listed(written.without)}"
             )
     if kind is Settings:
         return _settings(file)
     return (
-        _personality(file, _library(path).read(path)) if kind is PersonalityFile else _world(file)
+        _personality(file, _library(path).read(path))
+        if kind is PersonalityFile
+        else describe_world(file, None)
     )
 
 
@@ -86,30 +88,6 @@ def _kind(keys: list[str]) -> type[msgspec.Struct]:
         for kind in (PersonalityFile, WorldFile, Settings, RecognizerFile)
     }
     return max(known, key=known.__getitem__) if any(known.values()) else WorldFile
-
-
-def _world(file: str) -> str:
-    with stage("Compiling the navmesh"):
-        world: World = load_world(file, gestures=own_folder())
-    with located(file):
-        sounds = decode_all(world.sounds)
-    total = sum(weight for _, weight in world.personalities)
-    mix = ", ".join(f"{weight / total:.0%} {kind.name}" for kind, weight in world.personalities)
-    props = Counter(prop.kind for prop in world.props)
-    model = next((name for name, known in MODELS.items() if known == world.attention), "custom")
-    rows = {
-        "ground": f"{_area(world.mesh.area)}; {len(world.mesh.triangles):,} triangles",
-        "obstacles": _listed(f"{o.area.area:.1f} m² by {o.height:g} m" for o in world.obstacles),
-        "props": _listed(f"{count} {kind}" for kind, count in props.most_common()),
-        "sounds": _listed(f"{name} ({len(clip) / RATE:.1f} s)" for name, clip in sounds.items()),
-        "gestures": _listed(dict.fromkeys(it.name for it in world.gestures.templates)),
-        "crowd": f"{world.count:,} ({mix})" if world.count else "none",
-        "named": _listed(f"{npc.name} ({npc.personality.name})" for npc in world.npcs),
-        "goals": str(len(world.goals) or f"anywhere on the {'paths' if world.paths else 'ground'}"),
-        "user": f"starts at [{world.start[0]:.2f}, {world.start[1]:.2f}]",
-        "attention": model,
-    }
-    return "\n".join([f"{file}: a world", *(f"  {key:<10} {text}" for key, text in rows.items())])
 
 
 def _settings(file: str) -> str:
@@ -133,7 +111,7 @@ def _personality(file: str, personality: Personality) -> str:
 
 def _gesture(file: str) -> str:
     with stage("Compiling the recognizer"):
-        template, dialect, y, guessed = read_one(Path(file))
+        template, dialect, y, guessed, _ = read_one(Path(file))
     strokes = [stroke for take in template.takes for stroke in take.right + take.left]
     points = np.array([point for stroke in strokes for point in stroke.points])
     size = " by ".join(f"{side:.3g}" for side in np.ptp(points, axis=0))
@@ -143,16 +121,3 @@ def _gesture(file: str) -> str:
         f"  size: {size} m; y points {y}{', at a guess' * guessed}\n"
         f"  mirror: {str(template.mirror).lower()}; directed: {str(template.directed).lower()}"
     )
-
-
-def _area(area: shapely.Geometry) -> str:
-    left, bottom, right, top = area.bounds
-    pieces = shapely.get_num_geometries(area)
-    split = f", in {pieces} pieces" if pieces > 1 else ""
-    return f"{area.area:,.1f} m² within {right - left:.1f} by {top - bottom:.1f} m{split}"
-
-
-def _listed(items: Iterable[str], most: int = 10) -> str:
-    found = list(items)
-    rest = f" and {len(found) - most:,} more" if len(found) > most else ""
-    return ", ".join(found[:most]) + rest or "none"

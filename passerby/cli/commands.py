@@ -71,18 +71,21 @@ def run(world: str | None, count: int | None, headless: bool, vr: bool, **given:
 
 @click.command(context_settings=HELP_FLAGS)
 @click.argument("files", nargs=-1, required=True, metavar="FILE...")
-def check(files: tuple[str, ...]) -> None:
+@output_option("picture", PICTURES, "Save a world's plan: navmesh, goals and cut-off islands.")
+def check(files: tuple[str, ...], picture: Path | None) -> None:
     """Say what each world, personality, gesture, area or sound holds, or what is wrong with it.
 
     Shipped worlds and personalities can be named, as in: passerby check park friendly
     """
     from passerby.cli.check import describe
 
+    if picture and len(files) > 1:
+        raise BadInput("--picture draws one world. Name only that.")
     faults = 0
     for file in files:
         try:
             with plain_errors():
-                click.echo(describe(file))
+                click.echo(describe(file, picture))
         except BadInput as fault:
             fault.show()
             faults += 1

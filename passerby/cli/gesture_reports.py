@@ -16,6 +16,7 @@ from passerby.app.startup import stage
 from passerby.cli.options import BadInput
 from passerby.teaching.folder import folder_for
 from passerby.teaching.importing import read_all
+from worlds.repertoire import stem_name
 
 COMPILING = "Compiling the recognizer"
 MOST_LISTED = 15
@@ -62,7 +63,7 @@ def _describe(templates: Sequence[Template]) -> tuple[str, ...]:
 
 
 def report_test(world: str | None, picture: Path | None, save: bool) -> int:
-    from passerby.teaching.evaluation import REJECTED, evaluate
+    from passerby.teaching.evaluation import FEWEST, REJECTED, evaluate
 
     folder = folder_for(world)
     with stage(COMPILING):
@@ -83,14 +84,17 @@ def report_test(world: str | None, picture: Path | None, save: bool) -> int:
         click.echo(f"  {' and '.join(pair)}, in {count} of their takes")
     suggested = found.suggested_threshold()
     for label, threshold in (("Threshold now", known.threshold), ("Suggested", suggested)):
+        if threshold is None:
+            click.echo(f"It takes {FEWEST} tested takes to suggest another, so none is saved.")
+            continue
         passed, strangers = found.rates(threshold)
         click.echo(
             f"{label}: {threshold:.2f}. It passes {passed:.0%} of the takes, and would pass "
             f"{strangers:.0%} if their gesture were unknown."
         )
-    if save:
+    if save and suggested:
         click.echo(f"Saved the threshold in {folder.configure('threshold', suggested)}")
-    elif suggested != known.threshold:
+    elif suggested not in (None, known.threshold):
         click.echo("Add --save to use it. It holds for the shipped gestures too.")
     if picture:
         from passerby.teaching.pictures import confusion_plot
@@ -104,17 +108,21 @@ def report_import(world: str | None, paths: Sequence[Path], y: Upright | None) -
     folder = folder_for(world)
     with stage(COMPILING):
         found, faults = read_all(paths, y)
-        files = folder.add([it.template for it in found])
+        ours = [it.template for it in found if it.dialect == "Passerby"]
+        theirs = [it.template for it in found if it.dialect != "Passerby"]
+        files = folder.add(ours) + folder.add(theirs, flipped=True)
     if found:
         dialects = Counter(it.dialect for it in found)
         kinds = ", ".join(f"{count:,} {dialect}" for dialect, count in dialects.items())
         click.echo(f"Imported {len(found):,} files ({kinds}) into {folder.path}:")
-        click.echo(f"  {', '.join(file.stem for file in files)}")
+        click.echo(f"  {', '.join(dict.fromkeys(map(stem_name, files)))}")
     spellings: dict[str, set[str]] = defaultdict(set)
     for it in found:
-        spellings[fold(it.template.name)].add(it.template.name)
+        spellings[fold(it.template.name)].add(it.called)
     for names in (names for names in spellings.values() if len(names) > 1):
-        click.echo(f"{' and '.join(sorted(names))} became one gesture: letter case does not count.")
+        click.echo(
+            f"{' and '.join(sorted(names))} became one gesture: case and signs do not count."
+        )
     if guesses := Counter(it.y for it in found if it.guessed):
         ways = " and ".join(f"{way} in {count:,}" for way, count in guesses.items())
         click.echo(

@@ -51,6 +51,7 @@ class Desktop:
 
     def observe(self, snapshot: Snapshot) -> None:
         self._seen = snapshot
+        self._walker.follow(snapshot)
 
     def press(self) -> None:
         if not self.awaited:
@@ -94,6 +95,7 @@ class Desktop:
             return (positive in self.held) - (negative in self.held)
 
         walker, ahead, left = self._walker, axis("forward", "back"), axis("left", "right")
+        walker.climb(dt)
         if not self.drawing:
             walker.turn(TURN_RATE * dt * axis("turn left", "turn right"), 0.0)
         if ahead or left:
@@ -116,7 +118,7 @@ class Desktop:
         walker = self._walker
         poses = self._hands(*self._pen) if self._pen else []
         right, left, *_ = (*(Hand(pose, gesturing=True) for pose in poses), None, None)
-        hips = Pose.facing((*walker.position, 0.95), walker.heading)
+        hips = Pose.facing((*walker.position, walker.floor + 0.95), walker.heading)
         cancelled, self._cancelled = self._cancelled, False
         return InputFrame(
             walker.head,

@@ -45,6 +45,9 @@ class Visitor:
     def observe(self, snapshot: Snapshot, events: Sequence[Event]) -> None:
         """Call before the first frame, and several times a second after that."""
         self._seen = snapshot
+        if self._watched is not None and self._watched not in snapshot.ids:  # they have left
+            self._watched, self._hand, self._script = None, None, self._visit()
+            self._legs.pin(self._self, False)
         self._answered |= any(e.kind == "response" and e.user == self._name for e in events)
         self._offsets = snapshot.positions[:, :2] - self._walker.position
         self._distances = np.hypot(*self._offsets.T)
@@ -60,6 +63,7 @@ class Visitor:
         next(self._script)
         self._legs.step(TICK)
         self._walker.position = self._legs.positions[0]
+        self._walker.climb(TICK)
         self._turn_head()
         return InputFrame(self._walker.head, right=self._hand)
 

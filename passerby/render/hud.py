@@ -49,8 +49,7 @@ class Hud:
         self._gl, self._user = renderer.gl, user
         self._panels = Panels(renderer.programs, renderer.origin)
         self._lines = Lines(renderer.programs, renderer.origin)
-        corners = np.pad(world.mesh.triangles, ((0, 0), (0, 0), (0, 1)), constant_values=0.035)
-        self._edges = corners.reshape(-1, 3), np.roll(corners, 1, axis=1).reshape(-1, 3)
+        self._ground = world.ground
 
     def draw(
         self, snapshot: Snapshot, camera: Camera, size: tuple[int, int], overlays: Overlays
@@ -58,7 +57,7 @@ class Hud:
         self._size, self._scale = size, screen_scale(size)
         state = snapshot.users.get(self._user)
         if overlays.diagnostics:
-            self._draw_navigation(overlays.diagnostics.routes)
+            self._draw_navigation(snapshot.mesh.triangles, overlays.diagnostics.routes)
         self._gl.disable(moderngl.DEPTH_TEST)
         for panel, point in over_heads(snapshot, state):
             self._draw_above(panel, camera.on_screen(point, size))
@@ -87,13 +86,15 @@ class Hud:
         )
         self._lines.draw(starts, ends, figure.colours, scale * figure.widths)
 
-    def _draw_navigation(self, routes: Sequence[Floats]) -> None:
-        self._lines.draw(*self._edges, (0.05, 0.3, 0.55, 0.35), 1.2 * self._scale)
+    def _draw_navigation(self, triangles: Floats, routes: Sequence[Floats]) -> None:
+        def raised(points: Floats, by: float) -> Floats:
+            return self._ground.onto(points) + (0.0, 0.0, by)
+
+        edges = raised(triangles, 0.035), raised(np.roll(triangles, 1, axis=1), 0.035)
+        self._lines.draw(*edges, (0.05, 0.3, 0.55, 0.35), 1.2 * self._scale)
         if routes:
-            starts, ends = (
-                np.pad(np.vstack([r[part] for r in routes]), ((0, 0), (0, 1)), constant_values=0.05)
-                for part in (slice(None, -1), slice(1, None))
-            )
+            starts = raised(np.vstack([route[:-1] for route in routes]), 0.05)
+            ends = raised(np.vstack([route[1:] for route in routes]), 0.05)
             self._lines.draw(starts, ends, (0.95, 0.35, 0.1, 0.9), 2.2 * self._scale)
 
     def _draw_above(self, panel: Panel, spot: tuple[float, float] | None) -> None:

@@ -51,6 +51,7 @@ class Renderer:
         """`size` is that of one eye's picture."""
         gl, eyes = self.gl, self.programs.eyes
         self._describe_frame(snapshot.time, view, size)
+        self._scenery.update(snapshot.obstacles)
         self._people.update(snapshot, view, self._shadows)
 
         gl.enable_only(moderngl.DEPTH_TEST)

@@ -31,7 +31,7 @@ class Shadows:
 
     def follow(self, view: View, origin: Floats) -> Floats:
         """Aim the map ahead of the camera, and return its matrix for offsets from the origin."""
-        ahead = (view.pose.position + 0.6 * self._reach * view.pose.forward) * (1, 1, 0)
+        ahead = view.pose.position + 0.6 * self._reach * view.pose.forward * (1, 1, 0) - (0, 0, 1.6)
         # Moving by whole texels keeps the shadows' edges from crawling.
         seen = np.rint(self._axes @ (ahead - origin) / self.texel) * self.texel
         self.volumes[0, :, 3] = self._reach - self._sides @ (origin + seen @ self._axes)

@@ -8,10 +8,12 @@ from npc.arrays import Floats
 from npc.body.meshes import Mesh, join
 from passerby.render.kit.solids import Finish, linear, painted, quads, sheet
 from worlds import World
+from worlds.props import Obstacle
 
 HORIZON = 700.0
 WALL_THICKNESS = 0.25
 PLASTER, SKIRTING, BLOCK, KERB, HEDGE = 0xE9E1D2, 0x9A8F80, 0xC9B9A4, 0xD8D0C0, 0x4A8440
+TIMBER = 0xB08554
 
 
 def build_terrain(world: World) -> dict[str, Mesh]:
@@ -20,14 +22,16 @@ def build_terrain(world: World) -> dict[str, Mesh]:
     def local(area: shapely.Geometry) -> shapely.Geometry:
         return shapely.transform(area, lambda points: points - world.origin)
 
-    ground = world.ground
+    ground, fixed = world.ground, [it for it in world.obstacles if it.name is None]
+    solids = [build_obstacle(world, obstacle) for obstacle in fixed]
+    if ground.scene is not None:
+        return _scene(ground.scene - (*world.origin, 0.0), ground.surface, solids)
     area, paths = local(ground.area), local(ground.paths)
     paved = paths.union(area) if ground.surface == "paving" else paths
     left, bottom, right, top = area.bounds
     land = shapely.box(left - HORIZON, bottom - HORIZON, right + HORIZON, top + HORIZON)
     # Depth loses precision across very long triangles, so the near land has its own.
     near = shapely.box(left - 20, bottom - 20, right + 20, top + 20)
-    solids = [_block(local(o.area), max(o.height, 0.01), BLOCK) for o in world.obstacles]
     if not paths.is_empty:
         solids.append(_block(paths.buffer(0.13, quad_segs=2).difference(paths), 0.025, KERB))
     if ground.wall_height > 0 and ground.wall == "hedge":
@@ -42,6 +46,32 @@ def build_terrain(world: World) -> dict[str, Mesh]:
         "paving": [_flat(paved, 0.0)],
         "solid": solids,
     }
+    joined = {name: join(parts) for name, parts in meshes.items() if parts}
+    return {name: mesh for name, mesh in joined.items() if len(mesh.triangles)}
+
+
+def build_obstacle(world: World, obstacle: Obstacle) -> Mesh:
+    heights = world.ground.onto(shapely.get_coordinates(obstacle.area))[:, 2]
+    area = shapely.transform(obstacle.area, lambda points: points - world.origin)
+    colour = BLOCK if obstacle.name is None else TIMBER
+    block = _block(area, max(obstacle.height, 0.01) + np.ptp(heights), colour)
+    block.vertices["position"][:, 2] += heights.min()
+    return block
+
+
+def _scene(triangles: Floats, surface: str, solids: list[Mesh]) -> dict[str, Mesh]:
+    """Flat-shaded, with the ground's own surface on whatever is nearly level."""
+    normals = np.cross(triangles[:, 1] - triangles[:, 0], triangles[:, 2] - triangles[:, 0])
+    normals /= np.linalg.norm(normals, axis=1, keepdims=True).clip(1e-12)
+    low, high = triangles.min(axis=(0, 1)), triangles.max(axis=(0, 1))
+    land = shapely.box(*(low[:2] - HORIZON), *(high[:2] + HORIZON))
+    meshes = {"grass": [_flat(land, low[2] - 0.3)], "paving": [], "solid": solids}
+    for name, faces in ((surface, normals[:, 2] > 0.75), ("solid", normals[:, 2] <= 0.75)):
+        corners, indices = (
+            triangles[faces].reshape(-1, 3),
+            np.arange(3 * faces.sum()).reshape(-1, 3),
+        )
+        meshes[name].append(painted(corners, normals[faces].repeat(3, 0), indices, linear(BLOCK)))
     joined = {name: join(parts) for name, parts in meshes.items() if parts}
     return {name: mesh for name, mesh in joined.items() if len(mesh.triangles)}
 

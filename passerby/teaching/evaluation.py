@@ -19,6 +19,8 @@ from passerby.teaching.lesson import CLOSE
 from worlds.repertoire import Repertoire
 
 FOLDS = 5
+FEWEST, LEAST_PASSED = 10, 0.8
+"""The takes that a suggested threshold rests on, and the share of them that it must pass."""
 NEARLY_AS_GOOD = 0.01
 REJECTED = "(rejected)"
 
@@ -69,14 +71,17 @@ class Evaluation:
         own, rival = self._scores()
         return float(np.mean(own >= threshold)), float(np.mean(rival >= threshold))
 
-    def suggested_threshold(self) -> float:
+    def suggested_threshold(self) -> float | None:
         """It best tells known gestures from unknown (Youden's J). Of equals, the most usual."""
         own, rival = self._scores()
+        if len(own) < FEWEST:
+            return None
         false, true, cuts = roc_curve(
             np.repeat([1, 0], len(own)), np.append(own, rival), drop_intermediate=False
         )
         steps = np.arange(30, 96) / 100
         merit = (true - false)[np.searchsorted(-cuts, -steps, "right") - 1]
+        merit[steps > max(np.quantile(own, 1 - LEAST_PASSED), steps[0])] = -1.0
         good = steps[merit >= merit.max() - NEARLY_AS_GOOD]
         return float(good[np.abs(good - THRESHOLD).argmin()])
 

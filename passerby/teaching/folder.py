@@ -1,6 +1,7 @@
 """Changes to a gesture folder. Each is written whole, and none destroys a take."""
 
 import os
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from itertools import count
@@ -10,9 +11,11 @@ from typing import Any
 import msgspec
 import tomlkit
 
+from gestures import GestureError
 from gestures.names import file_stem
 from gestures.templates import (
     MAX_BYTES,
+    Stroke,
     Take,
     Template,
     read_template,
@@ -43,7 +46,6 @@ RESPONSES_HEAD = """\
 # These are a personality's ordinary rules. Edit them freely.
 
 version = 1
-
 """
 
 
@@ -58,14 +60,19 @@ class GestureFolder:
     def read(self) -> Repertoire:
         return read_repertoire(self.path)
 
-    def add(self, new: Sequence[Template], *, restyle: bool = False) -> list[Path]:
-        """Add takes to the gestures of those names. With `restyle`, their settings change too."""
-        own = {fold(it.name): (file, it) for file, it in reversed([*self.read().own.items()])}
-        merged: dict[str, Template] = {}
+    def add(self, new: Sequence[Template], *, flipped: bool = False) -> list[Path]:
+        """Add takes to the files of those names and settings. One that is there is not added twice.
+
+        With `flipped`, a take replaces itself upside down: it is being imported the other way up.
+        """
+        own = {_kind(it): (file, it) for file, it in reversed([*self.read().own.items()])}
+        batches = defaultdict(list)
         for template in new:
-            key = fold(template.name)
-            old = merged.get(key) or (own[key][1] if key in own else None)
-            merged[key] = _merged(old, template, restyle) if old else template
+            batches[_kind(template)].append(template)
+        merged = {
+            key: _merged(own[key][1] if key in own else None, batch, flipped)
+            for key, batch in batches.items()
+        }
         texts = {key: write_template(template) for key, template in merged.items()}
         for key, text in texts.items():
             if len(text.encode()) > MAX_BYTES:
@@ -73,13 +80,21 @@ class GestureFolder:
                     f'"{merged[key].name}" would be over the limit of {MAX_BYTES // 10**6} MB for '
                     "a gesture. Use fewer takes."
                 )
-        files = [
-            self.path / own[key][0] if key in own else _unused(self.path, merged[key].name)
-            for key in texts
-        ]
-        for file, text in zip(files, texts.values(), strict=True):
-            write_text(file, text)
+        files = []
+        for key, text in texts.items():
+            files.append(
+                self.path / own[key][0]
+                if key in own
+                else _unused(self.path, file_stem(merged[key].name), ".json")
+            )
+            write_text(files[-1], text)
         return files
+
+    def restyle(self, like: Template) -> None:
+        """Give all of the user's takes of a gesture these settings."""
+        for file, old in self.read().own.items():
+            if fold(old.name) == fold(like.name) and (new := restyled(old, like)) != old:
+                write_text(self.path / file, write_template(new))
 
     def set_response(self, name: str, steps: Sequence[str]) -> Path:
         """In place of the gesture's rule that has no conditions. The rest of the file stays."""
@@ -88,8 +103,9 @@ class GestureFolder:
             for rule in rules:
                 keys = {fold(key): key for key in rule}
                 if fold(rule[keys["on"]]) == fold(f"gesture {name}") and "when" not in keys:
-                    del rule[keys.get("do") or keys["one of"]]
-                    rule["do"] = list(steps)
+                    if "one of" in keys:
+                        del rule[keys["one of"]]
+                    rule[keys.get("do", "do")] = list(steps)
                     break
             else:
                 rules.append({"on": f"gesture {name}", "do": list(steps)})
@@ -103,11 +119,17 @@ class GestureFolder:
     def remove(self, name: str) -> str:
         """The user's own takes go first. A second removal leaves out a shipped gesture."""
         known = self.read()
-        files = [self.path / file for file, it in known.own.items() if fold(it.name) == fold(name)]
-        for file in files:
-            _move(file, self.path / REMOVED, name)
+        files = [
+            file
+            for file in (*files_in(self.path), *files_in(self.path / UNSAVED))
+            for sound in [known.own.get(file.name) if file.parent == self.path else None]
+            if file.suffix.lower() == ".json"
+            and fold(sound.name if sound else stem_name(file)) == fold(name)
+        ]
         if files:
-            return f"Moved your takes to {self.path / REMOVED}."
+            aside = _unused(self.path / REMOVED, file_stem(name), "")
+            _move(files, self.path, aside)
+            return f"Moved your takes to {aside}."
         if not (shipped := find_name(name, [it.name for it in known.shipped])):
             raise PasserbyError(no_such(name, {it.name for it in known.templates}, "gesture"))
         file = self.configure("without", sorted({*_left_out(known), shipped}))
@@ -119,12 +141,16 @@ class GestureFolder:
         if shipped := find_name(name, left_out):
             self.configure("without", [other for other in left_out if other != shipped])
             return f"The shipped {shipped} is back."
-        files = [file for file in removed if fold(stem_name(file)) == fold(file_stem(name))]
-        if not files:
+        folders = [it for it in removed if it.is_dir() and fold(stem_name(it)) == fold(name)]
+        if not folders:
             names = {*left_out, *map(stem_name, removed)}
             raise PasserbyError(no_such(name, names or {"none"}, "removed gesture"))
-        latest = max(files, key=lambda file: (len(file.name), file.name))
-        return f"Your takes are back, in {_move(latest, self.path, name)}."
+        latest = max(folders, key=lambda folder: (len(folder.name), folder.name))
+        _move([it for it in latest.rglob("*") if it.is_file()], latest, self.path)
+        for emptied in (latest / UNSAVED, latest):
+            with suppress(OSError):
+                emptied.rmdir()
+        return f"Your takes are back in {self.path}."
 
     def unsaved(self) -> list[str]:
         return [stem_name(file).rstrip("_") for file in files_in(self.path / UNSAVED)]
@@ -135,7 +161,10 @@ class GestureFolder:
             return None
         with located(str(file)):
             text = read_text(file)
-        return read_template(text, str(file)) if text else None
+        try:
+            return read_template(text, str(file)) if text else None
+        except GestureError as fault:
+            raise GestureError(f"{fault} To start anew: passerby gestures remove {name}") from None
 
     def keep_draft(self, template: Template) -> None:
         file = self._draft_file(template.name)
@@ -169,43 +198,58 @@ class GestureFolder:
         check = read_responses if name == RESPONSES else read_recognizer_file
         with located(str(file)):
             check(text := read_text(file) if file.exists() else blank)
-            yield (document := tomlkit.parse(text))
+            yield (document := tomlkit.parse(text.rstrip("\n") + "\n\n"))
             check(text := tomlkit.dumps(document))
-        write_text(file, text)
+        write_text(file, text.rstrip("\n") + "\n")
 
 
 def folder_for(world: str | None) -> GestureFolder:
-    return GestureFolder((gesture_folder_of(world) if world else None) or own_folder())
+    """The user's own, or the one that a world names."""
+    folder = gesture_folder_of(world) if world else own_folder()
+    if folder is None:
+        raise PasserbyError(f"{world} names no gesture folder. Leave out --world, for your own.")
+    return GestureFolder(folder)
 
 
-def _merged(old: Template, new: Template, restyle: bool) -> Template:
-    """A take that comes again, perhaps the other way up, takes its own place."""
-    takes = {_fingerprint(take): take for take in (*old.takes, *new.takes)}
-    sources = dict.fromkeys(filter(None, (*old.source.split(", "), new.source)))
+def restyled(template: Template, like: Template) -> Template:
+    return msgspec.structs.replace(template, mirror=like.mirror, directed=like.directed)
+
+
+def _kind(template: Template) -> tuple[str, bool, bool]:
+    return fold(template.name), template.mirror, template.directed
+
+
+def _merged(old: Template | None, new: list[Template], flipped: bool) -> Template:
+    takes = dict.fromkeys(take for template in new for take in template.takes)
+    outdated = set(map(_upside_down, takes)) - takes.keys() if flipped else set()
+    kept = [take for take in (old.takes if old else ()) if take not in outdated]
+    sources = (part for it in (old, *new) if it for part in it.source.split(", ") if part)
+    there = set(kept)
+    added = [take for take in takes if take not in there]
     return msgspec.structs.replace(
-        new if restyle else old,
-        name=old.name,
-        source=", ".join(sources),
-        takes=tuple(takes.values()),
+        old or new[0], source=", ".join(dict.fromkeys(sources)), takes=(*kept, *added)
     )
 
 
-def _fingerprint(take: Take) -> tuple[object, ...]:
-    strokes = take.right + take.left
-    return take.hands, *((x, abs(y), z) for stroke in strokes for x, y, z in stroke.points)
+def _upside_down(take: Take) -> Take:
+    return Take(
+        tuple(Stroke(tuple((x, -y, z) for x, y, z in it.points), it.times) for it in take.right)
+    )
 
 
 def _left_out(known: Repertoire) -> list[str]:
     return sorted({it.name for it in shipped_templates()} - {it.name for it in known.shipped})
 
 
-def _unused(folder: Path, name: str) -> Path:
-    stem, taken = file_stem(name), {fold(file.name) for file in files_in(folder)}
-    names = (f"{stem}.{number}.json" if number > 1 else f"{stem}.json" for number in count(1))
+def _unused(folder: Path, stem: str, suffix: str) -> Path:
+    taken = {fold(file.name) for file in files_in(folder)}
+    names = (f"{stem}.{number}{suffix}" if number > 1 else stem + suffix for number in count(1))
     return folder / next(it for it in names if fold(it) not in taken)
 
 
-def _move(file: Path, folder: Path, name: str) -> Path:
-    with writing(folder):
-        folder.mkdir(exist_ok=True)
-        return file.rename(_unused(folder, name))
+def _move(files: Sequence[Path], source: Path, target: Path) -> None:
+    for file in files:
+        folder = target / file.parent.relative_to(source)
+        with writing(folder):
+            folder.mkdir(parents=True, exist_ok=True)
+            file.rename(_unused(folder, file.stem, file.suffix))

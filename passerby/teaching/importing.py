@@ -18,9 +18,11 @@ def read_all(paths: Sequence[Path], y: Upright | None) -> tuple[list[Imported], 
     """What could be read, and what is wrong with the rest."""
     found, faults = [], []
     for path in paths:
-        files = _xml_files(path) if os.path.isdir(path) else [path]  # noqa: PTH112
+        files = (
+            (_xml_files(path) or sorted(path.glob("[!.]*.json"))) if os.path.isdir(path) else [path]
+        )  # noqa: PTH112
         if not files:
-            faults.append(f"{path}: there are no .xml files in it.")
+            faults.append(f"{path}: there are no .xml or .json files in it.")
         for file in files:
             try:
                 found.append(read_one(file, y))
@@ -33,7 +35,8 @@ def read_one(file: Path, y: Upright | None = None) -> Imported:
     with located(str(file)):
         text = read_text(file)
     if file.suffix.lower() == ".json":
-        return Imported(read_template(text, str(file)), "Passerby", "up", guessed=False)
+        template = read_template(text, str(file))
+        return Imported(template, "Passerby", "up", False, template.name)
     return read_xml(text, str(file), y)
 
 

@@ -1,5 +1,6 @@
 """One gesture as it is being taught: its takes, and what is doubtful about them."""
 
+from dataclasses import replace
 from typing import Any
 
 import msgspec
@@ -9,7 +10,7 @@ from gestures.names import gesture_name
 from gestures.recognizer import teach
 from gestures.templates import Take, Template, check_take
 from npc.spelling import fold
-from passerby.teaching.folder import GestureFolder
+from passerby.teaching.folder import GestureFolder, restyled
 
 MOST_TAKES = 12
 """At one sitting."""
@@ -26,6 +27,7 @@ class Lesson:
         like = self.earlier[-1] if self.earlier else Template(name=name, takes=())
         fresh = msgspec.structs.replace(like, source="recorded", takes=())
         self.template = msgspec.structs.replace(folder.draft(name) or fresh, name=like.name)
+        self.removed: Take | None = None
         self._rivals = self._known.recognizer()
         self._review()
 
@@ -52,9 +54,21 @@ class Lesson:
             check_take(take)
         except GestureError as cause:
             raise GestureError(f"That was no take: {cause}.") from None
+        self.removed = None
         self.change(takes=(*self.takes, take))
 
+    def switch(self, **setting: bool) -> None:
+        if self.is_shipped and len(self.earlier) == 1 and not self.takes:
+            raise GestureError("The shipped takes keep their settings. Make a take of your own.")
+        self.change(**setting)
+
+    def put_back(self) -> None:
+        removed, self.removed = self.removed, None
+        if removed:
+            self.add(removed)
+
     def remove(self, index: int) -> None:
+        self.removed = self.takes[index]
         self.change(takes=self.takes[:index] + self.takes[index + 1 :])
 
     def change(self, **changes: Any) -> None:
@@ -64,14 +78,19 @@ class Lesson:
 
     def recognizer(self) -> Recognizer:
         """As it will be once this is saved."""
-        return teach(self._known.recognizer(), [self.template])
+        own = {
+            file: restyled(it, self.template) if it.name == self.name else it
+            for file, it in self._known.own.items()
+        }
+        return teach(replace(self._known, own=own).recognizer(), [self.template])
 
     def save(self, steps: list[str] | None) -> None:
         """Without `steps`, people answer as they did. The draft goes once all else is safe."""
         if steps is not None:
             self._folder.set_response(self.name, steps)
-        if self.takes or any(it.name == self.name for it in self._known.own.values()):
-            self._folder.add([self.template], restyle=True)
+        self._folder.restyle(self.template)
+        if self.takes:
+            self._folder.add([self.template])
         self._folder.keep_draft(msgspec.structs.replace(self.template, takes=()))
 
     def _review(self) -> None:

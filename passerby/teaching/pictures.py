@@ -1,17 +1,16 @@
 """Pictures of a set of gestures: a sheet of their takes, and how they are confused."""
 
-import warnings
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
-from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
 from PIL import Image
 
 from gestures.templates import Take
 from npc.arrays import Floats, Ints
+from passerby.render.charts import as_image
 from passerby.teaching.figures import Sketch
 
 MOST_NAMES = 120
@@ -44,7 +43,7 @@ def sheet(gestures: Mapping[str, Sequence[Take]]) -> Image.Image:
             _draw_take(axes, takes[row], np.array([x + column + 0.46, y + 0.46]))
     key = "A dot starts each stroke. Blue is the left hand. In a side view, you stand on the left."
     axes.text(0, top + LINE - 0.2, key, color=FAINT, size=8)
-    return _as_image(figure)
+    return as_image(figure)
 
 
 def _draw_take(axes: Any, take: Take, middle: Floats) -> None:
@@ -77,11 +76,4 @@ def confusion_plot(rows: list[str], columns: list[str], counts: Ints) -> Image.I
     for row, column in np.argwhere(counts):
         ink = "white" if shares[row, column] > 0.6 else INK
         axes.text(column, row, counts[row, column], color=ink, ha="center", va="center", size=8)
-    return _as_image(figure)
-
-
-def _as_image(figure: Figure) -> Image.Image:
-    canvas = FigureCanvasAgg(figure)
-    with warnings.catch_warnings(action="ignore"):  # a letter that the font lacks is drawn as a box
-        canvas.draw()
-    return Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")
+    return as_image(figure)

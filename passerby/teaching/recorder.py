@@ -123,6 +123,9 @@ class Recorder:
             self._lesson.add(take)
 
     def _turn_to(self, page: str) -> None:
+        strokes, self._strokes = self._strokes, None
+        if strokes and strokes.attempt and strokes.attempt.idle_seconds:  # awaiting another stroke
+            self._finish(strokes.attempt.take(), strokes.attempt.seconds)
         if self._page == NAME and page != NAME:
             self._open_lesson()
         if page not in (NAME, TAKES) and self._lesson:
@@ -130,7 +133,7 @@ class Recorder:
                 self._page = TAKES
                 raise GestureError("Make the gesture at least once first.")
             self._recognizer = self._lesson.recognizer()
-        self._page, self._strokes, self._tried = page, None, None
+        self._page, self._tried = page, None
 
     def _open_lesson(self) -> None:
         if not self._name.text:
@@ -139,9 +142,8 @@ class Recorder:
         if old and old.name == lesson.name:
             return
         if old and old.takes and not lesson.takes:  # it has been renamed
-            lesson.change(
-                takes=old.takes, mirror=old.template.mirror, directed=old.template.directed
-            )
+            like = lesson.template if lesson.earlier else old.template
+            lesson.change(takes=old.takes, mirror=like.mirror, directed=like.directed)
             old.change(takes=())
         self._lesson, self._answer = lesson, Answer(lesson.has_response or lesson.is_shipped)
         self._several |= any(
@@ -150,6 +152,8 @@ class Recorder:
 
     def _select(self, index: int) -> None:
         self._selected, self._clock = index, 0.0
+        if self._lesson:
+            self._lesson.removed = None
 
     def _save(self, lesson: Lesson) -> None:
         lesson.save(self._answer.steps)
@@ -167,10 +171,11 @@ class Recorder:
             body = self._name.body("What is the gesture called?")
         elif page == TAKES:
             body, note = self._takes_page(lesson)
-            undo = Button(
-                f"Remove take {self._selected + 1}", lambda: lesson.remove(self._selected)
-            )
-            footer[1:1] = [undo] * bool(lesson.takes)
+            if lesson.removed:  # in the same place, so that a double click loses nothing
+                footer.insert(1, Button("Put it back", lesson.put_back))
+            elif lesson.takes:
+                index = self._selected
+                footer.insert(1, Button(f"Remove take {index + 1}", partial(lesson.remove, index)))
         elif page == TRY:
             body, note = self._try_page(lesson)
         else:
@@ -195,8 +200,8 @@ class Recorder:
         body = pages.stage(() if takes or self.under_way else self._how)
         pages.add_takes(body, lesson.doubts, selected, self._select, ENOUGH)
         switches = [
-            _switch("Left hand mirrors", template.mirror, lambda on: lesson.change(mirror=on)),
-            _switch("Direction counts", template.directed, lambda on: lesson.change(directed=on)),
+            _switch("Left hand mirrors", template.mirror, lambda on: lesson.switch(mirror=on)),
+            _switch("Direction counts", template.directed, lambda on: lesson.switch(directed=on)),
             _switch("Several strokes", self._several, partial(setattr, self, "_several")),
         ]
         body.buttons.extend(spread(switches, pages.SWITCHES))

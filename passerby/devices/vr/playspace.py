@@ -6,10 +6,10 @@ import numpy as np
 
 from npc.arrays import Floats
 from passerby.devices.vr.poses import compose
-from passerby.devices.walker import EYE_HEIGHT
+from passerby.devices.walker import EYE_HEIGHT, eased, standing_spot
 from worlds import Pose, Snapshot, World
+from worlds.placement import USER_RADIUS
 from worlds.sight import Sight
-from worlds.world import USER_RADIUS
 
 WALL_FADE = (0.2, 0.1)
 """Metres from a wall at which the view starts to fade, and is black: before an eye is through."""
@@ -22,12 +22,13 @@ class Playspace:
     """`head` is always a pose in the playspace."""
 
     def __init__(self, world: World) -> None:
-        self._mesh, self.sight = world.mesh, Sight(world)
+        self.mesh, self.sight, self._ground = world.mesh, Sight(world), world.ground
+        self._floor = world.ground.height(world.start)
         self.feet: Floats = np.array(world.start)
         """Under the head, or as near to that as the walls allow."""
         self._forward = world.start_heading
         """The heading that recentring returns to."""
-        self.pose = Pose.facing((*world.start, 0.0), world.start_heading)
+        self.pose = Pose.facing((*world.start, self._floor), world.start_heading)
 
     def to_world(self, pose: Pose) -> Pose:
         return compose(self.pose, pose)
@@ -41,14 +42,21 @@ class Playspace:
     def set_height(self, head: Pose, *, seated: bool) -> None:
         """Someone who sits is raised to meet people's eyes."""
         lift = EYE_HEIGHT - head.position[2] if seated else 0.0
-        self.pose = Pose((*self.pose.position[:2], lift), self.pose.rotation)
+        self.pose = Pose((*self.pose.position[:2], self._floor + lift), self.pose.rotation)
 
     def set_down(self, head: Pose, spot: Floats, heading: float) -> None:
         """Lay the playspace so that the head is over a spot, and has a heading."""
         turned = Pose.facing((0.0, 0.0, 0.0), heading - head.heading)
         x, y = spot - (head.position @ turned.axes)[:2]
         self.pose = Pose((x, y, self.pose.position[2]), turned.rotation)
-        self.feet = self._mesh.slide(spot, spot, USER_RADIUS)
+        self.feet = self.mesh.slide(spot, spot, USER_RADIUS)
+        self.climb(math.inf)
+
+    def climb(self, dt: float) -> None:
+        """The room's floor keeps to the ground under the user's feet."""
+        if rise := eased(self._floor, self._ground.height(self.feet), dt) - self._floor:
+            self._floor += rise
+            self.pose = Pose(self.pose.position + (0.0, 0.0, rise), self.pose.rotation)
 
     def turn(self, head: Pose, left: float) -> None:
         """About the head, not the middle of the room, which would swing the user sideways."""
@@ -58,7 +66,7 @@ class Playspace:
 
     def walk(self, step: Floats) -> float:
         """As far as the walls allow. Returns how far that was."""
-        moved = self._mesh.slide(self.feet, self.feet + step, USER_RADIUS) - self.feet
+        moved = self.mesh.slide(self.feet, self.feet + step, USER_RADIUS) - self.feet
         self.feet = self.feet + moved
         if (length := math.hypot(*moved)) > math.hypot(*step):  # a wall may stop, but never push
             moved *= math.hypot(*step) / length
@@ -67,14 +75,17 @@ class Playspace:
 
     def follow(self, eyes: Floats, snapshot: Snapshot) -> float:
         """Keep up with real steps, which no wall can stop. Returns how far to fade the view."""
-        self.feet = self._mesh.slide(self.feet, eyes[:2], USER_RADIUS)
+        self.sight.follow(snapshot.obstacles)
+        if snapshot.mesh is not self.mesh:
+            self.mesh, self.feet = snapshot.mesh, standing_spot(snapshot.mesh, self.feet)
+        self.feet = self.mesh.slide(self.feet, eyes[:2], USER_RADIUS)
         fade = _among_people(eyes, snapshot)
         if (strayed := math.dist(self.feet, eyes[:2])) < 1e-3:
             return fade
         if not self.sight.can_see(np.append(self.feet, eyes[2]), eyes):
             return 1.0
-        if self._mesh.contains(eyes[:2]):  # across a bench, say, and on the ground again
-            self.feet = self._mesh.nearest(eyes[:2], USER_RADIUS)
+        if self.mesh.contains(eyes[:2]):  # across a bench, say, and on the ground again
+            self.feet = self.mesh.nearest(eyes[:2], USER_RADIUS)
         return max(fade, _ramp(self.sight.clearance(eyes), WALL_FADE), _ramp(strayed, STRAY_FADE))
 
 

@@ -8,11 +8,13 @@ import numpy as np
 from crowd import NavMesh
 from npc.arrays import Floats
 from worlds import Pose
+from worlds.placement import USER_RADIUS
 from worlds.sight import Sight
-from worlds.world import USER_RADIUS
+from worlds.world import Ground
 
 SPEED, GRAVITY = 9.0, 9.81
 """A throw at this speed carries about 9 m at most."""
+LONGEST_FLIGHT = 2.4
 SEGMENTS = 28
 LENIENCY = 0.3
 """Metres by which an arc may miss the spots where there is room to stand."""
@@ -25,12 +27,16 @@ class Arc(NamedTuple):
     lands: bool
 
 
-def throw(aim: Pose, eyes: Floats, mesh: NavMesh, sight: Sight, people: Floats) -> Arc:
+def throw(
+    aim: Pose, eyes: Floats, ground: Ground, mesh: NavMesh, sight: Sight, people: Floats
+) -> Arc:
     """From a controller in the world. It stops at the first wall in its way."""
-    velocity, height = SPEED * aim.forward, max(aim.position[2], 0.0)
-    flight = (velocity[2] + math.sqrt(velocity[2] ** 2 + 2 * GRAVITY * height)) / GRAVITY
-    times = np.linspace(0.0, flight, SEGMENTS + 1)[:, None]
-    points = aim.position + times * velocity - times**2 * (0.0, 0.0, GRAVITY / 2)
+    tries = np.linspace(0.0, LONGEST_FLIGHT, 120)
+    points = _flown(aim, tries)
+    above = points[:, 2] - ground.onto(points[:, :2])[:, 2]
+    down = int(np.argmax(np.append(above[1:-1], 0.0) <= 0.0)) + 1
+    flight = np.interp(0.0, above[[down, down - 1]], tries[[down, down - 1]])
+    points = _flown(aim, np.linspace(0.0, flight, SEGMENTS + 1))
     if not sight.can_see(eyes, points[0]):  # the hand is reaching through a wall
         return Arc(points[:1], False)
     for k in range(SEGMENTS):
@@ -43,3 +49,11 @@ def throw(aim: Pose, eyes: Floats, mesh: NavMesh, sight: Sight, people: Floats) 
         return Arc(points, False)
     points[:, :2] += (spot - end) * np.linspace(0.0, 1.0, SEGMENTS + 1)[:, None]
     return Arc(points, True)
+
+
+def _flown(aim: Pose, times: Floats) -> Floats:
+    return (
+        aim.position
+        + np.outer(times, SPEED * aim.forward)
+        - np.outer(times**2, (0, 0, GRAVITY / 2))
+    )

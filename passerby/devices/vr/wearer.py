@@ -28,7 +28,7 @@ LONGEST_STEP = 0.25
 class Wearer:
     def __init__(self, world: World, *, knows_floor: bool = True) -> None:
         self.playspace, self.triggers, self._sticks = Playspace(world), Triggers(), Sticks()
-        self._mesh, self._knows_floor = world.mesh, knows_floor
+        self._ground, self._knows_floor = world.ground, knows_floor
         self.frame = InputFrame(Walker(world).head, paused=True)
         self.view: Stereo | None = None
         self.arc: Arc | None = None
@@ -111,6 +111,7 @@ class Wearer:
             stride = settings.speed * seconds
             step = stride * np.array([ahead * cos - left * sin, ahead * sin + left * cos])
             pace = playspace.walk(short_of_people(step, playspace.feet, snapshot)) / stride
+        playspace.climb(seconds)
         closed = VIGNETTES[settings.vignette] * min(3 * pace, 1.0)
         most = seconds / VIGNETTE_SECONDS
         self.vignette += min(max(closed - self.vignette, -most), most)
@@ -118,7 +119,9 @@ class Wearer:
         if wishes.aiming and (aim := tracking.controllers[wishes.aiming].aim):
             eyes = np.append(playspace.feet, self.frame.head.position[2])
             aim = playspace.to_world(aim)
-            self.arc = throw(aim, eyes, self._mesh, playspace.sight, snapshot.positions)
+            self.arc = throw(
+                aim, eyes, self._ground, playspace.mesh, playspace.sight, snapshot.positions
+            )
 
     def _place(self, view: Stereo, tracking: Tracking, paused: bool) -> None:
         to_world = self.playspace.to_world

@@ -1,7 +1,7 @@
 #include "frame.glsl"
 #include "light.glsl"
 uniform sampler2D noise;
-in vec3 point;
+in vec3 point, outward;
 out vec4 pixel;
 
 #ifdef GRASS
@@ -27,7 +27,7 @@ vec3 surface(vec2 at) {
 #endif
 
 void main() {
-    const vec3 UP = vec3(0, 0, 1);
-    vec3 light = SUNLIGHT * wrapped(UP) * sunshine(point, vec3(0), 0.02) + ambient(UP);
+    vec3 up = normalize(outward);
+    vec3 light = SUNLIGHT * wrapped(up) * sunshine(point, vec3(up.xy, 0), 0.02) + ambient(up);
     pixel = through_haze(surface(point.xy) * light, point);
 }

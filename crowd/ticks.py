@@ -1,0 +1,82 @@
+"""A tick of the whole crowd. Agents take turns to decide, so that every tick costs the same."""
+
+import math
+
+from crowd.agents import ABSENT, NOBODY, RESTING
+from crowd.arrays import Floats, Ints, Records
+from crowd.company import keep_company
+from crowd.compiled import kernel
+from crowd.detours import take_detour
+from crowd.model import Model
+from crowd.motion import move
+from crowd.neighbours import Cells, find_neighbours, sort_into_cells
+from crowd.plane import length
+from crowd.routes import follow_route
+from crowd.steering import steer
+from crowd.triangles import Triangles
+from crowd.walls import Walls
+
+DECIDE_EVERY = 6
+"""Ticks. At 90 a second, that is well within a person's reaction time."""
+SORT_EVERY = 4
+TELEPORT = 10.0
+"""Metres a second above which a visitor has jumped rather than run."""
+
+
+@kernel
+def advance(
+    agents: Records,
+    routes: Records,
+    line: Ints,
+    cells: Cells,
+    visitors: Records,
+    walls: Walls,
+    ground: Triangles,
+    model: Model,
+    tick: int,
+    newcomers: bool,
+    dt: float,
+) -> None:
+    if newcomers or tick % SORT_EVERY == 0:
+        sort_into_cells(agents, cells)
+    for slot in range(tick % DECIDE_EVERY, len(agents), DECIDE_EVERY):
+        agent, turn = agents[slot], tick // DECIDE_EVERY + slot // DECIDE_EVERY
+        if agent.state == ABSENT:
+            continue
+        follow_route(agents, slot, routes[slot], line, ground, turn)
+        if agent.is_new or turn % 2 == 0:
+            find_neighbours(agents, slot, cells, walls)
+            agent.is_new = False
+        if agent.leader != NOBODY:
+            keep_company(agents, slot, walls)
+        take_detour(agents, slot, routes[slot], visitors, ground)
+        steer(agents, slot, visitors, walls, model, DECIDE_EVERY * dt)
+        if (
+            agent.state == RESTING
+            and length(agent.vx, agent.vy) + length(agent.ax, agent.ay) < 0.01
+        ):
+            agent.vx = agent.vy = agent.ax = agent.ay = 0.0
+        if abs(agent.real_vx) + abs(agent.real_vy) < 1e-6:  # denormal numbers are slow
+            agent.real_vx = agent.real_vy = 0.0
+    move(agents, visitors, walls, model, dt)
+
+
+@kernel
+def watch_visitors(visitors: Records, dt: float) -> None:
+    """Estimate their velocities. A visitor's goal fields hold where it last stood."""
+    smoothing = 1.0 - math.exp(-dt / 0.15)
+    for visitor in visitors:
+        vx, vy = (visitor.x - visitor.goal_x) / dt, (visitor.y - visitor.goal_y) / dt
+        if length(vx, vy) <= TELEPORT:
+            visitor.vx += smoothing * (vx - visitor.vx)
+            visitor.vy += smoothing * (vy - visitor.vy)
+        visitor.goal_x, visitor.goal_y = visitor.x, visitor.y
+
+
+@kernel
+def copy_motion(agents: Records, slots: Ints, origin: Floats, moving: bool, pairs: Floats) -> None:
+    """Positions, or velocities, a row for each slot."""
+    for row in range(len(slots)):
+        agent = agents[slots[row]]
+        pairs[row, 0] = agent.real_vx if moving else agent.x + origin[0]
+        pairs[row, 1] = agent.real_vy if moving else agent.y + origin[1]

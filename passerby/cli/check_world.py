@@ -1,0 +1,99 @@
+"""What a world holds, in a few lines and perhaps a plan."""
+
+from collections import Counter
+from collections.abc import Iterable
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import shapely
+import tomlkit
+
+from npc.settings import MODELS
+from passerby.app.outputs import save_picture
+from passerby.app.startup import stage
+from passerby.audio.decoding import decode_all
+from passerby.audio.mixer import RATE
+from passerby.teaching.folder import own_folder
+from worlds import World, WorldError, load_world
+from worlds.errors import located
+from worlds.placement import islands
+
+
+def describe_world(file: str, picture: Path | None) -> str:
+    with stage("Compiling the navmesh"):
+        world = load_world(file, gestures=own_folder())
+    with located(file):
+        sounds = decode_all(world.sounds)
+    total = sum(weight for _, weight in world.personalities)
+    mix = ", ".join(f"{weight / total:.0%} {kind.name}" for kind, weight in world.personalities)
+    props, life = Counter(prop.kind for prop in world.props), world.life
+    model = next((name for name, known in MODELS.items() if known == world.attention), "custom")
+    rows = {
+        **_ground_rows(world),
+        "obstacles": listed(f"{o.area.area:.1f} m² by {o.height:g} m" for o in world.obstacles),
+        "props": listed(f"{count} {kind}" for kind, count in props.most_common()),
+        "sounds": listed(f"{name} ({len(clip) / RATE:.1f} s)" for name, clip in sounds.items()),
+        "gestures": listed(dict.fromkeys(it.name for it in world.gestures.templates)),
+        "crowd": f"{world.count:,} ({mix})" if world.count or life.entrances else "none",
+        "named": listed(f"{npc.name} ({npc.personality.name})" for npc in world.npcs),
+        "goals": str(len(life.goals) or f"anywhere on the {'paths' if world.paths else 'ground'}"),
+        "entrances": listed(f"{it.name} ({60 * it.rate:g} a minute)" for it in life.entrances),
+        "exits": listed(door.name for door in life.exits),
+        "user": f"starts at [{world.start[0]:.2f}, {world.start[1]:.2f}]",
+        "attention": model,
+    }
+    return _report(f"{file}: a world", rows, world, picture)
+
+
+def describe_ground(file: str, picture: Path | None) -> str:
+    """As the ground of a world that has nothing else."""
+    with TemporaryDirectory() as folder, stage("Compiling the navmesh"):
+        bare, whole = Path(folder, f"{Path(file).stem}.toml"), str(Path(file).resolve())
+        bare.write_text(tomlkit.dumps({"ground": {"file": whole}}), encoding="utf-8")
+        try:
+            world = load_world(bare)
+        except WorldError as error:
+            cause = str(error).removeprefix(f"{bare}: ").removeprefix(f"ground: {whole}: ")
+            raise WorldError(f"{file}: {cause}") from None
+    return _report(f"{file}: an area", _ground_rows(world), world, picture)
+
+
+def _ground_rows(world: World) -> dict[str, str]:
+    rows = {"ground": f"{_area(world.mesh.area)}; {len(world.mesh.triangles):,} triangles"}
+    if world.ground.relief:
+        heights = world.ground.onto(world.mesh.triangles)[:, 2]
+        rows["heights"] = f"from {heights.min():.2f} to {heights.max():.2f} m"
+    if world.ground.left_out:
+        rows["left out"] = listed(world.ground.left_out, f"\n{'':13}")
+    if (cut_off := islands(world.mesh)).area > 0:
+        life = world.life
+        places = {f"goal {k}": goal.place.shape for k, goal in enumerate(life.goals, 1)}
+        places |= {door.name: door.place.shape for door in life.entrances}
+        places |= {door.name: door.place.shape for door in life.exits}
+        places |= {npc.name: shapely.Point(npc.position) for npc in world.npcs}
+        there = [name for name, shape in places.items() if cut_off.intersects(shape)]
+        rows["cut off"] = _area(cut_off) + f", with {listed(there)}" * bool(there)
+    return rows
+
+
+def _report(title: str, rows: dict[str, str], world: World, picture: Path | None) -> str:
+    lines = [title, *(f"  {key:<10} {text}" for key, text in rows.items())]
+    if picture:
+        from passerby.render.site_plan import draw_site_plan  # matplotlib is slow to import
+
+        save_picture(draw_site_plan(world), picture)
+        lines.append(f"Saved {picture}")
+    return "\n".join(lines)
+
+
+def _area(area: shapely.Geometry) -> str:
+    left, bottom, right, top = area.bounds
+    pieces = shapely.get_num_geometries(area)
+    split = f", in {pieces} pieces" if pieces > 1 else ""
+    return f"{area.area:,.1f} m² within {right - left:.1f} by {top - bottom:.1f} m{split}"
+
+
+def listed(items: Iterable[str], between: str = ", ", most: int = 10) -> str:
+    found = list(items)
+    rest = f" and {len(found) - most:,} more" if len(found) > most else ""
+    return between.join(found[:most]) + rest or "none"
