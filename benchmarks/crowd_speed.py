@@ -7,6 +7,7 @@ a drifting machine affects each alike. Then a whole Simulation of 10,000 runs on
 
 import argparse
 import multiprocessing
+import sys
 import tempfile
 import time
 from pathlib import Path
@@ -113,22 +114,34 @@ def race(title, area, count, own, peers):
     )
     late = np.percentile(mine, 99) / mine.mean()
     print(
-        f"{title}: {1e3 * mine.mean():.2f} ms, 99th percentile {late:.1f} x that; {', '.join(ratios)}",
+        f"{title}: {1e3 * mine.mean():.2f} ms, 99th percentile {late:.1f} x that",
+        *ratios,
+        sep="; ",
         flush=True,
     )
 
 
 def soak(minutes):
     """In a process of its own, so that the peers' memory is not counted."""
-    step, process, peak = simulation(square(10_000, 0.3), 10_000), psutil.Process(), 0
+    step, process = simulation(square(10_000, 0.3), 10_000), psutil.Process()
     for minute in range(1, minutes + 1):
         mean, memory = seconds(step, 60 * 90).mean(), process.memory_info().rss
-        peak = max(peak, memory)
         if minute in (1, minutes) or minute % 5 == 0:
             print(
-                f"Minute {minute}: {1e3 * mean:.2f} ms, {memory / 1e6:.0f} MB; at most {peak / 1e6:.0f}",
+                f"Minute {minute}: {1e3 * mean:.2f} ms, {memory / 1e6:.0f} MB",
                 flush=True,
             )
+    print(f"Peak: {peak_bytes(process) / 1e6:.0f} MB")
+
+
+def peak_bytes(process):
+    if sys.platform == "win32":
+        return process.memory_info().peak_wset
+    if sys.platform == "linux":  # the figure that `resource` gives is inherited from the parent
+        return 1024 * int(Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0])
+    import resource
+
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
 
 
 if __name__ == "__main__":

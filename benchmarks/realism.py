@@ -165,9 +165,8 @@ def plot(curve, file):
 if __name__ == "__main__":
     curve = [mean(one_way, density) for density in np.arange(0.25, 3.3, 0.25)]
     for density, real in ONE_WAY:
-        print(
-            f"One way at {density}/m²: {np.interp(density, *np.transpose(curve)):.2f} m/s; people {real}"
-        )
+        speed = np.interp(density, *np.transpose(curve))
+        print(f"One way at {density}/m²: {speed:.2f} m/s; people {real}")
     print(f"75 through a 0.5 m gate: {mean(gate):.2f} a second; people 1.15")
     print(f"Counterflow in a 4 m corridor: {mean(counterflow):.2f} m/s; people 1.02")
     print(f"One along 40 m: {mean(corridor):.1f} s")

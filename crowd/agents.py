@@ -49,16 +49,17 @@ AGENT = np.dtype(
         ("pace", "f8"),  # the share of its speed that it uses just now
         ("held_up", "f8"),  # seconds without headway
         ("jammed", "f8"),  # seconds of little headway, which it remembers for longer
-        ("patience", "f8"),  # the seconds of that after which it looks for another way
+        ("patience", "f4"),  # the seconds of that after which it looks for another way
         ("rank", "f4"),  # the higher goes first out of a deadlock
         ("waypoint", "i2"),
         ("waypoint_count", "i2"),
         ("leader", "i4"),  # whose company it keeps
         ("place", "i4"),  # its place beside them: 1, -1, 2 and so on
-        ("waits", "f8"),  # the share of its speed that it gives up for its companions
-        ("claim_x", "f8"),  # the way that its claim wants to go
-        ("claim_y", "f8"),
-        ("berth", "f8"),  # how wide it likes to take corners
+        ("waits", "f4"),  # the share of its speed that it gives up for its companions
+        ("cornered", "f4"),  # seconds of failing to make way; negative while it breaks out
+        ("claim_x", "f4"),  # the way that its claim wants to go
+        ("claim_y", "f4"),
+        ("berth", "f4"),  # how wide it likes to take corners
         ("goal_x", "f8"),  # the goal as asked for, reachable or not
         ("goal_y", "f8"),
         ("id", "i8"),

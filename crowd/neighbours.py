@@ -18,6 +18,8 @@ AHEAD = 0.45
 """The share of its spare range by which it looks ahead rather than around."""
 ELBOW = 0.35
 """Metres beyond touching within which nobody may be missed."""
+STALE = 0.15
+"""Metres that someone may have moved since the cells were filled."""
 CELL = 1.5
 CELLS_PER_SLOT = 4
 LEFT, BOTTOM, PER_METRE, COLUMNS, ROWS, WIDEST = range(6)
@@ -28,13 +30,13 @@ class Cells(NamedTuple):
     first: NDArray[np.int32]
     slots: NDArray[np.int32]
     places: Floats
-    """Where each of those was. In this order, a search reads memory in a few straight runs."""
+    """Where each was, and how clear of walls. In this order, a search reads a few straight runs."""
     found: NDArray[np.int32]
 
 
 def empty_cells(slots: int) -> Cells:
     first, members = np.zeros(CELLS_PER_SLOT * slots + 8, np.int32), np.zeros(slots + 1, np.int32)
-    return Cells(np.zeros(6), first, members, np.zeros((slots, 2)), members.copy())
+    return Cells(np.zeros(6), first, members, np.zeros((slots, 3)), members.copy())
 
 
 @kernel
@@ -69,6 +71,7 @@ def sort_into_cells(agents: Records, cells: Cells) -> None:
             member, first[cell + 1] = first[cell + 1], first[cell + 1] + 1
             cells.slots[member] = slot
             cells.places[member, 0], cells.places[member, 1] = agents[slot].x, agents[slot].y
+            cells.places[member, 2] = max(agents[slot].clearance - STALE, 0.0)
 
 
 @kernel
@@ -107,8 +110,10 @@ def find_neighbours(agents: Records, slot: int, cells: Cells, walls: Walls) -> N
         apart = (x - agent.x) ** 2 + (y - agent.y) ** 2
         if cells.slots[member] == slot:
             continue
-        other = agents[cells.slots[member]]
-        clear = max(agent.clearance, 0.0) + max(other.clearance, 0.0)
+        other, clear = (
+            agents[cells.slots[member]],
+            max(agent.clearance, 0.0) + cells.places[member, 2],
+        )
         if apart > clear * clear and separates(walls, agent.x, agent.y, other.x, other.y):
             continue
         place = kept if kept < MAX_NEIGHBOURS else _further_one(agents, slot, apart)

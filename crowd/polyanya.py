@@ -50,7 +50,7 @@ def begin(
 
 @kernel
 def resume(mesh: Triangles, search: Search, budget: int) -> int:
-    """Search on until it ends, has used its budget of views, or needs room. Returns what is left."""
+    """Search until it ends, has used its budget of views, or needs room. Returns what is left."""
     state, points = search.state[0], mesh.start
     start = _inside(points, state.first, (state.start_x, state.start_y))
     goal = _inside(points, state.last, (state.goal_x, state.goal_y))
@@ -112,10 +112,8 @@ def _look_round(
         right, left = _ray(eye, _point(points, rim)), _ray(eye, _point(points, following(rim)))
         if not _bends_away(wrap, right, left):
             _offer_view(mesh, search, root, eye, so_far, rim, right, left, goal)
-        if at_start:
-            spoke = spoke + 1 if spoke % 3 < 2 else WALL
-        else:
-            spoke = mesh.twin[preceding(spoke)]
+        within = spoke + 1 if spoke % 3 < 2 else WALL
+        spoke = within if at_start else mesh.twin[preceding(spoke)]
     return False
 
 

@@ -11,6 +11,7 @@ from crowd.errors import CrowdError
 from crowd.neighbours import FURTHEST, empty_cells
 from crowd.triangles import NOWHERE
 
+CACHE_LINE = 64
 NEWCOMER = np.zeros((), AGENT)
 NEWCOMER["state"], NEWCOMER["pace"], NEWCOMER["is_new"] = RESTING, 1.0, True
 NEWCOMER["leader"], NEWCOMER["shunned"], NEWCOMER["range"] = NOBODY, NOWHERE, FURTHEST
@@ -67,9 +68,17 @@ class Roster:
 
     def _grow(self) -> None:
         more = max(len(self._store), 16)
-        self._store = np.concatenate([self._store, np.zeros(more, AGENT)], dtype=AGENT)
+        old, self._store = self._store, _aligned(len(self._store) + more)
+        self._store[: len(old)] = old
         self.routes = np.concatenate(
             [self.routes, np.zeros((more, MAX_WAYPOINTS), WAYPOINT)], dtype=WAYPOINT
         )
         self._listed = np.hstack([self._listed, np.zeros((2, more), np.int64)])
         self.cells = empty_cells(len(self._store))
+
+
+def _aligned(count: int) -> Records:
+    """Records that begin on cache lines, so that reading a neighbour fetches one line, not two."""
+    memory = np.zeros(count * AGENT.itemsize + CACHE_LINE, np.uint8)
+    start = -memory.ctypes.data % CACHE_LINE
+    return memory[start : start + count * AGENT.itemsize].view(AGENT)

@@ -10,6 +10,8 @@ from crowd.triangles import Triangles, free_share
 ARRIVED_WITHIN = 0.15
 BRAKING_TIME = 0.9
 """Seconds: near its goal an agent slows to the speed that would take this long to get there."""
+FANNING = 0.15
+"""Metres of swing for each metre from the nearer end of a route, so that a short one stays short."""
 LOOK_EVERY = 8
 """Decisions between checks that the next waypoint is still in sight."""
 PATIENCE = (3.0, 6.0)
@@ -20,10 +22,13 @@ PATIENCE = (3.0, 6.0)
 def lay_route(mesh: Triangles, path: Floats, berth: float, route: Records) -> int:
     """Fill `route` from a path, swinging wide of each corner where there is room."""
     count = min(len(path) - 1, MAX_WAYPOINTS)
-    last_x, last_y = path[0, 0], path[0, 1]
+    last_x, last_y, gone, whole = path[0, 0], path[0, 1], 0.0, 0.0
+    for k in range(1, len(path)):
+        whole += length(path[k, 0] - path[k - 1, 0], path[k, 1] - path[k - 1, 1])
     for k in range(1, count + 1):
         x, y = path[k, 0], path[k, 1]
         in_x, in_y = unit(x - path[k - 1, 0], y - path[k - 1, 1])
+        gone += length(x - path[k - 1, 0], y - path[k - 1, 1])
         out_x, out_y, swing = in_x, in_y, 0.0
         if k < len(path) - 1:
             next_x, next_y = path[k + 1, 0], path[k + 1, 1]
@@ -31,7 +36,8 @@ def lay_route(mesh: Triangles, path: Floats, berth: float, route: Records) -> in
             side_x, side_y = unit(in_x - out_x, in_y - out_y)
             # Of a wide way it takes its own share, and of a narrow one more nearly the middle.
             room = 4.0 * free_share(mesh, x, y, x + 4.0 * side_x, y + 4.0 * side_y)
-            wide = min(room / 2, 0.25) + berth * max(0.8 * room - 0.5, 0.0)
+            spare = min(max(0.8 * room - 0.5, 0.0), FANNING * min(gone, whole - gone))
+            wide = min(room / 2, 0.25) + berth * spare
             for share in (1.0, 0.5, 0.2):
                 wide_x, wide_y = x + share * wide * side_x, y + share * wide * side_y
                 back = free_share(mesh, wide_x, wide_y, last_x, last_y)

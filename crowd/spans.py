@@ -23,7 +23,7 @@ TOUCHING = 0.02
 def rasterise(
     triangles: Floats, walkable: Bools, step: float, lowest: Ints, spans: Records, cut: Floats
 ) -> int:
-    """Fill `lowest`, by row and column, and `spans`. Returns how many were used, or -1 for too many."""
+    """Fill `lowest`, by row and column, and `spans`. Returns how many it used, or -1 if too few."""
     rows, columns = lowest.shape
     count = 0
     for number in range(len(triangles)):

@@ -3,7 +3,7 @@
 Avoidance looks ahead: its strength follows the time to a collision, not the distance, after
 Karamouzas, Skinner and Guy (2014), "Universal Power Law Governing Pedestrian Interactions",
 Physical Review Letters 113. Speed keeps a time gap behind whoever leads, after Tordeux, Chraibi and
-Seyfried (2016), "Collision-Free Speed Model for Pedestrian Dynamics", Traffic and Granular Flow '15.
+Seyfried (2016), "Collision-Free Speed Model for Pedestrian Dynamics".
 """
 
 import math
@@ -97,7 +97,8 @@ def _mind_neighbours(
         # Of two who converge on a door, both agree on which is behind, and it alone holds back.
         leads = ahead > 0.0 and ahead + dx * other.way_x + dy * other.way_y > 0.0
         if leads and along > model.same_way and abs(left) < model.lane * touching:
-            speed = min(speed, max((apart - model.standstill * touching) / model.time_gap, CREEP))
+            allowed = (apart - model.standstill * touching) / model.time_gap
+            speed = min(speed, max(allowed + model.anticipation * max(-closing, 0.0), CREEP))
         if closing > 0.0:
             push_x, push_y = _anticipate(agent, other, apart, model.comfort * caution, model)
             weight = care * (model.behind if ahead < 0.0 else 1.0)

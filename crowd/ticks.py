@@ -2,10 +2,10 @@
 
 import math
 
-from crowd.agents import ABSENT, NOBODY, RESTING
+from crowd.agents import ABSENT, AGENT, NOBODY, RESTING
 from crowd.arrays import Floats, Ints, Records
 from crowd.company import keep_company
-from crowd.compiled import kernel
+from crowd.compiled import kernel, prefetch
 from crowd.detours import take_detour
 from crowd.model import Model
 from crowd.motion import move
@@ -19,6 +19,7 @@ from crowd.walls import Walls
 DECIDE_EVERY = 6
 """Ticks. At 90 a second, that is well within a person's reaction time."""
 SORT_EVERY = 4
+AGENT_BYTES = AGENT.itemsize
 TELEPORT = 10.0
 """Metres a second above which a visitor has jumped rather than run."""
 
@@ -43,6 +44,7 @@ def advance(
         agent, turn = agents[slot], tick // DECIDE_EVERY + slot // DECIDE_EVERY
         if agent.state == ABSENT:
             continue
+        _fetch_ahead(agents, routes, slot + DECIDE_EVERY)
         follow_route(agents, slot, routes[slot], line, ground, turn)
         if agent.is_new or turn % 2 == 0:
             find_neighbours(agents, slot, cells, walls)
@@ -59,6 +61,17 @@ def advance(
         if abs(agent.real_vx) + abs(agent.real_vy) < 1e-6:  # denormal numbers are slow
             agent.real_vx = agent.real_vy = 0.0
     move(agents, visitors, walls, model, dt)
+
+
+@kernel
+def _fetch_ahead(agents: Records, routes: Records, slot: int) -> None:
+    """A large crowd outgrows the cache, and each agent's neighbours lie all over it."""
+    if slot + DECIDE_EVERY < len(agents):
+        for offset in range(0, AGENT_BYTES, 64):
+            prefetch(agents, slot + DECIDE_EVERY, offset)
+        prefetch(routes[slot], agents[slot].waypoint, 0)
+        for k in range(agents[slot].neighbour_count):
+            prefetch(agents, agents[slot].neighbours[k], 0)
 
 
 @kernel

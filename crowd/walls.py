@@ -37,7 +37,7 @@ def index_walls(ends: Floats) -> Walls:
 
 @kernel
 def separates(walls: Walls, x: float, y: float, to_x: float, to_y: float) -> bool:
-    """Whether a wall that faces the first point lies between it and the second, a few metres off."""
+    """Whether a wall that faces the first point lies between it and a second nearby."""
     ends, dx, dy = walls.ends, to_x - x, to_y - y
     parts = int(min(length(dx, dy), FURTHEST) / (2 * REACH)) + 1
     for part in range(parts):

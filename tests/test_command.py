@@ -135,7 +135,7 @@ def test_check_describes_each_kind_of_file_and_goes_on_past_a_bad_one(passerby, 
     bad = write("shy.toml", '[[rule]]\non = "gesture wav"\ndo = []')
     result = passerby("check", bad, "park", "friendly", *sorted(SAMPLES.iterdir()))
     assert_refused(result, 'shy.toml: rule 1: no gesture "wav"')
-    for words in ("park: a world", "friendly: a personality", 'gesture "tick"', "area of 900.0"):
+    for words in ("park: a world", "friendly: a personality", 'gesture "tick"', "900.0 m²"):
         assert words in result.stdout
     assert "settings-1.toml: settings" in result.stdout
     assert passerby("check", "neutral").returncode == 0

@@ -1,4 +1,4 @@
-"""Random crowds among random obstacles. shapely judges who can get where, and who crossed a wall."""
+"""Random crowds among random obstacles. shapely judges who can get where, and who met a wall."""
 
 import numpy as np
 import pytest
@@ -47,7 +47,7 @@ def joined(area, radius, ends):
     return any(shapely.dwithin(part, shapely.points(ends), 0.03).all() for part in parts)
 
 
-@pytest.mark.parametrize("seed", range(20))
+@pytest.mark.parametrize("seed", [*range(20), 287])  # in the last, someone is cornered
 def test_everyone_arrives_or_says_why_not_and_no_wall_is_crossed(seed):
     area, crowd, trips, radii, dt = scene(seed)
     frames = np.array([crowd.positions])

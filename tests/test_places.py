@@ -151,7 +151,7 @@ def test_geojson_is_read_in_metres_or_degrees(load, write):
     )
     assert load("a.geojson").mesh.area.equals(shapely.box(0, 0, 9, 9))
     write("b.json", shapely.to_geojson(shapely.box(6.4, 44.9995, 6.401, 45.0005)))
-    # At 45 degrees, tables give 78,847 m for a degree of longitude and 111,132 m for one of latitude.
+    # At 45 degrees, tables give 78,847 m for a degree of longitude and 111,132 m of latitude.
     assert load("b.json").mesh.area.bounds == pytest.approx((0, 0, 78.847, 111.132), abs=0.002)
 
 

@@ -90,7 +90,7 @@ def test_neither_a_snap_turn_nor_the_seam_of_a_loop_clicks():
 @pytest.mark.parametrize("surface", ["paving", "grass"])
 def test_a_walker_s_steps_come_with_their_stride_and_pass_from_ear_to_ear(write, surface):
     text = f'{SQUARE}\nsurface = "{surface}"\n{npc(at=(2, 5), facing=270, goal=(2, -9))}'
-    sound, simulation = listen(write("w.toml", text), 8)
+    sound, simulation = listen(write("w.toml", f"{text}\n[crowd]\nspeed_spread = 0"), 8)
     envelope = np.convolve(np.abs(sound).sum(axis=1), np.ones(480), "same")
     steps, _ = signal.find_peaks(envelope, height=envelope.max() / 12, distance=RATE // 4)
     snapshot = simulation.snapshot()

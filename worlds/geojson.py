@@ -58,7 +58,7 @@ def _polygons(item: Any, depth: int) -> Iterator[shapely.Geometry]:
             shapely.errors.ShapelyError,
         ):
             raise WorldError(
-                "a polygon's coordinates must be rings of at least four [x, y], with decimal points."
+                "a polygon must have rings of at least four [x, y], with decimal points."
             ) from None
     for within in (item.get("features"), item.get("geometries"), [item.get("geometry")]):
         for inner in within if isinstance(within, list) else ():

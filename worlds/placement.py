@@ -67,7 +67,7 @@ def spread(
     taken: Sequence[tuple[float, float]],
     rng: np.random.Generator,
 ) -> Floats:
-    """A random spot for everyone. Parties are apart from each other and from spots already taken."""
+    """A random spot for everyone. Parties keep apart, and away from spots already taken."""
     cells: defaultdict[tuple[int, int], list[tuple[float, float]]] = defaultdict(list)
 
     def is_free(x: float, y: float, spacing: float) -> bool:

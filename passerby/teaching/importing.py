@@ -18,9 +18,9 @@ def read_all(paths: Sequence[Path], y: Upright | None) -> tuple[list[Imported], 
     """What could be read, and what is wrong with the rest."""
     found, faults = [], []
     for path in paths:
-        files = (
-            (_xml_files(path) or sorted(path.glob("[!.]*.json"))) if os.path.isdir(path) else [path]
-        )  # noqa: PTH112
+        files = [path]
+        if os.path.isdir(path):  # noqa: PTH112
+            files = _xml_files(path) or sorted(path.glob("[!.]*.json"))
         if not files:
             faults.append(f"{path}: there are no .xml or .json files in it.")
         for file in files:

@@ -31,12 +31,7 @@ def throw(
     aim: Pose, eyes: Floats, ground: Ground, mesh: NavMesh, sight: Sight, people: Floats
 ) -> Arc:
     """From a controller in the world. It stops at the first wall in its way."""
-    tries = np.linspace(0.0, LONGEST_FLIGHT, 120)
-    points = _flown(aim, tries)
-    above = points[:, 2] - ground.onto(points[:, :2])[:, 2]
-    down = int(np.argmax(np.append(above[1:-1], 0.0) <= 0.0)) + 1
-    flight = np.interp(0.0, above[[down, down - 1]], tries[[down, down - 1]])
-    points = _flown(aim, np.linspace(0.0, flight, SEGMENTS + 1))
+    points = _flown(aim, np.linspace(0.0, _flight(aim, ground), SEGMENTS + 1))
     if not sight.can_see(eyes, points[0]):  # the hand is reaching through a wall
         return Arc(points[:1], False)
     for k in range(SEGMENTS):
@@ -49,6 +44,17 @@ def throw(
         return Arc(points, False)
     points[:, :2] += (spot - end) * np.linspace(0.0, 1.0, SEGMENTS + 1)[:, None]
     return Arc(points, True)
+
+
+def _flight(aim: Pose, ground: Ground) -> float:
+    """Seconds until it meets the ground, sought coarsely and then finely."""
+    early, late = 0.0, LONGEST_FLIGHT
+    for _ in range(2):
+        points = _flown(aim, tries := np.linspace(early, late, 80))
+        above = points[:, 2] - ground.onto(points[:, :2])[:, 2]
+        down = int(np.argmax(np.append(above[1:-1], 0.0) <= 0.0)) + 1
+        early, late = tries[down - 1], tries[down]
+    return float(np.interp(0.0, above[[down, down - 1]], (late, early)))
 
 
 def _flown(aim: Pose, times: Floats) -> Floats:
