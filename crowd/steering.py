@@ -78,7 +78,7 @@ def _mind_neighbours(
 ) -> tuple[float, float, float, float]:
     """The speed that they allow, how far to bear left, and the acceleration that avoids them."""
     agent, close = agents[slot], 0
-    speed, bearing, ax, ay = wish, 0.0, 0.0, 0.0
+    speed, crowding, bearing, ax, ay = wish, 0.0, 0.0, 0.0, 0.0
     # Whoever stands lets the walker go round, unless the collision is close.
     care = caution * (0.3 if agent.state == RESTING else 1.0)
     for k in range(agent.neighbour_count):
@@ -96,8 +96,10 @@ def _mind_neighbours(
             bearing += model.lane_forming * along * left * ahead / (apart * apart * (apart + 0.5))
         # Of two who converge on a door, both agree on which is behind, and it alone holds back.
         leads = ahead > 0.0 and ahead + dx * other.way_x + dy * other.way_y > 0.0
-        if leads and along > model.same_way and abs(left) < model.lane * touching:
-            allowed = (apart - model.standstill * touching) / model.time_gap
+        if leads and along > model.same_way:
+            crowding += along * max(1.0 - apart / model.crowding_reach, 0.0)
+            seeming = length(ahead, model.sideways * left)
+            allowed = (seeming - model.standstill * touching) / model.time_gap
             speed = min(speed, max(allowed + model.anticipation * max(-closing, 0.0), CREEP))
         if closing > 0.0:
             push_x, push_y = _anticipate(agent, other, apart, model.comfort * caution, model)
@@ -105,6 +107,8 @@ def _mind_neighbours(
             weight *= model.alongside if along > model.same_way else 1.0
             ax, ay = ax + weight * push_x, ay + weight * push_y
     agent.close_count = close
+    if crowding > 0.25 * model.crowding:  # less makes no difference, and a power is slow
+        speed = min(speed, wish / (1.0 + (crowding / model.crowding) ** model.crowding_power))
     return speed, min(max(bearing, -0.6), 0.6), ax, ay
 
 
