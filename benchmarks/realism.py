@@ -149,7 +149,7 @@ def mean(scene, *more):
 def plot(curve, file):
     figure = Figure((6.4, 3.8), dpi=130, layout="constrained")
     axes = figure.add_subplot(
-        xlabel="People per m²", ylabel="Mean speed, m/s", xlim=(0, 3.4), ylim=(0, 1.6)
+        xlabel="People per m²", ylabel="Mean speed, m/s", xlim=(0, 3.4), ylim=(0, 1.7)
     )
     real = np.array(ONE_WAY).T
     axes.fill_between(

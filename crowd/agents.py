@@ -41,14 +41,17 @@ AGENT = np.dtype(
         ("real_vy", "f8"),
         ("wish", "f8"),  # the speed that it would have if it were alone
         ("neighbours", "i4", MAX_NEIGHBOURS),
-        ("neighbour_count", "i8"),
-        ("range", "f8"),  # how far it looks for them
+        ("neighbour_count", "i4"),
+        ("range", "f4"),  # how far it looks for them
         ("target_x", "f8"),  # its next waypoint
         ("target_y", "f8"),
         ("speed", "f8"),
         ("pace", "f8"),  # the share of its speed that it uses just now
-        ("held_up", "f8"),  # seconds without headway
-        ("jammed", "f8"),  # seconds of little headway, which it remembers for longer
+        ("held_up", "f4"),  # seconds without headway
+        ("jammed", "f4"),  # seconds of little headway, which it remembers for longer
+        ("mark_x", "f4"),  # where it was before its last few steps
+        ("mark_y", "f4"),
+        ("owed", "f4"),  # the metres that it has wished to walk since
         ("patience", "f4"),  # the seconds of that after which it looks for another way
         ("rank", "f4"),  # the higher goes first out of a deadlock
         ("waypoint", "i2"),

@@ -37,8 +37,11 @@ def weigh_jam(
     ahead = 0
     for k in range(gather(cells, x, y, length(x - agent.x, y - agent.y))):
         ahead += agents[cells.slots[cells.found[k]]].jammed > 1.0
-    # Whoever has a short queue ahead and has long been stuck must have something else in the way.
-    stuck = agent.jammed if agent.held_up > 3.0 else 0.0
+    # A queue moves on, but there is no telling when someone who stands in the way will.
+    blocked = agent.held_up > 3.0 or agent.near_visitor
+    for k in range(agent.neighbour_count):
+        blocked |= agents[agent.neighbours[k]].pinned
+    stuck = agent.jammed if blocked else 0.0
     return bottleneck, HOPE * max(ahead / (FLOW * (width + 2 * agent.radius)), stuck)
 
 

@@ -11,7 +11,7 @@ ARRIVED_WITHIN = 0.15
 BRAKING_TIME = 0.9
 """Seconds: near its goal an agent slows to the speed that would take this long to get there."""
 FANNING = 0.15
-"""Metres of swing for each metre from the nearer end of a route, so that a short one stays short."""
+"""Metres of swing for each metre from a route's nearer end, so that a short one stays short."""
 LOOK_EVERY = 8
 """Decisions between checks that the next waypoint is still in sight."""
 PATIENCE = (3.0, 6.0)
@@ -124,7 +124,7 @@ def _settles(agents: Records, slot: int, nearly_there: bool) -> bool:
     agent = agents[slot]
     # Those who come later work their way round and into the group, for longer the further out.
     to_go = length(agent.target_x - agent.x, agent.target_y - agent.y)
-    has_tried = agent.jammed > 0.5 + min(2.5 * max(to_go - 1.0, 0.0), 10.0)
+    has_tried = agent.jammed > 0.5 + min(1.5 * max(to_go - 1.0, 0.0) ** 2, 60.0)
     for k in range(agent.neighbour_count if nearly_there or has_tried else 0):
         other = agents[agent.neighbours[k]]
         touching = agent.radius + other.radius

@@ -10,6 +10,7 @@ from crowd.plane import cross, length
 
 BACKING = 0.85
 """Metres a second at which someone gets out of the way."""
+PACING = 2.5
 MOST_HELD_UP = 4.0
 CORNERED_AFTER, BREAKING_OUT = 2.5, 3.0
 """Seconds."""
@@ -85,4 +86,9 @@ def _note_headway(agent: Records, dt: float) -> None:
         agent.held_up = min(agent.held_up + dt, MOST_HELD_UP)
     else:
         agent.held_up = max(agent.held_up - 2 * dt, 0.0)
-    agent.jammed = agent.jammed + dt if headway < 0.4 * agent.wish else max(agent.jammed - dt, 0.0)
+    # Someone who paces to and fro before a blocked door is always moving, and gets nowhere.
+    agent.owed += agent.wish * dt
+    if agent.wish == 0.0 or length(agent.x - agent.mark_x, agent.y - agent.mark_y) > PACING:
+        agent.mark_x, agent.mark_y, agent.owed = agent.x, agent.y, 0.0
+    slow = headway < 0.4 * agent.wish or agent.owed > 2.5 * PACING
+    agent.jammed = agent.jammed + dt if slow else max(agent.jammed - dt, 0.0)

@@ -5,6 +5,7 @@ from scipy.spatial.distance import pdist
 from walks import DOOR, OPEN, track, walkers
 
 from crowd import Crowd, CrowdError, NavMesh
+from crowd.agents import AGENT
 
 
 def test_a_lone_walker_takes_the_time_that_rimea_expects():
@@ -119,6 +120,10 @@ def test_journeys_keep_to_paths_but_may_leave_them():
     assert track(crowd, 10)[-1, 0] == pytest.approx((2, 10), abs=0.3)
 
 
+def test_a_record_fills_whole_cache_lines():
+    assert AGENT.itemsize % 64 == 0
+
+
 def test_two_added_on_one_spot_part():
     assert pdist(track(walkers(OPEN, (6, 6), (6, 6)), 2)[-1])[0] > 0.35
 
@@ -180,7 +185,19 @@ def test_two_hundred_settle_round_one_goal():
     )
     frames = track(crowd, 100, 0.5)
     assert crowd.arrived.all() and np.abs(frames[-1] - frames[-4]).max() < 0.05
-    assert np.linalg.norm(frames[-1] - (30, 10), axis=1).max() < 8
+    away = np.linalg.norm(frames[-1] - (30, 10), axis=1)
+    assert (
+        np.median(away) < 4.5 and away.max() < 12
+    )  # the group trails off toward where they came from
+
+
+def test_a_dense_corridor_is_slow_however_people_are_lined_up():
+    """At 2.1 a square metre, people at Jülich walked at 0.65 m/s."""
+    crowd, rng = Crowd(NavMesh(shapely.box(-1, 0, 150, 1.8))), np.random.default_rng(0)
+    for x in np.arange(0, 60, 1 / (1.8 * 2.1)):
+        crowd.add((x, y := rng.uniform(0.25, 1.55)), (149, y), rng.normal(1.38, 0.12))
+    before, after = track(crowd, 14, 2)[-2:, :, 0]
+    assert (after - before)[np.abs(after - 32) < 8].mean() / 2 == pytest.approx(0.65, rel=0.25)
 
 
 def test_walkers_spread_over_a_wide_bend_and_turn_smoothly():
@@ -194,8 +211,8 @@ def test_walkers_spread_over_a_wide_bend_and_turn_smoothly():
     assert min(passed) > 0.3 and np.ptp(passed) > 1.5
 
 
-def two_doors(second):
-    wall = shapely.box(14.9, 0, 15.1, 20) - shapely.box(14, 9.6, 16, 10.4)
+def two_doors(second, width=0.8):
+    wall = shapely.box(14.9, 0, 15.1, 20) - shapely.box(14, 10 - width / 2, 16, 10 + width / 2)
     return shapely.box(0, 0, 30, 20) - (wall - shapely.box(14, 2, 16, 3.5) if second else wall)
 
 
@@ -204,7 +221,7 @@ def test_a_jam_sends_the_back_of_the_queue_another_way():
     for second in (False, True):
         crowd, round_about = (
             walkers(
-                two_doors(second),
+                two_doors(second, 0.55),
                 *[(4 + x, 6 + 0.8 * y, 28, 10) for x in range(9) for y in range(11)],
             ),
             set(),

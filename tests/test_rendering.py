@@ -18,7 +18,7 @@ from passerby.render.hud import Diagnostics, Hud, Overlays, describe_attention
 from passerby.render.panels import Panels
 from passerby.render.renderer import Renderer
 from passerby.render.shadows import SUN
-from worlds import Pose, Simulation, load_world
+from worlds import Pose, SetObstacle, Simulation, load_world
 
 SIZE = (480, 360)
 
@@ -193,6 +193,17 @@ def test_a_damaged_or_unwritable_cache_only_costs_time(models, tmp_path, monkeyp
     monkeypatch.setenv("PASSERBY_CACHE", str(file))
     load()
     assert len(built) == 3
+
+
+def test_an_obstacle_is_drawn_where_it_now_is(studio, meet):
+    sim, camera = meet().sim, view((0, 0, 1.6), (5, 0, 0.5))
+    bare = studio.shoot(sim.snapshot(), camera)
+    for y in (1, -2):
+        sim.step(
+            {}, [SetObstacle("crate", f"POLYGON ((5 {y}, 6 {y}, 6 {y + 1}, 5 {y + 1}, 5 {y}))")]
+        )
+        differs = changed(bare, studio.shoot(sim.snapshot(), camera))
+        assert [at(differs, camera, (5, it + 0.5, 0.7)) for it in (1, -2)] == [y == 1, y == -2]
 
 
 def test_one_pass_in_stereo_draws_what_two_in_mono_do(gl, models):

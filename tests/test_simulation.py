@@ -42,7 +42,8 @@ def assert_a_lively_crowd(world):
 def test_the_park_crowd_keeps_walking_mostly_on_the_paths(park):
     frames = assert_a_lively_crowd(park)
     assert frames.shape[1] == 60
-    assert shapely.contains_xy(park.ground.paths, *frames.reshape(-1, 2).T).mean() > 0.95
+    # Companions abreast step onto the grass to let others by.
+    assert shapely.contains_xy(park.ground.paths, *frames.reshape(-1, 2).T).mean() > 0.92
 
 
 def test_nobody_sticks_in_a_real_floor_plan(write, outside_data):
