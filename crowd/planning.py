@@ -51,7 +51,9 @@ def serve(
             state.status = IDLE
         if state.status == IDLE and agent.state == WALKING and agent.need != NO_NEED:
             if agent.need == ROUTE:
-                agent.on_paths = has_paths and _keeps_to(paths, agent, walls)
+                on_paths = has_paths and _keeps_to(paths, agent, walls)
+                agent.shunned = agent.shunned if on_paths == agent.on_paths else NOWHERE
+                agent.on_paths = on_paths
             job.on_paths, budget = agent.on_paths, budget - PER_ROUTE
             _begin(
                 agents, slot, routes[slot], cells, paths if job.on_paths else ground, search, job
@@ -150,9 +152,9 @@ def reconsider(
     """The ground has changed within a circle. Plan again for all to whom that could matter."""
     for slot in range(len(agents)):
         agent = agents[slot]
+        agent.shunned = NOWHERE  # it numbered an edge of the old mesh
         if agent.state == ABSENT or not agent.has_goal:
             continue
-        agent.shunned = NOWHERE
         by_there = length(agent.x - x, agent.y - y) + length(agent.goal_x - x, agent.goal_y - y)
         to_go = length_to_go(agent, routes[slot]) if agent.route_is_whole else math.inf
         if agent.unreachable or (agent.state == WALKING and by_there - 2 * reach < to_go):

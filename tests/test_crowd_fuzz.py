@@ -65,3 +65,44 @@ def test_everyone_arrives_or_says_why_not_and_no_wall_is_crossed(seed):
             assert crowd.unreachable[row]
     touching = pdist(radii[:, None], lambda a, b: (a + b)[0])
     assert (pdist(frames[-1]) > 0.75 * touching).all()
+
+
+@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize(
+    ("walls", "trip", "seconds"),
+    [
+        ([(0, 4, 9, 4.05)], [(1, 3.6), (1, 4.5)], 19),
+        ([(4, 1, 5, 7.85), (4, 8.15, 5, 16)], [(1, 8), (8, 8)], 17),
+        ([(4, 4, 6, 6), (6, 6, 8, 8)], [(5, 7), (7, 5)], 12),
+    ],
+    ids=["a hairpin", "a slit narrower than the body", "obstacles that touch"],
+)
+def test_the_long_way_round_is_not_made_longer(walls, trip, seconds, seed):
+    def turned(shape):
+        return affinity.rotate(shape, 37 * seed, (0, 0))
+
+    area = turned(
+        shapely.box(0, 0, SIDE, SIDE) - shapely.union_all(shapely.box(*np.transpose(walls)))
+    )
+    start, goal = turned(shapely.LineString(trip)).coords
+    crowd = Crowd(NavMesh(area), seed)
+    crowd.add(start, goal)
+    line = shapely.LineString(track(crowd, seconds)[:, 0])
+    assert area.buffer(-0.18).covers(line) and line.distance(shapely.Point(goal)) < 0.4
+
+
+def test_a_busy_square_never_jams():
+    area, rng = (
+        shapely.box(0, 0, 12, 12) - shapely.box(5.5, 5.5, 6.5, 6.5),
+        np.random.default_rng(0),
+    )
+    crowd, walked = Crowd(mesh := NavMesh(area)), []
+    for spot in mesh.sample(rng, 140, 0.2):
+        crowd.add(spot)
+    for _ in range(60):
+        for agent in np.flatnonzero(crowd.arrived):
+            crowd.set_goal(agent, mesh.sample(rng, 1, 0.2)[0])
+        crowd.step(1)
+        walked.append(crowd.positions)
+    assert np.ptp(walked[-15:], axis=0).max(axis=1).min() > 0.5
+    assert min(pdist(frame).min() for frame in walked[3:]) > 0.3
