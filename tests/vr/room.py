@@ -125,9 +125,11 @@ class Room:
         """`menu` is a twin of the application's, which says where the buttons are."""
         box, button = next(it for it in menu.form.buttons if it[1].label == label)
         self.point_at(box.left + box.width / 2, box.top + box.height / 2)
+        self.wait(0.2)  # a runtime in software may draw only a few frames a second
         self.right.trigger = 1.0
-        self.moment()
+        self.wait(0.35)
         self.let_go()
+        self.wait(0.2)
         button.press()
 
     def trail(self):

@@ -47,7 +47,8 @@ def test_recording_a_gesture_and_being_answered(room, write, home, tmp_path):
     twin.in_headset, twin.folder = True, GestureFolder(tmp_path / "twin")
     room.start(world, *LOGGED)
     room.hears("engaged")
-    room.press_menu(0.2)
+    room.press_menu(0.35)
+    room.wait(0.3)
     for label in ("Gestures", "Record a gesture", "z", "Next"):
         room.click(twin, label)
 
