@@ -67,13 +67,14 @@ def check_personality(
     parent: Personality | None,
     gestures: Collection[str],
     shipped: bool = False,
+    clips: Collection[str] = (),
 ) -> Personality:
     """A file's own rules, followed by those of the personality that it extends."""
     rules = []
     for number, table in enumerate(written.rule, 1):
         try:
             gesture = _trigger(table, gestures)
-            rules.append(Rule(gesture, table.when, _answers(table), file, number, shipped))
+            rules.append(Rule(gesture, table.when, _answers(table, clips), file, number, shipped))
         except PersonalityError as cause:
             raise PersonalityError(f"rule {number}: {cause}") from None
     hold = written.attention.hold_to_engage
@@ -90,7 +91,8 @@ def _trigger(table: RuleTable, gestures: Collection[str]) -> str:
     return known_name(" ".join(name), gestures, "gesture")
 
 
-def _answers(table: RuleTable) -> tuple[tuple[Step, ...], ...]:
+def _answers(table: RuleTable, clips: Collection[str]) -> tuple[tuple[Step, ...], ...]:
     if (table.do is None) == (table.one_of is None):
         raise PersonalityError('give it either "do" or "one_of", as in do = ["play wave"].')
-    return tuple(tuple(map(parse_step, steps)) for steps in table.one_of or [table.do or ()])
+    answers = table.one_of or [table.do or ()]
+    return tuple(tuple(parse_step(step, clips) for step in steps) for steps in answers)

@@ -22,11 +22,12 @@ class Step(NamedTuple):
         return f"{self.verb} {self.argument}".strip()
 
 
-def parse_step(text: str) -> Step:
+def parse_step(text: str, clips: Collection[str] = ()) -> Step:
+    """`clips` are those that a world adds to the shipped ones."""
     first, *rest = text.split() or [""]
     verb, argument = known_name(first, VERBS, "step"), " ".join(rest)
     choices: dict[str, tuple[Collection[str], str]] = {
-        "play": (UPPER_BODY_CLIPS, "clip"),
+        "play": ({*UPPER_BODY_CLIPS, *clips}, "clip"),
         "express": (EXPRESSIONS, "expression"),
         "look": (("at user", "away"), "way to look"),
     }

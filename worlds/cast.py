@@ -8,10 +8,13 @@ from itertools import count
 import numpy as np
 from numpy.typing import NDArray
 
-from crowd.arrays import Floats
+from crowd.arrays import Floats, Ints
 from npc.body.looks import LOOK, draw_looks
+from npc.body.skeleton import EYE_HEIGHT
 from npc.personality import Personality
-from worlds.world import World
+from npc.spelling import known_name
+from worlds.imports import Imports
+from worlds.world import NamedNpc, World
 
 _WOMEN = (
     "ada amara bea carmen chloe dana elif esme farah freya greta hana imani ines jun kira lena "
@@ -53,7 +56,7 @@ class Casting:
         return Cast(
             names=tuple(npc.name for npc in npcs),
             personalities=tuple(npc.personality for npc in npcs),
-            looks=np.concatenate([np.zeros(0, LOOK), *(_look_of(npc.name) for npc in npcs)]),
+            looks=np.concatenate([np.zeros(0, LOOK), *map(self._look_of, npcs)]),
             speeds=self._speeds(len(npcs)),
             parties=(1,) * len(npcs),
         )
@@ -71,18 +74,36 @@ class Casting:
         feminine = rng.random(size) < 0.5
         drawn = rng.choice(len(self._shares), size, p=self._shares)
         speeds = self._speeds(len(parties)) * np.where(sizes > 1, IN_COMPANY, 1.0)
+        shares = self._world.imports.shares
+        parts = rng.choice(len(shares), size, p=shares) if len(shares) > 1 else np.zeros(size, int)
         return Cast(
             names=tuple(next(self._women if woman else self._men) for woman in feminine),
             personalities=tuple(self._world.personalities[k][0] for k in drawn),
-            looks=draw_looks(feminine, rng),
+            looks=self._recast(draw_looks(feminine, rng), parts),
             speeds=speeds.repeat(sizes),
             parties=parties,
         )
+
+    def _look_of(self, npc: NamedNpc) -> NDArray[np.void]:
+        names = self._world.imports.names
+        part = names.index(npc.character) + 1 if npc.character in names else 0
+        return self._recast(_look_of(npc.name), np.array([part]))
+
+    def _recast(self, looks: NDArray[np.void], characters: Ints) -> NDArray[np.void]:
+        """An imported character's scale is that of a generated one with eyes as high."""
+        scales = np.array([0.0, *self._world.imports.eye_heights])[characters] / EYE_HEIGHT
+        looks["character"] = characters
+        looks["scale"] = np.where(characters, scales, looks["scale"])
+        return looks
 
     def _speeds(self, count: int) -> Floats:
         life = self._world.life
         drawn = life.speed + life.speed_spread * self._rng.normal(size=count).clip(-2.5, 2.5)
         return np.maximum(drawn, life.speed / 4)
+
+
+def known_character(name: str | None, imports: Imports) -> str | None:
+    return None if name is None else known_name(name, imports.names, "character")
 
 
 def _unused_names(names: list[str], taken: set[str]) -> Iterator[str]:

@@ -18,8 +18,10 @@ from crowd.inputs import as_area
 from npc.personality import Personality
 from npc.settings import MODELS, AttentionSettings
 from npc.spelling import find_name, fold, no_such
+from worlds.cast import known_character
 from worlds.errors import WorldError, located
 from worlds.grounds import FILES, read_ground
+from worlds.imports import Imports, read_imports
 from worlds.landscape import lay_path, scatter
 from worlds.life import read_life
 from worlds.personalities import Personalities, beside
@@ -100,7 +102,9 @@ def _resolve(
         more = f", and {len(floors) - 1} more" * (len(floors) > 1)
         LOG.warning("%s: floors overlap. Left out: %s%s.", written.ground.file, floors[0], more)
     obstacles, props = _obstacles(written), _props(written, ground)
-    fixed = [it for it in (*obstacles, *map(footprint, props)) if it.name is None]
+    imports = read_imports(written, path.parent)
+    standing = (*obstacles, *map(footprint, props), *imports.obstacles)
+    fixed = [it for it in standing if it.name is None]
     bare = _without(ground.area, fixed)
     walkable = _without(bare, [it for it in obstacles if it.name is not None])
     if walkable.buffer(-USER_RADIUS - 0.05).is_empty:
@@ -115,8 +119,8 @@ def _resolve(
         LOG.warning("%s: there is no folder %s. Recording a gesture will make it.", path, folder)
     for fault in gestures.faults:
         LOG.warning("Left out: %s", fault)
-    library = Personalities(gestures.names)
-    npcs = _npcs(written, mesh, library, path.parent)
+    library = Personalities(gestures.names, [clip.name for clip in imports.clips])
+    npcs = _npcs(written, mesh, library, imports, path.parent)
     with located("crowd"):
         paths, haunts = choose_haunts(mesh, bare_mesh, ground.paths, count, len(npcs))
         personalities = _mix(written, library, path.parent)
@@ -130,6 +134,7 @@ def _resolve(
         obstacles=obstacles,
         props=props,
         sounds=read_sounds(written.sound, path.parent),
+        imports=imports,
         mesh=mesh,
         bare_mesh=bare_mesh,
         paths=paths,
@@ -179,7 +184,7 @@ def _attention(written: WorldFile, data: dict[str, Any]) -> AttentionSettings:
 
 
 def _npcs(
-    written: WorldFile, mesh: NavMesh, library: Personalities, folder: Path
+    written: WorldFile, mesh: NavMesh, library: Personalities, imports: Imports, folder: Path
 ) -> tuple[NamedNpc, ...]:
     npcs: dict[str, NamedNpc] = {}
     for number, table in enumerate(written.npc, 1):
@@ -194,7 +199,9 @@ def _npcs(
                 with located("goal"):
                     check_spot(mesh, table.goal, RADIUS)
             personality = library.find(table.personality, folder)
-        npcs[name] = NamedNpc(name, position, math.radians(table.facing), personality, table.goal)
+            character = known_character(table.character, imports)
+        heading = math.radians(table.facing)
+        npcs[name] = NamedNpc(name, position, heading, personality, table.goal, character)
     return tuple(npcs.values())
 
 

@@ -17,8 +17,9 @@ MAX_EXTENDS = 32
 class Personalities:
     """Reads each file once, however many people have it."""
 
-    def __init__(self, gestures: Collection[str]) -> None:
-        self._gestures = gestures
+    def __init__(self, gestures: Collection[str], clips: Collection[str] = ()) -> None:
+        """`clips` are those that a world adds to the shipped ones."""
+        self._gestures, self._clips = gestures, clips
         self._known: dict[Path, Personality] = {}
         self._reading: list[Path] = []
 
@@ -51,7 +52,8 @@ class Personalities:
                     parent = self.find(written.extends, path.parent)
             finally:
                 self._reading.pop()
-        return check_personality(written, path.name, parent, self._gestures, path.parent == SHIPPED)
+        shipped = path.parent == SHIPPED
+        return check_personality(written, path.name, parent, self._gestures, shipped, self._clips)
 
 
 def beside(folder: Path, name: str) -> Path:

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from crowd.arrays import Floats
 from crowd.inputs import as_point
+from npc.body.clips import sample_clips
 from npc.body.pose import Postures
 from npc.contract import Event, User
 from npc.people import People
@@ -99,6 +100,7 @@ class Simulation:
             eye_heights=present(bodies.eye_heights),
             looks=looks,
             postures=Postures._make(map(present, self._people.postures())),
+            clips=sample_clips(),
             captions={self._id(row): words for row, words in self._people.captions().items()},
             users={name: self._user_state(name) for name in self._frames},
             obstacles=self._obstacles,

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from crowd import NavMesh
 from crowd.arrays import Floats, Ints
+from npc.body.clips import Library
 from npc.body.pose import Postures
 from worlds.inputs import InputFrame
 from worlds.props import Obstacle, Prop
@@ -52,6 +53,8 @@ class Snapshot:
     eye_heights: Floats
     looks: NDArray[np.void]
     postures: Postures
+    clips: Library
+    """What the postures' clips are numbered by."""
     captions: Mapping[int, str]
     """What is being said, by the speaker's id."""
     users: Mapping[str, UserState]

@@ -12,6 +12,7 @@ from crowd import NavMesh
 from crowd.arrays import Floats
 from npc.personality import Personality
 from npc.settings import AttentionSettings
+from worlds.imports import Imports
 from worlds.life import Life
 from worlds.props import Obstacle, Prop
 from worlds.repertoire import Repertoire
@@ -53,6 +54,8 @@ class NamedNpc:
     heading: float
     personality: Personality
     goal: tuple[float, float] | None
+    character: str | None = None
+    """A shipped one or an imported one. Without it, their own name decides how they look."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -66,6 +69,7 @@ class World:
     obstacles: tuple[Obstacle, ...]
     props: tuple[Prop, ...]
     sounds: tuple[Sound, ...]
+    imports: Imports
     mesh: NavMesh
     """The ground without the obstacles and props."""
     bare_mesh: NavMesh

@@ -6,6 +6,7 @@ import msgspec
 from msgspec import Meta, Struct
 
 from npc.settings import AttentionSettings
+from worlds.import_tables import CharacterTable, ClipTable, ModelTable
 from worlds.props import PropKind
 
 MAX_PEOPLE = 50_000
@@ -105,6 +106,7 @@ class CrowdTable(Table, frozen=True):
     personalities: dict[str, Annotated[float, Meta(ge=0, le=1e9)]] = msgspec.field(
         default_factory=lambda: {"neutral": 1.0}
     )
+    characters: dict[str, Annotated[float, Meta(ge=0, le=1e9)]] | None = None
     speed: Annotated[float, Meta(ge=0.1, le=5)] = 1.2
     """A stroll, a little under the 1.34 m/s of people with somewhere to be."""
     speed_spread: Annotated[float, Meta(ge=0, le=2)] = 0.13
@@ -124,6 +126,7 @@ class NpcTable(Table, frozen=True):
     at: Point
     facing: float = 0.0
     personality: str = "neutral"
+    character: Name | None = None
     goal: Point | None = None
 
 
@@ -149,3 +152,6 @@ class WorldFile(Table, frozen=True):
     entrance: Annotated[tuple[EntranceTable, ...], Meta(max_length=200)] = ()
     exit: Annotated[tuple[ExitTable, ...], Meta(max_length=200)] = ()
     npc: Annotated[tuple[NpcTable, ...], Meta(max_length=MAX_TABLES)] = ()
+    character: Annotated[tuple[CharacterTable, ...], Meta(max_length=64)] = ()
+    clip: Annotated[tuple[ClipTable, ...], Meta(max_length=256)] = ()
+    model: Annotated[tuple[ModelTable, ...], Meta(max_length=2000)] = ()

@@ -10,6 +10,7 @@ from npc.body.styles import HEADS, OUTFITS, Head, Outfit
 
 LOOK = np.dtype(
     [
+        ("character", "u1"),  # 0 if generated, else which of the world's imported ones, from 1
         ("head", "u1"),
         ("outfit", "u1"),
         ("pattern", "u1"),  # on the top: 0 plain, 1 stripes, 2 open over a shirt, 3 a band

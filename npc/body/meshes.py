@@ -1,5 +1,7 @@
 """Skinned meshes of heads and outfits, at several levels of detail."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -12,7 +14,7 @@ from npc.body.head import head_and_neck, head_parts
 from npc.body.outfit import outfit_parts, torso
 from npc.body.parts import Part
 from npc.body.skeleton import BONES, INDEX, SIDES
-from npc.body.styles import Head, Outfit
+from npc.body.styles import HEADS, OUTFITS, Head, Outfit
 from npc.body.surface import Surface, contour, normals, openness, simplified, uncovered
 
 DETAIL = (1.0, 0.25, 0.06)
@@ -46,6 +48,13 @@ def build(style: Head | Outfit) -> list[Mesh]:
 def build_gloves() -> list[Mesh]:
     """The user's own hands, which are only ever seen close up."""
     return _levels(glove_parts(), DETAIL[:1])
+
+
+BUILDERS: dict[str, Callable[[], list[Mesh]]] = {
+    **{f"head{k}": partial(build, style) for k, style in enumerate(HEADS)},
+    **{f"outfit{k}": partial(build, style) for k, style in enumerate(OUTFITS)},
+    "gloves": build_gloves,
+}
 
 
 def _levels(parts: list[Part], shares: tuple[float, ...], *nearby: Field) -> list[Mesh]:

@@ -44,12 +44,12 @@ def at_rest(count: int) -> Postures:
     return Postures(cycles, np.zeros(count), clips, times, weights, turns, points, faces)
 
 
-def pose(postures: Postures, rows: Ints) -> Floats32:
+def pose(postures: Postures, rows: Ints, library: Library | None = None) -> Floats32:
     """(row, bone, 3, 4): the matrices that take the rest pose to each person's, in model space."""
     matrices = np.empty((len(rows), len(BONES), 3, 4), np.float32)
     # Indexing makes fresh arrays, so that read-only ones cost no second compilation.
     chosen = Postures._make(array[rows] for array in postures)
-    _pose(chosen, sample_clips(), PARENTS, JOINTS, _TURN_SHARES, matrices)
+    _pose(chosen, library or sample_clips(), PARENTS, JOINTS, _TURN_SHARES, matrices)
     return matrices
 
 

@@ -4,14 +4,12 @@ import hashlib
 import zipfile
 from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
 from pathlib import Path
 
 import numpy as np
 
 from npc.body import meshes
 from npc.body.meshes import Mesh
-from npc.body.styles import HEADS, OUTFITS
 from passerby.errors import PasserbyError
 from passerby.files import cache_folder, whole_or_not_at_all
 from passerby.render import kit
@@ -21,9 +19,7 @@ Models = dict[str, list[Mesh]]
 Progress = Callable[[int, int], None]
 
 BUILDERS: dict[str, Callable[[], list[Mesh]]] = {
-    **{f"head{k}": partial(meshes.build, style) for k, style in enumerate(HEADS)},
-    **{f"outfit{k}": partial(meshes.build, style) for k, style in enumerate(OUTFITS)},
-    "gloves": meshes.build_gloves,
+    **meshes.BUILDERS,
     **kit.BUILDERS,
 }
 

@@ -57,7 +57,7 @@ class People:
         """Choose whom to draw and how finely, and pose them."""
         centres, radii = snapshot.positions + MIDDLE, np.full(len(snapshot.ids), RADIUS)
         seen, casting = (within(lens.volumes, centres, radii) for lens in (view, shadows))
-        rows = (seen | casting).nonzero()[0]
+        rows = ((seen | casting) & (snapshot.looks["character"] == 0)).nonzero()[0]
         distances = distances_from(view.pose.position, centres)[rows]
         self._seen, self._casting = seen[rows], casting[rows]
         self._levels = self._coarser_at.searchsorted(distances)

@@ -8,7 +8,7 @@ import moderngl
 import numpy as np
 
 SHADERS = Path(__file__).with_name("shaders")
-TEXTURE_UNITS = {"shadow_map": 0, "noise": 1, "bones": 2, "lettering": 3}
+TEXTURE_UNITS = {"shadow_map": 0, "noise": 1, "bones": 2, "lettering": 3, "paint": 4, "shapes": 5}
 FRAME = np.dtype(
     [
         ("clip_from_world", "f4", (2, 4, 4)),

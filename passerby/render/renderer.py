@@ -10,6 +10,7 @@ from PIL import Image
 from passerby.render.batches import FullScreen
 from passerby.render.camera import View
 from passerby.render.context import raw_gl
+from passerby.render.imported import Imported
 from passerby.render.models import Models
 from passerby.render.people import People
 from passerby.render.programs import FRAME, TEXTURE_UNITS, Programs
@@ -42,6 +43,7 @@ class Renderer:
         self._shadows = Shadows(gl, quality.shadow_size, quality.shadow_reach)
         self._scenery = Scenery(self.programs, world, models, self.origin, quality.detail)
         self._people = People(self.programs, models, self.origin, quality.detail)
+        self._imported = Imported(self.programs, world, self.origin, quality.detail)
         self._sky = FullScreen(gl, self.programs.load("rays", "sky"))
         self._frame = gl.buffer(reserve=FRAME.itemsize, dynamic=True)
         self._noise = _noise_texture(gl)
@@ -53,6 +55,7 @@ class Renderer:
         self._describe_frame(snapshot.time, view, size)
         self._scenery.update(snapshot.obstacles)
         self._people.update(snapshot, view, self._shadows)
+        self._imported.update(snapshot, view, self._shadows)
 
         gl.enable_only(moderngl.DEPTH_TEST)
         gl.disable_direct(CLIP_DISTANCE)
@@ -60,6 +63,7 @@ class Renderer:
         self._shadows.begin()
         self._scenery.draw_shadows(self._shadows)
         self._people.draw_shadows()
+        self._imported.draw_shadows()
 
         if eyes == 2:
             gl.enable_direct(CLIP_DISTANCE)
@@ -70,6 +74,7 @@ class Renderer:
         self._shadows.bind()
         self._noise.use(TEXTURE_UNITS["noise"])
         self._people.draw()
+        self._imported.draw()
         self._scenery.draw(view)
         self._sky.draw()
 
@@ -77,6 +82,7 @@ class Renderer:
         gl.blend_func = moderngl.ONE, moderngl.ONE_MINUS_SRC_ALPHA
         target.depth_mask = False
         self._people.draw_footings()
+        self._imported.draw_blended()
 
     @contextmanager
     def solid(self, *, in_front: bool = False) -> Iterator[None]:
