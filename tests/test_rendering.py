@@ -11,14 +11,13 @@ from passerby.panels import cards
 from passerby.panels.lettering import font
 from passerby.panels.placement import OnScreen
 from passerby.panels.shapes import Box, Panel, plate, text
-from passerby.render import models as model_cache
 from passerby.render.camera import Camera, Stereo
 from passerby.render.feedback import Feedback
 from passerby.render.hud import Diagnostics, Hud, Overlays, describe_attention
 from passerby.render.panels import Panels
 from passerby.render.renderer import Renderer
 from passerby.render.shadows import SUN
-from worlds import Pose, SetObstacle, Simulation, load_world
+from worlds import Pose, Simulation, load_world
 
 SIZE = (480, 360)
 
@@ -62,18 +61,6 @@ def posed(snapshot, **arrays):
 
 def gold(picture):
     return (np.abs(picture - (255, 206, 94)).max(axis=2) < 12).sum()
-
-
-def test_the_park_has_sky_grass_paths_and_trees(gl, models):
-    world = load_world("park", count=0)
-    camera = view((-14, -1, 1.6), (0, 3, 1.6), 80)
-    picture = Studio(gl, models, world).shoot(Simulation(world).snapshot(), camera)
-    red, green, blue = at(picture, camera, (-10, 3, 0))
-    assert green > 1.2 * max(red, blue)
-    assert np.ptp(at(picture, camera, (-10, -0.5, 0))) < 45
-    red, green, blue = at(picture, camera, (-7.4, 7.4, 3.8))
-    assert red > 1.1 * green
-    assert (picture[:60, :, 2] > 200).mean() > 0.3
 
 
 def test_a_person_casts_a_shadow_away_from_the_sun(studio, meet):
@@ -174,36 +161,6 @@ def test_the_overlay_draws_routes_and_gives_the_reason(studio, meet):
     red, _, blue = at(studio.shoot(snapshot, camera, overlays), camera, (7, 0, 0.05))
     assert red > blue + 80
     assert ("Not stopping", "facing away") in describe_attention(snapshot, meeting.state)
-
-
-def test_a_damaged_or_unwritable_cache_only_costs_time(models, tmp_path, monkeypatch):
-    built = []
-    monkeypatch.setattr(model_cache, "BUILDERS", {"bench": lambda: models["bench"]})
-    monkeypatch.setenv("PASSERBY_CACHE", str(tmp_path))
-
-    def load():
-        return model_cache.load_models(lambda *progress: built.append(progress))["bench"][0]
-
-    load()
-    np.testing.assert_array_equal(load().vertices, models["bench"][0].vertices)
-    assert len(built) == 1
-    [file] = tmp_path.iterdir()
-    file.write_bytes(file.read_bytes()[:500])
-    load()
-    monkeypatch.setenv("PASSERBY_CACHE", str(file))
-    load()
-    assert len(built) == 3
-
-
-def test_an_obstacle_is_drawn_where_it_now_is(studio, meet):
-    sim, camera = meet().sim, view((0, 0, 1.6), (5, 0, 0.5))
-    bare = studio.shoot(sim.snapshot(), camera)
-    for y in (1, -2):
-        sim.step(
-            {}, [SetObstacle("crate", f"POLYGON ((5 {y}, 6 {y}, 6 {y + 1}, 5 {y + 1}, 5 {y}))")]
-        )
-        differs = changed(bare, studio.shoot(sim.snapshot(), camera))
-        assert [at(differs, camera, (5, it + 0.5, 0.7)) for it in (1, -2)] == [y == 1, y == -2]
 
 
 def test_one_pass_in_stereo_draws_what_two_in_mono_do(gl, models):

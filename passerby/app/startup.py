@@ -80,7 +80,7 @@ def prepare_sound(world: World) -> Soundscape:
 
 
 def prepare_models() -> Models:
-    with stage("Building people and trees") as report:
+    with stage("Building people") as report:
         models = load_models(lambda done, total: report(f"{done} of {total}"))
     with stage("Compiling the animator"):
         pose(at_rest(1), np.arange(1))

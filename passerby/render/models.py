@@ -1,9 +1,11 @@
-"""Every generated mesh, built once and then read from the cache."""
+"""Every generated mesh, built when it is first asked for and then read from the cache."""
 
 import hashlib
+import re
 import zipfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -14,53 +16,85 @@ from passerby.errors import PasserbyError
 from passerby.files import cache_folder, whole_or_not_at_all
 from passerby.render import kit
 
-Models = dict[str, list[Mesh]]
-"""Each model's levels of detail, finest first."""
 Progress = Callable[[int, int], None]
 
-BUILDERS: dict[str, Callable[[], list[Mesh]]] = {
-    **meshes.BUILDERS,
-    **kit.BUILDERS,
-}
+BUILDERS: dict[str, Callable[[], list[Mesh]]] = {**meshes.BUILDERS, **kit.BUILDERS}
 
 
-def load_models(on_progress: Progress = lambda done, total: None) -> Models:
-    """`on_progress` hears of each model that has to be built."""
-    file = cache_folder() / f"models-{_fingerprint()}.npz"
-    with suppress(OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile):
-        return _read(file)
-    models = {}
-    for done, (name, build) in enumerate(BUILDERS.items()):
-        on_progress(done, len(BUILDERS))
-        models[name] = build()
-    with suppress(OSError, PasserbyError):  # without a cache, the next start is only slower
-        _write(file, models)
+class Models(Mapping[str, list[Mesh]]):
+    """Each model's levels of detail, finest first."""
+
+    def __init__(self) -> None:
+        self._held: dict[str, list[Mesh]] = {}
+
+    def __getitem__(self, name: str) -> list[Mesh]:
+        self.prepare([name])
+        return self._held[name]
+
+    def __contains__(self, name: object) -> bool:
+        return name in BUILDERS
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(BUILDERS)
+
+    def __len__(self) -> int:
+        return len(BUILDERS)
+
+    def prepare(self, names: Iterable[str], on_progress: Progress | None = None) -> None:
+        """`on_progress` hears of each model that has to be built."""
+        missing = [name for name in names if name not in self._held and not self._read(name)]
+        for done, name in enumerate(missing):
+            if on_progress:
+                on_progress(done, len(missing))
+            self._held[name] = BUILDERS[name]()
+            with suppress(OSError, PasserbyError):  # without a cache, the next start is only slower
+                _write(_file(name), self._held[name])
+
+    def _read(self, name: str) -> bool:
+        with (
+            suppress(OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile),
+            _file(name).open("rb") as stream,
+            np.load(stream) as arrays,
+        ):
+            self._held[name] = [
+                Mesh(*(arrays[f"{level}.{part}"] for part in Mesh._fields))
+                for level in range(len(arrays) // len(Mesh._fields))
+            ]
+        return name in self._held
+
+
+def load_models(on_progress: Progress | None = None) -> Models:
+    """With the people ready, since every world has them. Props are built as worlds place them."""
+    models = Models()
+    models.prepare(meshes.BUILDERS, on_progress)
     return models
 
 
-def _fingerprint() -> str:
-    """Changes with the code that makes the meshes."""
-    folders = (Path(meshes.__file__).parent, Path(kit.__file__).parent)
-    sources = sorted(file for folder in folders for file in folder.glob("*.py"))
-    return hashlib.sha256(b"".join(file.read_bytes() for file in sources)).hexdigest()[:16]
+def _file(name: str) -> Path:
+    maker = kit if name in kit.BUILDERS else meshes
+    return cache_folder() / f"models-{_fingerprint(Path(str(maker.__file__)))}" / f"{name}.npz"
 
 
-def _read(file: Path) -> Models:
-    with file.open("rb") as stream, np.load(stream) as arrays:
-        return {
-            name: [
-                Mesh(arrays[f"{name}.{level}.vertices"], arrays[f"{name}.{level}.triangles"])
-                for level in range(int(arrays[f"{name}.levels"]))
-            ]
-            for name in BUILDERS
-        }
+@cache
+def _fingerprint(module: Path) -> str:
+    """Changes with a module, and with every neighbour that it imports, however remotely."""
+    sources, waiting = dict[Path, bytes](), [module]
+    neighbours = {file.stem.encode(): file for file in module.parent.rglob("*.py")}
+    while waiting:
+        if (file := waiting.pop()) not in sources:
+            sources[file] = file.read_bytes()
+            imports = re.findall(rb"^ *from \S+ import (?:\([^)]*|.*)", sources[file], re.MULTILINE)
+            words = re.findall(rb"\w+", b" ".join(imports))
+            waiting += [neighbours[word] for word in words if word in neighbours]
+    return hashlib.sha256(b"".join(sources[file] for file in sorted(sources))).hexdigest()[:16]
 
 
-def _write(file: Path, models: Models) -> None:
-    arrays = {f"{name}.levels": np.array(len(levels)) for name, levels in models.items()}
-    for name, levels in models.items():
-        for level, mesh in enumerate(levels):
-            arrays |= {f"{name}.{level}.{part}": array for part, array in mesh._asdict().items()}
+def _write(file: Path, levels: list[Mesh]) -> None:
+    arrays = {
+        f"{level}.{part}": array
+        for level, mesh in enumerate(levels)
+        for part, array in mesh._asdict().items()
+    }
     file.parent.mkdir(parents=True, exist_ok=True)
     with whole_or_not_at_all(file) as draft:
         np.savez(draft, allow_pickle=False, **arrays)
