@@ -1,4 +1,4 @@
-"""Paths drawn through points, and props scattered over an area."""
+"""Paths drawn through points, and props placed singly, in rows or scattered over an area."""
 
 import math
 
@@ -6,10 +6,58 @@ import numpy as np
 import shapely
 
 from crowd import NavMesh
-from worlds.props import SIZES, Prop
-from worlds.world_file import PathTable, ScatterTable
+from worlds.errors import WorldError, located
+from worlds.props import LETTERED, SIZES, Prop
+from worlds.world import Ground
+from worlds.world_file import MAX_TABLES, PathTable, PropTable, ScatterTable, WorldFile
 
 TRIES_EACH = 40
+MAX_FRONTAGE, MAX_FRONTS, MAX_ROOF = 3000.0, 2000, 300.0
+FRONT_HEIGHTS = (4.0, 30.0)
+"""Metres. A shop front needs the least, and every further storey costs triangles."""
+LOWEST_ROOF = 2.2
+
+
+def check_building(ground: Ground) -> None:
+    """Refuse fronts and roofs that could not be drawn."""
+    height, area = ground.wall_height, ground.area
+    if ground.scene is not None:  # a scene brings its own walls
+        if ground.roof != "none":
+            raise WorldError("ground, roof: a 3D scene takes none. Model it in the scene.")
+        return
+    if ground.wall in ("houses", "brick"):
+        if not FRONT_HEIGHTS[0] <= height <= FRONT_HEIGHTS[1]:
+            raise WorldError(
+                f'ground, wall_height: "{ground.wall}" needs one from {FRONT_HEIGHTS[0]:g} to '
+                f"{FRONT_HEIGHTS[1]:g} m, not {height:g}. Try wall_height = 9."
+            )
+        if area.length > MAX_FRONTAGE or shapely.get_num_coordinates(area) > MAX_FRONTS:
+            raise WorldError(
+                f'ground, wall: "{ground.wall}" can line at most {MAX_FRONTAGE:,.0f} m of outline '
+                f'with {MAX_FRONTS:,} corners. Use "plaster", or a smaller ground.'
+            )
+    if ground.roof != "none":
+        if height < LOWEST_ROOF:
+            raise WorldError(f"ground, wall_height: a roof needs at least {LOWEST_ROOF:g} m.")
+        if np.ptp(np.reshape(area.bounds, (2, 2)), axis=0).max() > MAX_ROOF:
+            raise WorldError(
+                f"ground, roof: it can span at most {MAX_ROOF:g} m. "
+                "Leave it out, or use a smaller ground."
+            )
+
+
+def place_props(written: WorldFile, paths: shapely.Geometry) -> tuple[Prop, ...]:
+    props: list[Prop] = []
+    for number, table in enumerate(written.prop, 1):
+        with located(f"prop {number}"):
+            props += _row(table)
+            if len(props) > MAX_TABLES:
+                raise WorldError(f"with the rows, that makes over {MAX_TABLES:,}. Place fewer.")
+    for number, area in enumerate(written.scatter, 1):
+        # Seeded by its place in the file, so that the scenery is the same in every run.
+        with located(f"scatter {number}"):
+            props += _scatter(area, paths, props, np.random.default_rng(number))
+    return tuple(props)
 
 
 def lay_path(table: PathTable) -> shapely.Geometry:
@@ -25,7 +73,19 @@ def lay_path(table: PathTable) -> shapely.Geometry:
     return shapely.LineString(points).buffer(table.width / 2, quad_segs=6).simplify(0.01)
 
 
-def scatter(
+def _row(table: PropTable) -> list[Prop]:
+    if (table.to is None) != (table.count is None):
+        raise WorldError('a row needs both "to", where it ends, and "count".')
+    if table.text and table.kind not in LETTERED:
+        raise WorldError(
+            f'"{table.kind}" has no place for a text. These do: {", ".join(LETTERED)}.'
+        )
+    spots = np.linspace(table.at, table.to or table.at, table.count or 1).tolist()
+    heading, text = math.radians(table.facing), " ".join(table.text.split())
+    return [Prop(table.kind, (x, y), heading, table.scale, text) for x, y in spots]
+
+
+def _scatter(
     table: ScatterTable, paths: shapely.Geometry, taken: list[Prop], rng: np.random.Generator
 ) -> list[Prop]:
     """Up to `count` props, at random spots that are clear of the paths and of each other."""

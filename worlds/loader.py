@@ -5,6 +5,7 @@ import math
 import os
 import unicodedata
 from collections import Counter
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -21,17 +22,18 @@ from npc.spelling import find_name, fold, no_such
 from worlds.cast import known_character
 from worlds.errors import WorldError, located
 from worlds.grounds import FILES, read_ground
+from worlds.hours import read_hour
 from worlds.imports import Imports, read_imports
-from worlds.landscape import lay_path, scatter
+from worlds.landscape import check_building, lay_path, place_props
 from worlds.life import read_life
 from worlds.personalities import Personalities, beside
 from worlds.placement import USER_RADIUS, check_spot, choose_haunts, roomiest_spot
-from worlds.props import Obstacle, Prop, footprint
+from worlds.props import Obstacle, footprints
 from worlds.reading import read_text
 from worlds.repertoire import read_repertoire
 from worlds.sounds import read_sounds
 from worlds.tables import as_table, parse_toml
-from worlds.world import Ground, NamedNpc, World
+from worlds.world import NamedNpc, World
 from worlds.world_file import MAX_PEOPLE, WorldFile
 
 SHIPPED = Path(__file__).parent
@@ -97,13 +99,16 @@ def _resolve(
     written: WorldFile, attention: AttentionSettings, count: int, path: Path, folder: Path | None
 ) -> World:
     paved = shapely.union_all([lay_path(table) for table in written.path])
-    ground = read_ground(written.ground, paved, path.parent)
+    ground = replace(read_ground(written.ground, paved, path.parent), roof=written.ground.roof)
+    check_building(ground)
+    with located("light, time"):
+        hour = read_hour(written.light.time)
     if floors := ground.left_out:
         more = f", and {len(floors) - 1} more" * (len(floors) > 1)
         LOG.warning("%s: floors overlap. Left out: %s%s.", written.ground.file, floors[0], more)
-    obstacles, props = _obstacles(written), _props(written, ground)
+    obstacles, props = _obstacles(written), place_props(written, ground.paths)
     imports = read_imports(written, path.parent)
-    standing = (*obstacles, *map(footprint, props), *imports.obstacles)
+    standing = (*obstacles, *footprints(props), *imports.obstacles)
     fixed = [it for it in standing if it.name is None]
     bare = _without(ground.area, fixed)
     walkable = _without(bare, [it for it in obstacles if it.name is not None])
@@ -133,6 +138,7 @@ def _resolve(
         ground=ground,
         obstacles=obstacles,
         props=props,
+        hour=hour,
         sounds=read_sounds(written.sound, path.parent),
         imports=imports,
         mesh=mesh,
@@ -164,15 +170,6 @@ def _obstacles(written: WorldFile) -> tuple[Obstacle, ...]:
         with located(f"obstacle {number}, area"):
             obstacles.append(Obstacle(as_area(table.area), table.height, table.name))
     return tuple(obstacles)
-
-
-def _props(written: WorldFile, ground: Ground) -> tuple[Prop, ...]:
-    props = [Prop(p.kind, p.at, math.radians(p.facing), p.scale) for p in written.prop]
-    for number, table in enumerate(written.scatter, 1):
-        # Seeded by its place in the file, so that the scenery is the same in every run.
-        with located(f"scatter {number}"):
-            props += scatter(table, ground.paths, props, np.random.default_rng(number))
-    return tuple(props)
 
 
 def _attention(written: WorldFile, data: dict[str, Any]) -> AttentionSettings:

@@ -8,7 +8,7 @@ from numba import njit
 
 from crowd.arrays import Floats
 from crowd.walls import outline
-from worlds.props import Obstacle, footprint
+from worlds.props import Obstacle, footprints
 from worlds.world import World
 
 
@@ -17,7 +17,8 @@ class Sight:
         self._ground, walls = world.ground, outline(world.ground.area)
         relief = world.ground.relief
         tops = relief.wall_tops(walls) if relief else np.full(len(walls), world.ground.wall_height)
-        fixed = [it for it in (*world.obstacles, *map(footprint, world.props)) if it.name is None]
+        standing = (*world.obstacles, *footprints(world.props), *world.imports.obstacles)
+        fixed = [it for it in standing if it.name is None]
         self._fixed = self._with((walls, tops), fixed)
         self._obstacles: Sequence[Obstacle] | None = None
         self.follow(world.obstacles)

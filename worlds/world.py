@@ -37,6 +37,7 @@ class Ground:
     """None is flat, at a height of 0."""
     left_out: tuple[str, ...] = ()
     """The scene's floors that lie over or under it."""
+    roof: str = "none"
 
     def onto(self, points: ArrayLike) -> Floats:
         """(n, 3): the ground under (n, 2) points."""
@@ -68,6 +69,8 @@ class World:
     ground: Ground
     obstacles: tuple[Obstacle, ...]
     props: tuple[Prop, ...]
+    hour: float
+    """The time of day, in hours after midnight. It stands still."""
     sounds: tuple[Sound, ...]
     imports: Imports
     mesh: NavMesh

@@ -30,9 +30,10 @@ class Table(Struct, frozen=True, forbid_unknown_fields=True):
 class GroundTable(Table, frozen=True):
     area: str | None = None
     file: str | None = None
-    surface: Literal["paving", "grass"] = "paving"
-    wall: Literal["plaster", "hedge"] = "plaster"
+    surface: Literal["paving", "grass", "cobbles", "tiles", "boards"] = "paving"
+    wall: Literal["plaster", "hedge", "houses", "brick"] = "plaster"
     wall_height: Height = 2.6
+    roof: Literal["none", "ceiling", "glass"] = "none"
     up: Literal["y", "z"] | None = None
     scale: Annotated[float, Meta(ge=1e-6, le=1e6)] = 1.0
     slope: Annotated[float, Meta(ge=1, le=80)] = 45.0
@@ -57,12 +58,19 @@ class PropTable(Table, frozen=True):
     at: Point
     facing: float = 0.0
     scale: Annotated[float, Meta(ge=0.1, le=10)] = 1.0
+    to: Point | None = None
+    count: Annotated[int, Meta(ge=2, le=1000)] | None = None
+    text: Annotated[str, Meta(max_length=40)] = ""
 
 
 class ScatterTable(Table, frozen=True):
     kinds: Annotated[tuple[PropKind, ...], Meta(min_length=1)]
     area: str
     count: Annotated[int, Meta(ge=0, le=5000)]
+
+
+class LightTable(Table, frozen=True):
+    time: str = "day"
 
 
 class SoundTable(Table, frozen=True):
@@ -139,6 +147,7 @@ class AttentionTable(AttentionSettings, frozen=True):
 class WorldFile(Table, frozen=True):
     ground: GroundTable
     version: int = 1
+    light: LightTable = LightTable()
     user: UserTable = UserTable()
     attention: AttentionTable = AttentionTable()
     gestures: GesturesTable = GesturesTable()

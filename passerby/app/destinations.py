@@ -11,6 +11,7 @@ from worlds import World, load_world
 from worlds.loader import SHIPPED, find_world
 
 MOST_OFFERED = 8
+SHIPPED_WORLDS = ("park", "plaza", "station", "lab")
 
 
 @dataclass(frozen=True)
@@ -34,16 +35,12 @@ def lasting_name(world: str) -> str:
     return path.stem if path.resolve().parent == SHIPPED.resolve() else str(path.resolve())
 
 
-def shipped_worlds() -> list[str]:
-    return sorted(file.stem for file in SHIPPED.glob("*.toml"))
-
-
 def offered_worlds(settings: Settings) -> list[str]:
     """The shipped ones, then the files last opened that are still there."""
     recent = filter(os.path.isfile, settings.recent_worlds)
-    return [*shipped_worlds(), *recent][:MOST_OFFERED]
+    return [*SHIPPED_WORLDS, *recent][:MOST_OFFERED]
 
 
 def with_recent(settings: Settings, world: str) -> tuple[str, ...]:
-    files = [name for name in (world, *settings.recent_worlds) if name not in shipped_worlds()]
+    files = [name for name in (world, *settings.recent_worlds) if name not in SHIPPED_WORLDS]
     return tuple(dict.fromkeys(files))[:MOST_OFFERED]

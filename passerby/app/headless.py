@@ -20,7 +20,7 @@ from passerby.render.context import open_window
 from passerby.render.feedback import Feedback
 from passerby.render.hud import Hud, Overlays
 from passerby.render.plan import draw_plan
-from passerby.render.quality import FINE, affordable
+from passerby.render.quality import FINE, QUALITIES, Quality, affordable
 from passerby.render.renderer import Renderer
 from worlds import TICK, Event, Simulation, Snapshot, World
 
@@ -39,9 +39,9 @@ class Moment(NamedTuple):
 class Photographer:
     """Takes pictures through the visitor's eyes."""
 
-    def __init__(self, world: World, *, many: bool = False) -> None:
+    def __init__(self, world: World, *, many: bool = False, quality: Quality | None = None) -> None:
         self._window, gl = open_window()
-        quality = affordable(gl) if many else FINE
+        quality = quality or (affordable(gl) if many else FINE)
         self._renderer = Renderer(gl, world, prepare_models(), quality)
         self._hud = Hud(self._renderer, world, USER)
 
@@ -55,7 +55,8 @@ class Photographer:
 def run_headless(world: World, options: Options, *, plan_only: bool = False) -> None:
     """With `plan_only`, the screenshot is a plan from above, which needs no OpenGL."""
     draws = (options.screenshot or options.video) and not plan_only
-    photographer = Photographer(world, many=bool(options.video)) if draws else None
+    quality = QUALITIES.get(options.quality)
+    photographer = Photographer(world, many=bool(options.video), quality=quality) if draws else None
     compile_simulation(world)
     best, best_appeal, walk, counts = None, -np.inf, [], Counter[str]()
     with ExitStack() as files:

@@ -21,7 +21,7 @@ from passerby.panels.placement import InWorld
 from passerby.render.camera import Camera, Stereo
 from passerby.render.feedback import foreseeable
 from passerby.render.guides import GuideRenderer, Guides, Sign
-from passerby.render.quality import affordable
+from passerby.render.quality import Quality, affordable
 from passerby.render.renderer import Renderer
 from worlds import Event, Hand, InputFrame, Pose, World
 
@@ -32,8 +32,16 @@ MENU_DIMMING = 0.3
 
 
 class Immersion:
-    def __init__(self, headset: Headset, window: Any, gl: moderngl.Context, menu: Menu) -> None:
+    def __init__(
+        self,
+        headset: Headset,
+        window: Any,
+        gl: moderngl.Context,
+        menu: Menu,
+        quality: Quality | None = None,
+    ) -> None:
         self._headset, self._gl, self._menu, self._models = headset, gl, menu, prepare_models()
+        self._quality = quality or affordable(gl)
         self._mirror, self._signposts = Mirror(window, menu), Signposts()
         self._tracking = Tracking(elapsed=0.0)
         self._pointer: Pointer | None = None
@@ -47,7 +55,7 @@ class Immersion:
     def enter(self, world: World, playback: Playback) -> None:
         self._playback = playback
         self._wearer = Wearer(world, knows_floor=self._headset.knows_floor)
-        self._renderer = Renderer(self._gl, world, self._models, affordable(self._gl), eyes=2)
+        self._renderer = Renderer(self._gl, world, self._models, self._quality, eyes=2)
         self._guides = GuideRenderer(self._renderer, self._models, USER)
         self._gl.gc()
         self._rehearse(world)

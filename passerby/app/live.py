@@ -14,6 +14,7 @@ from passerby.app.session import Display, Session
 from passerby.audio.speakers import Speakers
 from passerby.devices.vr.runtimes import connected
 from passerby.render.context import open_window
+from passerby.render.quality import QUALITIES
 from passerby.settings import SavedSettings, Settings, settings_file
 from passerby.teaching.folder import GestureFolder, own_folder
 from worlds import World, WorldError
@@ -29,6 +30,7 @@ def run_live(name: str | None, count: int | None, options: Options) -> None:
     with _expecting(options.teach, name):
         here, world = _choose_world(name, count, saved.current)
     menu, (window, gl) = Menu(saved, here, world), open_window(SIZE)
+    quality = QUALITIES.get(options.quality)
     # Taken down in reverse, so the log is closed before a runtime has its chance to hang.
     with closing(window), ExitStack() as stack:
         display: Display
@@ -39,9 +41,9 @@ def run_live(name: str | None, count: int | None, options: Options) -> None:
             print(f"{about.headset}, through {about.runtime}.", flush=True)
             if saved.current.eye_tracking and not headset.tracks_eyes:
                 print("It offers no eye tracking here, so the gaze follows the head.", flush=True)
-            display = Immersion(headset, window, gl, menu)
+            display = Immersion(headset, window, gl, menu, quality)
         else:
-            display = Screen(window, gl, menu)
+            display = Screen(window, gl, menu, quality)
         if options.teach:
             menu.record(options.teach)
         speakers = stack.enter_context(closing(Speakers()))

@@ -19,5 +19,7 @@ class Options:
     vr: bool = False
     runtime: str | None = None
     eye_tracking: bool | None = None
+    quality: str | None = None
+    """None leaves it to what the machine has."""
     teach: str | None = None
     """A gesture to open the recorder on."""

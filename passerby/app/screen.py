@@ -16,7 +16,7 @@ from passerby.app.startup import prepare_models
 from passerby.devices.desktop import Desktop
 from passerby.render.camera import Camera
 from passerby.render.hud import Diagnostics, Hud, Overlays
-from passerby.render.quality import affordable
+from passerby.render.quality import Quality, affordable
 from passerby.render.renderer import Renderer
 from worlds import Event, InputFrame, Pose, World
 
@@ -26,8 +26,11 @@ ROUTES_SHOWN = 100
 
 
 class Screen:
-    def __init__(self, window: Any, gl: moderngl.Context, menu: Menu) -> None:
+    def __init__(
+        self, window: Any, gl: moderngl.Context, menu: Menu, quality: Quality | None = None
+    ) -> None:
         self._window, self._gl, self._menu, self._models = window, gl, menu, prepare_models()
+        self._quality = quality or affordable(gl)
         self._controls = Controls(window, menu)
         self._frame_times: list[float] = []
         self._frame_time = self._elapsed = 0.0
@@ -39,7 +42,7 @@ class Screen:
 
     def enter(self, world: World, playback: Playback) -> None:
         self._playback, self._desktop = playback, Desktop(world)
-        self._renderer = Renderer(self._gl, world, self._models, affordable(self._gl))
+        self._renderer = Renderer(self._gl, world, self._models, self._quality)
         self._hud = Hud(self._renderer, world, USER)
         self._gl.gc()
         self._controls.desktop = self._desktop

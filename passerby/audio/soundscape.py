@@ -84,7 +84,7 @@ class Soundscape:
         for k in np.argsort(distances)[:STEPS_AT_ONCE]:
             if distances[k] < EARSHOT:
                 place, variant = snapshot.positions[rows[k]], int(self._rng.integers(VARIANTS))
-                paved = self._ground.surface == "paving" or shapely.contains_xy(
+                paved = self._ground.surface != "grass" or shapely.contains_xy(
                     self._ground.paths, *place[:2]
                 )
                 self.mixer.play(

@@ -38,6 +38,11 @@ LONGEST_RUN = 7 * 24 * 3600
 )
 @click.option("--count", type=int, metavar="N", help="The size of the crowd.")
 @click.option("--seed", type=click.IntRange(0), default=0, metavar="N", help="For another crowd.")
+@click.option(
+    "--quality",
+    type=click.Choice(["low", "high"], case_sensitive=False),
+    help="Of the picture. The default is high with a GPU, and low without.",
+)
 @click.option("--headless", is_flag=True, help="No window: the scripted visitor takes the walk.")
 @click.option("--seconds", type=float, metavar="S", help="How long to run. Headless: 30.")
 @output_option("screenshot", PICTURES, "Save the best moment. Implies --headless.")
@@ -47,8 +52,8 @@ LONGEST_RUN = 7 * 24 * 3600
 def run(world: str | None, count: int | None, headless: bool, vr: bool, **given: Any) -> None:
     """Walk through a crowd whose people notice your gaze and answer your gestures.
 
-    WORLD is a world file, or the name of a shipped one. The default is park, or whichever you
-    last chose in the menu.
+    WORLD is a world file, or a shipped one: park, plaza, station or lab. The default is park, or
+    whichever you last chose in the menu.
     """
     options = Options(vr=vr or bool(given["runtime"]), **given)
     headless = headless or bool(options.screenshot or options.video)

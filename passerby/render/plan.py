@@ -9,8 +9,7 @@ from PIL import Image, ImageDraw
 from npc.arrays import Floats
 from worlds import Snapshot, World
 
-GROUNDS = {"grass": "#a9c98a", "paving": "#e2dbcd"}
-SOLID, WALK = "#4b5560", "#d9531e"
+GRASS, FLOOR, SOLID, WALK = "#a9c98a", "#e2dbcd", "#4b5560", "#d9531e"
 OVERSAMPLING = 3
 
 
@@ -28,9 +27,10 @@ def draw_plan(
         return ((points - (low + high) / 2) * (scale, -scale) + pixels / 2).ravel().tolist()
 
     paved = world.mesh.area.intersection(world.ground.paths)
-    for area, surface in ((world.mesh.area, world.ground.surface), (paved, "paving")):
+    open_ground = GRASS if world.ground.surface == "grass" else FLOOR
+    for area, colour in ((world.mesh.area, open_ground), (paved, FLOOR)):
         for triangle in shapely.get_parts(shapely.constrained_delaunay_triangles(area)):
-            pen.polygon(to_pixels(shapely.get_coordinates(triangle)), GROUNDS[surface])
+            pen.polygon(to_pixels(shapely.get_coordinates(triangle)), colour)
     if len(walk) > 1:
         pen.line(to_pixels(np.array(walk)), WALK, 3 * OVERSAMPLING, "curve")
     radius = max(0.28 * scale, 2 * OVERSAMPLING)

@@ -7,8 +7,11 @@ from pathlib import Path
 import moderngl
 import numpy as np
 
+from passerby.render.daylight import DAYLIGHT
+
 SHADERS = Path(__file__).with_name("shaders")
 TEXTURE_UNITS = {"shadow_map": 0, "noise": 1, "bones": 2, "lettering": 3, "paint": 4, "shapes": 5}
+TEXTURE_UNITS |= {"fixed_shadow_map": 10, "ground_light": 11, "sprays": 12}
 FRAME = np.dtype(
     [
         ("clip_from_world", "f4", (2, 4, 4)),
@@ -18,6 +21,9 @@ FRAME = np.dtype(
         ("sun", "f4", 3),
         ("shadow_texel", "f4"),
         ("screen", "f4", 4),
+        ("fixed_shadow_from_world", "f4", (4, 4)),
+        ("ground_light_from_world", "f4", 3),
+        ("fixed_shadow_texel", "f4"),
     ]
 )
 """The block `Frame` of frame.glsl."""
@@ -29,10 +35,13 @@ class Programs:
 
     gl: moderngl.Context
     eyes: int
+    constants: tuple[str, ...] = DAYLIGHT.constants()
+    """Defined in every program: the world's light, which does not change."""
 
     def load(self, vertex: str, fragment: str, *defines: str) -> moderngl.Program:
         eyes = 1 if "SHADOW" in defines else self.eyes
-        head = "#version 330 core\n" + "".join(f"#define {d}\n" for d in (*defines, f"EYES {eyes}"))
+        defines = (*defines, *self.constants, f"EYES {eyes}")
+        head = "#version 330 core\n" + "".join(f"#define {line}\n" for line in defines)
         program = self.gl.program(
             vertex_shader=head + _source(f"{vertex}.vert"),
             fragment_shader=head + _source(f"{fragment}.frag"),

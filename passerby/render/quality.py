@@ -11,14 +11,18 @@ class Quality(NamedTuple):
     samples: int
     shadow_size: int
     shadow_reach: float
-    """Metres from the shadow map's centre to its edge."""
+    """Metres from the centre to the edge of the map of people's shadows."""
     detail: float
     """Scales the distances at which coarser meshes take over."""
+    fixed_shadow_size: int = 4096
+    soft_shadows: bool = True
 
 
-FINE = Quality(samples=4, shadow_size=4096, shadow_reach=26.0, detail=1.0)
-QUICK = Quality(samples=0, shadow_size=1536, shadow_reach=14.0, detail=0.5)
+FINE = Quality(samples=4, shadow_size=3072, shadow_reach=20.0, detail=1.0)
+QUICK = Quality(0, 1024, 10.0, 0.5, fixed_shadow_size=2048, soft_shadows=False)
 """For moving pictures without a GPU."""
+QUALITIES: dict[str | None, Quality] = {"low": QUICK, "high": FINE}
+"""By the names that `--quality` takes."""
 
 
 def affordable(gl: moderngl.Context) -> Quality:

@@ -2,25 +2,30 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 
 import moderngl
 import numpy as np
 from PIL import Image
 
+from npc.arrays import Floats
 from passerby.render.batches import FullScreen
 from passerby.render.camera import View
 from passerby.render.context import raw_gl
+from passerby.render.daylight import daylight
+from passerby.render.ground_light import GroundLight
 from passerby.render.imported import Imported
 from passerby.render.models import Models
 from passerby.render.people import People
 from passerby.render.programs import FRAME, TEXTURE_UNITS, Programs
 from passerby.render.quality import FINE, Quality
 from passerby.render.scenery import Scenery
-from passerby.render.shadows import SUN, Shadows
+from passerby.render.shadows import FixedShadows, Shadows
 from worlds import Snapshot, World
 
 CLIP_DISTANCE = 0x3000
 """GL_CLIP_DISTANCE0, which keeps each eye to its half of the picture."""
+NOISE_SIZE = 256
 
 
 class Renderer:
@@ -38,30 +43,50 @@ class Renderer:
         eyes: int = 1,
     ) -> None:
         self.gl, self.origin = gl, np.array([*world.origin, 0.0])
-        self.programs = Programs(gl, eyes)
+        light = daylight(world.hour, world.ground.roof)
+        taps = f"SHADOW_TAPS {4 if quality.soft_shadows else 1}"
+        self.programs = Programs(gl, eyes, (*light.constants(), taps))
         self._samples = min(quality.samples, gl.max_samples)
-        self._shadows = Shadows(gl, quality.shadow_size, quality.shadow_reach)
+        self._shadows = Shadows(gl, quality.shadow_size, quality.shadow_reach, light.sun)
+        self._fixed_shadows = FixedShadows(
+            gl, quality.fixed_shadow_size, light.sun, *_bounds(world)
+        )
+        # A scene of the user's own may have faces that are meant to be seen from behind.
+        self._one_sided = moderngl.CULL_FACE if world.ground.scene is None else moderngl.NOTHING
         self._scenery = Scenery(self.programs, world, models, self.origin, quality.detail)
         self._people = People(self.programs, models, self.origin, quality.detail)
         self._imported = Imported(self.programs, world, self.origin, quality.detail)
         self._sky = FullScreen(gl, self.programs.load("rays", "sky"))
         self._frame = gl.buffer(reserve=FRAME.itemsize, dynamic=True)
-        self._noise = _noise_texture(gl)
+        plan = GroundLight(world, lamps_lit=light.lamps > 0)
+        self._ground_light = gl.texture(plan.pixels.shape[1::-1], 2, plan.pixels)
+        self._ground_light.repeat_x = self._ground_light.repeat_y = False
+        self._noise = gl.texture((NOISE_SIZE, NOISE_SIZE), 4, _noise())
+        self._noise.build_mipmaps()
+        self._record = np.zeros(1, FRAME)
+        self._fields = {name: self._record[name] for name in FRAME.names or ()}
+        self._fields["sun"][0], self._fields["shadow_texel"][0] = light.sun, self._shadows.texel
+        self._fields["ground_light_from_world"][0] = plan.mapping
         self._targets: list[moderngl.Framebuffer] = []
 
     def draw(self, snapshot: Snapshot, view: View, size: tuple[int, int]) -> None:
         """`size` is that of one eye's picture."""
         gl, eyes = self.gl, self.programs.eyes
-        self._describe_frame(snapshot.time, view, size)
+        shadows_moved = self._fixed_shadows.moves_for(view, self.origin)
+        self._describe_frame(snapshot.time, view, size, shadows_moved)
         self._scenery.update(snapshot.obstacles)
         self._people.update(snapshot, view, self._shadows)
         self._imported.update(snapshot, view, self._shadows)
 
-        gl.enable_only(moderngl.DEPTH_TEST)
         gl.disable_direct(CLIP_DISTANCE)
         gl.depth_func = "<="
+        if shadows_moved:
+            gl.enable_only(moderngl.DEPTH_TEST | self._one_sided)
+            self._fixed_shadows.begin()
+            self._scenery.draw_fixed_shadows(self._fixed_shadows.volumes)
+        gl.enable_only(moderngl.DEPTH_TEST)
         self._shadows.begin()
-        self._scenery.draw_shadows(self._shadows)
+        self._scenery.draw_shadows()
         self._people.draw_shadows()
         self._imported.draw_shadows()
 
@@ -72,10 +97,14 @@ class Renderer:
         target.use()
         target.clear()
         self._shadows.bind()
+        self._fixed_shadows.bind()
+        self._ground_light.use(TEXTURE_UNITS["ground_light"])
         self._noise.use(TEXTURE_UNITS["noise"])
         self._people.draw()
         self._imported.draw()
+        gl.enable(self._one_sided)
         self._scenery.draw(view)
+        gl.disable(moderngl.CULL_FACE)
         self._sky.draw()
 
         gl.enable(moderngl.BLEND)
@@ -108,14 +137,19 @@ class Renderer:
         self.gl.copy_framebuffer(self._targets[1], self._targets[0])
         return self._targets[1]
 
-    def _describe_frame(self, time: float, view: View, size: tuple[int, int]) -> None:
-        frame = np.zeros((), FRAME)
-        frame["clip_from_world"] = [eye.clip_from(self.origin).T for eye in view.eyes]
-        frame["shadow_from_world"] = self._shadows.follow(view, self.origin).T
-        frame["eye"], frame["time"] = view.pose.position - self.origin, time
-        frame["sun"], frame["shadow_texel"] = SUN, self._shadows.texel
-        frame["screen"] = *size, 0, 0
-        self._frame.write(frame.tobytes())
+    def _describe_frame(
+        self, time: float, view: View, size: tuple[int, int], shadows_moved: bool
+    ) -> None:
+        fields = self._fields
+        for side, eye in enumerate(view.eyes):
+            fields["clip_from_world"][0, side] = eye.clip_from(self.origin).T
+        fields["shadow_from_world"][0] = self._shadows.follow(view, self.origin).T
+        fields["eye"][0], fields["time"][0] = view.pose.position - self.origin, time
+        fields["screen"][0, :2] = size
+        if shadows_moved:
+            fields["fixed_shadow_from_world"][0] = self._fixed_shadows.matrix.T
+            fields["fixed_shadow_texel"][0] = self._fixed_shadows.texel
+        self._frame.write(self._record.tobytes())
         self._frame.bind_to_uniform_block(0)
 
     def _target(self, size: tuple[int, int]) -> moderngl.Framebuffer:
@@ -133,15 +167,24 @@ class Renderer:
         return self._targets[0]
 
 
-def _noise_texture(gl: moderngl.Context, size: int = 256) -> moderngl.Texture:
-    """Noise that tiles, from broad billows in red to fine grain in alpha."""
-    frequency = np.hypot(*np.meshgrid(*[np.fft.fftfreq(size, 1 / size)] * 2))
+def _bounds(world: World) -> tuple[Floats, Floats]:
+    """The corners of a box round everything that a shadow might be seen on."""
+    ground = world.ground
+    low, high = np.reshape(ground.area.bounds, (2, 2))
+    heights = np.zeros(1) if ground.scene is None else ground.scene[..., 2]
+    top = heights.max() + ground.wall_height + 8
+    margin = 5 if ground.wall_height > 2 else 14
+    return np.append(low - margin, heights.min() - 1), np.append(high + margin, top)
+
+
+@cache
+def _noise() -> bytes:
+    """It tiles, from broad billows in red to fine grain in alpha."""
+    frequency = np.hypot(*np.meshgrid(*[np.fft.fftfreq(NOISE_SIZE, 1 / NOISE_SIZE)] * 2))
     channels = []
     for seed, (finest, falloff) in enumerate(((40, 1.7), (50, 1.0), (60, 0.3), (110, 0.0))):
-        white = np.fft.fft2(np.random.default_rng(seed).normal(size=(size, size)))
+        white = np.fft.fft2(np.random.default_rng(seed).normal(size=frequency.shape))
         shape = np.exp(-((frequency / finest) ** 2)) / np.maximum(frequency, 2) ** falloff
         channel = np.fft.ifft2(white * shape * (frequency > 0)).real
         channels.append(np.clip(0.5 + channel / channel.std() / 6, 0, 1))
-    texture = gl.texture((size, size), 4, (255 * np.dstack(channels)).astype(np.uint8).tobytes())
-    texture.build_mipmaps()
-    return texture
+    return (255 * np.dstack(channels)).astype(np.uint8).tobytes()

@@ -1,46 +1,95 @@
-"""The sun's shadow map, which follows the camera."""
+"""The sun's shadow maps: a wide one of what never moves, drawn once, and a near one of the rest."""
+
+from itertools import product
 
 import moderngl
 import numpy as np
 
 from npc.arrays import Floats
 from passerby.render.camera import View
+from passerby.render.daylight import DAYLIGHT
 from passerby.render.programs import TEXTURE_UNITS
 
-SUN = np.array([-0.55, -0.42, 0.72]) / np.linalg.norm([-0.55, -0.42, 0.72])
-"""The direction toward it: an afternoon sun in the south-west."""
+SUN = DAYLIGHT.sun
+"""The direction toward it, unless a world names a time: an afternoon sun in the south-west."""
 DEPTH = 80.0
+FIXED_REACH, FIXED_STRIDE = 65.0, 20.0
+"""Metres that the wide map spans each way at most, and that it moves by in a larger world."""
 
 
-class Shadows:
-    def __init__(self, gl: moderngl.Context, size: int, reach: float) -> None:
-        self._reach = reach
+class _Map:
+    def __init__(self, gl: moderngl.Context, name: str, size: int, sun: Floats) -> None:
+        self._unit, self._size = TEXTURE_UNITS[name], size
         self._map = gl.depth_texture((size, size))
         self._map.compare_func = "<="
         self._map.repeat_x = self._map.repeat_y = False
         self._target = gl.framebuffer(depth_attachment=self._map)
-        self.texel = 2 * self._reach / size
-        across = np.cross((0.0, 0.0, 1.0), SUN)
+        across = np.cross((0.0, 0.0, 1.0), sun)
         across /= np.linalg.norm(across)
-        self._axes = np.array([across, np.cross(SUN, across), -SUN])
+        self._axes = np.array([across, np.cross(sun, across), -sun])
         self.volumes = np.zeros((1, 4, 4))
         """What the map covers, in the form that `culling.within` takes."""
-        self.volumes[0, :, :3] = self._sides = np.vstack([self._axes[:2], -self._axes[:2]])
-        self._scale, self._matrix = 1 / np.array([reach, reach, DEPTH]), np.eye(4)
-        self._matrix[:3, :3] = self._axes * self._scale[:, None]
-
-    def follow(self, view: View, origin: Floats) -> Floats:
-        """Aim the map ahead of the camera, and return its matrix for offsets from the origin."""
-        ahead = view.pose.position + 0.6 * self._reach * view.pose.forward * (1, 1, 0) - (0, 0, 1.6)
-        # Moving by whole texels keeps the shadows' edges from crawling.
-        seen = np.rint(self._axes @ (ahead - origin) / self.texel) * self.texel
-        self.volumes[0, :, 3] = self._reach - self._sides @ (origin + seen @ self._axes)
-        self._matrix[:3, 3] = -seen * self._scale
-        return self._matrix
+        self.volumes[0, :, :3] = np.vstack([self._axes[:2], -self._axes[:2]])
+        self.matrix = np.eye(4)
+        """From offsets from the world's origin to the map."""
 
     def begin(self) -> None:
         self._target.use()
         self._target.clear()
 
     def bind(self) -> None:
-        self._map.use(TEXTURE_UNITS["shadow_map"])
+        self._map.use(self._unit)
+
+
+class Shadows(_Map):
+    """For people and whatever else moves. It follows the camera."""
+
+    def __init__(self, gl: moderngl.Context, size: int, reach: float, sun: Floats = SUN) -> None:
+        super().__init__(gl, "shadow_map", size, sun)
+        self._reach, self.texel = reach, 2 * reach / size
+        self.matrix[:3, :3] = self._axes / [[reach], [reach], [DEPTH]]
+
+    def follow(self, view: View, origin: Floats) -> Floats:
+        """Aim the map ahead of the camera, and return its matrix."""
+        reach, texel = self._reach, self.texel
+        (x, y, z), (east, north, _) = view.pose.position.tolist(), view.pose.forward.tolist()
+        ahead = x + 0.6 * reach * east, y + 0.6 * reach * north, z - 1.6
+        offsets = (self._axes @ (ahead - origin)).tolist()
+        # Moving by whole texels keeps the shadows' edges from crawling.
+        across, up, away = (round(offset / texel) * texel for offset in offsets)
+        self.matrix[:3, 3] = -across / reach, -up / reach, -away / DEPTH
+        u, v, _ = (self._axes @ origin).tolist()
+        u, v = u + across, v + up
+        self.volumes[0, :, 3] = reach - u, reach - v, reach + u, reach + v
+        return self.matrix
+
+
+class FixedShadows(_Map):
+    """For scenery. It covers the box from `low` to `high`, or as much as is near the camera."""
+
+    def __init__(
+        self, gl: moderngl.Context, size: int, sun: Floats, low: Floats, high: Floats
+    ) -> None:
+        super().__init__(gl, "fixed_shadow_map", size, sun)
+        self._middle, self._half = (low + high) / 2, (high - low) / 2
+        self._play = np.maximum(self._half[:2] - FIXED_REACH, 0.0)
+        self._half[:2] -= self._play
+        self._roams, self._centre = bool(self._play.any()), np.full(3, np.inf)
+        self.texel = 0.0
+
+    def moves_for(self, view: View, origin: Floats) -> bool:
+        """Whether it has been aimed afresh, and so has to be drawn."""
+        if self.texel and not self._roams:
+            return False
+        shift = np.clip((view.pose.position - self._middle)[:2], -self._play, self._play)
+        centre = self._middle + np.append(shift, 0.0)
+        if np.abs(centre - self._centre).max() < FIXED_STRIDE:
+            return False
+        self._centre = centre
+        corners = np.array(list(product((-1, 1), repeat=3))) * self._half
+        half = (corners @ self._axes.T).max(axis=0) + (0, 0, DEPTH)
+        self.texel = 2 * half[:2].max() / self._size
+        self.matrix[:3, :3] = self._axes / half[:, None]
+        self.matrix[:3, 3] = self._axes @ (origin - centre) / half
+        self.volumes[0, :, 3] = np.tile(half[:2], 2) - self.volumes[0, :, :3] @ centre
+        return True

@@ -1,18 +1,55 @@
-"""The meshes of props. Each builder gives a near and a far level of detail."""
+"""The meshes of props, which face +x. A builder gives a near level of detail, and perhaps a far."""
 
 from collections.abc import Callable
+from functools import partial
 
 from npc.body.meshes import Mesh
-from passerby.render.kit import furniture, plants
+from passerby.render.kit import houses, market, plants, room, station, street, train, waterside
+from passerby.render.kit.letters import words
+from passerby.render.kit.paint import Finish, around
 
 BUILDERS: dict[str, Callable[[], list[Mesh]]] = {
-    "tree": plants.tree,
-    "birch": plants.birch,
+    **{name: partial(plants.broadleaf, species) for name, species in plants.SPECIES.items()},
     "pine": plants.pine,
-    "blossom": plants.blossom,
     "bush": plants.bush,
     "flowers": plants.flowers,
-    "bench": furniture.bench,
-    "lamp": furniture.lamp,
-    "fountain": furniture.fountain,
+    "planter": plants.planter,
+    "rock": waterside.rock,
+    "pond": waterside.pond,
+    "fountain": waterside.fountain,
+    "bench": street.bench,
+    "lamp": street.lamp,
+    "bin": street.litter_bin,
+    "bollard": street.bollard,
+    "railing": street.railing,
+    "bunting": street.bunting,
+    "stall": market.stall,
+    "cafe": market.cafe,
+    "tower": houses.tower,
+    "gate": station.gate,
+    "departures": station.departures,
+    "clock": station.clock,
+    "sign": station.sign,
+    "kiosk": station.kiosk,
+    "pillar": station.pillar,
+    "train": train.train,
+    "table": room.table,
+    "chair": room.chair,
+    "sofa": room.sofa,
+    "shelf": room.shelf,
+    "rug": room.rug,
+    "door": room.door,
+    "window": room.window,
+    "picture": room.picture,
 }
+BOARDS = {
+    "sign": ((0.07, 0, 3.06), 0.28, 3.2, 2),
+    "kiosk": ((1.52, 0, 2.97), 0.34, 4.0, 2),
+    "door": ((0.1, 0, 2.41), 0.16, 2.0, 1),
+}
+"""Where a prop's text goes, how tall and wide it may be, and on how many sides."""
+
+
+def inscription(kind: str, text: str) -> Mesh:
+    at, height, width, sides = BOARDS[kind]
+    return around(words(text, at, height, 0xFFFFFF, room=width, finish=Finish.GLOWING), sides)

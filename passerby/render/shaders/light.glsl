@@ -1,24 +1,38 @@
-// One lighting model for people and scenery: a warm sun, sky and ground light, and haze.
-uniform sampler2DShadow shadow_map;
+// One lighting model for people and scenery: a warm sun, sky and ground light, lamps, and haze.
+// daylight.py defines SUNLIGHT, SKYLIGHT, GROUNDLIGHT, HAZE, LAMPS and the colours of the sky.
+uniform sampler2DShadow shadow_map, fixed_shadow_map;
+uniform sampler2D ground_light;
 
-const vec3 SUNLIGHT = vec3(1.1, 0.98, 0.81);
-const vec3 SKYLIGHT = vec3(0.42, 0.5, 0.64);
-const vec3 GROUNDLIGHT = vec3(0.36, 0.32, 0.24);
-const vec3 HAZE = vec3(0.68, 0.78, 0.87);
-const vec3 FAR_WOODS = vec3(0.4, 0.54, 0.5);
+const vec3 LAMPLIGHT = vec3(1.5, 0.98, 0.48);
 
-// From 0 in full shadow to 1 in the sun. `lift` is in metres, toward the sun.
+float unshadowed(sampler2DShadow map, vec3 at) {
+    float beyond = smoothstep(0.9, 1.0, max(abs(at.x), abs(at.y)));
+    at = 0.5 * at + 0.5;
+#if SHADOW_TAPS == 1
+    float lit = textureLod(map, at, 0.0);
+#else
+    vec2 texel = 1.0 / vec2(textureSize(map, 0));
+    float lit = 0.25 * (textureLod(map, at + vec3(texel * vec2(1.1, 0.4), 0), 0.0)
+        + textureLod(map, at + vec3(texel * vec2(-0.4, 1.1), 0), 0.0)
+        + textureLod(map, at + vec3(texel * vec2(-1.1, -0.4), 0), 0.0)
+        + textureLod(map, at + vec3(texel * vec2(0.4, -1.1), 0), 0.0));
+#endif
+    return mix(lit, 1.0, beyond);
+}
+
+// From 0 in the shadow of scenery to 1 in the sun. `lift` is in metres, toward the sun.
+float past_scenery(vec3 point, vec3 normal, float lift) {
+    vec3 lifted = point + normal * 2.2 * fixed_shadow_texel + sun * lift;
+    return unshadowed(fixed_shadow_map, (fixed_shadow_from_world * vec4(lifted, 1)).xyz);
+}
+
+// The same, with the shadows of people too.
 float sunshine(vec3 point, vec3 normal, float lift) {
+    float lit = past_scenery(point, normal, lift);
     vec3 lifted = point + normal * 2.2 * shadow_texel + sun * lift;
     vec3 at = (shadow_from_world * vec4(lifted, 1)).xyz;
-    float beyond = smoothstep(0.85, 1.0, max(abs(at.x), abs(at.y)));
-    vec2 texel = 1.0 / vec2(textureSize(shadow_map, 0));
-    at = 0.5 * at + 0.5;
-    float lit = texture(shadow_map, at + vec3(texel * vec2(1.1, 0.4), 0))
-        + texture(shadow_map, at + vec3(texel * vec2(-0.4, 1.1), 0))
-        + texture(shadow_map, at + vec3(texel * vec2(-1.1, -0.4), 0))
-        + texture(shadow_map, at + vec3(texel * vec2(0.4, -1.1), 0));
-    return mix(lit / 4.0, 1.0, beyond);
+    if (lit > 0.0 && max(abs(at.x), abs(at.y)) < 1.0) lit *= unshadowed(shadow_map, at);
+    return lit;
 }
 
 // Sunlight that wraps a little way round the form, as it does in soft materials.
@@ -30,6 +44,18 @@ vec3 ambient(vec3 normal) {
     return mix(GROUNDLIGHT, SKYLIGHT, 0.5 * normal.z + 0.5);
 }
 
+// How open the ground is to the sky there, and how much lamplight falls on it.
+vec2 at_ground_level(vec3 point) {
+    vec2 on_plan = (point.xy - ground_light_from_world.xy) * ground_light_from_world.z;
+    return textureLod(ground_light, on_plan, 0.0).rg;
+}
+
+// `rise` is in metres above the ground.
+vec3 lamplight(vec3 point, float rise) {
+    if (LAMPS == 0.0) return vec3(0);
+    return LAMPS * LAMPLIGHT * at_ground_level(point).y * clamp(1.5 - 0.25 * rise, 0.0, 1.0);
+}
+
 vec4 for_screen(vec3 light) {
     float peak = max(light.r, max(light.g, light.b));
     if (peak > 0.76) light *= (1.0 - 0.0576 / (peak - 0.52)) / peak;  // highlights roll off
@@ -37,7 +63,6 @@ vec4 for_screen(vec3 light) {
 }
 
 vec4 through_haze(vec3 light, vec3 point) {
-    float depth = distance(eye, point) / 170.0;
-    vec3 far = mix(HAZE, FAR_WOODS, smoothstep(0.3, 0.9, depth));
-    return for_screen(mix(far, light, exp(-depth * sqrt(depth))));
+    float far = distance(eye, point);
+    return for_screen(mix(light, HAZE, far * far / (far * (far + 260.0) + 22000.0)));
 }

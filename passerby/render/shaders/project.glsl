@@ -21,7 +21,9 @@ vec4 into_eye(vec4 clip) {
 }
 
 vec4 project(vec3 point) {
-#ifdef SHADOW
+#if defined(FIXED)
+    return fixed_shadow_from_world * vec4(point, 1);
+#elif defined(SHADOW)
     return shadow_from_world * vec4(point, 1);
 #else
     return into_eye(to_clip(point));

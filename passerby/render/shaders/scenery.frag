@@ -1,30 +1,42 @@
 #include "frame.glsl"
 #include "light.glsl"
-uniform sampler2D noise;
+#include "heavens.glsl"
+#include "courses.glsl"
+#include "finishes.glsl"
 in vec3 point, outward, albedo;
-in float open;
+in float rise;
 flat in int kind;
+flat in vec3 course;  // a block's length and height, and how strongly it shows
 out vec4 pixel;
 
-const int FOLIAGE = 1, WATER = 2, GLOWING = 3;
+// Water and glass, which mirror the sky or let it through.
+vec3 glassy(vec3 light, vec3 normal, vec3 view) {
+    if (kind == WATER) {
+        vec2 swell = 7.0 * point.xy + 1.5 * sin(3.1 * point.yx + time);
+        normal = normalize(vec3(0.02 * sin(swell + vec2(1.9, -1.6) * time), 1));
+    }
+    vec3 seen = outlook(kind == OUTLOOK ? -view : reflect(-view, normal), kind == WATER ? 0.2 : 0.06);
+    float slant = 1.0 - abs(dot(normal, view));
+    if (kind == WATER) return mix(light, seen, 0.1 + 0.7 * slant * slant * slant);
+    if (kind == OUTLOOK) return 1.25 * seen;
+    return albedo * (0.05 + 1.1 * LAMPS) + seen * (0.16 + 0.4 * slant * slant);
+}
 
 void main() {
-    vec3 normal = normalize(outward), view = normalize(eye - point), slant = abs(normal);
-    vec2 across = slant.z > 0.75 ? point.xy : slant.x > slant.y ? point.yz : point.xz;
-    vec4 grain = texture(noise, across * (kind == FOLIAGE ? 0.11 : 0.23)) - 0.5;
-    float sunny = sunshine(point, normal, kind == FOLIAGE ? 0.35 : 0.01);
-    vec3 colour = albedo * (1.0 + 0.16 * grain.g + 0.1 * grain.a);
-    if (kind == FOLIAGE) {
-        colour *= 1.0 + 1.1 * grain.b + 0.5 * grain.a;
-        sunny = mix(sunny, 1.0, 0.15);  // some light comes through the leaves
-    }
-    float shade = mix(0.35, 1.0, clamp(open, 0.0, 1.0));
-    vec3 light = colour * (SUNLIGHT * wrapped(normal) * sunny * mix(1.0, shade, 0.5)
-        + (ambient(normal) + 0.14 * max(dot(normal, view), 0.0)) * shade);
-    if (kind == WATER) {
-        float ripple = sin(9.0 * point.x + 3.0 * time + 9.0 * grain.r) * sin(8.0 * point.y - 2.3 * time);
-        light = mix(light, HAZE, clamp(pow(abs(1.0 - view.z), 5.0) * (0.7 + 0.4 * ripple), 0.0, 1.0));
-    }
-    if (kind == GLOWING) light = mix(light, albedo, 0.65);
+    vec3 normal = normalize(outward), view = normalize(eye - point), colour = albedo;
+    vec2 across = abs(normal.z) > 0.95 ? point.xy
+        : vec2(dot(point.xy, normalize(vec2(-normal.y, normal.x))), point.z);
+    vec2 laid = courses(across, kind == COURSED ? course.xy : vec2(1), 0.012, 0.5);
+    if (kind == COURSED) colour *= 1.0 + course.z * (0.22 * laid.x - 0.5 * laid.y);
+
+    // In the shade, a little light from the viewer and from one side tells faces apart.
+    float fill = 1.0 + 0.28 * max(dot(normal, view), 0.0) + 0.14 * dot(normal.xy, sun.xy);
+    float shade = mix(clamp(0.68 + 0.5 * rise, 0.0, 1.0), 1.0, max(normal.z, 0.0));
+    float sunny = wrapped(normal) * smoothstep(0.0, 0.12, dot(normal, sun));
+    if (sunny > 0.0) sunny *= sunshine(point, normal, 0.01);
+    vec3 light = colour * (SUNLIGHT * sunny + ambient(normal) * fill * shade + lamplight(point, rise));
+    if (kind == GLOWING) light = albedo;
+    if (kind == LANTERN) light = mix(light + 0.2 * albedo, 2.2 * albedo, LAMPS);
+    if (kind >= WATER) light = glassy(light, normal, view);
     pixel = through_haze(light, point);
 }

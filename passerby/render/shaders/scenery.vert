@@ -1,20 +1,22 @@
 #include "project.glsl"
-in vec3 position, normal, colour;
-in float openness, finish;
-in vec3 place;
-in float heading, scale, tint;
+#include "finishes.glsl"
+in vec3 position, normal, colour, pattern;
+in float finish, footing;
+in vec3 place, dye;
+in float heading, scale;
 
 out vec3 point, outward, albedo;
-out float open;
+out float rise;
 flat out int kind;
+flat out vec3 course;
 
 void main() {
     mat3 turn = about_z(heading);
     point = place + turn * position * scale;
     outward = turn * normal;
     kind = int(finish);
-    // No two plants are quite the same green.
-    albedo = kind == 1 ? colour * (1.0 + tint * vec3(0.22, 0.08, 0.0)) : colour;
-    open = openness;
+    albedo = kind == DYED ? colour * dye : colour;
+    rise = position.z * scale - footing;
+    course = pattern;
     gl_Position = project(point);
 }

@@ -1,19 +1,28 @@
 #include "frame.glsl"
 #include "light.glsl"
-uniform sampler2D noise;
+#include "heavens.glsl"
 in vec3 ray;
 out vec4 pixel;
 
+float stars(vec3 direction) {
+    vec2 chart = 90.0 * direction.xy / (1.0 + direction.z);
+    vec4 luck = texelFetch(noise, ivec2(floor(chart)) * 37 & 255, 0);
+    float away = length(fract(chart) - 0.5 - 0.9 * (luck.gb - 0.5));
+    return smoothstep(0.68, 1.0, luck.a) * (1.0 - smoothstep(0.02, 0.13, away));
+}
+
 void main() {
-    vec3 direction = normalize(ray);
-    float height = max(direction.z, 0.0), sunward = max(dot(direction, sun), 0.0);
-    vec3 light = mix(vec3(0.16, 0.36, 0.76), HAZE, exp(-4.0 * height));
-    light += SUNLIGHT * (0.25 * pow(sunward, 24.0) + 3.0 * smoothstep(0.9992, 0.9997, sunward));
-    vec2 overhead = direction.xy / (height + 0.22) * 0.11 + time * 0.0006;
-    float billow = texture(noise, overhead).r;
-    vec3 cloud = mix(vec3(1.0, 0.99, 0.97), vec3(0.74, 0.79, 0.87), smoothstep(0.66, 0.95, billow));
-    light = mix(light, cloud, smoothstep(0.56, 0.72, billow) * smoothstep(0.02, 0.2, height));
-    float treetops = 0.05 * texture(noise, 0.35 * direction.xy).g + 0.035 * texture(noise, 0.1 * direction.xy).r;
-    light = mix(FAR_WOODS, light, smoothstep(-0.0015, 0.0015, height - treetops));
-    pixel = for_screen(light);
+    vec3 direction = normalize(ray), light = clear_sky(direction);
+    float height = max(direction.z, 0.0), sunward = dot(direction, sun);
+    float halo = 0.002 / (1.004 - sunward), disc = clamp((sunward - 0.9995) * 8000.0, 0.0, 1.0);
+    light += SUNLIGHT * (halo + 5.0 * disc);
+    if (STARS > 0.0) light += 2.0 * STARS * stars(vec3(direction.xy, height));
+
+    vec2 overhead = direction.xy / (height + 0.3) * 0.19 + time * 0.0005;
+    vec2 billows = texture(noise, overhead).rg;
+    float depth = billows.r + 0.22 * billows.g - 0.72;
+    float sunny = 0.62 + 4.0 * (billows.r - texture(noise, overhead + 0.008 * (sun - direction).xy).r);
+    vec3 cloud = mix(CLOUD_SHADE, CLOUD, clamp(sunny - 1.2 * depth + 0.25, 0.0, 1.0));
+    float cover = smoothstep(0.0, 0.09, depth) * smoothstep(0.03, 0.2, height);
+    pixel = for_screen(mix(light, cloud, 0.94 * cover));
 }

@@ -1,0 +1,101 @@
+"""What grows of its own accord: hedges, long grass, and woods and hills out to the horizon."""
+
+import numpy as np
+import shapely
+
+from crowd import NavMesh
+from npc.arrays import Floats
+from npc.body.meshes import Mesh
+from passerby.render.kit.foliage import Spray, between, cards, textured, tufts
+from passerby.render.kit.paint import group, linear, unit
+from passerby.render.kit.solids import raised, sheet
+
+HEDGE, WOODS, GRASS = (0x356F3C, 0x7CB04C), (0x3C7448, 0x88B452), (0x5E9440, 0x94B850)
+MOST_CARDS = 5000
+WOOD_RINGS = ((30, 4.5), (42, 5.5), (62, 6.5), (100, 8.0))
+"""Metres beyond the ground, and half the height of the trees there."""
+
+
+def hedge(area: shapely.Geometry, height: float) -> Mesh:
+    """A rounded section swept along the outside of every ring, with loose leaves on it."""
+    rng, parts = np.random.default_rng(0), []
+    depth = np.array([[1.05], [1.05], [0.9], [0.24], [0.1], [0.14]])
+    rise = np.array([[0.0], [0.7], [0.93], [0.93], [0.7], [0.0]]) * height
+    spacing = max(1.0, area.length / 10_000)
+    for ring in shapely.get_rings(shapely.get_parts(shapely.orient_polygons(area))):
+        points = shapely.get_coordinates(shapely.segmentize(ring, spacing))[:-1]
+        outward = unit((np.roll(points, -1, 0) - np.roll(points, 1, 0))[:, ::-1] * (1, -1))
+        plan = points + depth[..., None] * outward
+        grid = np.dstack([plan, np.broadcast_to(rise, plan.shape[:2])])
+        core = sheet(np.concatenate([grid, grid[:, :1]], axis=1), linear(0x4A8840))
+        x, y, z = core.vertices["position"].T
+        core.vertices["openness"] = 0.45 + 0.55 * z / height
+        parts.append(textured(core, np.column_stack([x + 0.6 * z, y - 0.7 * z]), Spray.THICKET))
+        count = min(ring.length * (8 + 10 * height), MOST_CARDS * ring.length / area.length)
+        parts.append(_leaves_on(core, round(count), rng))
+    return group(parts)
+
+
+def meadow(area: shapely.Geometry, paths: shapely.Geometry, detail: float) -> Mesh:
+    """Long grass along the verges, and tufts and daisies on the lawns."""
+    rng, lawn = np.random.default_rng(0), area - paths.buffer(0.22, quad_segs=2)
+    if lawn.area < 1:
+        return group([])
+    edge = lawn.boundary
+    shares = rng.uniform(size=round(detail * min(5 * edge.length, MOST_CARDS / 2)))
+    verge = shapely.get_coordinates(shapely.line_interpolate_point(edge, shares, normalized=True))
+    patches = NavMesh(lawn).sample(rng, round(detail * min(lawn.area / 5, MOST_CARDS / 12)) + 1)
+    strewn = patches.repeat(6, axis=0) + rng.normal(0, 0.35, (6 * len(patches), 2))
+    shapely.prepare(lawn)
+    strewn = strewn[shapely.contains_xy(lawn, *strewn.T)]
+    daisies, others = np.split(strewn, [len(strewn) // 4])
+    roots = raised(np.vstack([verge + rng.normal(0, 0.035, verge.shape), others]), 0.0)
+    heights, shades = rng.uniform(0.1, 0.24, len(roots)), rng.uniform(size=len(roots))
+    petals = np.where(
+        np.arange(len(daisies))[:, None] % 18 < 12, linear(0xFFFCF0), linear(0xFAD648)
+    )
+    blooms = cards(raised(daisies, 0.06), (0, 0, 1), 0.075, petals, Spray.BLOOMS, shades[0])
+    return group([tufts(roots, heights, between(GRASS, shades)), blooms])
+
+
+def surroundings(area: shapely.Geometry, wall_height: float) -> list[Mesh]:
+    rng, hull = np.random.default_rng(0), area.convex_hull
+    if wall_height > 6:  # none of it would show
+        return []
+    parts = []
+    for away, size in WOOD_RINGS:
+        ring = hull.buffer(away).exterior
+        spots = _along(ring, min(round(ring.length / (0.8 * size)), MOST_CARDS // 8))
+        spots += rng.normal(0, 0.09 * away, spots.shape)
+        sizes = size * rng.uniform(0.7, 1.15, len(spots))
+        facing = unit(raised(unit(hull.centroid.coords[0] - spots), 1.3))
+        colours = between(WOODS, rng.uniform(0.1, 0.9, len(spots)))
+        parts.append(cards(raised(spots, 0.62 * sizes), facing, sizes, colours, Spray.FAR_TREE))
+    return [*parts, _hills(hull)]
+
+
+def _hills(hull: shapely.Geometry) -> Mesh:
+    middle, angle = np.array(hull.centroid.coords[0]), np.linspace(0, 2 * np.pi, 61)
+    start = np.linalg.norm(shapely.get_coordinates(hull) - middle, axis=1).max()
+    rows = []
+    for k, (away, height) in enumerate(((640, 85), (470, 38), (340, 36), (230, 12), (150, -1))):
+        swell = 1 + 0.3 * np.sin(3 * angle + 2 * k) + 0.2 * np.sin(7 * angle + 5 * k)
+        ring = middle + (start + away) * np.column_stack([np.cos(angle), np.sin(angle)])
+        rows.append(raised(ring, height * swell))
+    return sheet(np.array(rows), linear(0x6C9858))
+
+
+def _along(ring: shapely.Geometry, count: int) -> Floats:
+    shares = np.arange(count) / count
+    return shapely.get_coordinates(shapely.line_interpolate_point(ring, shares, normalized=True))
+
+
+def _leaves_on(core: Mesh, count: int, rng: np.random.Generator) -> Mesh:
+    corners = core.vertices[
+        core.triangles[np.linspace(0, len(core.triangles) - 1, count, dtype=int)]
+    ]
+    shares = rng.dirichlet((2, 2, 2), count)
+    at, outward = (np.einsum("nk,nkd->nd", shares, corners[it]) for it in ("position", "normal"))
+    light = 0.3 + 0.5 * outward[:, 2] + rng.normal(0, 0.12, count)
+    colours, roll = between(HEDGE, light), rng.normal(0, 0.5, count)
+    return cards(at + 0.06 * outward, unit(outward), 0.25, colours, Spray.LEAVES, roll)
