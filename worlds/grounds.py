@@ -3,17 +3,18 @@
 import math
 from pathlib import Path
 
+import numpy as np
 import shapely
 
 from crowd.inputs import as_area
 from worlds.errors import WorldError, located
 from worlds.geojson import read_geojson
+from worlds.kinds import FOREIGN, SCENES
 from worlds.personalities import beside
 from worlds.reading import read_text
 from worlds.world import Ground
 from worlds.world_file import GroundTable
 
-SCENES = (".obj", ".gltf", ".glb", ".stl", ".ply")
 FILES = (".wkt", ".geojson", *SCENES)
 
 
@@ -26,17 +27,18 @@ def read_ground(table: GroundTable, paths: shapely.Geometry, folder: Path) -> Gr
         raise WorldError('ground: give either "area", as WKT, or "file", naming a file.')
     file = beside(folder, table.file)
     with located(f"ground: {table.file}"):
-        if file.suffix.lower() in (".fbx", ".blend", ".dxf", ".dwg", ".shp", ".ifc"):
+        if file.suffix.lower() in (*FOREIGN, ".dxf", ".dwg", ".shp", ".ifc"):
             raise WorldError(
                 f"this kind of file is not read. Export it as one of {', '.join(FILES)}."
             )
         if file.suffix.lower() not in SCENES:
             text = read_text(file)
             return Ground(read_geojson(text) if text.lstrip()[:1] == "{" else as_area(text), *looks)
-        from crowd.baking import Walker, bake  # scipy is slow to import, and seldom needed
-        from worlds.scenes import read_scene
+    from crowd.baking import Walker, bake, facing_up  # scipy is slow to import, and seldom needed
+    from worlds.scenes import read_scene, reading
 
-        scene = read_scene(file, table.up, table.scale)
+    with reading(f"ground: {table.file}"):
+        scene = np.ascontiguousarray(facing_up(read_scene(file, table.up, table.scale)))
         walker = Walker(math.radians(table.slope), table.step, table.head_room)
         area, relief, left_out = bake(scene, walker, table.floor)
         notes = tuple(

@@ -1,113 +1,116 @@
-"""Reads the triangles of a 3D scene, with z up and in metres."""
+"""Opens 3D files, whatever their kind. Scenes come out with z up."""
 
-import json
 import logging
-import re
-import struct
+import os
 import tempfile
 import warnings
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any
-from urllib.parse import unquote
 
 import numpy as np
 
 from crowd.arrays import Floats
-from crowd.baking import facing_up
 from crowd.inputs import MAX_COORDINATE
-from worlds.errors import WorldError
+from npc.body.imported.bvh import read_bvh
+from npc.body.imported.files import Folder
+from npc.body.imported.gltf import Document
+from npc.body.imported.gltf_animations import read_gltf_performance
+from npc.body.imported.gltf_meshes import read_gltf_model
+from npc.body.imported.limits import MAX_BYTES, MAX_TRIANGLES, ModelError, at_most, damaged
+from npc.body.imported.model import VERTEX, Z_UP_FROM, Model, Paint, Piece, positions
+from npc.body.imported.obj import read_obj
+from npc.body.imported.rig import Performance
+from worlds.errors import WorldError, located
+from worlds.kinds import CLIPS, FOREIGN, GLTF, MODELS, THROUGH_BLENDER
 from worlds.reading import read_bytes
 
-USUAL_UP = {".obj": "y", ".gltf": "y", ".glb": "y", ".stl": "z", ".ply": "z"}
-MAX_BYTES, MAX_TRIANGLES = 300_000_000, 2_000_000
+
+@contextmanager
+def reading(place: str) -> Iterator[None]:
+    """`located`, for the complaints of the readers too."""
+    with located(place), np.errstate(all="ignore"):  # they look for NaN themselves
+        try:
+            yield
+        except ModelError as cause:
+            raise WorldError(str(cause)) from None
+
+
+def open_gltf(path: Path, what: str) -> Document:
+    return Document(_content(path, what, GLTF), Folder(path.parent))
+
+
+def read_performance(path: Path) -> Performance:
+    content = _content(path, "clip", CLIPS)
+    if path.suffix.lower() == ".bvh":
+        return read_bvh(content, path.stem)
+    return read_gltf_performance(Document(content, Folder(path.parent)))
+
+
+def read_model(path: Path, up: str | None, scale: float, pictures: bool = True) -> Model:
+    suffix, content = path.suffix.lower(), _content(path, "model", MODELS)
+    if suffix in GLTF:
+        model = read_gltf_model(Document(content, Folder(path.parent)), pictures)
+    elif suffix == ".obj":
+        model = read_obj(content, Folder(path.parent), pictures)
+    else:
+        model, up = _read_with_vtk(content, suffix), up or "z"
+    if not (np.abs(positions(model.pieces)) * scale <= MAX_COORDINATE).all():
+        raise damaged("a corner is NaN, infinite or beyond 1e9")
+    matrix = np.column_stack([scale * Z_UP_FROM[up or "y"], np.zeros(3)])
+    return model._replace(pieces=tuple(piece.moved(matrix) for piece in model.pieces))
 
 
 def read_scene(path: Path, up: str | None, scale: float) -> Floats:
-    """(n, 3, 3)."""
-    suffix, content = path.suffix.lower(), read_bytes(path, MAX_BYTES)
-    # VTK reads a clean copy under a plain name, with only the files that belong to it.
-    with tempfile.TemporaryDirectory() as folder:
-        copy = Path(folder, f"scene{suffix}")
-        if suffix in (".gltf", ".glb"):
-            _copy_buffers(content, path.parent, copy.parent)
-        copy.write_bytes(_geometry_of_obj(content) if suffix == ".obj" else content)
-        triangles = _triangles(copy)
-    if not (np.abs(triangles) * scale <= MAX_COORDINATE).all():
-        raise WorldError("a corner is NaN, infinite or beyond 1e9. Export the scene again.")
-    if (up or USUAL_UP[suffix]) == "y":
-        triangles = triangles[..., [0, 2, 1]] * (1, -1, 1)
-    return np.ascontiguousarray(facing_up(scale * triangles))
+    """(n, 3, 3): bare triangles."""
+    return read_model(path, up, scale, pictures=False).corners()
 
 
-def _triangles(file: Path) -> Floats:
-    parts = []
-    for mesh in _surfaces(file):
-        corners = np.asarray(mesh.GetPolys().GetConnectivityArray())
-        if len(corners) and not 0 <= corners.min() <= corners.max() < mesh.n_points:
-            raise WorldError("a face names a corner that is not there. Export the scene again.")
-        if len(faces := (surface := mesh.triangulate()).regular_faces):
-            parts.append(np.array(surface.points, float)[faces])
-    if (count := sum(map(len, parts))) > MAX_TRIANGLES:
-        raise WorldError(
-            f"{count:,} triangles are over the limit of {MAX_TRIANGLES:,}. Simplify it."
-        )
-    if not count:
-        raise WorldError("no triangles can be read from it. Export it again, without compression.")
-    return np.concatenate(parts)
+def _content(path: Path, what: str, suffixes: Collection[str]) -> bytes:
+    if path.suffix.lower() in FOREIGN:
+        raise ModelError(f"{path.suffix[1:].upper()} files are not read. {THROUGH_BLENDER}")
+    if path.suffix.lower() not in suffixes:
+        raise ModelError(f"a {what} must be one of {', '.join(suffixes)}.")
+    size = 0
+    with suppress(OSError, ValueError):  # `read_bytes` explains those
+        size = os.stat(path).st_size  # noqa: PTH116
+    mend = "Simplify it, or shrink its pictures."
+    at_most(-(-size // 10**6), MAX_BYTES // 10**6, "MB", mend)
+    content = read_bytes(path, MAX_BYTES)
+    if content.startswith((b"Kaydara FBX", b"; FBX")):
+        raise ModelError(f"this is an FBX file under another name. {THROUGH_BLENDER}")
+    if content.startswith(b"version https://git-lfs"):
+        raise ModelError('this is only a pointer to the file. Fetch that with "git lfs pull".')
+    return content
 
 
-def _surfaces(file: Path) -> list[Any]:
+def _read_with_vtk(content: bytes, suffix: str) -> Model:
+    """STL or PLY, without colours."""
     import pyvista  # slow to import, and seldom needed
 
+    none = ModelError("no triangles can be read from it. Export it again.")
     logging.disable(logging.ERROR)  # VTK's complaints are jargon, and ours follows
     try:
-        with pyvista.vtk_verbosity("off"), warnings.catch_warnings(action="ignore"):
-            found: Any = pyvista.read(file)
+        with (
+            tempfile.TemporaryDirectory() as folder,
+            pyvista.vtk_verbosity("off"),
+            warnings.catch_warnings(action="ignore"),
+        ):
+            copy = Path(folder, f"scene{suffix}")  # VTK cannot open every name
+            copy.write_bytes(content)
+            mesh = pyvista.PolyData(pyvista.read(copy))
     except Exception:  # each reader fails in its own way
-        return []
+        raise none from None
     finally:
         logging.disable(logging.NOTSET)
-    many = isinstance(found, pyvista.MultiBlock)
-    meshes = found.recursive_iterator(skip_none=True) if many else [found]
-    return [mesh for mesh in meshes if isinstance(mesh, pyvista.PolyData) and mesh.n_cells]
-
-
-def _geometry_of_obj(content: bytes) -> bytes:
-    """Corners and faces alone: VTK takes a mark or a decimal comma for something else."""
-    wide = content[:2] in (b"\xff\xfe", b"\xfe\xff")
-    text = content.decode("utf-16" if wide else "utf-8-sig", "replace").replace("\r", "\n")
-    lines = re.findall(
-        r"^[ \t]*([vf])[ \t]+([^#\n]*)", re.sub(r"\\\n+", " ", text), re.MULTILINE | re.IGNORECASE
-    )
-    return "".join(
-        f"v {' '.join(re.sub(r'(?<=[0-9]),(?=[0-9])', '.', rest).split()[:3])}\n"
-        if kind in "vV"
-        else f"f {re.sub(r'/[-0-9/]*', '', rest)}\n"
-        for kind, rest in lines
-    ).encode()
-
-
-def _copy_buffers(content: bytes, source: Path, target: Path) -> None:
-    try:
-        if content.startswith(b"glTF"):
-            content = content[20 : 20 + struct.unpack_from("<I", content, 12)[0]]
-        uris = [
-            str(buffer["uri"])
-            for buffer in json.loads(content).get("buffers", ())
-            if "uri" in buffer
-        ]
-    except (ValueError, AttributeError, TypeError, struct.error, RecursionError):
-        raise WorldError("this is not glTF, or it is cut short. Export it again.") from None
-    for uri in (uri for uri in uris if not uri.startswith("data:")):
-        name = unquote(uri)
-        if re.search(r"^[/\\]|:|\.\.|\x00", name):
-            raise WorldError(
-                f'it needs "{uri[:80]}", outside its own folder. Export it as one .glb.'
-            )
-        try:
-            buffer = read_bytes(source / name, MAX_BYTES)
-        except WorldError as cause:
-            raise WorldError(f'it needs "{name[:80]}": {cause}') from None
-        for copy in {target / name, target / uri}:
-            copy.parent.mkdir(parents=True, exist_ok=True)
-            copy.write_bytes(buffer)
+    corners = np.asarray(mesh.GetPolys().GetConnectivityArray())
+    if not len(corners):
+        raise none
+    if not 0 <= corners.min() <= corners.max() < mesh.n_points:
+        raise damaged("a face names a corner that is not there")
+    if not len(triangles := np.array((mesh := mesh.triangulate()).regular_faces)):
+        raise none
+    at_most(len(triangles), MAX_TRIANGLES, "triangles")
+    vertices = np.zeros(mesh.n_points, VERTEX)
+    vertices["position"], vertices["colour"] = mesh.points, (0.6, 0.6, 0.6, 1.0)
+    return Model((Piece(vertices, triangles, Paint()),), painted=False)

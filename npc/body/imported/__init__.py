@@ -1,0 +1,1 @@
+"""Characters, clips and models that were made elsewhere: readers, and retargeting."""

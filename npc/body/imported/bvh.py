@@ -1,0 +1,147 @@
+"""Reads motion capture in Biovision's BVH format."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+import numpy as np
+from scipy.spatial.transform import Rotation
+
+from npc.arrays import Floats
+from npc.body.imported.files import as_text, numbers
+from npc.body.imported.limits import (
+    MAX_BONES,
+    MAX_FRAMES,
+    MAX_NESTING,
+    ModelError,
+    at_most,
+    damaged,
+)
+from npc.body.imported.rig import Animation, Performance, Rig
+
+CHANNELS = [axis + kind for kind in ("position", "rotation") for axis in "xyz"]
+
+
+@dataclass
+class _Joint:
+    name: str
+    parent: int
+    is_end: bool = False
+    offset: list[float] = field(default_factory=lambda: [0.0] * 3)
+    columns: dict[str, int] = field(default_factory=dict)
+    """Of each channel, in the order written."""
+
+
+def read_bvh(content: bytes, name: str) -> Performance:
+    text = as_text(content)
+    if not re.search(r"^\s*HIERARCHY\b", text[:4096], re.IGNORECASE | re.MULTILINE):
+        raise ModelError("this is not BVH, which begins with the word HIERARCHY. Export it again.")
+    motion = re.search(
+        r"^[^\S\n]*MOTION\s+Frames\s*:\s*(\S+)\s+Frame\s+Time\s*:\s*(\S+)",
+        text,
+        re.IGNORECASE | re.MULTILINE,
+    )
+    if not motion:
+        raise ModelError(
+            'it is cut short, or lacks the lines "MOTION", "Frames:" and "Frame Time:". '
+            "Copy or export it again."
+        )
+    joints = _hierarchy(text[: motion.start()])
+    line = text.count("\n", 0, motion.end()) + 1
+    [count], [interval] = numbers([motion[1]], line - 1), numbers([motion[2]], line)
+    if not 1e-4 <= interval <= 10:
+        raise ModelError(f"line {line}: the frame time must be in seconds, such as 0.0333.")
+    width = sum(len(joint.columns) for joint in joints)
+    frames = _frames(text[motion.end() :], line, count, width)
+
+    def local(node: int, times: Floats) -> Floats:
+        at = (times / interval).clip(0, len(frames) - 1)
+        before, share = at.astype(int), (at % 1)[:, None, None]
+        a, b = (_local(joints[node], frames[k]) for k in (before, np.ceil(at).astype(int)))
+        return a + share * (b - a)  # angles would not do: they wrap round between frames
+
+    return Performance(_rig(joints), (Animation(name, (len(frames) - 1) * interval, local),), True)
+
+
+def _statements(text: str) -> Iterator[tuple[int, str, list[str]]]:
+    for number, line in enumerate(text.split("\n"), 1):
+        for statement in re.split(r"([{}])", line):
+            if words := statement.split():
+                yield number, words[0].upper(), words[1:]
+
+
+def _hierarchy(text: str) -> list[_Joint]:
+    joints: list[_Joint] = []
+    within, columns = [-1], 0
+    for line, keyword, words in _statements(text):
+        if keyword in ("ROOT", "JOINT", "END"):
+            name = " ".join(words) if keyword != "END" else f"end {len(joints)}"
+            joints.append(_Joint(name, within[-1], keyword == "END"))
+            at_most(len(joints), MAX_BONES, "bones")
+        elif keyword == "HIERARCHY" or keyword.startswith(("#", "//")):
+            continue
+        elif keyword == "{" and len(joints) - 1 not in within:
+            within.append(len(joints) - 1)
+            at_most(len(within) - 1, MAX_NESTING, "levels of joints")
+        elif keyword == "}" and len(within) > 1:
+            within.pop()
+        elif keyword == "OFFSET" and len(within) > 1 and len(words) == 3:
+            joints[within[-1]].offset = numbers(words, line)
+        elif keyword == "CHANNELS" and len(within) > 1 and not joints[within[-1]].columns:
+            named = [word.lower() for word in words[1:]]
+            if words[:1] != [str(len({*named} & {*CHANNELS}))] or words[0] != str(len(named)):
+                raise damaged(f"line {line}: expected a count, then channels such as Zrotation")
+            joints[within[-1]].columns = {name: columns + k for k, name in enumerate(named)}
+            columns += len(named)
+        else:
+            found = " ".join([keyword, *words])[:60]
+            raise damaged(f'line {line}: "{found}" does not belong there')
+    if len(within) > 1 or not columns:
+        raise damaged("its hierarchy lacks a closing brace, or has no channels")
+    return joints
+
+
+def _frames(text: str, first_line: int, count: float, width: int) -> Floats:
+    at_most(count, MAX_FRAMES, "frames", "Trim it.")
+    rows: list[Floats] = []
+    for line, written in enumerate(text.split("\n"), first_line):
+        if not (words := written.split()):
+            continue
+        if len(words) != width:
+            raise ModelError(
+                f"line {line} has {len(words):,} numbers for {width:,} channels. "
+                "If the file is cut short, copy or export it again."
+            )
+        rows.append(np.array(numbers(words, line)))
+        if not (np.abs(rows[-1]) < 1e9).all():
+            raise damaged(f"line {line}: a number is NaN, infinite or beyond 1e9")
+        at_most(len(rows), MAX_FRAMES, "frames", "Trim it.")
+    if not rows or len(rows) < count - 1:  # some exporters count one too many
+        raise ModelError(
+            f"it is cut short, at {len(rows):,} of {count:,.0f} frames. Copy or export it again."
+        )
+    return np.array(rows)
+
+
+def _local(joint: _Joint, frames: Floats) -> Floats:
+    matrices = np.tile(np.eye(4), (len(frames), 1, 1))
+    matrices[:, :3, 3] = joint.offset
+    for channel, column in joint.columns.items():
+        axis, values = CHANNELS.index(channel), frames[:, column]
+        if axis < 3:
+            matrices[:, axis, 3] = values
+        else:
+            turns = Rotation.from_rotvec(np.outer(values, np.eye(3)[axis - 3]), degrees=True)
+            matrices[:, :3, :3] = matrices[:, :3, :3] @ turns.as_matrix()
+    return matrices
+
+
+def _rig(joints: list[_Joint]) -> Rig:
+    rest = np.tile(np.eye(4), (len(joints) + 1, 1, 1))
+    for node, joint in enumerate(joints):
+        rest[node, :3, 3] = rest[joint.parent, :3, 3] + joint.offset
+    if not (np.abs(rest) < 1e9).all():
+        raise damaged("an offset is NaN, infinite or beyond 1e9")
+    moving = np.array([not joint.is_end for joint in joints])
+    names, parents = tuple(it.name for it in joints), np.array([it.parent for it in joints])
+    return Rig(names, parents, rest[:-1], tuple(np.flatnonzero(moving).tolist()), moving)

@@ -1,0 +1,63 @@
+"""Finds the morph targets that smile, raise the brows, open the mouth and blink."""
+
+import re
+from collections import defaultdict
+from typing import NamedTuple
+
+from npc.body.imported.gltf_schema import Gltf, Mesh
+from npc.body.imported.vrm import presets
+
+
+class Expression(NamedTuple):
+    presets: tuple[str, ...]
+    """VRM's names for it, best first."""
+    patterns: tuple[str, ...]
+    """For the names of targets, best first. `@` is either side, and takes one target for each."""
+    strength: float
+    """Targets are modelled at the most that a face can do."""
+
+
+EXPRESSIONS = {
+    "smile": Expression(("fun", "relaxed"), ("smile@$", "@smile", "smile"), 0.6),
+    "brows": Expression((), ("browouterup@$", "brows?up@$", "@brows?up", "brow.*up"), 0.6),
+    "mouth": Expression(("a", "aa"), ("jawopen", "mouthopen", "(viseme|vrcv|mth|^)aa?$"), 0.45),
+    "blink": Expression(
+        ("blink",), ("(blink|eyes?closed?)@$", "@eyeclose", "blink", "eyes?close"), 1.0
+    ),
+}
+"""VRM's "joy" and "happy" are passed over, because they shut the eyes."""
+
+
+def expression_targets(file: Gltf) -> dict[str, dict[int, dict[int, float]]]:
+    """For each expression and mesh, the weights of its targets."""
+    found: dict[str, dict[int, dict[int, float]]] = {}
+    binds = list(presets(file))
+    for name, expression in EXPRESSIONS.items():
+        meshes = found[name] = defaultdict(dict)
+        preset = next(
+            (it for it in expression.presets if any(it == bind[0] for bind in binds)), None
+        )
+        for _, mesh, target, weight in (bind for bind in binds if bind[0] == preset):
+            meshes[mesh][target] = weight * expression.strength
+        for index, written in enumerate(() if preset else file.meshes):
+            meshes[index] = dict.fromkeys(_named(written, expression), expression.strength)
+    return found
+
+
+def _named(mesh: Mesh, expression: Expression) -> list[int]:
+    extras = (it.extras for it in (mesh, *mesh.primitives[:1]) if isinstance(it.extras, dict))
+    written = next((it["targetNames"] for it in extras if "targetNames" in it), None)
+    names = (
+        [re.sub("[^a-z]", "", str(it).lower()) for it in written]
+        if isinstance(written, list)
+        else []
+    )
+
+    def first(pattern: str) -> int:
+        return next((k for k, name in enumerate(names) if re.search(pattern, name)), -1)
+
+    for pattern in expression.patterns:
+        sides = {first(pattern.replace("@", side)) for side in ("(left|l)", "(right|r)")}
+        if -1 not in sides:
+            return sorted(sides)
+    return []

@@ -1,0 +1,144 @@
+"""The tree of nodes in a glTF file, and the skeleton among them."""
+
+from collections.abc import Mapping
+
+import numpy as np
+from scipy.spatial.transform import Rotation
+
+from npc.arrays import Floats, Ints
+from npc.body.imported.gltf import Document, item
+from npc.body.imported.gltf_schema import Node, Primitive
+from npc.body.imported.limits import MAX_BONES, MAX_NESTING, MAX_NODES, at_most, damaged
+from npc.body.imported.rig import Rig
+from npc.body.imported.vrm import declared_bones
+
+
+class Tree:
+    def __init__(self, document: Document) -> None:
+        file, self._nodes = document.file, document.file.nodes
+        at_most(len(file.nodes), MAX_NODES, "nodes", "Join its objects.")
+        self.names = tuple(node.name or f"node {k}" for k, node in enumerate(file.nodes))
+        self.parents = np.full(len(file.nodes), -1)
+        for parent, node in enumerate(file.nodes):
+            for child in node.children:
+                if item(self.parents.data, child, "node") >= 0:
+                    raise damaged(f"node {child} has two parents")
+                self.parents[child] = parent
+        roots = np.flatnonzero(self.parents < 0).tolist()
+        self.order = self._under(roots)
+        if len(self.order) < len(file.nodes):
+            raise damaged("a node is its own ancestor")
+        scene = item(file.scenes, max(file.scene, 0), "scene").nodes if file.scenes else roots
+        self.shown = list(dict.fromkeys(self._under(list(dict.fromkeys(scene)))))
+        self.local = _local_matrices(file.nodes)
+
+    def placed(self, fixed: Mapping[int, Floats], space: Floats | None = None) -> Floats:
+        """(node, 4, 4): where each lies, if the `fixed` ones lie there and carry their children."""
+        matrices = np.empty((len(self.local) + 1, 4, 4))
+        matrices[-1] = np.eye(4) if space is None else space
+        for node in self.order:
+            carried = matrices[self.parents[node]] @ self.local[node]
+            matrices[node] = fixed.get(node, carried)
+        if not (np.abs(matrices) < 1e15).all():
+            raise damaged("a node is scaled or moved beyond all bounds")
+        return matrices[:-1]
+
+    def _under(self, level: list[int]) -> list[int]:
+        """Parents first."""
+        found, depth = [], 0
+        while level:
+            found += level
+            at_most(depth := depth + 1, MAX_NESTING, "levels of nodes", "Flatten its hierarchy.")
+            level = [child for k in level for child in item(self._nodes, k, "node").children]
+        return found
+
+
+def compose(translations: Floats, quaternions: Floats, scales: Floats) -> Floats:
+    """(n, 4, 4). Quaternions have w last."""
+    blank = np.linalg.norm(quaternions, axis=1, keepdims=True) < 1e-9
+    turns = Rotation.from_quat(np.where(blank, (0, 0, 0, 1), quaternions)).as_matrix()
+    matrices = np.tile(np.eye(4), (len(turns), 1, 1))
+    matrices[:, :3, :3], matrices[:, :3, 3] = turns * scales[:, None], translations
+    return matrices
+
+
+def _local_matrices(nodes: list[Node]) -> Floats:
+    if not nodes:
+        return np.zeros((0, 4, 4))
+    parts = zip(*((node.translation, node.rotation, node.scale) for node in nodes), strict=True)
+    matrices = compose(*map(np.array, parts))
+    for matrix, node in zip(matrices, nodes, strict=True):
+        if node.matrix:
+            matrix[:3] = np.reshape(node.matrix, (4, 4)).T[:3]
+    return matrices
+
+
+def read_skin(document: Document, index: int) -> tuple[Ints, Floats]:
+    """Its nodes, and for each the matrix from the mesh's space into the node's."""
+    skin = item(document.file.skins, index, "skin")
+    for node in skin.joints:
+        item(document.file.nodes, node, "node")
+    inverses = np.tile(np.eye(4), (len(skin.joints), 1, 1))
+    if skin.inverse_bind_matrices >= 0:
+        stored = document.floats(skin.inverse_bind_matrices, 16).reshape(-1, 4, 4)
+        if len(stored) < len(inverses):
+            raise damaged(f"skin {index} has more joints than matrices")
+        inverses[:, :3] = stored.mT[: len(inverses), :3]
+    return np.array(skin.joints), inverses
+
+
+def read_weights(document: Document, primitive: Primitive, joints: int) -> tuple[Ints, Floats]:
+    """For each vertex, places in its skin's list of so many joints, and the share of each."""
+    named = primitive.attributes
+    count = item(document.file.accessors, named.get("POSITION", -1), "accessor").count
+    sets = [
+        k for k in range(2) if min(named.get(f"JOINTS_{k}", -1), named.get(f"WEIGHTS_{k}", -1)) >= 0
+    ]
+    if not sets:
+        return np.zeros((0, 4), np.int64), np.zeros((0, 4))
+    places = np.hstack([document.indices(named[f"JOINTS_{k}"], 4, count) for k in sets])
+    weights = np.hstack([document.floats(named[f"WEIGHTS_{k}"], 4, count=count) for k in sets])
+    weights = weights.clip(0)
+    places[weights == 0] = 0
+    if (places >= joints).any():
+        raise damaged("a vertex follows a joint that is not there")
+    weights[weights.sum(axis=1) == 0, 0] = 1.0
+    return places, weights / weights.sum(axis=1, keepdims=True)
+
+
+def read_rig(document: Document, tree: Tree) -> Rig:
+    file, declared = document.file, declared_bones(document.file)
+    bones = {node for skin in file.skins for node in skin.joints} or set(tree.shown)
+    bones |= set(declared.values())
+    at_most(len(bones), MAX_BONES, "bones", "Export only those that deform the mesh.")
+    for node in bones:
+        item(file.nodes, node, "node")
+    deforming, widest = np.zeros(len(file.nodes), bool), {}
+    for node in (file.nodes[k] for k in tree.shown):
+        if node.skin >= 0 and node.mesh >= 0:
+            (joints, inverses), bound = read_skin(document, node.skin), {}
+            for primitive in item(file.meshes, node.mesh, "mesh").primitives:
+                places, weights = read_weights(document, primitive, len(joints))
+                bound |= {int(joints[k]): inverses[k] for k in np.unique(places[weights > 0])}
+            deforming[list(bound)] = True
+            widest = max(widest, bound, key=len)
+    if not deforming.any():
+        deforming[list(bones)] = True
+    rest = _bind_pose(tree, widest)
+    return Rig(tree.names, tree.parents, rest, tuple(sorted(bones)), deforming, declared)
+
+
+def _bind_pose(tree: Tree, inverses: dict[int, Floats]) -> Floats:
+    """Nodes are often saved in mid-stride, while the pose that the mesh was made in is plain."""
+    saved = tree.placed({})
+    skinning = np.array([saved[node] @ inverse for node, inverse in inverses.items()])
+    if (
+        not inverses
+        or np.ptp(skinning[:, :3, :3], axis=0).max() < 1e-3 * np.abs(skinning[0, :3, :3]).max()
+    ):
+        return saved
+    # The mesh's own space, at the size that the nodes give it.
+    sized = np.diag([*[np.cbrt(np.median(np.linalg.det(skinning)))] * 3, 1.0])
+    fixed = {node: sized @ np.linalg.pinv(inverse) for node, inverse in inverses.items()}
+    root = next(node for node in tree.order if node in fixed)
+    return tree.placed(fixed, fixed[root] @ np.linalg.pinv(saved[root]))

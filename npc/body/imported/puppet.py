@@ -1,0 +1,90 @@
+"""Carries poses of our skeleton over to a body of other proportions."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from npc.arrays import Floats, Floats32
+from npc.body.imported.humanoid import EYES, NAMES, carrier
+from npc.body.skeleton import ANKLE, BALL, BONES, INDEX, JOINTS, SIDES
+
+SLOT = {name: slot for slot, name in enumerate(NAMES)}
+OUR_SOLES = [
+    (side + bone, np.array([x, ANKLE[1], 0.0]) * flip)
+    for side, flip in SIDES.items()
+    for bone, x in (("Foot", ANKLE[0] - 0.04), ("Foot", BALL[0]))
+]
+"""The heel and the ball of each foot, and the bone that carries each."""
+
+
+@dataclass(frozen=True, eq=False)
+class Puppet:
+    """Each of its bones turns as ours does, and its joints follow from its own bones' lengths.
+
+    All that is linear in our matrices, so one product poses a whole crowd.
+    """
+
+    weights: Floats32
+    """From a row of each of our matrices to that row of theirs, then of their soles and ours."""
+    offset: Floats32
+    legs: float
+    """Their length, against ours."""
+    eyes: Floats | None
+    """(2, 3): the centres of its eyeballs, if they can turn."""
+    eye_reach: float
+
+    @classmethod
+    def of(
+        cls,
+        joints: Mapping[str, Floats],
+        turns: Mapping[str, Floats],
+        soles: list[tuple[str, Floats]],
+        legs: float,
+        eye_reach: float,
+    ) -> Self:
+        """`turns` take each bone from their rest pose to ours. Parents come first."""
+        ours = np.eye(4 * len(BONES)).reshape(-1, len(BONES), 4)
+        theirs = np.zeros((len(ours), len(NAMES), 4))
+        for name, joint in joints.items():
+            slot, parent = SLOT[name], carrier(name, joints)
+            theirs[:, slot, :3] = ours[:, INDEX.get(name, INDEX["Head"]), :3] @ turns[name]
+            place = (
+                theirs[:, SLOT[parent]] @ (*joint, 1)
+                if parent
+                else legs * ours[:, 0] @ (*JOINTS[0], 1)
+            )
+            theirs[:, slot, 3] = place - theirs[:, slot, :3] @ joint
+        probes = [theirs[:, SLOT[bone]] @ (*point, 1) for bone, point in soles]
+        probes += [ours[:, INDEX[bone]] @ (*point, 1) for bone, point in OUR_SOLES]
+        weights = np.column_stack([theirs.reshape(len(ours), -1), *probes]).astype(np.float32)
+        offset = (joints["Hips"] - legs * JOINTS[0]).astype(np.float32)
+        eyes = np.array([joints[it] for it in EYES]) if all(it in joints for it in EYES) else None
+        return cls(weights, offset, legs, eyes, eye_reach)
+
+    def pose(self, ours: Floats32, targets: Floats) -> Floats32:
+        """(n, bone, 3, 4) from the same for our skeleton. `targets` are what the eyes rest on."""
+        count, width = len(ours), 4 * len(NAMES)
+        rows = (ours.swapaxes(1, 2).reshape(3 * count, -1) @ self.weights).reshape(count, 3, -1)
+        matrices = rows[..., :width].reshape(count, 3, len(NAMES), 4).swapaxes(1, 2).copy()
+        # Legs and feet of other lengths would hover or sink, so the lowest sole is put where ours is.
+        heights, split = rows[:, 2, width:], -len(OUR_SOLES)
+        lowest, wanted = heights[:, :split].min(axis=1), heights[:, split:].min(axis=1)
+        matrices[:, :, 2, 3] += (self.legs * np.maximum(wanted, 0) - lowest)[:, None]
+        matrices[:, :, :2, 3] += self.offset[:2]
+        if self.eyes is not None:
+            matrices[:, -len(EYES) :] = self._aimed(matrices[:, SLOT["Head"]], self.eyes, targets)
+        return matrices
+
+    def _aimed(self, heads: Floats32, eyes: Floats, targets: Floats) -> Floats:
+        seen = np.einsum("nij,ni->nj", heads[:, :, :3], targets - heads[:, :, 3])
+        x, y, z = np.moveaxis(seen[:, None] - eyes, 2, 0)
+        yaw = np.arctan2(y, x).clip(-self.eye_reach, self.eye_reach)
+        pitch = np.arctan2(z, np.hypot(x, y)).clip(-0.7 * self.eye_reach, 0.7 * self.eye_reach)
+        cy, sy, cp, sp = np.cos(yaw), np.sin(yaw), np.cos(pitch), np.sin(pitch)
+        local = np.zeros((*yaw.shape, 4, 4))
+        turn = np.stack([cy * cp, -sy, -cy * sp, sy * cp, cy, -sy * sp, sp, 0 * sp, cp], axis=-1)
+        local[..., :3, :3] = turn = turn.reshape(*yaw.shape, 3, 3)
+        local[..., :3, 3], local[..., 3, 3] = eyes - np.einsum("neij,ej->nei", turn, eyes), 1.0
+        return heads[:, None] @ local
