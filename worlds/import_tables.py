@@ -18,7 +18,7 @@ class FileTable(Struct, frozen=True, forbid_unknown_fields=True):
 
 class RiggedTable(FileTable, frozen=True):
     name: Name | None = None
-    bones: dict[str, str] = {}  # noqa: RUF012 (msgspec copies it)
+    bones: dict[str, str] = {}
 
 
 class CharacterTable(RiggedTable, frozen=True):

@@ -17,6 +17,7 @@ from passerby.teaching.importing import read_one
 from worlds import WorldError
 from worlds.errors import located
 from worlds.grounds import FILES
+from worlds.kinds import CLIPS, FOREIGN, MODELS
 from worlds.personalities import SHIPPED, Personalities
 from worlds.reading import read_text
 from worlds.repertoire import (
@@ -36,6 +37,10 @@ SOUNDS = (".wav", ".flac", ".mp3", ".ogg")
 def describe(file: str, picture: Path | None = None) -> str:
     """Only a world or its ground has a `picture`."""
     path = Path(file)
+    if path.suffix.lower() in (*MODELS, *CLIPS, *FOREIGN) and not picture:
+        from passerby.cli.check_imports import describe_import  # scipy is slow to import
+
+        return describe_import(file)
     if path.suffix.lower() in FILES:
         return describe_ground(file, picture)
     if picture:
@@ -53,7 +58,8 @@ def describe(file: str, picture: Path | None = None) -> str:
         if path.suffix.lower() != ".toml":
             raise WorldError(
                 "expected a world or personality (.toml), gesture (.json, .xml), "
-                f"area ({', '.join(FILES)}) or sound ({', '.join(SOUNDS)})."
+                "character (.glb, .gltf, .vrm), clip (.bvh), "
+                f"area or model ({', '.join(FILES)}) or sound ({', '.join(SOUNDS)})."
             )
         kind = _kind(list(parse_toml(text)))
         if kind is RecognizerFile:

@@ -91,13 +91,9 @@ def _read(node: int, name: str) -> _Name:
     words = [it.lower() for it in re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+", bare)]
     side = next((SIDE_WORDS[it] for it in reversed(words) if it in SIDE_WORDS), "")
     core = [it for it in words if it not in SIDE_WORDS and it not in FILLERS]
-    if (
-        not side
-        and core
-        and (fused := re.fullmatch(r"(?:mixamorig)?(left|right|l|r)(.+)", core[-1]))
-    ):
-        if fused[2] in KNOWN:
-            side, core[-1] = SIDE_WORDS[fused[1]], fused[2]
+    fused = re.fullmatch(r"(?:mixamorig)?(left|right|l|r)(.+)", "".join(core[-1:]))
+    if fused and not side and fused[2] in KNOWN:
+        side, core[-1] = SIDE_WORDS[fused[1]], fused[2]
     tails = ("".join(core[start:]) for start in range(len(core)))
     return _Name(node, side, next((it for it in tails if it in KNOWN), ""), frozenset(words))
 

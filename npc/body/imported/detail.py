@@ -24,8 +24,9 @@ _UPPER = np.triu_indices(4)
 def levels_of_detail(
     pieces: Sequence[Piece], budgets: Sequence[int]
 ) -> Iterator[tuple[Piece, ...]]:
-    """For each budget, largest first, pieces with about that many triangles in all."""
+    """The pieces as they are, then with about as many triangles in all as each budget allows."""
     level, mesh = tuple(pieces), None
+    yield level
     for budget in budgets:
         if count_triangles(level) > 1.3 * budget:
             mesh = mesh or _Collapsing(pieces)

@@ -43,6 +43,9 @@ class Document:
             if not UNDERSTOOD.fullmatch(name):
                 unknown = f"it needs {name[:80]}, which is not read. Export it without that."
                 raise ModelError(REFUSED.get(name, unknown))
+        for index, buffer in enumerate(self.file.buffers):
+            if buffer.uri and not buffer.extensions:  # meshopt's fallback may be left behind
+                self.buffer(index)
 
     def floats(self, index: int, *widths: int, count: int | None = None) -> Floats:
         """An accessor's rows. Quantised ones are scaled back, if the file asks for that."""

@@ -5,7 +5,6 @@ import re
 from collections.abc import Collection, Mapping
 
 import numpy as np
-from scipy.spatial.transform import Rotation
 
 from npc.arrays import Floats, Ints
 from npc.body.imported.character import SKINNED, Character
@@ -14,7 +13,7 @@ from npc.body.imported.fitting import OURS, fit, leg_length
 from npc.body.imported.gltf import Document
 from npc.body.imported.gltf_meshes import Part, morph, read_parts
 from npc.body.imported.gltf_nodes import Tree, read_rig
-from npc.body.imported.humanoid import ARM, EYES, NAMES, Matches
+from npc.body.imported.humanoid import EYES, NAMES, Matches
 from npc.body.imported.limits import MAX_CHARACTER_TRIANGLES, ModelError
 from npc.body.imported.model import VERTEX, Piece, by_paint, positions, turned
 from npc.body.imported.proportions import arm_spread, eye_height, soles
@@ -22,7 +21,7 @@ from npc.body.imported.puppet import SLOT, Puppet
 from npc.body.imported.recognition import recognise
 from npc.body.imported.rig import Rig
 from npc.body.imported.vrm import eye_reach
-from npc.body.skeleton import FORWARD, SIDES
+from npc.body.skeleton import SIDES
 from npc.spelling import find_name, no_such
 
 HUMAN_HEIGHTS, USUAL_HEIGHT = (1.0, 2.1), 1.7
@@ -69,14 +68,11 @@ def read_character(
     kept = [part for name in _chosen(holding, held) for part in held[name]]
     pieces = [_skinned(document, part, standing, slots, targets) for part in body + kept]
     flesh = np.concatenate([piece.vertices for piece in pieces[: len(body)]])
-    for side, flip in SIDES.items():
-        outward = Rotation.from_rotvec(flip[1] * arm_spread(flesh, joints, side) * FORWARD)
-        for name in (it for it in turns if it.startswith(side) and _in_arm(it)):
-            turns[name] = outward.as_matrix() @ turns[name]
+    spread = max(arm_spread(flesh, joints, side) for side in SIDES)
     legs, reach = leg_length(joints) / leg_length(OURS), eye_reach(document.file) or EYE_REACH
     return Character(
         pieces=by_paint(pieces),
-        puppet=Puppet.of(joints, turns, soles(flesh, joints), legs, reach),
+        puppet=Puppet.of(joints, turns, soles(flesh, joints), legs, reach, spread),
         height=height,
         eye_height=eye_height(flesh, joints),
         modelled_height=modelled,
@@ -88,10 +84,6 @@ def read_character(
 
 def is_rigged(document: Document) -> bool:
     return any(node.skin >= 0 and node.mesh >= 0 for node in document.file.nodes)
-
-
-def _in_arm(name: str) -> bool:
-    return name.endswith((*ARM, "Proximal", "Intermediate", "Distal"))
 
 
 def _slots(rig: Rig, matches: Matches) -> Ints:

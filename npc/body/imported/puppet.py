@@ -8,7 +8,7 @@ import numpy as np
 
 from npc.arrays import Floats, Floats32
 from npc.body.imported.humanoid import EYES, NAMES, carrier
-from npc.body.skeleton import ANKLE, BALL, BONES, INDEX, JOINTS, SIDES
+from npc.body.skeleton import ALONG_ARM, ANKLE, BALL, BONES, INDEX, JOINTS, SIDES
 
 SLOT = {name: slot for slot, name in enumerate(NAMES)}
 OUR_SOLES = [
@@ -17,6 +17,12 @@ OUR_SOLES = [
     for bone, x in (("Foot", ANKLE[0] - 0.04), ("Foot", BALL[0]))
 ]
 """The heel and the ball of each foot, and the bone that carries each."""
+ARM_HALVES = [
+    (slice(INDEX[side + first], INDEX[side + last] + 1), (ALONG_ARM * flip).astype(np.float32))
+    for side, flip in SIDES.items()
+    for first, last in (("UpperArm", "UpperArm"), ("LowerArm", "LittleDistal"))
+]
+"""The bones of each, and the way that it points at rest."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,6 +40,8 @@ class Puppet:
     eyes: Floats | None
     """(2, 3): the centres of its eyeballs, if they can turn."""
     eye_reach: float
+    spread: float
+    """Radians by which its arms keep further from its hips and head than ours do."""
 
     @classmethod
     def of(
@@ -43,6 +51,7 @@ class Puppet:
         soles: list[tuple[str, Floats]],
         legs: float,
         eye_reach: float,
+        spread: float,
     ) -> Self:
         """`turns` take each bone from their rest pose to ours. Parents come first."""
         ours = np.eye(4 * len(BONES)).reshape(-1, len(BONES), 4)
@@ -61,14 +70,18 @@ class Puppet:
         weights = np.column_stack([theirs.reshape(len(ours), -1), *probes]).astype(np.float32)
         offset = (joints["Hips"] - legs * JOINTS[0]).astype(np.float32)
         eyes = np.array([joints[it] for it in EYES]) if all(it in joints for it in EYES) else None
-        return cls(weights, offset, legs, eyes, eye_reach)
+        return cls(weights, offset, legs, eyes, eye_reach, spread)
 
     def pose(self, ours: Floats32, targets: Floats) -> Floats32:
         """(n, bone, 3, 4) from the same for our skeleton. `targets` are what the eyes rest on."""
         count, width = len(ours), 4 * len(NAMES)
-        rows = (ours.swapaxes(1, 2).reshape(3 * count, -1) @ self.weights).reshape(count, 3, -1)
+        inputs, outputs = self.weights.shape
+        rows = ours.swapaxes(1, 2).copy()
+        if self.spread:
+            self._spread_arms(rows)
+        rows = (rows.reshape(-1, inputs) @ self.weights).reshape(count, 3, outputs)
         matrices = rows[..., :width].reshape(count, 3, len(NAMES), 4).swapaxes(1, 2).copy()
-        # Legs and feet of other lengths would hover or sink, so the lowest sole is put where ours is.
+        # Legs and feet of other lengths would hover or sink, so the lower sole follows ours.
         heights, split = rows[:, 2, width:], -len(OUR_SOLES)
         lowest, wanted = heights[:, :split].min(axis=1), heights[:, split:].min(axis=1)
         matrices[:, :, 2, 3] += (self.legs * np.maximum(wanted, 0) - lowest)[:, None]
@@ -76,6 +89,18 @@ class Puppet:
         if self.eyes is not None:
             matrices[:, -len(EYES) :] = self._aimed(matrices[:, SLOT["Head"]], self.eyes, targets)
         return matrices
+
+    def _spread_arms(self, rows: Floats32) -> None:
+        """Tilts each half of an arm outward, the more the nearer it is to upright or hanging."""
+        _, left, up = np.moveaxis(rows[:, :, INDEX["Chest"], :3], 2, 0)
+        for bones, along in ARM_HALVES:
+            drop = -np.sum(up * (rows[:, :, bones.start, :3] @ along), axis=1)
+            angle = (self.spread * np.sign(along[1]) * drop)[:, None]
+            cos, sin = np.cos(angle) - 1, np.sin(angle)
+            tilt = (cos * left + sin * up)[..., None] * left[:, None]
+            tilt += (cos * up - sin * left)[..., None] * up[:, None]
+            part = rows[:, :, bones]
+            part += (tilt @ part.reshape(len(rows), 3, 4 * part.shape[2])).reshape(part.shape)
 
     def _aimed(self, heads: Floats32, eyes: Floats, targets: Floats) -> Floats:
         seen = np.einsum("nij,ni->nj", heads[:, :, :3], targets - heads[:, :, 3])

@@ -16,7 +16,7 @@ class HumanBone(Entry):
 
 
 class Humanoid(Entry):
-    human_bones: list[HumanBone] | dict[str, HumanBone] = []
+    human_bones: tuple[HumanBone, ...] | dict[str, HumanBone] = ()
 
 
 class Bind(Entry):
@@ -28,13 +28,13 @@ class Bind(Entry):
 
 class Expression(Entry):
     preset_name: str = ""
-    binds: list[Bind] = []
-    morph_target_binds: list[Bind] = []
+    binds: tuple[Bind, ...] = ()
+    morph_target_binds: tuple[Bind, ...] = ()
 
 
 class Expressions(Entry):
-    blend_shape_groups: list[Expression] = []
-    preset: dict[str, Expression] = {}
+    blend_shape_groups: tuple[Expression, ...] = ()
+    preset: dict[str, Expression] = field(default_factory=dict)
 
 
 class Range(Entry):
