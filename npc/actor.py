@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from npc.animator import Animator
 from npc.contract import Bodies, Event, Intent, Surroundings, User
-from npc.face import Faces
+from npc.face import LETTER_SECONDS, Faces
 from npc.settings import AttentionSettings
 
 LOOK_AWAY_SECONDS = 1.5
@@ -56,11 +56,11 @@ class Actor:
         await self.wait(self._stage.animator.seconds_left(self.row))
 
     async def say(self, text: str) -> None:
-        stage, speaking = self._stage, 0.3 + 0.06 * len(text)
+        stage, speaking = self._stage, 0.3 + LETTER_SECONDS * len(text)
         stage.events.append(
             Event(stage.time, "said", self.user, stage.names[self.row], {"text": text})
         )
-        stage.faces.speaks_until[self.row] = stage.time + speaking
+        stage.faces.speak(self.row, text, stage.time)
         self.caption = text
         await self.wait(speaking + 1.0)
         self.caption = None

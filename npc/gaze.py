@@ -1,50 +1,111 @@
-"""Where each NPC looks. The eyes lead and the head follows, both within human limits."""
+"""Where each NPC looks. The eyes lead, the head follows, and then the chest, all within limits."""
 
 import math
 
 import numpy as np
 from numba import njit
 
-from npc.animator import wrap
 from npc.arrays import Floats, Ints
+from npc.body.pose import Postures
 from npc.contract import Bodies
+from npc.footwork import wrap
 from npc.noise import noise
 
-EYE_TIME, HEAD_TIME = 0.03, 0.2
-"""Seconds in which the eyes, and the head, cover most of a shift."""
+EYE_TIME, HEAD_TIME, CHEST_TIME = 0.025, 0.18, 0.35
+"""Seconds in which each covers most of a shift."""
 HEAD_SHARE = 0.85
 """How much of a shift the head takes on. The eyes hold the rest."""
-MAX_HEAD_YAW, MAX_HEAD_PITCH = math.radians(85), math.radians(35)
-MAX_GAZE_YAW = math.radians(120)
+MAX_EYE_YAW, MAX_EYE_PITCH = math.radians(38), math.radians(28)
+MAX_NECK_YAW, MAX_HEAD_PITCH = math.radians(68), math.radians(38)
+MAX_CHEST_YAW, CHEST_FROM = math.radians(28), math.radians(20)
 IDLE_FOCUS = 8.0
+NOBODY = -1
+SEEN_WITHIN, ASKED = 6.0, 1500
+"""Metres within which a passer-by draws a glance, and how many rows are searched for one."""
+MUTUAL_GAZE, AVERTED = 3.3, 0.45
+"""Seconds of eye contact that people like best (Binetti and others 2016), and of a glance away."""
 
 
 class Gaze:
-    def __init__(self, bodies: Bodies, seeds: Ints) -> None:
-        self._bodies, self._seeds = bodies, seeds
+    def __init__(self, bodies: Bodies, postures: Postures, seeds: Ints) -> None:
+        self._bodies, self._postures, self._seeds = bodies, postures, seeds
         self.targets = np.full((len(seeds), 3), np.nan)
-        """What each NPC looks at. With NaN it glances about."""
-        self.head_turns = np.zeros((len(seeds), 2))
-        """Radians to the left and up, from the body's heading."""
-        self.points = np.zeros((len(seeds), 3))
-        """Where the eyes rest just now."""
-        self._eye_turns = np.zeros((len(seeds), 2))
-        self.step(0.0, 0.0)
+        """What each NPC is told to look at. With NaN it glances about."""
+        self.is_told = np.zeros(len(seeds), np.bool_)
+        self._held = np.zeros(len(seeds))
+        """Seconds for which it has been."""
+        self._glances, self._watched = np.full((2, len(seeds)), NOBODY)
+        """The number of its present glance, and the row of whom that is at."""
+        self._wanted, self._eye_turns = np.zeros((len(seeds), 3)), np.zeros((len(seeds), 2))
 
     def step(self, time: float, dt: float) -> None:
-        bodies = self._bodies
-        _look(
-            bodies.positions,
-            bodies.headings,
-            bodies.eye_heights,
-            self._seeds,
-            self.targets,
-            self._eye_turns,
-            self.head_turns,
-            self.points,
-            time,
-            dt,
-        )
+        bodies, postures = self._bodies, self._postures
+        where = bodies.positions, bodies.headings, bodies.eye_heights
+        np.isfinite(self.targets[:, 0], out=self.is_told)
+        state = self._held, self._glances, self._watched
+        _choose(*where, self._seeds, self.targets, *state, self._wanted, time, dt)
+        _look(*where, self._wanted, self._eye_turns, postures.head_turns, postures.gaze_points, dt)
+
+
+@njit(cache=True)
+def _choose(
+    positions: Floats,
+    headings: Floats,
+    eye_heights: Floats,
+    seeds: Ints,
+    targets: Floats,
+    held: Floats,
+    glances: Ints,
+    watched: Ints,
+    wanted: Floats,
+    time: float,
+    dt: float,
+) -> None:
+    """Set the yaw, pitch and distance of what each wants to look at."""
+    for row in range(len(seeds)):
+        seed, told = seeds[row], not math.isnan(targets[row, 0])
+        held[row] = held[row] + dt if told else 0.0
+        x, y, z = targets[row, 0], targets[row, 1], targets[row, 2]
+        if not told:
+            glance = int(time / (1.5 + 1.3 * noise(seed, 0)) + noise(seed, 1)) + 1
+            if glance != glances[row]:
+                glances[row], chance = glance, noise(seed + 1, glance)
+                watched[row] = _passer_by(positions, headings, row, chance)
+            other = watched[row]
+            if other == NOBODY:  # mostly at the way ahead, now and then to one side
+                wanted[row, 0] = 0.7 * (2 * noise(seed, 2 * glance) - 1) ** 3
+                wanted[row, 1], wanted[row, 2] = (
+                    0.04 - 0.16 * noise(seed, 2 * glance + 1),
+                    IDLE_FOCUS,
+                )
+                continue
+            x, y = positions[other, 0], positions[other, 1]
+            z = positions[other, 2] + eye_heights[other]
+        dx, dy = x - positions[row, 0], y - positions[row, 1]
+        dz, level = z - positions[row, 2] - eye_heights[row], math.sqrt(dx * dx + dy * dy)
+        yaw, pitch = wrap(math.atan2(dy, dx) - headings[row]), math.atan2(dz, level)
+        if not told and (abs(yaw) > 1.2 or level > 2 * SEEN_WITHIN):
+            watched[row] = NOBODY  # nobody stares after a stranger
+            continue
+        spell = MUTUAL_GAZE * (1 + 0.25 * noise(seed, 0)) + AVERTED
+        if held[row] % spell > spell - AVERTED:
+            yaw += math.copysign(0.2, noise(seed + 3, int(held[row] / spell)) - 0.5)
+            pitch -= 0.1
+        wanted[row, 0], wanted[row, 1], wanted[row, 2] = yaw, pitch, math.sqrt(level**2 + dz * dz)
+
+
+@njit(cache=True)
+def _passer_by(positions: Floats, headings: Floats, row: int, chance: float) -> int:
+    """Someone near and in front, for one glance in three."""
+    count, c, s = len(headings), math.cos(headings[row]), math.sin(headings[row])
+    other = int(3 * chance * count)
+    for _ in range(min(count, ASKED) if other < count else 0):
+        other = other + 1 if other + 1 < count else 0
+        dx, dy = positions[other, 0] - positions[row, 0], positions[other, 1] - positions[row, 1]
+        square = dx * dx + dy * dy
+        if 0.3 < square < SEEN_WITHIN**2 and c * dx + s * dy > 0.4 * math.sqrt(square):
+            return other
+    return NOBODY
 
 
 @njit(cache=True)
@@ -52,37 +113,36 @@ def _look(
     positions: Floats,
     headings: Floats,
     eye_heights: Floats,
-    seeds: Ints,
-    targets: Floats,
+    wanted: Floats,
     eye_turns: Floats,
     head_turns: Floats,
     points: Floats,
-    time: float,
     dt: float,
 ) -> None:
-    eye_step, head_step = 1.0 - math.exp(-dt / EYE_TIME), 1.0 - math.exp(-dt / HEAD_TIME)
-    for row in range(len(seeds)):
-        x, y, z = positions[row, 0], positions[row, 1], positions[row, 2] + eye_heights[row]
-        if math.isnan(targets[row, 0]):
-            yaw, pitch = _glance(seeds[row], time)
-            focus = IDLE_FOCUS
-        else:
-            dx, dy, dz = targets[row, 0] - x, targets[row, 1] - y, targets[row, 2] - z
-            yaw = min(max(wrap(math.atan2(dy, dx) - headings[row]), -MAX_GAZE_YAW), MAX_GAZE_YAW)
-            pitch = math.atan2(dz, math.hypot(dx, dy))
-            focus = math.sqrt(dx * dx + dy * dy + dz * dz)
-        for axis, wanted, limit in ((0, yaw, MAX_HEAD_YAW), (1, pitch, MAX_HEAD_PITCH)):
-            eye_turns[row, axis] += eye_step * (wanted - eye_turns[row, axis])
-            head = min(max(HEAD_SHARE * eye_turns[row, axis], -limit), limit)
-            head_turns[row, axis] += head_step * (head - head_turns[row, axis])
-        yaw, pitch = headings[row] + eye_turns[row, 0], eye_turns[row, 1]
-        points[row, 0] = x + focus * math.cos(pitch) * math.cos(yaw)
-        points[row, 1] = y + focus * math.cos(pitch) * math.sin(yaw)
-        points[row, 2] = z + focus * math.sin(pitch)
+    eyes, head = 1.0 - math.exp(-dt / EYE_TIME), 1.0 - math.exp(-dt / HEAD_TIME)
+    chest = 1.0 - math.exp(-dt / CHEST_TIME)
+    for row in range(len(headings)):
+        for axis, own, neck, base in (
+            (0, MAX_EYE_YAW, MAX_NECK_YAW, head_turns[row, 2]),
+            (1, MAX_EYE_PITCH, MAX_HEAD_PITCH, 0.0),
+        ):
+            turn = head_turns[row, axis]
+            eye_turns[row, axis] += eyes * (
+                _near(wanted[row, axis], turn, own) - eye_turns[row, axis]
+            )
+            # The head waits for the eyes, but then makes for where they are going.
+            goal = HEAD_SHARE * _near(wanted[row, axis], turn, 3 * abs(eye_turns[row, axis] - turn))
+            head_turns[row, axis] += head * (_near(goal, base, neck) - turn)
+        yaw = head_turns[row, 0]
+        twist = _near(0.5 * (yaw - _near(yaw, 0.0, CHEST_FROM)), 0.0, MAX_CHEST_YAW)
+        head_turns[row, 2] += chest * (twist + 1e-12 - head_turns[row, 2])
+        yaw, pitch, focus = headings[row] + eye_turns[row, 0], eye_turns[row, 1], wanted[row, 2]
+        level = focus * math.cos(pitch)
+        points[row, 0] = positions[row, 0] + level * math.cos(yaw)
+        points[row, 1] = positions[row, 1] + level * math.sin(yaw)
+        points[row, 2] = positions[row, 2] + eye_heights[row] + focus * math.sin(pitch)
 
 
 @njit(cache=True)
-def _glance(seed: int, time: float) -> tuple[float, float]:
-    """Mostly at the way ahead, now and then to one side, for two or three seconds each."""
-    glance = int(time / (1.8 + 1.4 * noise(seed, 0)) + noise(seed, 1)) + 1
-    return 0.8 * (2 * noise(seed, 2 * glance) - 1) ** 3, 0.04 - 0.14 * noise(seed, 2 * glance + 1)
+def _near(angle: float, to: float, within: float) -> float:
+    return min(max(angle, to - within), to + within)

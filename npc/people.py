@@ -10,7 +10,9 @@ from npc.actor import Stage
 from npc.animator import Animator
 from npc.arrays import Floats, Ints
 from npc.attention import Attention
-from npc.body.pose import Postures
+from npc.body.clips import Library
+from npc.body.looks import Looks, manners_of
+from npc.body.pose import at_rest
 from npc.body.skeleton import EYE_HEIGHT
 from npc.contract import Bodies, Event, Intent, Surroundings, User
 from npc.face import Faces
@@ -33,6 +35,7 @@ class People:
         names: Sequence[str],
         settings: AttentionSettings,
         surroundings: Surroundings,
+        clips: Library,
         rng: np.random.Generator,
     ) -> None:
         """There is a row for each of `names`, which change as people come. All start empty."""
@@ -43,8 +46,10 @@ class People:
         self.bodies = Bodies(
             np.full((count, 3), NOWHERE), np.zeros((count, 2)), *np.zeros((2, count))
         )
-        self.animator = Animator(self.bodies, self._scales, rng)
-        self._gaze, self._faces = Gaze(self.bodies, seeds), Faces(seeds)
+        self.postures = at_rest(count)
+        self.animator = Animator(self.bodies, self.postures, self._scales, clips, rng)
+        self._gaze = Gaze(self.bodies, self.postures, seeds)
+        self._faces = Faces(seeds, self.postures.faces, self._gaze.is_told)
         self.attention = Attention(settings, self._holds, self.bodies, surroundings)
         self._stage = Stage(settings, surroundings, names, self.bodies, self.animator, self._faces)
         self._responses = Responses(self._stage)
@@ -58,14 +63,16 @@ class People:
         personalities: Sequence[Personality],
         positions: Floats,
         headings: Floats,
-        scales: Floats,
+        looks: Looks,
     ) -> None:
         self._personalities.update(zip(rows, personalities, strict=True))
         bodies, usual = self.bodies, self._stage.settings.hold_to_engage
         holds = (own.hold_to_engage for own in personalities)
         self._holds[rows] = [usual if hold is None else hold for hold in holds]
         bodies.positions[rows], bodies.headings[rows] = positions, headings
-        self._scales[rows], bodies.eye_heights[rows] = scales, EYE_HEIGHT * scales
+        self._scales[rows], bodies.eye_heights[rows] = looks["scale"], EYE_HEIGHT * looks["scale"]
+        self.postures.manners[rows] = manners_of(looks)
+        self.animator.footwork.place(rows, positions, headings)
 
     def dismiss(self, row: int) -> None:
         """Someone who is not `involved`."""
@@ -140,20 +147,6 @@ class People:
 
     def captions(self) -> dict[int, str]:
         return {row: it.caption for row, it in self._responses.actors.items() if it.caption}
-
-    def postures(self) -> Postures:
-        """The live arrays, not copies."""
-        animator = self.animator
-        return Postures(
-            animator.cycles,
-            animator.walking,
-            animator.clips,
-            animator.clip_times,
-            animator.clip_weights,
-            self._gaze.head_turns,
-            self._gaze.points,
-            self._faces.values,
-        )
 
     def _stand(self, row: int, user: str, before: Intent | None) -> Intent:
         """Stay put, or back away from a user who has come too close."""

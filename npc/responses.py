@@ -22,7 +22,7 @@ class Responses:
         if self.actors.pop(row, None):
             self._coroutines.pop(row).close()
             self._stage.animator.stop(row)
-            self._stage.faces.speaks_until[row] = 0.0
+            self._stage.faces.speak(row, "", self._stage.time)
 
     def step(self) -> None:
         for row in sorted(self.actors):

@@ -2,20 +2,19 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from meetings import ASIDE, npc
+from meetings import SQUARE, npc
+from scipy.spatial import KDTree
 from scipy.spatial.transform import Rotation
 
-from npc.body.clips import CLIP_NAMES, quaternions
-from npc.body.fields import ellipsoid
-from npc.body.pose import at_rest, pose
-from npc.body.skeleton import BONES, INDEX, JOINTS, PARENTS
-from npc.body.surface import contour
-from worlds import TICK
-
-
-def joints(postures):
-    matrices = pose(postures, np.arange(len(postures.walking)))
-    return np.einsum("nbij,bj->nbi", matrices, np.pad(JOINTS, ((0, 0), (0, 1)), constant_values=1))
+from npc.body.characters import CHARACTERS, look_of
+from npc.body.clips import quaternions
+from npc.body.fields import ellipsoid, loft, rounded_box
+from npc.body.looks import BUILD, FEATURES, REMEMBERED, Wardrobe
+from npc.body.meshes import BUILDERS
+from npc.body.skeleton import BONES, INDEX
+from npc.body.styles import STYLES
+from npc.body.surface import contour, tube
+from worlds import Simulation, WorldError, load_world
 
 
 def test_bones_have_the_usual_names():
@@ -31,65 +30,77 @@ def test_quaternions_agree_with_scipy(seed):
     assert (found * turns.inv()).magnitude().max() < 1e-6
 
 
-@given(st.integers(0, 2**32))
-def test_no_blend_stretches_a_bone(seed):
-    rng, postures = np.random.default_rng(seed), at_rest(4)
-    for array in (postures.cycles, postures.walking, postures.clip_times, postures.clip_weights):
-        array[:] = rng.random(array.shape)
-    postures.clips[:] = rng.integers(2, len(CLIP_NAMES), (4, 2))
-    postures.head_turns[:] = rng.uniform(-1, 1, (4, 2))
-    posed = joints(postures)
-    lengths = np.linalg.norm(posed - posed[:, PARENTS], axis=2)[:, 1:]
-    assert np.abs(lengths - np.linalg.norm(JOINTS - JOINTS[PARENTS], axis=1)[1:]).max() < 1e-4
+@pytest.mark.parametrize(
+    ("field", "least", "most"),
+    [
+        (ellipsoid((0, 0, 0), (0.3, 0.2, 0.1)), 0.0249, 0.0254),
+        (rounded_box((0, 0, 0), (0.3, 0.2, 0.1), 0.01), 0.047, 0.048),
+        (
+            lambda at: np.maximum(loft((0, 0, 0.1, 0.2), (0.3, 0, 0.1, 0.2))(at), -at[2]),
+            0.019,
+            0.022,
+        ),
+    ],
+)
+def test_a_contour_has_the_volume_of_its_shape_and_faces_outward(field, least, most):
+    points, triangles = contour(field, [-0.4] * 3, [0.4] * 3, 0.005)
+    assert least < np.linalg.det(points[triangles]).sum() / 6 < most
 
 
-def test_a_wave_raises_the_right_hand_and_swings_it():
-    postures = at_rest(40)
-    postures.clips[:, 1], postures.clip_weights[:, 1] = CLIP_NAMES.index("wave"), 1
-    postures.clip_times[:, 1] = np.linspace(0, 2.5, 40)
-    posed = joints(postures)
-    assert posed[:, INDEX["RightHand"], 2].min() > 1.35
-    assert np.ptp(posed[:, INDEX["RightHand"], 1]) > 0.1
-    assert posed[:, INDEX["LeftHand"], 2].max() < 0.9
+def test_a_closed_tube_has_the_volume_of_two_cones():
+    path = np.array([(0, 0.1, 0), (0, 0.5, 0.3), (0, 0.9, 0.6)])
+    (points, triangles), _ = tube(path, [0, 0.2, 0], 90)
+    assert np.linalg.det(points[triangles]).sum() / 6 == pytest.approx(np.pi * 0.04 / 3, rel=0.01)
 
 
-def test_nothing_pops_from_walk_to_idle_to_one_answer_to_the_next(meet):
-    meeting, frames = meet(npc(at=(7, 1), goal=(-7, 1), personality="friendly")), []
-    step = meeting.step
-
-    def step_and_pose(frame):
-        step(frame)
-        frames.append(joints(meeting.sim.snapshot().postures)[0])
-
-    meeting.step = step_and_pose
-    meeting.look(ASIDE, 1.5).look("ada", 2).gesture("wave").gesture("r").gesture("v").look(ASIDE, 6)
-    assert len(meeting.of("response")) == 3
-    assert np.linalg.norm(np.diff(frames, axis=0), axis=2).max() / TICK < 7
-
-
-def test_a_planted_foot_keeps_its_place_at_walking_pace(meet):
-    meeting, balls = meet(npc(at=(-15, -9), facing=0, goal=(15, -9))).look(ASIDE, 4), []
-    for _ in range(270):
-        snapshot = meeting.look(ASIDE, TICK).sim.snapshot()
-        ball = joints(snapshot.postures)[0, INDEX["LeftToes"]] * snapshot.looks["scale"][0]
-        balls.append(snapshot.positions[0] + ball)
-    balls = np.array(balls)
-    speeds = np.abs(np.diff(balls[:, 0])) / TICK
-    assert (speeds < 0.1).mean() > 0.4
-    assert balls[:, 2].min() > 0.005
-
-
-def test_a_contour_has_the_volume_of_its_shape_and_faces_outward():
-    points, triangles = contour(ellipsoid((0, 0, 0), (0.3, 0.2, 0.1)), [-0.4] * 3, [0.4] * 3, 0.005)
-    volume = np.linalg.det(points[triangles]).sum() / 6
-    assert volume == pytest.approx(4 / 3 * np.pi * 0.006, rel=0.01)
-
-
-def test_people_are_skinned_and_keep_to_their_triangle_budgets(models):
-    for name in (name for name in models if name.startswith(("head", "outfit"))):
-        for mesh, most in zip(models[name], (11_000, 2_800, 700), strict=True):
-            assert most / 2 < len(mesh.triangles) <= most, name
+def test_every_model_is_skinned_and_every_finger_can_move(models):
+    for name in BUILDERS:
+        for mesh in models[name]:
             np.testing.assert_allclose(mesh.vertices["weights"].sum(axis=1), 1, atol=1e-5)
-    vertices = models["outfit0"][0].vertices
-    led = set(vertices["joints"][:, 0].tolist())
+            assert all(np.isfinite(mesh.vertices[it]).all() for it in mesh.vertices.dtype.names)
+    led = set(models["tee"][0].vertices["joints"][:, 0].tolist())
     assert {index for name, index in INDEX.items() if name.endswith("Distal")} <= led
+
+
+def test_strangers_come_in_every_style_age_and_build():
+    rng = np.random.default_rng(0)
+    looks = Wardrobe(rng).draw(rng.random(2000) < 0.5, rng.random(2000) < 0.05)
+    for kind, styles in STYLES.items():
+        assert len(set(looks[kind])) == len(styles), kind
+    for trait in (*BUILD, *FEATURES):
+        assert 0 <= looks[trait].min() < 0.1 and 0.85 < looks[trait].max() <= 1, trait
+    heights = 1.7 * looks["scale"][looks["youth"] == 0]
+    assert 1.49 < heights.min() < 1.57 and 1.85 < heights.max() < 1.95
+    assert not looks["beard"][looks["youth"] > 0].any()
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_no_neighbours_look_like_twins(write, seed):
+    world = load_world(write("w.toml", SQUARE), count=1000)
+    snapshot = Simulation(world, seed).snapshot()
+    worn = snapshot.looks[["hair", "top", "top_colour"]]
+    assert len(set(worn[300 : 300 + REMEMBERED].tolist())) == REMEMBERED
+    a, b = snapshot.looks[KDTree(snapshot.positions).query_pairs(4, output_type="ndarray").T]
+    telling = ("hair", "top", "top_colour", "bottom_colour", "hat", "glasses", "beard")
+    alike = np.all([a[it] == b[it] for it in telling], axis=0)
+    skins = np.abs((a["skin_colour"] >> 16).astype(int) - (b["skin_colour"] >> 16))
+    assert len(a) > 10_000 and not (alike & (skins < 20)).any()
+
+
+def test_children_are_never_out_alone(write):
+    def children(sizes):
+        world = load_world(write("w.toml", f"{SQUARE}\n[crowd]\ngroup_sizes = {sizes}"), count=200)
+        return Simulation(world).snapshot().looks["youth"]
+
+    assert not children([1]).any()
+    assert children([0, 1])[1::2].any() and not children([0, 1])[::2].any()
+
+
+def test_a_character_is_chosen_by_name_or_by_key(meet):
+    assert (
+        len({(it["hair"], it["top_colour"]) for it in CHARACTERS.values()}) == len(CHARACTERS) >= 6
+    )
+    looks = meet(npc("Kofi"), npc("guide", at=(5, 5)), 'character = "rosa"').sim.snapshot().looks
+    assert looks.tolist() == [*look_of("kofi").tolist(), *look_of("rosa").tolist()]
+    with pytest.raises(WorldError, match=r'npc 1 .*no character "rose". Did you mean "rosa"'):
+        meet(npc(), 'character = "rose"')

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from itertools import count
 
 import numpy as np
-from numpy.typing import NDArray
 
 from crowd.arrays import Floats, Ints
-from npc.body.looks import LOOK, draw_looks
+from npc.body.characters import CHARACTERS, look_of
+from npc.body.looks import LOOK, Looks, Wardrobe
 from npc.body.skeleton import EYE_HEIGHT
 from npc.personality import Personality
 from npc.spelling import known_name
@@ -27,6 +27,8 @@ _MEN = (
 WOMEN, MEN = _WOMEN.split(), _MEN.split()
 IN_COMPANY = 0.92
 """The share of their speed at which people walk together."""
+CHILDREN = 0.2
+"""The share of children among those who walk with someone. None is out alone."""
 
 
 @dataclass(frozen=True)
@@ -35,7 +37,7 @@ class Cast:
 
     names: tuple[str, ...]
     personalities: tuple[Personality, ...]
-    looks: NDArray[np.void]
+    looks: Looks
     speeds: Floats
     parties: tuple[int, ...]
     """The size of each."""
@@ -47,6 +49,7 @@ class Casting:
     def __init__(self, world: World, rng: np.random.Generator) -> None:
         self._world, self._rng, taken = world, rng, {npc.name for npc in world.npcs}
         self._women, self._men = _unused_names(WOMEN, taken), _unused_names(MEN, taken)
+        self._wardrobe = Wardrobe(rng.spawn(1)[0])
         weights = np.array([weight for _, weight in world.personalities])
         self._shares = weights / weights.sum()
         self._sizes = np.array(world.life.group_sizes) / sum(world.life.group_sizes)
@@ -74,22 +77,24 @@ class Casting:
         feminine = rng.random(size) < 0.5
         drawn = rng.choice(len(self._shares), size, p=self._shares)
         speeds = self._speeds(len(parties)) * np.where(sizes > 1, IN_COMPANY, 1.0)
+        child = rng.random(size) < CHILDREN
+        child[np.cumsum(sizes) - sizes] = False
         shares = self._world.imports.shares
         parts = rng.choice(len(shares), size, p=shares) if len(shares) > 1 else np.zeros(size, int)
         return Cast(
             names=tuple(next(self._women if woman else self._men) for woman in feminine),
             personalities=tuple(self._world.personalities[k][0] for k in drawn),
-            looks=self._recast(draw_looks(feminine, rng), parts),
+            looks=self._recast(self._wardrobe.draw(feminine, child), parts),
             speeds=speeds.repeat(sizes),
             parties=parties,
         )
 
-    def _look_of(self, npc: NamedNpc) -> NDArray[np.void]:
+    def _look_of(self, npc: NamedNpc) -> Looks:
         names = self._world.imports.names
         part = names.index(npc.character) + 1 if npc.character in names else 0
-        return self._recast(_look_of(npc.name), np.array([part]))
+        return self._recast(_look_of(npc.character or npc.name), np.array([part]))
 
-    def _recast(self, looks: NDArray[np.void], characters: Ints) -> NDArray[np.void]:
+    def _recast(self, looks: Looks, characters: Ints) -> Looks:
         """An imported character's scale is that of a generated one with eyes as high."""
         scales = np.array([0.0, *self._world.imports.eye_heights])[characters] / EYE_HEIGHT
         looks["character"] = characters
@@ -103,16 +108,18 @@ class Casting:
 
 
 def known_character(name: str | None, imports: Imports) -> str | None:
-    return None if name is None else known_name(name, imports.names, "character")
+    return None if name is None else known_name(name, (*imports.names, *CHARACTERS), "character")
 
 
 def _unused_names(names: list[str], taken: set[str]) -> Iterator[str]:
     numbered = (name if n == 1 else f"{name}{n}" for n in count(1) for name in names)
-    return (name for name in numbered if name not in taken)
+    return (name for name in numbered if name not in taken and name not in CHARACTERS)
 
 
-def _look_of(name: str) -> NDArray[np.void]:
+def _look_of(name: str) -> Looks:
     """A named NPC looks the same in every run."""
     rng, plain = np.random.default_rng(zlib.crc32(name.encode())), name.lower()
+    if plain in CHARACTERS:
+        return look_of(plain)
     feminine = plain in WOMEN or (plain not in MEN and rng.random() < 0.5)
-    return draw_looks(np.array([feminine]), rng)
+    return Wardrobe(rng).draw(np.array([feminine]), np.array([False]))

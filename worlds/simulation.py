@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from crowd.arrays import Floats
 from crowd.inputs import as_point
-from npc.body.clips import sample_clips
+from npc.body.clips import Library
 from npc.body.pose import Postures
 from npc.contract import Event, User
 from npc.people import People
@@ -48,7 +48,8 @@ class Simulation:
         walking, acting = np.random.default_rng(seed).spawn(2)
         self._world, self._sight, self._obstacles = world, Sight(world), world.obstacles
         self._population = Population(len(world.npcs) + max(world.life.limit, world.count))
-        self._people = People(self._population.names, world.attention, self._sight, acting)
+        self._clips, names = Library(world.imports.clips), self._population.names
+        self._people = People(names, world.attention, self._sight, self._clips, acting)
         self._traffic = Traffic(world, self._population, self._people, walking)
         self._people.animate(0.0)
         for obstacle in (it for it in world.obstacles if it.name is not None):
@@ -99,8 +100,8 @@ class Simulation:
             headings=present(bodies.headings),
             eye_heights=present(bodies.eye_heights),
             looks=looks,
-            postures=Postures._make(map(present, self._people.postures())),
-            clips=sample_clips(),
+            postures=Postures._make(map(present, self._people.postures)),
+            clips=self._clips,
             captions={self._id(row): words for row, words in self._people.captions().items()},
             users={name: self._user_state(name) for name in self._frames},
             obstacles=self._obstacles,

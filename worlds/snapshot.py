@@ -36,7 +36,7 @@ class NpcState:
     position: Floats
     heading: float
     clip: str
-    """The upper-body clip while one plays, else "idle" or "walk"."""
+    """The upper-body clip while one plays, else "idle", "walk" or "run"."""
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -108,6 +108,10 @@ def between(earlier: Snapshot, later: Snapshot, share: float) -> Snapshot:
         headings=earlier.headings + share * turn,
         postures=new._replace(
             cycles=mix(old.cycles, new.cycles),
+            feet=mix(old.feet, new.feet),
+            clip_weights=np.where(
+                continuing, mix(old.clip_weights, new.clip_weights), new.clip_weights
+            ),
             clip_times=np.where(continuing, mix(old.clip_times, new.clip_times), new.clip_times),
             head_turns=mix(old.head_turns, new.head_turns),
             gaze_points=mix(old.gaze_points, new.gaze_points),

@@ -78,7 +78,7 @@ class Traffic:
             self.crowd.add(at, speed=speed) for at, speed in zip(spots, cast.speeds, strict=True)
         ]
         rows, places = self._population.admit(cast, ids), self._world.ground.onto(spots)
-        self._people.admit(rows, cast.personalities, places, headings, cast.looks["scale"])
+        self._people.admit(rows, cast.personalities, places, headings, cast.looks)
         return rows
 
     def _set_off(self, rows: list[int], visits: tuple[int, int], exits: Sequence[int]) -> None:

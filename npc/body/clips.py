@@ -1,65 +1,131 @@
 """Every clip, sampled into arrays of bone rotations."""
 
-from collections.abc import Callable
-from functools import cache
+from collections.abc import Callable, Sequence
+from functools import cache, cached_property
 from typing import NamedTuple
 
 import numpy as np
 
-from npc.arrays import Floats
+from npc.arrays import Floats, Ints
 from npc.body import gait, signals
 from npc.body.mannequin import Mannequin
-from npc.body.skeleton import BONES, with_children
+from npc.body.motion import Motion
+from npc.body.skeleton import BONES, INDEX, with_children
 
-FRAMES = 48
-"""Intervals per clip. One more frame is stored, so that the last interval has an end."""
+GIRTHS = np.array([0.3, 0.65, 1.0])
+"""Our clips are sampled for each. A person plays the first that is stout enough."""
+FRAME_RATE = 30
+UNMOVED, REPLACED, ADDED = range(3)
+"""What a clip does to a bone."""
 
 
 class Clip(NamedTuple):
-    pose: Callable[[Mannequin, float], None]
+    pose: Callable[[Mannequin, Floats], None]
     seconds: float
-    bones: list[int]
+    fade: float = 0.4
 
 
-_RIGHT_ARM = with_children("RightShoulder")
-_CLIPS = {
-    "idle": Clip(gait.idle, 7.0, with_children("Hips")),
-    "walk": Clip(gait.walk, 1.0, with_children("Hips")),
-    "wave": Clip(signals.wave, 2.6, _RIGHT_ARM),
-    "nod": Clip(signals.nod, 1.3, with_children("Neck")),
-    "thumbs_up": Clip(signals.thumbs_up, 2.2, _RIGHT_ARM),
-    "bow": Clip(
-        signals.bow, 2.4, sorted({*with_children("Spine")} - {*with_children("LeftShoulder")})
-    ),
+_GAITS = {
+    "idle": Clip(gait.idle, 15.0),
+    "walk": Clip(gait.walk, 1.2),
+    "run": Clip(gait.run, 1.2),
+    "hands clasped": Clip(gait.hands_clasped, 0.1),
+    "hand on hip": Clip(gait.hand_on_hip, 0.1),
 }
-IDLE, WALK = 0, 1
-CLIP_NAMES = tuple(_CLIPS)
-UPPER_BODY_CLIPS = CLIP_NAMES[2:]
-CLIP_SECONDS = np.array([clip.seconds for clip in _CLIPS.values()])
+_SIGNALS = {
+    "wave": Clip(signals.wave, 2.6),
+    "small_wave": Clip(signals.small_wave, 1.9),
+    "nod": Clip(signals.nod, 1.3, 0.25),
+    "shake_head": Clip(signals.shake_head, 1.6, 0.25),
+    "shrug": Clip(signals.shrug, 1.9),
+    "beckon": Clip(signals.beckon, 2.4),
+    "point": Clip(signals.point, 2.4, 0.5),
+    "bow": Clip(signals.bow, 2.4, 0.5),
+    "clap": Clip(signals.clap, 2.6),
+    "thumbs_up": Clip(signals.thumbs_up, 2.2),
+    "cross_arms": Clip(signals.cross_arms, 4.5, 0.5),
+    "startle": Clip(signals.startle, 1.4, 0.22),
+}
+IDLE, WALK, RUN, FIRST_STANCE = range(4)
+STANCES = len(_GAITS) - FIRST_STANCE
+"""How many ways to stand there are, besides with hanging arms."""
+UPPER_BODY_CLIPS = tuple(_SIGNALS)
+CLIP_NAMES = (*_GAITS, *_SIGNALS)
+_BACK = [INDEX[name] for name in ("Spine", "Chest", "Neck", "Head")]
 
 
-class Library(NamedTuple):
+class Frames(NamedTuple):
+    """The frames of all clips, end to end."""
+
     rotations: Floats
-    """(clip, frame, bone, 4): quaternions, w first."""
+    """(frame, bone, 4): quaternions, w first."""
     shifts: Floats
-    """(clip, frame, 3): the hips' offset."""
-    masks: Floats
-    """(clip, bone): 1 where the clip moves the bone."""
+    """(frame, 3): the hips' offset."""
+    starts: Ints
+    """(clip, girth): the first frame."""
+    intervals: Ints
+    """One fewer than each clip has frames."""
+    effects: Ints
+    """(clip, bone): UNMOVED, REPLACED or ADDED."""
     seconds: Floats
 
 
+class Library:
+    """Our clips, and then a world's own. Only what draws people needs the frames."""
+
+    def __init__(self, motions: Sequence[Motion] = ()) -> None:
+        self._motions, ours = motions, [*_GAITS.values(), *_SIGNALS.values()]
+        self.names = (*CLIP_NAMES, *(motion.name for motion in motions))
+        self.numbers = {name: number for number, name in enumerate(self.names)}
+        """A world's clip takes the place of ours with the same name."""
+        self.seconds = np.array([it.seconds for it in ours] + [it.seconds for it in motions])
+        self.fades = np.array([it.fade for it in ours] + [min(0.4, m.seconds / 4) for m in motions])
+
+    @cached_property
+    def frames(self) -> Frames:
+        clips = [*_sample_ours(), *map(_fit, self._motions)]
+        ends = np.cumsum([clip.shifts.size // 3 for clip in clips])
+        starts = [
+            end - clip.shifts.shape[1] * np.minimum(np.arange(len(GIRTHS), 0, -1), len(clip.shifts))
+            for clip, end in zip(clips, ends, strict=True)
+        ]
+        return Frames(
+            np.concatenate([clip.rotations.reshape(-1, len(BONES), 4) for clip in clips]),
+            np.concatenate([clip.shifts.reshape(-1, 3) for clip in clips]),
+            np.array(starts, np.int64),
+            np.array([clip.shifts.shape[1] - 1 for clip in clips], np.int64),
+            np.array([clip.effects for clip in clips], np.int64),
+            self.seconds,
+        )
+
+
+SHIPPED = Library()
+
+
+class _Sampled(NamedTuple):
+    rotations: Floats
+    """(girth, frame, bone, 4)"""
+    shifts: Floats
+    effects: Ints
+
+
 @cache
-def sample_clips() -> Library:
-    shape = (len(_CLIPS), FRAMES + 1)
-    matrices, shifts = np.empty((*shape, len(BONES), 3, 3)), np.empty((*shape, 3))
-    masks = np.zeros((len(_CLIPS), len(BONES)))
-    for index, clip in enumerate(_CLIPS.values()):
-        masks[index, clip.bones] = 1.0
-        for frame in range(FRAMES + 1):
-            body = Mannequin()
-            clip.pose(body, frame / FRAMES)
-            matrices[index, frame], shifts[index, frame] = body.rotations, body.shift
-    return Library(quaternions(matrices), shifts, masks, CLIP_SECONDS)
+def _sample_ours() -> list[_Sampled]:
+    sampled = []
+    for clip in (*_GAITS.values(), *_SIGNALS.values()):
+        phases = np.linspace(0, 1, min(round(FRAME_RATE * clip.seconds), 90) + 1)
+        body = Mannequin((len(GIRTHS), len(phases)), GIRTHS[:, None])
+        clip.pose(body, phases)
+        effects, posed = np.full(len(BONES), UNMOVED), sorted(body.posed)
+        effects[posed] = np.where(np.isin(posed, _BACK), ADDED, REPLACED)
+        sampled.append(_Sampled(quaternions(body.rotations), body.shift, effects))
+    return sampled
+
+
+def _fit(motion: Motion) -> _Sampled:
+    effects = np.full(len(BONES), UNMOVED)
+    effects[with_children("Hips" if motion.whole_body else "Spine")] = REPLACED
+    return _Sampled(motion.rotations[None].astype(float), motion.shifts[None], effects)
 
 
 def quaternions(matrices: Floats) -> Floats:

@@ -44,6 +44,38 @@ def ring(centre: ArrayLike, radius: float, thickness: float, tilt: float = 0.0) 
     return distance
 
 
+def rounded_box(centre: ArrayLike, halves: ArrayLike, rounding: float) -> Field:
+    middle, core = _column(centre), _column(halves) - rounding
+
+    def distance(points: Floats) -> Floats:
+        beyond = np.abs(points - middle) - core
+        return _length(np.maximum(beyond, 0)) + np.minimum(beyond.max(axis=0), 0) - rounding
+
+    return distance
+
+
+def loft(*sections: tuple[float, float, float, float]) -> Field:
+    """An upright form, closed at its top, through ovals that are a little square.
+
+    Each section is a height, how far forward its middle is, and half its depth and its width.
+    """
+    given, *columns = np.transpose(sections)
+    heights = np.arange(given[0], given[-1] + 0.005, 0.005)
+    near = heights + np.linspace(-0.025, 0.025, 11)[:, None]
+    profiles = [np.interp(near, given, column).mean(axis=0) for column in columns]
+    steep = np.hypot(1, np.gradient((profiles[1] + profiles[2]) / 2, heights))
+
+    def distance(points: Floats) -> Floats:
+        x, y, z = points
+        middle, depth, width, slant = (np.interp(z, heights, it) for it in (*profiles, steep))
+        a, b = ((x - middle) / depth) ** 2, (y / width) ** 2
+        reach = np.sqrt(a + b - 0.45 * a * b / (a + b + 1e-9))
+        radius = np.hypot(x - middle, y) / (reach + 1e-9)
+        return np.maximum((reach - 1) * np.maximum(radius, depth) / slant, z - given[-1])
+
+    return distance
+
+
 def behind(point: ArrayLike, normal: ArrayLike) -> Field:
     """Everything on the side of a plane that its normal points away from."""
     origin, direction = _column(point), np.asarray(normal, float)

@@ -1,73 +1,81 @@
-"""Standing and walking. Each function poses one moment of a loop, from 0 to 1."""
+"""The body above the legs, as it stands, walks and runs. Each is a loop, from 0 to 1.
 
-import math
+The legs have no clips: they reach for wherever `npc.footwork` has put the feet.
+"""
 
 import numpy as np
 
 from npc.arrays import Floats
-from npc.body.mannequin import Mannequin, euler
-from npc.body.skeleton import ANKLE, BALL, FORWARD, SIDES, UP
+from npc.body.mannequin import Mannequin, Number, euler
+from npc.body.skeleton import SIDES, UP
 
-STRIDE = 1.28
-"""Metres covered by one cycle of the walk: two steps."""
-STANCE = 0.6
-"""The share of the cycle for which a foot is on the ground."""
-HEEL = np.array([-0.05, ANKLE[1], 0.0])
+TURN = 2 * np.pi
 
 
-def idle(body: Mannequin, phase: float) -> None:
-    sway, breath = math.sin(2 * math.pi * phase), math.sin(4 * math.pi * phase)
-    body.shift[:] = 0.004 * breath, 0.016 * sway, -0.002 - 0.002 * sway**2
-    body.set("Hips", turn=2 * sway, lean=1.6 * sway)
-    body.set("Spine", turn=-sway, lean=-1.6 * sway)
-    body.set("Chest", bend=-0.9 * breath, turn=-sway, lean=-0.8 * sway)
-    body.set("Head", bend=0.7 * breath, lean=1.2 * sway)
+def idle(body: Mannequin, phase: Floats) -> None:
+    """Four breaths, with the weight on one leg and then on the other."""
+    weight, breath = np.tanh(2.5 * np.sin(TURN * phase)), np.sin(4 * TURN * phase)
+    drift = np.sin(3 * TURN * phase + 1)
+    body.move(0.005 * drift, 0.032 * weight, -0.001)
+    body.set("Hips", turn=3 * weight, lean=3 * weight)
+    body.set("Spine", turn=-1.5 * weight, lean=-2.2 * weight, bend=0.4 * breath)
+    body.set("Chest", turn=-1.5 * weight, lean=-2.2 * weight, bend=-1.1 * breath)
+    body.set("Head", bend=0.7 * breath, lean=2.2 * weight + 0.6 * drift)
     for side, flip in SIDES.items():
-        body.leg(side, ANKLE + 0.02 * flip[1] * FORWARD, toe_out=10)
-        _hang_arm(body, side, swing=-2 + 1.5 * sway * flip[1], elbow=16 + breath)
+        toward = weight * flip[1]
+        swing, out = -2 + 1.5 * toward + drift, 2.2 * toward
+        _hang_arm(body, side, swing, elbow=17 + breath, out=out, shrug=-2 + 0.9 * breath)
 
 
-def walk(body: Mannequin, phase: float) -> None:
+def walk(body: Mannequin, phase: Floats) -> None:
     """The left heel strikes at 0."""
-    turn = 2 * math.pi * phase
-    rise = 0.5 - 0.5 * math.cos(2 * turn - 0.35)
-    body.shift[:] = 0.0, 0.014 * math.sin(turn), -0.036 + 0.034 * rise
-    body.set("Hips", turn=-6 * math.cos(turn), lean=2 * math.sin(turn), bend=2)
-    body.set("Spine", turn=5 * math.cos(turn), lean=-2 * math.sin(turn))
-    body.set("Chest", turn=5 * math.cos(turn), bend=0.5)
-    body.set("Neck", turn=-4 * math.cos(turn), bend=-2.5)
-    for side, offset in (("Left", 0.0), ("Right", 0.5)):
-        ankle, heel_up = _foot((phase + offset) % 1.0)
-        body.leg(side, ankle - (0.0, 0.025, 0.0), heel_up, toe_out=4)
-        forward = -math.cos(turn + 2 * math.pi * offset - 0.2)
-        _hang_arm(body, side, swing=-4 + 16 * forward, elbow=24 + 10 * forward)
+    turn = TURN * phase
+    body.move(0.0, 0.016 * np.sin(turn), -0.016 - 0.015 * np.cos(2 * turn - 0.35))
+    body.set("Hips", turn=-6 * np.cos(turn), lean=2.5 * np.sin(turn), bend=2.5)
+    body.set("Spine", turn=5 * np.cos(turn), lean=-2.5 * np.sin(turn))
+    body.set("Chest", turn=5 * np.cos(turn), bend=0.5 + 0.5 * np.cos(2 * turn))
+    body.set("Neck", turn=-4 * np.cos(turn), bend=-3 - 0.5 * np.cos(2 * turn))
+    for side, flip in SIDES.items():
+        forward = -flip[1] * np.cos(turn - 0.2)
+        trailing = -flip[1] * np.cos(turn - 0.6)
+        _hang_arm(body, side, swing=-4 + 16 * forward, elbow=24 + 11 * trailing, out=0.5)
 
 
-def _hang_arm(body: Mannequin, side: str, swing: float, elbow: float) -> None:
-    upper, lower = euler(bend=-swing, lean=12) @ -UP, euler(bend=-swing - elbow, lean=9) @ -UP
-    body.arm(side, upper, lower, palm=(-0.3, -1.0, 0.0), shrug=-2)
+def run(body: Mannequin, phase: Floats) -> None:
+    """Lowest in the middle of each stance, and highest in flight."""
+    turn = TURN * phase
+    body.move(0.02, 0.008 * np.sin(turn), -0.035 - 0.032 * np.cos(2 * (turn - 1.05)))
+    body.set("Hips", turn=-7 * np.cos(turn + 0.5), lean=3 * np.sin(turn), bend=7)
+    body.set("Spine", turn=8 * np.cos(turn + 0.5), lean=-3 * np.sin(turn), bend=3)
+    body.set("Chest", turn=9 * np.cos(turn + 0.5), bend=1)
+    body.set("Neck", turn=-10 * np.cos(turn + 0.5), bend=-8)
+    for side, flip in SIDES.items():
+        forward, wide = -flip[1] * np.cos(turn + 0.6), 15 + 9 * body.girth
+        swing = -14 + 30 * forward
+        upper = euler(bend=-swing, lean=wide) @ -UP
+        lower = euler(bend=-swing - 98 - 10 * forward, lean=-2 - 8 * forward) @ -UP
+        body.arm(side, upper, lower, palm=(0.0, -1.0, -0.2), shrug=1)
+        body.hand(side, (0.5, 0.6, 0.68, 0.72, 0.76))
+
+
+def hands_clasped(body: Mannequin, phase: Floats) -> None:
+    for side, over in (("Left", 0.0), ("Right", 0.026)):
+        wrist = (0.16 + 0.085 * body.girth + over, 0.075, 1.0 + 0.03 * body.girth + 0.4 * over)
+        elbow = (-0.5, 0.6 + 0.5 * body.girth, -0.6)
+        body.reach(side, wrist, elbow, (-1, -0.1, 0.2), (0.22, -0.9, -0.35), hunch=7)
+        body.hand(side, (0.3, 0.2, 0.22, 0.26, 0.3))
+
+
+def hand_on_hip(body: Mannequin, phase: Floats) -> None:
+    wrist = (-0.03, 0.215 + 0.06 * body.girth, 1.0)
+    body.reach("Right", wrist, (-0.5, 1, 0), (-0.2, -1, -0.4), (0.75, -0.2, -0.6), shrug=3)
+    body.hand("Right", (0.0, 0.18, 0.18, 0.2, 0.24), spread=-0.3)
+
+
+def _hang_arm(
+    body: Mannequin, side: str, swing: Number, elbow: Number, out: Number, shrug: Number = -2.0
+) -> None:
+    lean = 10.5 + 7 * body.girth + out
+    upper, lower = euler(bend=-swing, lean=lean), euler(bend=-swing - elbow, lean=lean - 2)
+    body.arm(side, upper @ -UP, lower @ -UP, palm=(-0.3, -1.0, 0.0), shrug=shrug)
     body.hand(side)
-
-
-def _foot(phase: float) -> tuple[Floats, float]:
-    """The ankle's place under a body that stays put, and how far the heel is raised, in degrees."""
-    if phase <= STANCE:
-        return _planted(phase)
-    (start, pushed), (end, landing) = _planted(STANCE), _planted(0.0)
-    t = (phase - STANCE) / (1 - STANCE)
-    eased = t * t * (3 - 2 * t)
-    # The foot leaves and meets the ground at about the ground's own speed.
-    carried = -0.6 * STRIDE * (1 - STANCE) * t * (1 - t) * (1 - 2 * t)
-    lift = 0.3 * t * (1 - t) ** 2 + 0.06 * t * (1 - t)
-    ankle = start + eased * (end - start) + carried * FORWARD + lift * UP
-    return ankle, pushed + eased * (landing - pushed) + 60 * t * (1 - t) ** 3
-
-
-def _planted(phase: float) -> tuple[Floats, float]:
-    """The foot rolls over its heel, lies flat, then rolls over its ball."""
-    if phase < 0.11:
-        pivot, heel_up = HEEL, -17 * (1 - phase / 0.11) ** 1.5
-    else:
-        pivot, heel_up = BALL, 48 * (max(phase - 0.3, 0.0) / (STANCE - 0.3)) ** 2
-    ankle = pivot + euler(bend=heel_up) @ (ANKLE - pivot)
-    return ankle + (0.33 - STRIDE * phase) * FORWARD, heel_up

@@ -5,19 +5,71 @@ import math
 import numpy as np
 
 from npc.arrays import Floats
-from npc.body.fields import Field, behind, blend, clip, ellipsoid, limb, paired
-from npc.body.styles import Head
+from npc.body.fields import (
+    Field,
+    behind,
+    blend,
+    clip,
+    ellipsoid,
+    inverse,
+    limb,
+    moved,
+    paired,
+    ring,
+)
+from npc.body.head import head_and_neck
+from npc.body.parts import Material, Part
+from npc.body.skeleton import FORWARD, HEAD_CENTRE
 
 Bearing = tuple[float, float]
 """Degrees to the left of the nose, and above the ears."""
 
 
-def hair(style: Head) -> Field:
+def hair_part(style: str) -> Part:
+    is_scarf = style == "headscarf"
+    return Part(
+        field=moved(_headscarf() if is_scarf else _hair(style), HEAD_CENTRE),
+        material=Material.ACCENT if is_scarf else Material.HAIR,
+        low=(-0.26, -0.2, 1.26),
+        high=(0.18, 0.2, 1.82),
+        spacing=0.005,
+        triangles=(4200, 520),
+        bones=("Head", "Neck", "Chest") if is_scarf else ("Head",),
+        softness=0.03,
+        cover=head_and_neck(),
+    )
+
+
+def beard_part() -> Part:
+    def below_cheeks(points: Floats) -> Floats:
+        x, _, z = points
+        return 0.6 * (z - np.interp(x, (0.03, 0.045, 0.085, 0.1), (0.0, -0.045, -0.07, -0.1)))
+
+    jaw = ellipsoid((0.022, 0, -0.058), (0.092, 0.103, 0.094))
+    chin = ellipsoid((0.062, 0, -0.116), (0.042, 0.045, 0.035))
+    shape = clip(0.012, blend(0.03, jaw, chin), below_cheeks, behind((0.012, 0, 0), (-1, 0, 0)))
+    return Part(
+        field=moved(shape, HEAD_CENTRE),
+        material=Material.WHISKERS,
+        low=(0.0, -0.13, 1.38),
+        high=(0.14, 0.13, 1.6),
+        spacing=0.004,
+        triangles=(700,),
+        bones=("Head",),
+        cover=head_and_neck(),
+    )
+
+
+def _hair(style: str) -> Field:
     cap = clip(0.008, ellipsoid((-0.011, 0, 0.022), (0.128, 0.121, 0.125)), _above_hairline)
-    match style.hair:
+    match style:
+        case "receding":
+            return clip(
+                0.022, cap, behind((0.02, 0, 0.055), (0.3, 0, 1)), behind((0.055, 0, 0), FORWARD)
+            )
         case "crop":
             tufts = [_lock((side, 42), (2.6 * side, 72), 0.016, 0.0) for side in range(-36, 37, 18)]
-            shape = blend(0.012, cap, *tufts)
+            return blend(0.012, cap, *tufts)
         case "quiff":
             sweep = [
                 _lock((48 - 4 * k, 40 + 10 * k), (-48 - 19 * k, 28 + 4 * k), 0.027, 0.007)
@@ -26,23 +78,44 @@ def hair(style: Head) -> Field:
             side = [
                 _lock((58, 35 + 12 * k), (115 + 15 * k, 12 + 8 * k), 0.017, 0) for k in range(3)
             ]
-            shape = blend(0.007, cap, *sweep, *side)
+            return blend(0.007, cap, *sweep, *side)
+        case "pixie":
+            tips = zip(range(-60, 61, 20), (8, 17, 21, 23, 26, 24, 10), strict=True)
+            front = [_lock((0.5 * left + 25, 72), (left, up), 0.02, 0.002) for left, up in tips]
+            back = [_lock((left, 70), (left, -8), 0.019, 0.001) for left in range(105, 256, 25)]
+            return blend(0.006, cap, *front, *back)
         case "curls":
-            shape = blend(0.006, cap, _curls((-0.012, 0, 0.032), 0.113, 0.021, 95))
+            return blend(0.006, cap, _curls((-0.012, 0, 0.032), 0.113, 0.021, 95))
         case "afro":
-            shape = blend(0.01, cap, _curls((-0.03, 0, 0.058), 0.133, 0.028, 115))
+            return blend(0.01, cap, _curls((-0.03, 0, 0.058), 0.133, 0.028, 115))
         case "bob":
-            shape = blend(0.007, cap, _curtain(-0.115), _fringe())
+            return blend(0.007, cap, _curtain(-0.115), _fringe())
         case "long":
-            shape = blend(0.007, cap, _curtain(-0.175), _fringe())
+            return blend(0.007, cap, _curtain(-0.185), _parting())
+        case "waves":
+            return blend(0.007, cap, _curtain(-0.17, wave=0.011), _fringe())
+        case "braids":
+            rows = [_lock((left, 34), (left * 2.4, 66), 0.011, 0.004) for left in range(7, 50, 14)]
+            return blend(
+                0.003, cap, paired(blend(0.0, *rows)), _curtain(-0.16, thick=0.5, every=12)
+            )
         case "bun":
-            bun = ellipsoid((-0.078, 0, 0.148), (0.056, 0.058, 0.052))
-            shape = blend(0.008, cap, _fringe(), bun)
-        case "ponytail":
-            path = [(-0.11, 0, 0.09), (-0.16, 0, 0.1), (-0.192, 0.01, 0.03), (-0.18, 0.02, -0.07)]
-            tail = limb([*path, (-0.155, 0.03, -0.16)], [0.02, 0.03, 0.04, 0.032, 0.008])
-            shape = blend(0.008, cap, _fringe(), tail)
-    return blend(0.006, shape, _beard(style.fullness)) if style.beard else shape
+            bun = ellipsoid((-0.082, 0, 0.142), (0.052, 0.055, 0.048))
+            return blend(0.008, cap, _parting(), bun)
+    t = np.linspace(0, 1, 12)
+    path = np.column_stack(
+        [-0.11 - 0.2 * t * (1 - t) ** 0.8 - 0.04 * t, 0.03 * t, 0.09 + 0.1 * t - 0.35 * t * t]
+    )
+    tail = limb(list(path), (0.008 + 0.031 * np.sin(np.pi * (0.12 + 0.88 * t))).tolist())
+    return blend(0.008, cap, _fringe(), tail)
+
+
+def _headscarf() -> Field:
+    hood = ellipsoid((-0.014, 0, 0.008), (0.134, 0.133, 0.14))
+    under_chin = ellipsoid((0.008, 0, -0.09), (0.092, 0.094, 0.088))
+    folds = [ring((-0.014, 0, z), r, 0.022, 0.35) for z, r in ((-0.165, 0.066), (-0.195, 0.088))]
+    opening = ellipsoid((0.12, 0, -0.026), (0.104, 0.106, 0.116))
+    return clip(0.012, blend(0.018, blend(0.02, hood, under_chin), *folds), inverse(opening))
 
 
 def _above_hairline(points: Floats) -> Floats:
@@ -75,16 +148,25 @@ def _fringe() -> Field:
     return blend(0.007, *wide, *narrow)
 
 
-def _curtain(length: float) -> Field:
+def _parting() -> Field:
+    """Down the middle."""
+    locks = [_lock((3, 46 + 13 * k), (70 + 14 * k, 6 + 6 * k), 0.019, 0.002) for k in range(3)]
+    return paired(blend(0.007, *locks))
+
+
+def _curtain(length: float, wave: float = 0.0, thick: float = 1.0, every: int = 16) -> Field:
     """Strands that fall from the crown, round the sides and back."""
     strands = []
-    for k, left in enumerate(range(68, 181, 16)):
+    for k, left in enumerate(range(68, 181, every)):
         x, y = math.cos(math.radians(left)), math.sin(math.radians(left))
-        path = [_on_scalp((left, up), 0.003 - up / 12_000) for up in (80, 62, 42, 21, 0)]
-        path.append(np.array([0.121 * x - 0.014, 0.121 * y, length / 2]))
-        path.append(np.array([0.104 * x - 0.02, 0.104 * y, length - 0.012 * (k % 2)]))
-        strands.append(limb(path, [0.014, 0.019, 0.022, 0.025, 0.026, 0.026, 0.013]))
-    return paired(blend(0.006, *strands))
+        path = [_on_scalp((left, up), 0.003 - up / 12_000) for up in range(80, -1, -10)]
+        for share in np.linspace(0.12, 1, 9):
+            radius = 0.123 - 0.02 * share**2 + wave * (share + math.sin(11 * share + 0.5 * k) / 1.5)
+            drop = share * (length - 0.012 * (k % 2))
+            path.append(np.array([radius * x - 0.009 - 0.011 * share, radius * y, drop]))
+        radii = (*np.linspace(0.015, 0.026, 9), *[0.026] * 5, 0.025, 0.023, 0.019, 0.012)
+        strands.append(limb(path, [max(thick * radius, 0.011) for radius in radii]))
+    return paired(blend(0.006 * thick, *strands))
 
 
 def _curls(centre: tuple[float, float, float], radius: float, curl: float, count: int) -> Field:
@@ -99,13 +181,3 @@ def _curls(centre: tuple[float, float, float], radius: float, curl: float, count
         if z > np.interp(x, (-0.1, 0.0, 0.09), (-0.04, 0.035, 0.1)):
             balls.append(ellipsoid((x, y, z), curl * rng.uniform(0.88, 1.12)))
     return blend(0.008, clip(0.03, ellipsoid(centre, radius + curl / 4), _above_hairline), *balls)
-
-
-def _beard(fullness: float) -> Field:
-    def below_cheeks(points: Floats) -> Floats:
-        edge = np.interp(np.abs(points[1]), (0, 0.035, 0.07, 0.1), (-0.104, -0.1, -0.072, -0.01))
-        return points[2] - edge
-
-    jaw = ellipsoid((0.024, 0, -0.06), (0.093, 0.099 + 0.008 * fullness, 0.094))
-    chin = ellipsoid((0.062, 0, -0.116), (0.042, 0.047, 0.035))
-    return clip(0.01, blend(0.03, jaw, chin), below_cheeks, behind((0.012, 0, 0), (-1, 0, 0)))

@@ -30,8 +30,8 @@ def glove_parts() -> list[Part]:
     band = limb([on_hand(-0.05, 0, 0), on_hand(0.01, 0, 0)], [0.031, 0.026])
     ends = behind(on_hand(-0.034, 0, 0), -ALONG_ARM), behind(on_hand(-0.004, 0, 0), ALONG_ARM)
     shells = (
-        (blend(0.016, wrist, hand()), Material.BOTTOM, 3000),
-        (clip(0.01, band, *ends), Material.TOP, 600),
+        (blend(0.016, wrist, hand()), Material.LEATHER, 3000),
+        (clip(0.01, band, *ends), Material.ACCENT, 600),
     )
     return [
         Part(
@@ -40,7 +40,7 @@ def glove_parts() -> list[Part]:
             low=(-0.07, 0.39, 0.76),
             high=(0.1, 0.61, 1.0),
             spacing=0.002,
-            triangles=triangles,
+            triangles=(triangles,),
             bones=("Hand", *FINGER_BONES),
             softness=0.005,
         )

@@ -1,58 +1,157 @@
-"""What each person looks like: a head, an outfit, a height and some colours."""
+"""What each person looks like, and an endless supply of people who look unlike each other."""
 
-from collections.abc import Sequence
+from collections import deque
+from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from npc.arrays import Bools
-from npc.body.styles import HEADS, OUTFITS, Head, Outfit
+from npc.arrays import Bools, Floats, Ints
+from npc.body.clips import STANCES
+from npc.body.styles import BOTTOMS, HAIR, STYLES, TOPS
 
+Looks: TypeAlias = NDArray[np.void]
+BUILD = ("curves", "girth", "age", "youth")
+"""From 0 to 1. Age runs from 20 years to 80, and youth makes a child."""
+FEATURES = (
+    *("face_width", "jaw", "chin", "nose", "eye_size", "eye_gap", "eye_slant", "brows"),
+    *("mouth_width", "lips", "freckles", "nose_width"),
+)
+"""From 0 to 1, with the usual in the middle."""
+COLOURS = ("skin", "hair", "eye", "top", "bottom", "shoe", "accent")
 LOOK = np.dtype(
     [
-        ("character", "u1"),  # 0 if generated, else which of the world's imported ones, from 1
-        ("head", "u1"),
-        ("outfit", "u1"),
-        ("pattern", "u1"),  # on the top: 0 plain, 1 stripes, 2 open over a shirt, 3 a band
         ("scale", "f8"),
-        *((part, "u4") for part in ("skin", "hair", "eyes", "top", "bottom", "shoes")),  # 0xRRGGBB
+        *((name, "f4") for name in (*BUILD, *FEATURES)),
+        *((f"{name}_colour", "u4") for name in COLOURS),  # 0xRRGGBB
+        *((name, "u1") for name in STYLES),
+        ("character", "u1"),  # 0 if generated, else which of the world's imported ones, from 1
     ]
 )
 
-SKINS = (0xF0C4A6, 0xE3AE8A, 0xE0B48E, 0xC68C64, 0xA8704A, 0x8A573A, 0x6E432C)
-FAIR = 3
-"""How many of the skins may come with any hair and eyes. The rest get the first three of each."""
-HAIRS = (0x201C22, 0x33261F, 0x2A1D18, 0x54351F, 0x8E3E22, 0xC79A52, 0x7A5630, 0xA9A6A2)
+SKINS = (0xF4CDB4, 0xEBB897, 0xE0B08A, 0xCB9468, 0xAE7650, 0x8F5C3C, 0x6E452E)
+HAIRS = (0x211C20, 0x33261F, 0x2A1D18, 0x54351F, 0x7A5630, 0x9A4524, 0xC79A52, 0xDDBE7E)
 EYES = (0x6A4022, 0x54331C, 0x7A5428, 0x467E8A, 0x5C7C48, 0x5078A8)
-TOPS = (
-    *(0x3F8583, 0xE0A83E, 0xCE624A, 0x73824E, 0x8E6690, 0x35588A, 0xB8423E),
-    *(0xD98E9B, 0x6FA3C7, 0x2F6B4F, 0xE07F3C, 0x4A4E5C, 0xD9D2C0, 0x7C3A4A),
+"""The first three of each go with any skin."""
+GREY = 0xC9C6C2
+TOP_COLOURS = (
+    *(0x3F8583, 0xE0A83E, 0xCE624A, 0x73824E, 0x8E6690, 0x35588A, 0xB8423E, 0xD98E9B),
+    *(0x6FA3C7, 0x2F6B4F, 0xE07F3C, 0x4A4E5C, 0xE2DCCC, 0x7C3A4A, 0xB98F5E, 0x2C3550),
+    *(0x9DB89A, 0xB9A9D0, 0x8A8F98, 0x33343A, 0x7A5540, 0xF0D27A),
 )
-BOTTOMS = (0x384058, 0x3D5A78, 0xE0D2B8, 0x54463C, 0x30343F, 0xB8996A, 0x5B7596, 0x596048)
-SHOES = (0xC4573F, 0x5A3A2C, 0x34343C, 0x6E4528, 0xE0D8CC, 0xD99A35)
+BOTTOM_COLOURS = (0x384058, 0x3D5A78, 0xD8CBB2, 0x54463C, 0x30343F, 0xB8996A, 0x5B7596, 0x596048)
+SHOE_COLOURS = (0xB04A38, 0x5A3A2C, 0x34343C, 0x7E5230, 0xE0D8CC, 0x3A4A6A, 0xA87A48)
+ACCENTS = (0xE8E2D2, 0xE8E2D2, 0xD9B65A, 0x2E3A56, 0xB5503E, 0x4F7F78, 0xC9D6E4, 0x74506C)
+
+_ODDS: dict[str, tuple[tuple[float, ...], tuple[float, ...]]] = {
+    "hair": ((2, 0, 5, 5, 3, 2, 0.5, 0, 0, 0, 0, 1, 0, 0.6),
+             (0, 0, 0, 0, 1, 2, 4, 4, 4, 4, 4, 2, 1.5, 2)),
+    "top": ((0, 4, 4, 3, 3, 3, 2), (5, 3, 2, 3, 2, 3, 2)),
+    "bottom": ((5, 1, 0, 0), (6, 1, 2, 2)),
+    "pattern": ((10, 2, 1, 3, 0, 0), (10, 2, 1, 1, 2, 0)),
+    "beard": ((10, 4, 1, 4), (1, 0, 0, 0)),
+    "hat": ((15, 2, 1.5, 0.7), (18, 1, 1.3, 1.3)),
+    "glasses": ((8, 1, 1), (8, 1.2, 0.8)),
+    "bag": ((7, 2, 1), (6, 1.5, 3)),
+}  # fmt: skip
+"""Of each style, among men and among women."""
+REMEMBERED = 400
 
 
-def draw_looks(feminine: Bools, rng: np.random.Generator) -> NDArray[np.void]:
-    count = len(feminine)
-    looks = np.zeros(count, LOOK)
-    looks["head"] = _draw_styles(HEADS, feminine, rng)
-    looks["outfit"] = _draw_styles(OUTFITS, feminine, rng)
-    looks["pattern"] = rng.choice(4, count, p=(0.45, 0.17, 0.26, 0.12))
-    looks["scale"] = np.where(feminine, 0.99, 1.05) + rng.uniform(-0.035, 0.035, count)
-    skin = rng.integers(len(SKINS), size=count)
-    looks["skin"] = np.take(SKINS, skin)
-    for part, colours in (("hair", HAIRS), ("eyes", EYES)):
-        looks[part] = np.take(colours, rng.integers(np.where(skin < FAIR, len(colours), 3)))
-    for part, palette in (("top", TOPS), ("bottom", BOTTOMS), ("shoes", SHOES)):
-        looks[part] = rng.choice(palette, count)
-    return looks
+class Wardrobe:
+    """Among any `REMEMBERED` in a row, no two have the same hair and the same top in one colour."""
+
+    def __init__(self, rng: np.random.Generator) -> None:
+        self._rng, self._recent = rng, deque[tuple[int, int, int]]()
+        self._taken: set[tuple[int, int, int]] = set()
+
+    def draw(self, feminine: Bools, child: Bools) -> Looks:
+        looks = np.zeros(len(feminine), LOOK)
+        _draw_body(looks, feminine, child, self._rng)
+        _draw_styles(looks, feminine, child, self._rng)
+        _draw_colours(looks, self._rng)
+        firsts = self._rng.integers(len(TOP_COLOURS), size=len(looks))
+        worn = zip(looks["hair"].tolist(), looks["top"].tolist(), firsts.tolist(), strict=True)
+        looks["top_colour"] = [self._unused_colour(*it) for it in worn]
+        dress = (looks["top"] == TOPS.index("blouse")) & (looks["bottom"] >= BOTTOMS.index("skirt"))
+        dress &= firsts % 2 == 0
+        looks["bottom_colour"][dress] = looks["top_colour"][dress]
+        return looks
+
+    def _unused_colour(self, hair: int, top: int, first: int) -> int:
+        choices = ((hair, top, colour) for colour in TOP_COLOURS[first:] + TOP_COLOURS[:first])
+        choice = next(
+            (it for it in choices if it not in self._taken), (hair, top, TOP_COLOURS[first])
+        )
+        self._taken.add(choice)
+        self._recent.append(choice)
+        if len(self._recent) > REMEMBERED:
+            self._taken.discard(self._recent.popleft())
+        return choice[2]
 
 
-def _draw_styles(
-    styles: Sequence[Head | Outfit], feminine: Bools, rng: np.random.Generator
-) -> NDArray[np.int64]:
-    women, men = (
-        rng.choice([k for k, style in enumerate(styles) if style.feminine == kind], len(feminine))
-        for kind in (True, False)
-    )
-    return np.where(feminine, women, men)
+def manners_of(looks: Looks) -> Floats:
+    """How each carries themselves, as `Postures` has it. Any two features do for dice."""
+    stoop = 0.25 * np.maximum(looks["age"] - 0.5, 0.0) + 0.05 * (looks["brows"] - 0.5)
+    swing = 0.7 + 0.6 * (37 * looks["nose"] % 1.0) - 0.25 * looks["age"]
+    stance = np.maximum(np.floor((STANCES + 3) * (41 * looks["chin"] % 1.0)) - 2, 0)
+    manners = np.column_stack([looks["girth"], stoop, swing, stance]).astype(float)
+    # An imported body may be of any shape, so its arms keep well clear.
+    return np.where(looks["character"][:, None], (0.6, 0.0, 1.0, 0.0), manners)
+
+
+def _draw_body(looks: Looks, feminine: Bools, child: Bools, rng: np.random.Generator) -> None:
+    count = len(looks)
+    for feature in FEATURES:
+        looks[feature] = rng.beta(1.6, 1.6, count)
+    looks["freckles"] = np.maximum(rng.uniform(-4, 1, count), 0)
+    looks["youth"], looks["age"] = child, ~child * rng.beta(0.9, 1.6, count)
+    looks["curves"] = np.where(feminine, rng.uniform(0.75, 1, count), rng.uniform(0, 0.15, count))
+    looks["girth"] = rng.beta(1.2 + looks["age"], 2.4) * np.where(child, 0.5, 1)
+    grown = np.where(feminine, 0.975, 1.045) + 0.034 * rng.normal(size=count).clip(-2, 2)
+    looks["scale"] = np.where(child, rng.uniform(0.68, 0.8, count), grown - 0.025 * looks["age"])
+
+
+def _draw_styles(looks: Looks, feminine: Bools, child: Bools, rng: np.random.Generator) -> None:
+    count, age = len(looks), looks["age"]
+    for name, odds in _ODDS.items():
+        limits = np.cumsum(odds, axis=1) / np.sum(odds, axis=1, keepdims=True)
+        looks[name] = (rng.random((count, 1)) > limits[feminine.astype(int)]).sum(axis=1)
+
+    def having(name: str, *styles: str) -> Bools:
+        return np.isin(looks[name], [STYLES[name].index(style) for style in styles])
+
+    def give(name: str, style: str, whom: Bools) -> None:
+        looks[name][whom] = STYLES[name].index(style)
+
+    give("hair", "receding", ~feminine & (rng.random(count) < age - 0.4))
+    give("glasses", "round_glasses", rng.random(count) < age - 0.55)
+    give("beard", "shaven", child)
+    give("hat", "bareheaded", having("hair", "afro", "headscarf", "bun", "ponytail"))
+    give("top", "jumper", having("top", "hoodie") & (age > 0.5))
+    give("top", "jumper", having("hair", "headscarf") & having("top", "blouse", "tee", "hoodie"))
+    covered = having("top", "coat", "jacket", "jumper") | having("hair", "headscarf")
+    give("bottom", "trousers", having("top", "coat") | (covered & having("bottom", "shorts")))
+    give("bottom", "midi", having("bottom", "skirt") & ((age > 0.5) | having("hair", "headscarf")))
+    give("pattern", "plain", having("top", "coat", "jacket", "hoodie"))
+    give("pattern", "plain", having("pattern", "checks") & ~having("top", "shirt"))
+    give("pattern", "denim", having("top", "jacket") & (rng.random(count) < 0.2))
+
+
+def _draw_colours(looks: Looks, rng: np.random.Generator) -> None:
+    count = len(looks)
+    tone = rng.uniform(0, len(SKINS) - 1, count)
+    lighter, darker = (np.take(SKINS, tone.astype(int) + step) for step in (0, 1))
+    looks["skin_colour"] = _between(lighter, darker, tone % 1.0)
+    fair = (tone < 2.5) & ~np.isin(looks["hair"], [HAIR.index("afro"), HAIR.index("braids")])
+    hair, eyes = (np.take(it, rng.integers(np.where(fair, len(it), 3))) for it in (HAIRS, EYES))
+    greyed = (3 * looks["age"] - rng.uniform(1.2, 1.8, count)).clip(0, 1)
+    looks["hair_colour"], looks["eye_colour"] = _between(hair, np.full(count, GREY), greyed), eyes
+    for name, palette in (("bottom", BOTTOM_COLOURS), ("shoe", SHOE_COLOURS), ("accent", ACCENTS)):
+        looks[f"{name}_colour"] = rng.choice(palette, count)
+
+
+def _between(first: Ints, second: Ints, share: Floats) -> Ints:
+    places = np.array([16, 8, 0])
+    a, b = (colour[:, None] >> places & 255 for colour in (first, second))
+    return (np.rint(a + share[:, None] * (b - a)).astype(int) << places).sum(axis=1)

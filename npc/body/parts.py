@@ -1,20 +1,32 @@
 """A part is one shell of a person, such as the hair or the top, with what it takes to mesh it."""
 
 from dataclasses import dataclass
-from enum import IntEnum
+from enum import IntEnum, auto
 
 from npc.body.fields import Field
 
 
 class Material(IntEnum):
-    """The people shader knows these by number."""
+    """The people shaders know these by name."""
 
-    FACE = 0
-    SKIN = 1
-    TOP = 2
-    BOTTOM = 3
-    SHOES = 4
-    HAIR = 5
+    FACE = auto()
+    SKIN = auto()
+    HAIR = auto()
+    WHISKERS = auto()
+    TOP = auto()
+    BOTTOM = auto()
+    SHOES = auto()
+    ACCENT = auto()
+    LEATHER = auto()
+    FRAMES = auto()
+    # A distant figure is one mesh for everyone, and these take after what its wearer has on.
+    FOREARM = auto()
+    SHIN = auto()
+    SKIRTS = auto()
+    CROWN = auto()
+    MANE = auto()
+    BRIM = auto()
+    LOAD = auto()
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -25,11 +37,13 @@ class Part:
     high: tuple[float, float, float]
     """The corners of a box round it. If that lies wholly on the left, the part is mirrored."""
     spacing: float
-    triangles: int
-    """How many it gets at the finest level of detail."""
+    triangles: tuple[int, ...]
+    """How many it gets at each level of detail."""
     bones: tuple[str, ...]
     """The bones that may move it, named without their side."""
     softness: float = 0.014
     """Metres over which one bone's hold on the skin gives way to the next's."""
+    drapes: bool = False
+    """Whether it hangs over both thighs, as a skirt does."""
     cover: Field | None = None
     """What hides some of it, so that no triangles are spent there."""

@@ -1,10 +1,10 @@
-"""From a distance field to triangles."""
+"""Triangles, from a distance field or round a path."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from npc.arrays import Floats, Ints
 from npc.body.fields import Field
@@ -17,6 +17,45 @@ _CHUNK = 16_384
 class Surface(NamedTuple):
     points: Floats
     triangles: Ints
+
+
+class Mesh(NamedTuple):
+    vertices: NDArray[np.void]
+    triangles: NDArray[np.integer[Any]]
+
+
+def join(meshes: list[Mesh]) -> Mesh:
+    starts = np.cumsum([0] + [len(mesh.vertices) for mesh in meshes[:-1]])
+    triangles = np.vstack([m.triangles + start for m, start in zip(meshes, starts, strict=True)])
+    return Mesh(np.concatenate([mesh.vertices for mesh in meshes]), triangles.astype(np.uint32))
+
+
+def mirrored(surface: Surface) -> Surface:
+    """The surface, and its image on the right."""
+    points, triangles = surface
+    both = np.vstack([triangles, triangles[:, ::-1] + len(points)])
+    return Surface(np.vstack([points, points * (1, -1, 1)]), both)
+
+
+def tube(path: Floats, radii: Sequence[ArrayLike], sides: int) -> tuple[Surface, Floats]:
+    """With its normals. A radius may be a depth and a width, and one of 0 closes the tube."""
+    sizes = np.array([np.broadcast_to(radius, 2) for radius in radii], float)
+    is_upright = not path[:, 1].any()
+    along = np.tile((0.0, 0.0, 1.0), (len(path), 1)) if is_upright else np.gradient(path, axis=0)
+    along /= np.linalg.norm(along, axis=1, keepdims=True)
+    wide = np.cross(along, np.eye(3)[0 if np.abs(along[:, 0]).max() < 0.8 else 2])
+    wide /= np.linalg.norm(wide, axis=1, keepdims=True)
+    turn = 2 * np.pi * np.arange(sides)[:, None] / sides
+    deep, wide = np.cos(turn) * np.cross(wide, along)[:, None], np.sin(turn) * wide[:, None]
+    points = path[:, None] + sizes[:, :1, None] * deep + sizes[:, 1:, None] * wide
+    flare = np.gradient(sizes.mean(axis=1)) / np.linalg.norm(np.gradient(path, axis=0), axis=1)
+    outward = (deep + wide - (flare[:, None] * along)[:, None]).reshape(-1, 3)
+    corners = np.arange(len(path) * sides).reshape(-1, sides)
+    a, b = corners[:-1], np.roll(corners, -1, axis=1)[:-1]
+    lower, upper = np.stack([a, b, a + sides], 2), np.stack([b, b + sides, a + sides], 2)
+    triangles = np.vstack([lower[sizes[:-1, 0] > 0], upper[sizes[1:, 0] > 0]]).reshape(-1, 3)
+    outward /= np.linalg.norm(outward, axis=1, keepdims=True)
+    return Surface(points.reshape(-1, 3), triangles), outward
 
 
 def contour(field: Field, low: ArrayLike, high: ArrayLike, spacing: float) -> Surface:

@@ -8,7 +8,6 @@ from typing import NamedTuple
 import numpy as np
 from PIL import Image
 
-from npc.body.clips import CLIP_NAMES
 from npc.face import BLINK
 from passerby.app.narration import narrate
 from passerby.app.options import USER, Options
@@ -112,7 +111,8 @@ def appeal(snapshot: Snapshot) -> float:
     if state.target is None or not state.engaged:
         return 0.0
     row, head = snapshot.row(state.target), state.frame.head
-    playing = postures.clip_weights[row, 1] * (1 + (CLIP_NAMES[postures.clips[row, 1]] == "wave"))
+    waving = snapshot.clips.names[postures.clips[row, 1]] == "wave"
+    playing = postures.clip_weights[row, 1] * (1 + waving)
     offsets = (snapshot.positions - head.position) * (1, 1, 0)
     distances = np.linalg.norm(offsets, axis=1)
     in_the_way = (distances < distances[row] + 0.5) & (offsets @ head.forward > 0.5 * distances)

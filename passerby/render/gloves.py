@@ -8,8 +8,8 @@ from npc.body import skeleton
 from npc.body.mannequin import Mannequin
 from npc.body.skeleton import BONES, INDEX, JOINTS, PARENTS, SIDES
 from passerby.render.batches import Batch
+from passerby.render.dressing import INSTANCE, NAMES
 from passerby.render.models import Models
-from passerby.render.people import INSTANCE
 from passerby.render.programs import TEXTURE_UNITS, Programs
 from worlds import Hand
 
@@ -24,12 +24,12 @@ PALM = skeleton.on_hand(0.06, -0.03, 0.0)
 
 class Gloves:
     def __init__(self, programs: Programs, models: Models, origin: Floats) -> None:
-        self._program, self._origin = programs.load("people", "people"), origin
+        self._program, self._origin = programs.load("people", "people", *NAMES), origin
         self._batch = Batch(programs.gl, models["gloves"][0], INSTANCE)
         self._bones = programs.gl.texture((3 * len(BONES), 1), 4, dtype="f4")
         self._bones.filter = moderngl.NEAREST, moderngl.NEAREST
         self._instance = np.zeros(1, INSTANCE)
-        self._instance["build"], self._instance["worn_colours"] = (1, 0, 0, 0), (CUFF, GLOVE, 0)
+        self._instance["mood"], self._instance["worn"] = (0, 0, 0, 1), (0, 0, GLOVE, CUFF)
         self._curls = {side: _curls(side) for side in SIDES}
 
     def draw(self, left: Hand | None, right: Hand | None) -> None:

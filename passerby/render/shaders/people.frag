@@ -1,59 +1,80 @@
 #include "frame.glsl"
 #include "light.glsl"
+#include "person.glsl"
 in vec3 point, outward, rest;
 in float open;
 flat in int kind;
-flat in vec3 albedo, hair, iris, gaze;
-flat in vec4 expression;  // smile, brows, mouth, blink
-flat in vec2 style;       // the top's pattern, and 1 if feminine
+flat in vec3 albedo;
 out vec4 pixel;
+
+#ifndef FIGURE
+uniform sampler2D noise;
+flat in vec3 gaze, viewer;
+flat in vec4 expression, feeling;  // smile, brows, mouth, blink; pucker, worry, stare
+flat in uvec4 own_colours, worn_colours, features;
+
+float blur;   // the size of half a pixel
+float sharp;  // falls to 0 where fine detail would shimmer
+
+float inside(float distance_out) {
+    return smoothstep(-blur, blur, -distance_out);
+}
+
+int style(int which) {
+    return style_of(own_colours.w, which);
+}
+
 #include "face.glsl"
+#include "clothes.glsl"
 
-const int FACE = 0, SKIN = 1, TOP = 2, BOTTOM = 3, SHOES = 4, HAIR = 5;
-const vec3 CREAM = vec3(0.82, 0.78, 0.7);
-
-vec3 paint_top(vec3 colour) {
-    int pattern = int(style.x);
-    float on_body = inside(abs(rest.y) - 0.135 - 0.6 * max(1.22 - rest.z, 0.0));
-    float stripe = inside(abs(fract(17.0 * rest.z) - 0.5) / 17.0 - 0.01) * step(rest.z, 1.29);
-    // Pale tops get dark trim, which would not show in cream.
-    vec3 trim = colour.b > 0.4 && colour.r > 0.4 ? vec3(0.04, 0.07, 0.16) : CREAM;
-    if (pattern == 1) return mix(colour, trim, stripe * on_body);
-    if (pattern == 3) return mix(colour, trim, inside(abs(rest.z - 1.17) - 0.035) * on_body);
-    if (pattern == 2 && rest.x > 0.0) {
-        float gap = abs(rest.y) - 0.032 - 0.1 * max(rest.z - 1.15, 0.0);
-        colour *= 1.0 - 0.3 * inside(abs(gap - 0.012) - 0.0012);
-        return mix(colour, trim * mix(1.0, 0.55, smoothstep(-0.014, 0.0, gap)), inside(gap));
-    }
-    return colour;
+// Strands run from the crown. Returns how much brighter each is than the rest.
+float strands() {
+    vec3 here = rest - HEAD_CENTRE;
+    int hair = style(HAIR_STYLE);
+    bool coiled = hair == CURLS || hair == AFRO || hair == BRAIDS || kind == WHISKERS;
+    float sweep = max(here.z, 0.0);
+    vec2 at = coiled ? 1.6 * vec2(here.x + here.y, here.z - here.x)
+        : vec2(atan(here.y, here.x + 0.02) / 6.2832 + 14.0 * sweep * sweep, 0.08 * here.z);
+    vec4 grain = textureLod(noise, at, 0.0) - 0.5;
+    if (hair == BRAIDS) grain.b += 0.4 * sin(330.0 * (here.z - here.x));
+    return (1.0 - smoothstep(0.001, 0.004, blur)) * (0.8 * grain.b + 0.7 * sharp * grain.a);
 }
-
-vec3 paint_hair(vec3 colour) {
-    float around = atan(rest.y - 0.03, rest.x - 0.02);
-    float strands = sin(37.0 * around + 25.0 * rest.z) * sin(13.0 * around);
-    return colour * (0.8 + 0.45 * smoothstep(1.5, 1.72, rest.z))
-        * (1.0 + 0.09 * strands * (1.0 - smoothstep(0.001, 0.004, blur)));
-}
+#endif
 
 void main() {
-    blur = max(0.5 * length(fwidth(rest.yz)), 0.0002);
     vec3 colour = albedo;
     vec2 wet = vec2(0);
-    if (kind == FACE && rest.x > 0.04) {
-        vec2 at = rest.yz - HEAD_CENTRE.yz;
-        colour = paint_cheeks(colour, at);
-        colour = paint_eye(colour, at, expression.x, expression.w, style.y, wet);
-        colour = paint_brow(colour, at, expression.y, style.y);
-        colour = paint_mouth(colour, at, expression.x, expression.z, style.y);
+    float bare = 0.0, gloss = kind <= SKIN ? 0.035 : 0.0;
+#ifdef FIGURE
+    if (kind == SKIN && rest.x > 0.03) {  // eyes and a mouth, as they look from afar
+        vec2 at = vec2(abs(rest.y), rest.z - HEAD_CENTRE.z);
+        colour *= 1.0 - 0.75 * spot(at - vec2(0.043, 0.003), vec2(0.02, 0.019))
+            - 0.5 * spot(at - vec2(0, -0.078), vec2(0.026, 0.008));
     }
-    if (kind == TOP) colour = paint_top(colour);
-    if (kind == HAIR) colour = paint_hair(colour);
-    if (kind == SHOES) colour = mix(colour, CREAM, inside(rest.z - 0.022));
+#else
+    blur = max(0.5 * length(fwidth(rest)) * 0.85, 0.0002);
+    sharp = 1.0 - smoothstep(0.0005, 0.0014, blur);
+    if (kind == FACE) {
+        colour = paint_head(colour, wet);
+    } else if (kind == HAIR || kind == WHISKERS) {
+        float strand = strands();
+        colour *= (0.8 + 0.45 * smoothstep(1.5, 1.72, rest.z)) * (1.0 + strand);
+        gloss = kind == HAIR ? 0.04 * (1.0 + 3.0 * strand) : 0.0;
+    } else if (kind == FRAMES) {
+        colour *= 0.3;
+    } else if (kind != SKIN) {
+        if (kind == TOP) colour = paint_top(colour, bare);
+        if (kind == BOTTOM) colour = paint_bottom(colour);
+        if (kind == SHOES) colour = paint_shoes(colour);
+        if (kind == ACCENT && rest.z > 1.56 && style(HAT_STYLE) == BEANIE) colour *= ribs(0.08 * atan(rest.y, rest.x + 0.02));
+        colour *= mix(folds(), 1.0, bare);
+    }
+#endif
 
     vec3 normal = normalize(outward), view = normalize(eye - point);
-    bool skin = kind <= SKIN;
-    // A map that spans the whole view is too coarse for the shadows that a face casts on itself.
-    float sunny = sunshine(point, normal, kind == FACE ? 0.2 : 0.05);
+    bool skin = kind <= SKIN || bare > 0.5;
+    // A map that spans the whole view is too coarse for the shadows that a head casts on itself.
+    float sunny = sunshine(point, normal, rest.z > 1.36 ? 0.24 : 0.07);
     float direct = wrapped(normal) * sunny, shade = mix(0.35, 1.0, clamp(open, 0.0, 1.0));
     // Clamped, because pow of a negative number is NaN on most GPUs.
     float facing = clamp(dot(normal, view), 0.0, 1.0);
@@ -62,12 +83,11 @@ void main() {
     float fill = mix(0.36, 0.12, direct) * facing;
     vec3 light = SUNLIGHT * 0.95 * direct * mix(1.0, shade, 0.5)
         + (ambient(normal) + vec3(1.0, 0.92, 0.82) * fill) * shading;
-    if (skin) light += vec3(0.48, 0.07, 0.025) * direct * (1.0 - direct);
-    light = colour * mix(light, vec3(1), 0.5 * wet.x);
+    if (skin) light += SUNLIGHT * vec3(0.44, 0.07, 0.03) * direct * (1.0 - direct);
+    light = colour * mix(light, vec3(0.9), 0.5 * wet.x);
 
     float rim = pow(1.0 - facing, 3.0) * shade * shade * clamp(0.5 * normal.z + 0.65, 0.0, 1.0);
-    float gloss = kind == HAIR || skin ? 0.032 : 0.0;
-    light += 0.5 * rim * mix(colour, vec3(0.7, 0.8, 1.0), 0.25);
-    light += gloss * pow(max(dot(normal, normalize(sun + view)), 0.0), 14.0) * sunny * shade;
+    light += 0.85 * rim * SKYLIGHT * mix(colour, vec3(0.9), 0.2);
+    light += gloss * SUNLIGHT * pow(max(dot(normal, normalize(sun + view)), 0.0), 14.0) * sunny * shade;
     pixel = through_haze(light + wet.y, point);
 }

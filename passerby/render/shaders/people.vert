@@ -1,54 +1,127 @@
 #include "project.glsl"
+#include "person.glsl"
 uniform sampler2D bones;  // a row per pose, three texels per bone
 
-in vec3 position, normal;
-in float openness, material;
+in vec3 position, normal, curvy_shift, curvy_normal, stout_shift;
+in vec2 surface;
 in uvec4 joints;
 in vec4 weights;
-in vec4 place, build, face;
-in vec3 gaze_point;
-in uvec3 own_colours, worn_colours;
+in vec4 place, gaze_and_pose, face, mood;
+in uvec4 own, worn, traits;
 
 out vec3 point, outward, rest;
 out float open;
 flat out int kind;
-flat out vec3 albedo, hair, iris;
-flat out vec3 gaze;  // what the eyes rest on, as the head in its rest pose would see it
-flat out vec4 expression;
-flat out vec2 style;
+flat out vec3 albedo;
+#ifndef FIGURE
+flat out vec3 gaze, viewer;  // what the eyes rest on, and the camera, as the head at rest sees them
+flat out vec4 expression, feeling;
+flat out uvec4 own_colours, worn_colours, features;
+#endif
 
 const uint HEAD = 4u;
 
 mat3x4 bone(uint index) {
-    ivec2 at = ivec2(3u * index, build.y);
+    ivec2 at = ivec2(3u * index, gaze_and_pose.w);
     return mat3x4(
         texelFetch(bones, at, 0),
         texelFetch(bones, at + ivec2(1, 0), 0),
         texelFetch(bones, at + ivec2(2, 0), 0));
 }
 
-vec3 linear(uint colour) {
-    return pow(vec3(colour >> 16, (colour >> 8) & 255u, colour & 255u) / 255.0, vec3(2.2));
+int style(int which) {
+    return style_of(own.w, which);
+}
+
+#ifdef FIGURE
+// Makes the one figure wear what this person does. What they lack has no material.
+int fit(int material, inout vec3 at) {
+    int hair = style(HAIR_STYLE), top = style(TOP_STYLE), bottom = style(BOTTOM_STYLE);
+    int locks = hair == HEADSCARF ? ACCENT : HAIR;
+    if (material == CROWN && hair == AFRO) at += 0.3 * (at - vec3(0.05, 0, 1.55));
+    if (material == SKIRTS && top == COAT) at.z = max(at.z, 0.68);
+    if (material == FOREARM) return top >= JUMPER ? TOP : SKIN;
+    if (material == SHIN) return bottom == TROUSERS ? BOTTOM : SKIN;
+    if (material == SKIRTS) return top == COAT ? TOP : bottom >= SKIRT ? BOTTOM : 0;
+    if (material == CROWN) return style(HAT_STYLE) != BAREHEADED ? ACCENT : locks;
+    if (material == MANE) return hair >= BOB && hair != AFRO ? locks : 0;
+    if (material == BRIM) return style(HAT_STYLE) == SUNHAT ? ACCENT : 0;
+    if (material == LOAD) return style(BAG_STYLE) == BACKPACK ? ACCENT : 0;
+    return material;
+}
+#else
+// Tucks away what lies under something else, so that it cannot poke through.
+int fit(int material, inout vec3 at) {
+    int top = style(TOP_STYLE);
+    if (material == BOTTOM && top != BLOUSE && top != SHIRT) {
+        float hem = top == COAT ? 0.7 : 0.885;
+        at.xy *= 1.0 - 0.25 * smoothstep(hem, hem + 0.08, position.z);
+    }
+    if (material == HAIR && style(HAT_STYLE) != BAREHEADED) {
+        vec3 from_skull = position - HEAD_CENTRE - vec3(-0.008, 0, 0.018);
+        float under = smoothstep(-0.025, 0.025, from_skull.z - 0.24 * from_skull.x);
+        at -= under * from_skull * max(1.0 - 1.0 / length(from_skull / vec3(0.123, 0.117, 0.122)), 0.0);
+    }
+    return material;
+}
+
+// How far this person's own features move a point of the one head.
+vec3 features_at(vec3 at, int material, vec4 build) {
+    vec4 shape = 2.0 * bytes(traits.y) - 1.0;  // face width, jaw, chin, nose
+    float low = (1.0 - smoothstep(-0.125, -0.01, at.z)), front = smoothstep(-0.03, 0.07, at.x);
+    float jaw = shape.y + 0.3 - 0.3 * build.x, chin = shape.z - 0.6 * build.x - 1.2 * build.w;
+    float gape = 0.006 * face.z * (1.0 - smoothstep(-0.11, -0.08, at.z));
+    vec3 shift = vec3(0.003 * chin * low * front, at.y * (0.06 * shape.x + 0.11 * jaw * low),
+        -(0.011 * chin * low + gape) * front);
+    if (material != FACE) return shift;
+    vec3 from_nose = at - vec3(0.105, 0, -0.034);
+    float nose = spot(from_nose.yz + vec2(0, 0.004), vec2(0.03, 0.028)) * smoothstep(-0.004, 0.008, from_nose.x);
+    float size = 0.28 * shape.w - 0.14 * build.x + 0.18 * build.z - 0.2 * build.w;
+    return shift + nose * from_nose * (size * vec3(1.3, 0.6, 0.7) + vec3(0, 0.7 * bytes(traits.w).w - 0.25, 0));
+}
+#endif
+
+vec3 colour_of(int material) {
+    uint colour = material <= SKIN ? own.x : material <= WHISKERS ? own.y : worn.z;
+    if (material >= TOP && material <= ACCENT) colour = worn[material - TOP];
+    return linear(colour);
 }
 
 void main() {
-    mat3x4 skin = weights.x * bone(joints.x) + weights.y * bone(joints.y)
-        + weights.z * bone(joints.z) + weights.w * bone(joints.w);
+    vec4 build = bytes(traits.x);  // curves, girth, age, youth
+    float curves = build.x * (1.0 - build.w), on_head = dot(weights, vec4(equal(joints, uvec4(HEAD))));
+    vec3 at = position + curves * curvy_shift + build.y * stout_shift;
+    kind = fit(int(surface.y), at);
+#ifndef FIGURE
+    if (on_head > 0.0) at += on_head * features_at(position - HEAD_CENTRE, kind, build);
+#endif
+    // A child's head is large for its body. It grows about the eyes, which keep their height.
+    at += 0.17 * build.w * on_head * (at - HEAD_CENTRE + vec3(0, 0, 0.03));
+
+    mat3x4 skin = weights.x * bone(joints.x) + weights.y * bone(joints.y);
+#ifdef FIGURE
+    skin /= weights.x + weights.y;
+#else
+    skin += weights.z * bone(joints.z) + weights.w * bone(joints.w);
+#endif
     mat3 turn = about_z(place.w);
-    point = place.xyz + turn * (vec4(position, 1) * skin) * build.x;
+    point = place.xyz + turn * (vec4(at, 1) * skin) * (kind == 0 ? 0.0 : mood.w);
     gl_Position = project(point);
 #ifndef SHADOW
-    outward = turn * (vec4(normal, 0) * skin);
+    outward = turn * (vec4(mix(normal, curvy_normal, curves), 0) * skin);
     rest = position;
-    open = openness;
-    kind = int(material);
-    albedo = linear(kind < 2 ? own_colours.x : kind < 5 ? worn_colours[kind - 2] : own_colours.y);
-    hair = linear(own_colours.y);
-    iris = linear(own_colours.z);
+    open = surface.x;
+    albedo = colour_of(kind);
+#ifndef FIGURE
     expression = face;
-    style = build.zw;
+    feeling = mood;
+    own_colours = own;
+    worn_colours = worn;
+    features = traits;
     mat3x4 head = bone(HEAD);
-    vec3 in_model = (gaze_point - place.xyz) * turn / build.x;
-    gaze = (head * (in_model - vec4(0, 0, 0, 1) * head)).xyz;
+    vec3 neck = vec4(0, 0, 0, 1) * head;
+    gaze = (head * ((gaze_and_pose.xyz - place.xyz) * turn / mood.w - neck)).xyz - HEAD_CENTRE;
+    viewer = (head * ((eye - place.xyz) * turn / mood.w - neck)).xyz - HEAD_CENTRE;
+#endif
 #endif
 }

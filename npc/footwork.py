@@ -1,0 +1,180 @@
+"""Where feet go. A planted foot keeps its spot on the ground, and a lifted one heads for the spot
+that will be under the body when it next bears weight (after Raibert 1986, and Johansen 2009).
+
+One rule therefore gives walking, running, starting, stopping, side-steps, back-steps and turning on
+the spot. Lengths are those of the skeleton, whatever the person's size.
+"""
+
+import math
+
+import numpy as np
+from numba import njit
+
+from npc.arrays import Floats
+from npc.body.legs import HALF_STANCE, LIFT, PITCH, STANDING, TOE_OUT, YAW, X, Y
+from npc.body.pose import Postures
+
+STRIDE = 1.19
+"""Metres covered by two steps at 1 m/s. Length and cadence each grow as the root of the speed."""
+RUNS_FROM, RUNS_BY = 1.95, 2.3
+"""Metres a second, for someone 1.70 m tall. People break into a run at about 2."""
+STANCE, RUNNING_STANCE = 0.6, 0.36
+"""The share of a stride for which a foot is on the ground."""
+LEAD = 0.4
+"""The share of its stance for which a foot is ahead of the body."""
+FARTHEST = 0.8
+"""A foot that is left further behind, by a shove, is dragged along."""
+PLANTED = -1.0
+
+
+def stride_length(speed: float) -> float:
+    return STRIDE * math.sqrt(speed)
+
+
+class Footwork:
+    def __init__(self, postures: Postures, scales: Floats) -> None:
+        self._postures, self._scales = postures, scales
+        self._places = np.zeros((len(scales), 3))
+        """Each body's x, y and heading a tick ago."""
+        self._swings = np.full((len(scales), 2), PLANTED)
+        """How far through its swing each foot is."""
+        self._cadences = np.zeros(len(scales))
+        """Strides a second. It is 0 for those who stand."""
+
+    def place(self, rows: list[int], positions: Floats, headings: Floats) -> None:
+        self._places[rows] = np.column_stack([positions[:, :2], headings])
+        self._postures.feet[rows], self._swings[rows], self._cadences[rows] = STANDING, PLANTED, 0
+        self._postures.walking[rows] = self._postures.running[rows] = 0.0
+
+    def step(self, positions: Floats, velocities: Floats, headings: Floats, dt: float) -> None:
+        state = self._places, self._swings, self._cadences
+        _step(self._postures, positions, velocities, headings, self._scales, *state, dt)
+
+
+@njit(cache=True)
+def wrap(angle: float) -> float:
+    return angle - 2 * math.pi * math.floor(angle / (2 * math.pi) + 0.5)
+
+
+@njit(cache=True, error_model="numpy")
+def _step(
+    postures: Postures,
+    positions: Floats,
+    velocities: Floats,
+    headings: Floats,
+    scales: Floats,
+    places: Floats,
+    swings: Floats,
+    cadences: Floats,
+    dt: float,
+) -> None:
+    feet, cycles, walking, running = (
+        postures.feet,
+        postures.cycles,
+        postures.walking,
+        postures.running,
+    )
+    for row in range(len(headings) if dt else 0):
+        dx, dy = positions[row, 0] - places[row, 0], positions[row, 1] - places[row, 1]
+        turn = wrap(headings[row] - places[row, 2])
+        if not (dx or dy or turn or cadences[row]):
+            continue
+        places[row, 0], places[row, 1] = positions[row, 0], positions[row, 1]
+        places[row, 2] = headings[row]
+        c, s = math.cos(headings[row]) / scales[row], math.sin(headings[row]) / scales[row]
+        ahead = c * velocities[row, 0] + s * velocities[row, 1]
+        aside = c * velocities[row, 1] - s * velocities[row, 0]
+        speed, spin = math.sqrt(ahead * ahead + aside * aside), turn / dt
+        reach = _leave_behind(feet, row, c * dx + s * dy, c * dy - s * dx, turn)
+
+        # Legs are pendulums, so the speed at which a walk becomes a run goes by the root of size.
+        brisk = (ahead * math.sqrt(scales[row]) - RUNS_FROM) / (RUNS_BY - RUNS_FROM)
+        running[row] += (min(max(brisk, 0.0), 1.0) - running[row]) * min(dt / 0.2, 1.0)
+        pace = max(ahead - 0.08, 0.0) / 1.2
+        walking[row] += (min(pace / (0.35 + 0.65 * pace), 1.2) - walking[row]) * min(dt / 0.12, 1.0)
+        stance = STANCE + running[row] * (RUNNING_STANCE * min(3 / max(speed, 1), 1) - STANCE)
+        moving = speed > 0.08 or abs(spin) > 0.4
+        if not cadences[row]:
+            left, right = _strain(feet, row, 0), _strain(feet, row, 1)
+            if not moving and max(left, right) < 1:
+                continue
+            right_first = right > left + 8 * aside + spin
+            cycles[row, 1] += (stance - 0.5 * right_first - cycles[row, 1]) % 1.0
+
+        cadence = max(
+            math.sqrt(speed) / STRIDE,
+            max(0.9 - speed, 0.5) + 1.7 * abs(aside) + max(-ahead, 0.0) + 0.25 * abs(spin),
+        )
+        cadence += running[row] * (1.25 + 0.06 * speed - cadence)
+        cadences[row] = cadence = min(cadence * (1 + 6 * max(reach - 0.62, 0.0)), 2.6)
+        cycles[row, 1] += cadence * dt
+        # Side-steps need a wider track, or one foot would land on the other.
+        track = HALF_STANCE - 0.025 * walking[row] + max(abs(aside) / (4 * cadence) - 0.015, 0.0)
+        for side in range(2):
+            phase, flip = (cycles[row, 1] + 0.5 * side) % 1.0, 1 - 2 * side
+            before = swings[row, side]
+            if before == PLANTED and phase < stance:
+                feet[row, side, PITCH] = _roll(phase / stance, walking[row], running[row])
+                continue
+            before, left_over = max(before, 0.0), 0.0 if phase < 0.2 else 1.0 - phase
+            now = 1.0 - (1.0 - before) * left_over / (left_over + cadence * dt)
+            # The same share of the way that is left, so that a change of plan makes no jump.
+            share = 1.0 - _to_go(now) / _to_go(before)
+            seconds = (left_over + LEAD * stance) / cadence
+            yaw = min(max(0.6 * spin * seconds, -0.6), 0.6)
+            x = STANDING[side, X] + ahead * seconds - flip * track * yaw
+            y = flip * track + aside * seconds + 0.5 * yaw * ahead * seconds
+            yaw += flip * TOE_OUT * (1 - 0.4 * walking[row])
+            for part, wanted in ((X, x), (Y, y), (YAW, yaw)):
+                feet[row, side, part] += share * (wanted - feet[row, side, part])
+            feet[row, side, LIFT], feet[row, side, PITCH] = _carry(now, walking[row], running[row])
+            swings[row, side] = now if left_over else PLANTED
+            at_ease = not (left_over or moving) and walking[row] < 0.03
+            if at_ease and max(_strain(feet, row, 0), _strain(feet, row, 1)) < 0.8:
+                cadences[row] = 0.0
+
+
+@njit(cache=True)
+def _leave_behind(feet: Floats, row: int, ahead: float, aside: float, turn: float) -> float:
+    """Keep the feet where they are as the body moves. Returns how far off a planted one is."""
+    c, s, reach = 1 - turn * turn / 2, turn - turn**3 / 6, 0.0
+    for side in range(2):
+        x = c * feet[row, side, X] + s * feet[row, side, Y] - ahead
+        y = c * feet[row, side, Y] - s * feet[row, side, X] - aside
+        off = math.sqrt(x * x + y * y)
+        if not feet[row, side, LIFT]:
+            reach = max(reach, off)
+        kept = FARTHEST / max(off, FARTHEST)
+        feet[row, side, X], feet[row, side, Y] = kept * x, kept * y
+        feet[row, side, YAW] = min(max(feet[row, side, YAW] - turn, -1.5), 1.5)
+    return reach
+
+
+@njit(cache=True)
+def _strain(feet: Floats, row: int, side: int) -> float:
+    """Above 1, a foot is too far from where it would stand to be left there."""
+    dx, dy = feet[row, side, X] - STANDING[side, X], feet[row, side, Y] - STANDING[side, Y]
+    twist = abs(feet[row, side, YAW] - STANDING[side, YAW])
+    return max(math.sqrt(dx * dx + 2 * dy * dy) / 0.07, twist / 0.3)
+
+
+@njit(cache=True)
+def _to_go(swing: float) -> float:
+    return (1 - swing) ** 2 * (1 + 2 * swing)
+
+
+@njit(cache=True)
+def _roll(share: float, walking: float, running: float) -> float:
+    """Through its stance a foot comes down from its heel, lies flat, and rises on its ball."""
+    landing, pushing = max(1 - share / 0.2, 0.0), max(2 * share - 1, 0.0)
+    return walking * (0.8 * pushing * pushing - (0.3 - 0.2 * running) * landing * landing)
+
+
+@njit(cache=True)
+def _carry(t: float, walking: float, running: float) -> tuple[float, float]:
+    """A swinging foot's height and pitch."""
+    arch = t * (1 - t)
+    lift = arch * (0.14 + (0.03 * walking + 1.5 * running) * (1 - t))
+    pushed, landing = _roll(1.0, walking, running), _roll(0.0, walking, running)
+    kick = (1.6 * walking + 3 * running) * arch * (1 - t) ** 2
+    return lift, landing + _to_go(t) * (pushed - landing) + kick
