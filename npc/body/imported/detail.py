@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from npc.arrays import Bools, Floats, Ints
+from npc.body.imported.humanoid import EYES, NAMES
 from npc.body.imported.model import Piece, count_triangles, joined, unit
 
 SURFACE = ["normal", "uv", "colour"]
@@ -17,6 +18,8 @@ SURFACE = ["normal", "uv", "colour"]
 SEAM_WEIGHT = 2.0
 STRETCH, STRETCH_ACROSS_JOINTS = 0.002, 0.03
 """The cost of length alone, which keeps a straight arm from losing its elbow."""
+FACE, FACE_WEIGHT = [NAMES.index(name) for name in ("Head", *EYES)], 10.0
+"""A face is where people look, so it keeps more than its share."""
 MOST_ROUNDS = 150
 _UPPER = np.triu_indices(4)
 
@@ -56,6 +59,7 @@ class _Collapsing:
         self._triangles = wedges[triangles]
         self._drop_slivers()
         self._quadrics, self._areas = self._measure()
+        self._quadrics[np.isin(self._bones, FACE)] *= FACE_WEIGHT
 
     def reduce(self, budget: int) -> None:
         for number in range(MOST_ROUNDS):

@@ -18,7 +18,7 @@ class Expression(NamedTuple):
 
 
 EXPRESSIONS = {
-    "smile": Expression(("fun", "relaxed"), ("smile@$", "@smile", "smile"), 0.6),
+    "smile": Expression(("fun", "relaxed"), ("smile@$", "@smile", "smile"), 0.85),
     "brows": Expression((), ("browouterup@$", "brows?up@$", "@brows?up", "brow.*up"), 0.6),
     "mouth": Expression(("a", "aa"), ("jawopen", "mouthopen", "(viseme|vrcv|mth|^)aa?$"), 0.45),
     "blink": Expression(

@@ -61,10 +61,10 @@ class Painter:
     def draw(
         self, stage: Pass, levels: list[Level], wanted: Ints, shown: Bools, instances: Records
     ) -> None:
-        """Each instance that is `shown`, at the level `wanted`, or a coarser one for its shadow."""
+        """Each instance that is `shown`, at the level `wanted` or the last. Far ones come first."""
         if not levels[0][stage]:
             return
-        wanted = np.minimum(wanted + (stage is Pass.SHADOW), len(levels) - 1)
+        wanted = np.minimum(wanted, len(levels) - 1)
         for level, group in reversed(list(grouped(wanted, shown, instances))):
             for call in levels[level][stage]:
                 call.texture.use(TEXTURE_UNITS["paint"])
@@ -80,9 +80,9 @@ class Painter:
             batch, paint = Batch(self.gl, _mesh(piece, centre), instance), piece.paint
             texture = self._texture(paint.picture or BLANK)
             for stage, opacities in _passes(paint).items():
-                defines = ["SKINNED"] * (piece.vertices.dtype == SKINNED) + ["HOLES"] * bool(
-                    opacities[0]
-                )
+                still = ["FIXED"] * (stage is Pass.SHADOW)  # scenery has a shadow map of its own
+                defines = ["SKINNED"] if piece.vertices.dtype == SKINNED else still
+                defines += ["HOLES"] * (opacities[0] > 0)
                 program = self.program("imported", "imported", stage.value, *defines)
                 values = {"opacities": opacities, "glow": paint.glow, "unlit": paint.unlit}
                 uniforms = [(program[name], it) for name, it in values.items() if name in program]

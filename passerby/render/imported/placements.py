@@ -10,8 +10,7 @@ from npc.body.imported.model import Model, count_triangles, positions
 from passerby.render.camera import View
 from passerby.render.culling import distances_from, within
 from passerby.render.imported.painter import Painter, Pass
-from passerby.render.shadows import Shadows
-from worlds import Snapshot, World
+from worlds import World
 from worlds.imports import Placement
 
 INSTANCE = np.dtype([("place", "f4", 4), ("scale", "f4")])
@@ -68,12 +67,14 @@ class Placements:
         self._painter, self._levels = painter, painter.prepare(levels, INSTANCE, middle)
         self._coarser_at = detail * DETAIL_DISTANCES
 
-    def update(self, snapshot: Snapshot, view: View, shadows: Shadows) -> None:
+    def update(self, view: View) -> None:
         self._seen = within(view.volumes, self._centres, self._radii)
-        self._casting = within(shadows.volumes, self._centres, self._radii)
         distances = distances_from(view.pose.position, self._centres)
         self._wanted = self._coarser_at.searchsorted(distances / self._radii.clip(1e-3))
 
     def draw(self, stage: Pass) -> None:
-        shown = self._casting if stage is Pass.SHADOW else self._seen
-        self._painter.draw(stage, self._levels, self._wanted, shown, self._instances)
+        self._painter.draw(stage, self._levels, self._wanted, self._seen, self._instances)
+
+    def draw_shadows(self, volumes: Floats) -> None:
+        casting, finest = within(volumes, self._centres, self._radii), 0 * self._wanted
+        self._painter.draw(Pass.SHADOW, self._levels, finest, casting, self._instances)

@@ -72,8 +72,9 @@ class Troupe:
         if stage is Pass.BLENDED:
             self._footing.draw(self._footing_program, self._instances.compress(self._seen))
         self._bones.use(TEXTURE_UNITS["bones"])
-        shown = self._casting if stage is Pass.SHADOW else self._seen
-        self._painter.draw(stage, self._levels, self._wanted, shown, self._instances)
+        shadow = stage is Pass.SHADOW
+        shown = self._casting if shadow else self._seen
+        self._painter.draw(stage, self._levels, self._wanted + shadow, shown, self._instances)
 
     def _refresh(self, snapshot: Snapshot, rows: Ints) -> None:
         """The far ones keep their pose for a few frames, and take turns at getting a new one."""

@@ -21,11 +21,13 @@ vec3 lit(vec3 colour) {
     // As with our own people, light from the viewer's side keeps a face readable in the shade.
     float direct = wrapped(normal) * sunshine(point, normal, 0.12);
     float fill = mix(1.0, 0.35, direct) * facing, rim = 0.3 * pow(1.0 - facing, 3.0);
-    return colour * (0.9 * SUNLIGHT * direct + ambient(normal) + GROUNDLIGHT * fill + SKYLIGHT * rim);
+    vec3 around = ambient(normal) + GROUNDLIGHT * fill + SKYLIGHT * rim;
 #else
-    float direct = wrapped(normal) * sunshine(point, normal, 0.02);
-    return colour * (0.9 * SUNLIGHT * direct + ambient(normal) * (0.9 + 0.25 * facing));
+    float direct = wrapped(normal) * smoothstep(0.0, 0.12, dot(normal, sun));
+    direct *= sunshine(point, normal, 0.02);
+    vec3 around = ambient(normal) * (0.9 + 0.25 * facing);
 #endif
+    return colour * (0.9 * SUNLIGHT * direct + around + 0.6 * lamplight(point, 1.0));
 }
 #endif
 
