@@ -10,7 +10,7 @@ import shapely
 PropKind: TypeAlias = Literal[
     "tree", "birch", "pine", "blossom", "maple", "bush", "flowers", "rock", "pond",
     "bench", "lamp", "fountain", "planter", "bin", "bollard", "railing",
-    "stall", "cafe", "bunting", "tower",
+    "stall", "cafe", "bunting", "tower", "archway",
     "gate", "departures", "clock", "sign", "kiosk", "pillar", "train",
     "table", "chair", "sofa", "shelf", "rug", "door", "window", "picture",
 ]  # fmt: skip
@@ -51,6 +51,7 @@ SIZES: dict[PropKind, Size] = {
     "cafe": Size("round", 1.8, 1.8, 0.8, 1.5),
     "bunting": Size("posts", 0.16, 12.0, 0.9, 6.0),
     "tower": Size("box", 6.4, 6.4, 24.0, 4.6),
+    "archway": Size("none", 0.4, 4.6, 0.0, 2.4),
     "gate": Size("box", 1.5, 0.3, 1.0, 0.8),
     "departures": Size("posts", 0.36, 9.0, 6.0, 4.6),
     "clock": Size("round", 0.7, 0.7, 1.2, 0.8),

@@ -43,18 +43,21 @@ class Plot(NamedTuple):
     def width(self) -> float:
         return math.dist(*self.ends)
 
+    def has(self, points: shapely.Geometry) -> bool:
+        return shapely.LineString(self.ends).dwithin(points, 0.8)
+
     def bearing(self, front: Mesh) -> Mesh:
         """A front, stood on the plot."""
         dx, dy = self.ends[1] - self.ends[0]
         return placed(front, (*self.ends.mean(axis=0), 0), math.degrees(math.atan2(dx, -dy)))
 
 
-def houses(area: shapely.Geometry, least_height: float) -> Mesh:
+def houses(area: shapely.Geometry, least_height: float, taken: shapely.Geometry) -> Mesh:
     rng, parts = np.random.default_rng(1), []
     for number, plot in enumerate(_plots(area, HOUSE_WIDTH, 0.14)):
         taller = 0 if plot.at_corner else STOREY * (number % 3 == 1) + rng.uniform(0, 0.9)
         height, colour = least_height + taller, RENDERS[number % len(RENDERS)]
-        fittings = [house_front(plot.width, height, number, rng)]
+        fittings = [house_front(plot.width, height, number, rng, bare=plot.has(taken))]
         if plot.width > 5 and not plot.at_corner and np.hypot(*plot.behind[0]) > 3:
             gables = (-1.5, 1.5) if number % 2 else (0,)
             fittings += [placed(dormer(colour, y > 0), (-0.7, y, height + 0.6)) for y in gables]
@@ -63,10 +66,10 @@ def houses(area: shapely.Geometry, least_height: float) -> Mesh:
     return group(parts)
 
 
-def hall(area: shapely.Geometry, height: float, *, indoors: bool) -> Mesh:
+def hall(area: shapely.Geometry, height: float, taken: shapely.Geometry, *, indoors: bool) -> Mesh:
     walls = prism(area.buffer(0.5, join_style="mitre") - area, 0.0, height, BRICK)
     bays = (
-        plot.bearing(hall_front(plot.width, height, number, indoors and plot.width > BAY - 0.3))
+        plot.bearing(hall_front(plot.width, height, number, bare=plot.has(taken) or not indoors))
         for number, plot in enumerate(_plots(area, BAY, 0.0))
     )
     return group([coursed(walls, 0.3, 0.1), *bays])

@@ -28,10 +28,12 @@ def hedge(area: shapely.Geometry, height: float) -> Mesh:
         plan = points + depth[..., None] * outward
         grid = np.dstack([plan, np.broadcast_to(rise, plan.shape[:2])])
         core = sheet(np.concatenate([grid, grid[:, :1]], axis=1), linear(0x4A8840))
-        x, y, z = core.vertices["position"].T
-        core.vertices["openness"] = 0.45 + 0.55 * z / height
-        parts.append(textured(core, np.column_stack([x + 0.6 * z, y - 0.7 * z]), Spray.THICKET))
-        count = min(ring.length * (8 + 10 * height), MOST_CARDS * ring.length / area.length)
+        core.vertices["openness"] = 0.55 + 0.45 * core.vertices["position"][:, 2] / height
+        along = np.append(0, np.hypot(*(np.roll(points, -1, 0) - points).T)).cumsum()
+        over = np.append(0, np.hypot(*np.diff(np.hstack([depth, rise]), axis=0).T)).cumsum()
+        places = np.dstack(np.meshgrid(along, over)).reshape(-1, 2)
+        parts.append(textured(core, places, Spray.THICKET))
+        count = min(ring.length * (8 + 14 * height), MOST_CARDS * ring.length / area.length)
         parts.append(_leaves_on(core, round(count), rng))
     return group(parts)
 
@@ -48,13 +50,13 @@ def meadow(area: shapely.Geometry, paths: shapely.Geometry, detail: float) -> Me
     strewn = patches.repeat(6, axis=0) + rng.normal(0, 0.35, (6 * len(patches), 2))
     shapely.prepare(lawn)
     strewn = strewn[shapely.contains_xy(lawn, *strewn.T)]
-    daisies, others = np.split(strewn, [len(strewn) // 4])
-    roots = raised(np.vstack([verge + rng.normal(0, 0.035, verge.shape), others]), 0.0)
+    daisies = strewn[: len(strewn) // 4]
+    roots = raised(np.vstack([verge + rng.normal(0, 0.035, verge.shape), strewn]), 0.0)
     heights, shades = rng.uniform(0.1, 0.24, len(roots)), rng.uniform(size=len(roots))
     petals = np.where(
         np.arange(len(daisies))[:, None] % 18 < 12, linear(0xFFFCF0), linear(0xFAD648)
     )
-    blooms = cards(raised(daisies, 0.06), (0, 0, 1), 0.075, petals, Spray.BLOOMS, shades[0])
+    blooms = cards(raised(daisies, 0.1), (0, 0, 1), 0.07, petals, Spray.BLOOMS, daisies[:, 0] * 99)
     return group([tufts(roots, heights, between(GRASS, shades)), blooms])
 
 
@@ -96,6 +98,6 @@ def _leaves_on(core: Mesh, count: int, rng: np.random.Generator) -> Mesh:
     ]
     shares = rng.dirichlet((2, 2, 2), count)
     at, outward = (np.einsum("nk,nkd->nd", shares, corners[it]) for it in ("position", "normal"))
-    light = 0.3 + 0.5 * outward[:, 2] + rng.normal(0, 0.12, count)
+    light = 0.45 + 0.4 * outward[:, 2] + rng.normal(0, 0.12, count)
     colours, roll = between(HEDGE, light), rng.normal(0, 0.5, count)
     return cards(at + 0.06 * outward, unit(outward), 0.25, colours, Spray.LEAVES, roll)

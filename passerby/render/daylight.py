@@ -57,8 +57,9 @@ PALETTES = {
 """By the sun's elevation, in degrees."""
 MORNING = np.array([0.88, 1.06, 1.2])
 """Tints a low sun in the east, since a dawn is paler than a dusk."""
-HALL = {"skylight": (0.56, 0.54, 0.52), "groundlight": (0.5, 0.44, 0.36)}
-"""The least that a hall's own lamps leave."""
+BOUNCE = 0.11
+HALL = {"skylight": (0.66, 0.62, 0.58), "groundlight": (0.58, 0.5, 0.4)}
+"""Indoors, lamps keep the light the same at every hour."""
 ROOM = {
     "sunlight": (0.5, 0.46, 0.4),
     "skylight": (0.66, 0.66, 0.68),
@@ -83,7 +84,7 @@ class Daylight(NamedTuple):
         return (*colours, f"LAMPS {self.lamps:.3f}", f"STARS {self.stars:.3f}")
 
 
-def daylight(hour: float, roof: str = "none") -> Daylight:
+def daylight(hour: float, roof: str = "none", wall: str = "plaster") -> Daylight:
     turn = math.radians(15 * (hour - 12))
     equator, pole = math.cos(DECLINATION) * math.cos(turn), math.sin(DECLINATION)
     east = -math.cos(DECLINATION) * math.sin(turn)
@@ -96,12 +97,14 @@ def daylight(hour: float, roof: str = "none") -> Daylight:
     keys = np.array(list(PALETTES.values()))
     colours = np.apply_along_axis(lambda it: np.interp(elevation, list(PALETTES), it), 0, keys)
     colours *= MORNING ** ((hour < 12) * between(-10, -3) * between(25, 6))
+    if wall in ("houses", "brick"):  # sunlit fronts warm the shade
+        colours[1:3] += BOUNCE * colours[0]
+        colours[0] *= 1 - BOUNCE
     palette = Palette(*map(tuple, colours.tolist()))
     up = math.hypot(east, north) * math.tan(max(math.radians(elevation), LOWEST))
     sun = np.array([east, north, up]) if elevation > -3 else MOON
     if roof == "glass":
-        lit = {name: tuple(np.maximum(getattr(palette, name), it)) for name, it in HALL.items()}
-        palette = palette._replace(**lit)
+        palette = palette._replace(sunlight=tuple((0.75 * colours[0]).tolist()), **HALL)
     if roof == "ceiling":
         sun, palette = CEILING, palette._replace(**ROOM)
     return Daylight(sun / np.linalg.norm(sun), palette, between(11, 3), between(-3, -10))

@@ -43,7 +43,7 @@ class Renderer:
         eyes: int = 1,
     ) -> None:
         self.gl, self.origin = gl, np.array([*world.origin, 0.0])
-        light = daylight(world.hour, world.ground.roof)
+        light = daylight(world.hour, world.ground.roof, world.ground.wall)
         taps = f"SHADOW_TAPS {4 if quality.soft_shadows else 1}"
         self.programs = Programs(gl, eyes, (*light.constants(), taps))
         self._samples = min(quality.samples, gl.max_samples)

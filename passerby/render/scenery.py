@@ -16,7 +16,7 @@ from npc.body.meshes import Mesh
 from passerby.render.batches import Batch, Records
 from passerby.render.camera import View
 from passerby.render.culling import distances_from, grouped, within
-from passerby.render.kit import inscription
+from passerby.render.kit import particulars
 from passerby.render.kit.paint import Finish, group, linear, only, placed
 from passerby.render.kit.sprays import paint_sprays
 from passerby.render.models import Models
@@ -70,8 +70,9 @@ class Scenery:
         many = np.array([prop.kind in kinds for prop in props], bool)
         merged = terrain.standing
         for prop, instance, instanced in zip(props, instances, many, strict=True):
-            merged += [] if instanced else [_stood(models[prop.kind][0], instance)]
-            merged += [_stood(inscription(prop.kind, prop.text), instance)] if prop.text else []
+            own = particulars(prop.kind, prop.text, world.hour)
+            own += [] if instanced else models[prop.kind][:1]
+            merged += [_stood(mesh, instance) for mesh in own]
         self._merged = self._split(group(merged))
         self._instances = instances[many]
         self._instance([it for it in props if it.kind in kinds], kinds, models, origin, detail)

@@ -12,7 +12,7 @@ from passerby.render import buildings, countryside
 from passerby.render.kit.paint import coursed, group, linear, painted, placed, unit
 from passerby.render.kit.solids import flat, inside_out, prism, sides_of
 from worlds import World
-from worlds.props import Obstacle
+from worlds.props import SIZES, Obstacle
 from worlds.world import Ground
 
 HORIZON = 700.0
@@ -48,11 +48,11 @@ def build_terrain(world: World, detail: float) -> Terrain:
         floors[ground.surface].append(flat(laid - paths, 0.0, 0))
         floors["paving"].append(flat(paths, 0.0, 0))
         kerb = paths.buffer(0.13, quad_segs=2) - paths
-        standing += [prism(kerb, 0.0, 0.025, KERB), *_walls(ground, area)]
+        standing += [prism(kerb, 0.0, 0.025, KERB), *_walls(ground, area, local(_taken(world)))]
         if ground.roof == "none":
             standing += countryside.surroundings(area, ground.wall_height)
         if ground.surface == "grass":
-            standing.append(countryside.meadow(area, paths, detail))
+            standing.append(countryside.meadow(local(world.bare_mesh.area), paths, detail))
     joined = {name: group(parts) for name, parts in floors.items()}
     return Terrain({name: it for name, it in joined.items() if len(it.triangles)}, standing)
 
@@ -91,7 +91,12 @@ def _crate(area: shapely.Geometry, body: shapely.Geometry, height: float) -> Mes
     return group(parts)
 
 
-def _walls(ground: Ground, area: shapely.Geometry) -> list[Mesh]:
+def _taken(world: World) -> shapely.Geometry:
+    """Where doors and the like are, which shop fronts keep clear of."""
+    return shapely.MultiPoint([it.position for it in world.props if SIZES[it.kind].shape == "none"])
+
+
+def _walls(ground: Ground, area: shapely.Geometry, taken: shapely.Geometry) -> list[Mesh]:
     height, indoors = ground.wall_height, ground.roof != "none"
     roof = [buildings.ROOFS[ground.roof](area, height)] if indoors else []
     if height == 0:
@@ -99,9 +104,9 @@ def _walls(ground: Ground, area: shapely.Geometry) -> list[Mesh]:
     if ground.wall == "hedge":
         return [countryside.hedge(area, height), *roof]
     if ground.wall == "houses":
-        return [buildings.houses(area, height), *roof]
+        return [buildings.houses(area, height, taken), *roof]
     if ground.wall == "brick":
-        return [buildings.hall(area, height, indoors=indoors), *roof]
+        return [buildings.hall(area, height, taken, indoors=indoors), *roof]
     if indoors:  # with no outer faces, they cast no shadows into the room
         bands = ((0, 0.12, TRIM), (0.12, 0.76, DADO), (0.76, 0.8, TRIM), (0.8, height, PLASTER))
         return [*(inside_out(sides_of(area, *band)) for band in bands), *roof]

@@ -6,7 +6,7 @@ from functools import partial
 from npc.body.meshes import Mesh
 from passerby.render.kit import houses, market, plants, room, station, street, train, waterside
 from passerby.render.kit.letters import words
-from passerby.render.kit.paint import Finish, around
+from passerby.render.kit.paint import Finish, around, placed
 
 BUILDERS: dict[str, Callable[[], list[Mesh]]] = {
     **{name: partial(plants.broadleaf, species) for name, species in plants.SPECIES.items()},
@@ -26,6 +26,7 @@ BUILDERS: dict[str, Callable[[], list[Mesh]]] = {
     "stall": market.stall,
     "cafe": market.cafe,
     "tower": houses.tower,
+    "archway": houses.archway,
     "gate": station.gate,
     "departures": station.departures,
     "clock": station.clock,
@@ -48,8 +49,15 @@ BOARDS = {
     "door": ((0.1, 0, 2.41), 0.16, 2.0, 1),
 }
 """Where a prop's text goes, how tall and wide it may be, and on how many sides."""
+DIALS = {"clock": station.CLOCK_FACE, "tower": houses.TOWER_FACE}
 
 
-def inscription(kind: str, text: str) -> Mesh:
-    at, height, width, sides = BOARDS[kind]
-    return around(words(text, at, height, 0xFFFFFF, room=width, finish=Finish.GLOWING), sides)
+def particulars(kind: str, text: str, hour: float) -> list[Mesh]:
+    """What a world adds to a prop's model: its text, or the hands of its clock."""
+    if kind in DIALS:
+        at, radius = DIALS[kind]
+        return [around(placed(station.hands(radius, hour), at), 4)]
+    if text:
+        at, height, room, sides = BOARDS[kind]
+        return [around(words(text, at, height, 0xFFFFFF, room=room, finish=Finish.GLOWING), sides)]
+    return []

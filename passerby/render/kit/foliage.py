@@ -55,7 +55,7 @@ def cards(
 def tufts(roots: Floats, heights: Floats, colours: ArrayLike, spray: Spray = Spray.BLADES) -> Mesh:
     """Cards that stand on their lower edge."""
     mesh = cards(roots, (0, 0, 1), heights / 2, colours, spray)
-    mesh.vertices["corner"][:, 1] += 0.46 * heights.repeat(4)
+    mesh.vertices["corner"][:, 1] += 0.42 * heights.repeat(4)
     return mesh
 
 
@@ -89,13 +89,13 @@ def crown(
         depths = np.linalg.norm((spots[:, None] - lobes[:, :3]) / (1, 1, 0.8), axis=2)
         kept = (depths > 0.9 * (lobes[:, 3] - 0.4 * size)).all(axis=1) & (spots[:, 2] > 0.3 * size)
         spots, ways, count = spots[kept], ways[kept], kept.sum()
-        outward = unit(ways + 0.8 * unit(spots - middle))
-        light = 0.45 + 0.5 * outward[:, 2] + rng.normal(0, 0.07) + rng.normal(0, 0.06, count)
+        outward = unit(ways + 0.55 * unit(spots - middle))
+        light = 0.52 + 0.45 * outward[:, 2] + rng.normal(0, 0.07) + rng.normal(0, 0.06, count)
         sizes, roll = size * rng.uniform(0.85, 1.15, count), rng.normal(0, 0.4, count)
-        parts.append(cards(spots, outward, sizes, between(shades, light), spray, roll))
+        colours = between(shades, light) * rng.normal(1 + 0.15 * ways[:, 2], 0.07)[:, None]
+        parts.append(cards(spots, outward, sizes, colours, spray, roll))
         core = ball(centre, np.array([1, 1, 0.8]) * (radius - 0.62 * size), shades[0], sides)
         x, y, z = core.vertices["position"].T
-        core.vertices["openness"] = 0.7
         parts.append(textured(core, np.column_stack([x + z, y - z]) / (3 * size), Spray.THICKET))
     return group(parts)
 

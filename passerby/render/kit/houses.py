@@ -6,25 +6,28 @@ import numpy as np
 import shapely
 
 from npc.body.meshes import Mesh
-from passerby.render.kit.letters import words
 from passerby.render.kit.market import awning
 from passerby.render.kit.paint import Finish, around, coursed, group, placed
 from passerby.render.kit.plants import window_box
+from passerby.render.kit.shops import shop_front, woodwork_of
 from passerby.render.kit.solids import arch, ball, box, cutout, lathe, pane, relief
 from passerby.render.kit.station import dial, poster
-from passerby.render.kit.street import BRASS, FLAGS, IRON
+from passerby.render.kit.street import BRASS, IRON
 
 TRIM, STONE, BRICK, TILES, COPPER = 0xF4ECDC, 0xD6C8AE, 0xBE8460, 0xB05E40, 0x62A08C
-WOODWORK = (0x2F6658, 0x35557C, 0x9C3E36, 0x5C7A48, 0x2E7C88, 0x6A4460)
-SHOPS = ("BAKERY", "BOOKS", "CAFÉ", "FLOWERS", "CHEESE", "BICYCLES", "GROCER", "TOYS", "GELATO")
-SHOPS += ("TEA ROOM", "MUSIC", "BARBER", "PHARMACY")
 GROUND_FLOOR, STOREY = 3.9, 2.9
-LIT, UNLIT, SHOP_LIGHT = 0xFFCC80, 0x10141C, 0xE0B070
+TOWER_FACE = (3.0, 0, 17.0), 1.5
+LIT, UNLIT = 0xFFCC80, 0x10141C
 
 
-def house_front(width: float, height: float, number: int, rng: np.random.Generator) -> Mesh:
-    """All that is fixed to its wall. `number` keeps neighbours' trades and paint apart."""
-    woodwork, columns = WOODWORK[number * 5 % 6], max(round(width / 2.35), 1)
+def house_front(
+    width: float, height: float, number: int, rng: np.random.Generator, *, bare: bool
+) -> Mesh:
+    """All that is fixed to its wall, or with `bare` all above the ground floor.
+
+    `number` keeps neighbours' trades and paint apart.
+    """
+    woodwork, columns = woodwork_of(number), max(round(width / 2.35), 1)
     parts = [
         box((0.03, 0, GROUND_FLOOR - 0.1), (0.14, width, 0.18), TRIM),
         box((0.08, 0, height - 0.3), (0.16, width, 0.25), TRIM),
@@ -43,6 +46,8 @@ def house_front(width: float, height: float, number: int, rng: np.random.Generat
                 parts.append(placed(_balcony(), (0, y, sill - 0.15)))
             elif rng.random() < 0.3:
                 parts.append(placed(window_box(1.1, rng), (0.25, y, sill + 0.02)))
+    if bare:
+        return group(parts)
     if width > 4.5 and number % 4:
         shop = min(width - 1.0, 6.4)
         parts.append(shop_front(shop, number))
@@ -55,31 +60,7 @@ def house_front(width: float, height: float, number: int, rng: np.random.Generat
     return group(parts)
 
 
-def shop_front(width: float, number: int) -> Mesh:
-    woodwork, half = WOODWORK[number * 5 % 6], width / 2
-    door = shapely.box(half - 1.15, 0.25, half - 0.35, 2.2)
-    panes = max(round((width - 1.6) / 1.5), 1)
-    edges = np.linspace(0.15 - half, half - 1.4, panes + 1)
-    lights = [shapely.box(edges[k] + 0.04, 0.7, edges[k + 1] - 0.04, 2.7) for k in range(panes)]
-    glass = shapely.union_all([door, shapely.box(half - 1.15, 2.32, half - 0.35, 2.7), *lights])
-    parts = [
-        relief(shapely.box(-half, 0, half, 2.9) - glass, 0.0, 0.14, woodwork),
-        pane((0.05, 0, 1.45), (width - 0.1, 2.8), SHOP_LIGHT, Finish.GLASS),
-        box((0.09, 0, 3.22), (0.2, width + 0.1, 0.64), woodwork),
-        box((0.12, 0, 3.57), (0.3, width + 0.2, 0.07), TRIM),
-        words(SHOPS[number % len(SHOPS)], (0.21, 0, 3.22), 0.32, 0xF8E8B8, room=width - 0.6),
-        ball((0.17, half - 1.24, 1.05), 0.035, BRASS, 6),
-    ]
-    rng = np.random.default_rng(number)
-    for z in (0.72, 1.35):
-        parts.append(pane((0.08, -0.625, z - 0.02), (width - 1.55, 0.04), TRIM))
-        for y in np.arange(0.4 - half, half - 1.6, 0.3):
-            size = rng.uniform((0.15, 0.16), (0.25, 0.4))
-            parts.append(pane((0.08, y, z + size[1] / 2), size, rng.choice(FLAGS)))
-    return group(parts)
-
-
-def hall_front(width: float, height: float, number: int, shops: bool) -> Mesh:
+def hall_front(width: float, height: float, number: int, *, bare: bool) -> Mesh:
     """One bay between piers: a shop or posters, and an arched window above."""
     parts = [
         coursed(box((0, 0, 0.5), (0.08, width, 1.0), STONE), 1.2, 0.5),
@@ -93,11 +74,19 @@ def hall_front(width: float, height: float, number: int, shops: bool) -> Mesh:
     if (tall := height - GROUND_FLOOR - 1.5) > 1.5:
         span = min(width - 2.0, 1.3 * tall, 3.2)
         parts.append(placed(_arched_window(span, tall), (0, 0, GROUND_FLOOR + 0.5)))
-    if shops and width > 4.5:
+    if width > 4.5 and not bare:
         rng = np.random.default_rng(number)
         posters = (placed(poster(rng, 1.1, 1.6), (0, y, 2.2)) for y in (-0.9, 0.9))
         parts.append(shop_front(width - 1.2, number) if number % 2 else group(posters))
     return group(parts)
+
+
+def archway() -> list[Mesh]:
+    """The dark mouth of a passage, for a wall that people or trains seem to come through."""
+    mouth = cutout(arch(3.8, 4.2), (0.16, 0, 0), 0x14100E, Finish.GLOWING)
+    inner = cutout(arch(3.8, 4.2) - arch(3.2, 3.8), (0.18, 0, 0), 0x483C34)
+    stones = coursed(relief(arch(4.6, 4.6) - arch(3.8, 4.2), 0.0, 0.3, STONE), 9.0, 0.45)
+    return [group([mouth, inner, stones, box((0.18, 0, 4.4), (0.4, 0.45, 0.62), TRIM)])]
 
 
 def dormer(colour: int, lit: bool) -> Mesh:
@@ -118,7 +107,7 @@ def chimney() -> Mesh:
 
 
 def tower() -> list[Mesh]:
-    face = [placed(dial(1.5), (3.0, 0, 17.0))]
+    face = [placed(dial(TOWER_FACE[1]), TOWER_FACE[0])]
     face += [cutout(arch(0.7, 2.0), (3.03, 0, z), UNLIT) for z in (6.0, 10.5)]
     for y in (-1.15, 1.15):
         face.append(relief(arch(1.9, 3.3) - arch(1.4, 3.05), (2.6, y, 20.3), 0.12, TRIM))

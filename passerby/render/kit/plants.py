@@ -34,7 +34,7 @@ SPECIES = {
         2, 4.6, (1.15, 2.6), 0.85, 0.12, 0xEEE8DC, (0x5E9440, 0xCADA66), skin=Spray.BIRCH_BARK
     ),
     "blossom": Species(
-        3, 3.4, (1.8, 1.15), 0.85, 0.15, 0x684A42, (0xE084A6, 0xFFDCE4), Spray.PETALS
+        3, 3.4, (1.8, 1.15), 0.85, 0.15, 0x684A42, (0xE88CAC, 0xFFDCE4), Spray.PETALS
     ),
     "maple": Species(7, 3.8, (1.6, 1.7), 0.98, 0.16, 0x6C5446, (0xB04A2C, 0xFAB648)),
 }

@@ -66,14 +66,14 @@ def _leaves(rng: Random) -> Strokes:
 def _thicket(rng: Random) -> Strokes:
     for k, stalk in enumerate(rng.uniform(-1, 1, (260, 2)) @ (1, 1j)):
         way = np.exp(1j * rng.uniform(0, 7))
-        yield stalk + 0.24 * way * _LEAF, 0.55 + k / 900 + rng.normal(0, 0.06)
+        yield stalk + 0.24 * way * _LEAF, 0.62 + k / 1200 + rng.normal(0, 0.06)
 
 
 def _petals(rng: Random) -> Strokes:
     for at in _spiral(58, 0.78, rng):
-        lightness = 0.85 + 0.13 * at.imag + rng.normal(0, 0.055)
+        lightness = 0.82 + 0.17 * at.imag + rng.normal(0, 0.075)
         yield at + rng.uniform(0.1, 0.145) * np.exp(1j * rng.uniform(0, 7)) * _FLOWER, lightness
-        yield at + 0.022 * _DISC, lightness - 0.2
+        yield at + 0.02 * _DISC, lightness + 0.15
 
 
 def _blooms(rng: Random) -> Strokes:
@@ -93,18 +93,18 @@ def _needles(rng: Random) -> Strokes:
 
 def _blades(rng: Random) -> Strokes:
     for lean in rng.uniform(-1, 1, 17):
-        height = rng.uniform(1.1, 1.95) * (1 - 0.3 * abs(lean))
-        spine = -1j + lean * (0.3 + 0.62 * _ALONG**2) + 1j * height * _ALONG
+        height = rng.uniform(1.05, 1.8) * (1 - 0.3 * abs(lean))
+        spine = -0.9j + lean * (0.3 + 0.62 * _ALONG**2) + 1j * height * _ALONG
         width = 0.05 * (1 - _ALONG**2)
         yield np.concatenate([spine - width, (spine + width)[::-1]]), rng.uniform(0.68, 1.0)
 
 
 def _far_tree(rng: Random) -> Strokes:
-    yield 0.7 * _DISC - 0.4j, 0.55
+    yield 0.62 * _DISC - 0.26j, 0.55
     for lobe in _spiral(15, 0.62, rng)[::-1]:
         for at in _spiral(22, 0.24, rng):
             lightness = 0.74 + 0.16 * lobe.imag + 0.55 * at.imag + rng.normal(0, 0.025)
-            yield lobe + at - 0.08j + 0.085 * _DISC, lightness
+            yield 0.95 * (lobe + at) + 0.085 * _DISC, lightness
 
 
 def _bark(rng: Random) -> Strokes:
@@ -122,7 +122,7 @@ def _birch_bark(rng: Random) -> Strokes:
 _PAINTERS: dict[Spray, tuple[Callable[[Random], Strokes], float]] = {
     Spray.BARK: (_bark, 0.8),
     Spray.BIRCH_BARK: (_birch_bark, 0.92),
-    Spray.THICKET: (_thicket, 0.42),
+    Spray.THICKET: (_thicket, 0.55),
     Spray.LEAVES: (_leaves, 0.75),
     Spray.PETALS: (_petals, 0.85),
     Spray.NEEDLES: (_needles, 0.8),

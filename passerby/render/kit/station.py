@@ -13,17 +13,19 @@ from passerby.render.kit.street import BRASS, FLAGS, IRON, STEEL, WOOD
 NAVY, SCREEN, AMBER, GO = 0x1E3A66, 0x14181E, 0xFFBA3C, 0x4CE080
 CREAM, IRONWORK = 0xF6EEDC, 0x3C6E72
 GLOWING = Finish.GLOWING
+CLOCK_FACE = (0.57, 0, 4.3), 0.46
+"""Its centre and radius."""
 TRAINS = (
     ("14:24", "Alder Bay", "3"),
     ("14:27", "Kingsmead", "1"),
-    ("14:31", "Airport", "6"),
+    ("14:31", "Airport", "4"),
     ("14:36", "Northgate", "2"),
-    ("14:40", "Saltmarsh", "5"),
+    ("14:40", "Saltmarsh", "3"),
     ("14:44", "Old Harbour", "4"),
     ("14:52", "Fernhill", "1"),
-    ("14:55", "University", "3"),
-    ("15:01", "Airport", "6"),
-    ("15:08", "Millbrook", "2"),
+    ("14:55", "University", "2"),
+    ("15:01", "Airport", "4"),
+    ("15:08", "Millbrook", "3"),
 )
 
 
@@ -61,21 +63,25 @@ def departures() -> list[Mesh]:
 
 
 def dial(radius: float) -> Mesh:
-    """A clock's face about the origin, at twenty past two."""
-
-    def stroke(hour: float, start: float, end: float, width: float) -> shapely.Geometry:
-        way = np.array([np.sin(hour * np.pi / 6), np.cos(hour * np.pi / 6)])
-        return shapely.LineString([start * way, end * way]).buffer(width, cap_style="flat")
-
-    marks = [stroke(hour, 0.68, 0.88, 0.02 if hour % 3 else 0.04) for hour in range(12)]
-    hands = [stroke(2.33, -0.15, 0.5, 0.045), stroke(4, -0.2, 0.78, 0.03)]
+    """A clock's face about the origin."""
+    marks = [_stroke(hour, 0.68, 0.88, 0.02 if hour % 3 else 0.04) for hour in range(12)]
     rim = lathe([(1.1, 0), (1.1, 0.1), (1.0, 0.13), (0.96, 0.04)], BRASS, 24)
     parts = [
         turned(rim, UPRIGHT),
         cutout(shapely.Point(0, 0).buffer(1.0, 6), (0.04, 0, 0), 0xFFF4DC, Finish.LANTERN),
-        cutout(shapely.union_all([*marks, *hands]), (0.08, 0, 0), SCREEN),
+        cutout(shapely.union_all(marks), (0.08, 0, 0), SCREEN),
     ]
     return placed(group(parts), scale=radius)
+
+
+def hands(radius: float, hour: float) -> Mesh:
+    both = _stroke(hour, -0.15, 0.5, 0.045) | _stroke(12 * hour, -0.2, 0.78, 0.03)
+    return placed(cutout(both, (0.1, 0, 0), SCREEN), scale=radius)
+
+
+def _stroke(hour: float, start: float, end: float, width: float) -> shapely.Geometry:
+    way = np.array([np.sin(hour * np.pi / 6), np.cos(hour * np.pi / 6)])
+    return shapely.LineString([start * way, end * way]).buffer(width, cap_style="flat")
 
 
 def clock() -> list[Mesh]:
@@ -84,7 +90,7 @@ def clock() -> list[Mesh]:
     parts = [
         lathe(post, IRON, 14),
         rounded((0, 0, 4.3), (1.14, 1.14, 1.14), 0.08, IRON),
-        around(placed(dial(0.46), (0.57, 0, 4.3)), 4),
+        around(placed(dial(CLOCK_FACE[1]), CLOCK_FACE[0]), 4),
         lathe([(0.75, 4.86), (0.3, 5.05), (0, 5.4)], IRON, 4),
         ball((0, 0, 5.4), 0.09, BRASS),
     ]
@@ -107,7 +113,7 @@ def kiosk() -> list[Mesh]:
     parts = [
         coursed(box((0, 0, 0.5), (2.9, 4.3, 1.0), WOOD), 0.14, 2.0, 0.7),
         box((0, 0, 1.02), (3.0, 4.4, 0.05), WOOD),
-        box((0, 0, 1.8), (1.5, 3.9, 1.6), 0xF2D8A8, GLOWING),
+        box((0, 0, 1.8), (1.5, 3.9, 1.6), 0xC8A878, GLOWING),
         box((0, 0, 2.95), (3.0, 4.4, 0.7), WHITE, Finish.DYED),
         box((0, 0, 3.34), (3.25, 4.65, 0.1), CREAM),
     ]

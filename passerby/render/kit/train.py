@@ -10,7 +10,7 @@ from passerby.render.kit.solids import ball, box, pane, rounded, sheet
 BODY, ROOF, GLASS, DOOR, LIT = 0xF0ECE2, 0x8C9298, 0x1C2630, 0xF2C23C, 0xC8A870
 SECTION = np.array([(1.36, 0), (1.42, 0.3), (1.42, 0.95), (1.42, 2.05), (1.34, 2.45), (1.0, 2.85)])
 """Half of it, as width and height, up to the roof."""
-NOSE = np.array([(8.6, 1, 1), (9.6, 0.97, 0.93), (10.5, 0.88, 0.66), (11.1, 0.7, 0.42)])
+NOSE = np.array([(8.6, 1, 1), (9.6, 0.97, 0.93), (10.5, 0.9, 0.68), (11.1, 0.76, 0.44)])
 """Along its length, and how much of the section's width and height are left there."""
 
 
@@ -21,7 +21,7 @@ def train() -> list[Mesh]:
         box((11.75, 0, 0.55), (0.25, 2.2, 0.3), 0xC83C30),
         *(box((11.8, y, 0.25), (0.2, 0.16, 0.6), GLASS) for y in (-0.75, 0.75)),
         *(
-            ball((11.12, y, 0.66), (0.1, 0.17, 0.1), 0xFFF4D0, 8, Finish.GLOWING)
+            ball((11.17, y, 0.85), (0.1, 0.17, 0.1), 0xFFF4D0, 8, Finish.GLOWING)
             for y in (-0.62, 0.62)
         ),
         *(rounded((x, 0, 3.0), (2.6, 1.3, 0.35), 0.12, ROOF) for x in (-7, 3)),

@@ -11,15 +11,16 @@ out vec4 pixel;
 
 // Water and glass, which mirror the sky or let it through.
 vec3 glassy(vec3 light, vec3 normal, vec3 view) {
-    if (kind == WATER) {
-        vec2 swell = 7.0 * point.xy + 1.5 * sin(3.1 * point.yx + time);
-        normal = normalize(vec3(0.02 * sin(swell + vec2(1.9, -1.6) * time), 1));
-    }
-    vec3 seen = outlook(kind == OUTLOOK ? -view : reflect(-view, normal), kind == WATER ? 0.2 : 0.06);
     float slant = 1.0 - abs(dot(normal, view));
-    if (kind == WATER) return mix(light, seen, 0.1 + 0.7 * slant * slant * slant);
-    if (kind == OUTLOOK) return 1.25 * seen;
-    return albedo * (0.05 + 1.1 * LAMPS) + seen * (0.16 + 0.4 * slant * slant);
+    if (kind == GLASS) {
+        vec3 mirrored = reflect(-view, normal);
+        vec3 sheen = clear_sky(vec3(mirrored.xy, abs(mirrored.z))) * (0.13 + 0.4 * slant * slant);
+        return albedo * (0.04 + 1.1 * LAMPS) + sheen;
+    }
+    vec2 swell = 9.0 * point.xy + 1.5 * sin(3.1 * point.yx + time);
+    vec3 rippled = normalize(vec3(0.014 * sin(swell + vec2(1.9, -1.6) * time), 1));
+    vec3 seen = outlook(kind == WATER ? reflect(-view, rippled) : -view);
+    return kind == WATER ? mix(light, seen, 0.08 + 0.55 * slant * slant * slant) : 1.25 * seen;
 }
 
 void main() {
@@ -35,8 +36,8 @@ void main() {
     float sunny = wrapped(normal) * smoothstep(0.0, 0.12, dot(normal, sun));
     if (sunny > 0.0) sunny *= sunshine(point, normal, 0.01);
     vec3 light = colour * (SUNLIGHT * sunny + ambient(normal) * fill * shade + lamplight(point, rise));
-    if (kind == GLOWING) light = albedo;
-    if (kind == LANTERN) light = mix(light + 0.2 * albedo, 2.2 * albedo, LAMPS);
+    if (kind == GLOWING) light = 1.5 * albedo;
+    if (kind == LANTERN) light = mix(0.6 * light + 0.4 * albedo, 2.2 * albedo, LAMPS);
     if (kind >= WATER) light = glassy(light, normal, view);
     pixel = through_haze(light, point);
 }

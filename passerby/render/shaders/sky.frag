@@ -1,6 +1,7 @@
 #include "frame.glsl"
 #include "light.glsl"
 #include "heavens.glsl"
+uniform sampler2D noise;
 in vec3 ray;
 out vec4 pixel;
 
@@ -15,7 +16,7 @@ void main() {
     vec3 direction = normalize(ray), light = clear_sky(direction);
     float height = max(direction.z, 0.0), sunward = dot(direction, sun);
     float halo = 0.002 / (1.004 - sunward), disc = clamp((sunward - 0.9995) * 8000.0, 0.0, 1.0);
-    light += SUNLIGHT * (halo + 5.0 * disc);
+    light += SUNLIGHT * halo + disc * (SUNLIGHT + 2.0 * SUNLIGHT.r + 0.6 * STARS);
     if (STARS > 0.0) light += 2.0 * STARS * stars(vec3(direction.xy, height));
 
     vec2 overhead = direction.xy / (height + 0.3) * 0.19 + time * 0.0005;
