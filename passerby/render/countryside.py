@@ -16,7 +16,7 @@ WOOD_RINGS = ((30, 4.5), (42, 5.5), (62, 6.5), (100, 8.0))
 """Metres beyond the ground, and half the height of the trees there."""
 
 
-def hedge(area: shapely.Geometry, height: float) -> Mesh:
+def hedge(area: shapely.Geometry, height: float, detail: float) -> Mesh:
     """A rounded section swept along the outside of every ring, with loose leaves on it."""
     rng, parts = np.random.default_rng(0), []
     depth = np.array([[1.05], [1.05], [0.9], [0.24], [0.1], [0.14]])
@@ -34,7 +34,7 @@ def hedge(area: shapely.Geometry, height: float) -> Mesh:
         places = np.dstack(np.meshgrid(along, over)).reshape(-1, 2)
         parts.append(textured(core, places, Spray.THICKET))
         count = min(ring.length * (8 + 14 * height), MOST_CARDS * ring.length / area.length)
-        parts.append(_leaves_on(core, round(count), rng))
+        parts.append(_leaves_on(core, round(detail * count), rng))
     return group(parts)
 
 

@@ -35,8 +35,8 @@ class Programs:
 
     gl: moderngl.Context
     eyes: int
-    constants: tuple[str, ...] = DAYLIGHT.constants()
-    """Defined in every program: the world's light, which does not change."""
+    constants: tuple[str, ...] = (*DAYLIGHT.constants(), "SMOOTH 1")
+    """Defined in every program: the world's light and the quality, which do not change."""
 
     def load(self, vertex: str, fragment: str, *defines: str) -> moderngl.Program:
         eyes = 1 if "SHADOW" in defines else self.eyes

@@ -44,8 +44,7 @@ class Renderer:
     ) -> None:
         self.gl, self.origin = gl, np.array([*world.origin, 0.0])
         light = daylight(world.hour, world.ground.roof, world.ground.wall)
-        taps = f"SHADOW_TAPS {4 if quality.soft_shadows else 1}"
-        self.programs = Programs(gl, eyes, (*light.constants(), taps))
+        self.programs = Programs(gl, eyes, (*light.constants(), f"SMOOTH {quality.smooth:d}"))
         self._samples = min(quality.samples, gl.max_samples)
         self._shadows = Shadows(gl, quality.shadow_size, quality.shadow_reach, light.sun)
         self._fixed_shadows = FixedShadows(
@@ -53,7 +52,7 @@ class Renderer:
         )
         # A scene of the user's own may have faces that are meant to be seen from behind.
         self._one_sided = moderngl.CULL_FACE if world.ground.scene is None else moderngl.NOTHING
-        self._scenery = Scenery(self.programs, world, models, self.origin, quality.detail)
+        self._scenery = Scenery(self.programs, world, models, self.origin, quality)
         self._people = People(self.programs, models, self.origin, quality.detail)
         self._imported = Imported(self.programs, world, self.origin, quality.detail)
         self._sky = FullScreen(gl, self.programs.load("rays", "sky"))
@@ -63,6 +62,8 @@ class Renderer:
         self._ground_light.repeat_x = self._ground_light.repeat_y = False
         self._noise = gl.texture((NOISE_SIZE, NOISE_SIZE), 4, _noise())
         self._noise.build_mipmaps()
+        if not quality.smooth:
+            self._noise.filter = moderngl.LINEAR_MIPMAP_NEAREST, moderngl.LINEAR
         self._record = np.zeros(1, FRAME)
         self._fields = {name: self._record[name] for name in FRAME.names or ()}
         self._fields["sun"][0], self._fields["shadow_texel"][0] = light.sun, self._shadows.texel

@@ -21,6 +21,7 @@ from passerby.render.kit.paint import Finish, group, linear, only, placed
 from passerby.render.kit.sprays import paint_sprays
 from passerby.render.models import Models
 from passerby.render.programs import TEXTURE_UNITS, Programs
+from passerby.render.quality import Quality
 from passerby.render.terrain import build_obstacle, build_terrain
 from worlds import World
 from worlds.props import Obstacle, Prop
@@ -34,30 +35,41 @@ NEAR_DETAIL = 9.0
 MOST_MERGED = 9000
 """Triangles in all the copies of a kind. With more, it is worth draw calls of its own."""
 DYES = (0xC8483C, 0x2E8480, 0xE6A830, 0x3C68A8, 0x5C9448)
-SOLID, FOLIAGE = 0, 1
+MATT, GLASSY, FOLIAGE = range(3)
+FINISHES = (
+    (Finish.PLAIN, Finish.DYED, Finish.COURSED, Finish.GLOWING, Finish.LANTERN),
+    (Finish.WATER, Finish.GLASS, Finish.OUTLOOK),
+    (Finish.FOLIAGE,),
+)
+"""Each group has a program of its own, since software runs every branch of a shader."""
 SOFT_EDGES = (0x809E, 0x809F)
 """GL_SAMPLE_ALPHA_TO_COVERAGE and GL_SAMPLE_ALPHA_TO_ONE, which smooth the edges of leaves."""
 Shown = list[tuple[list[Batch | None], bytes]]
-"""A solid batch and one of foliage, either of which may be lacking, and where they stand."""
+"""A batch for each group of finishes that a model has, and where its copies stand."""
 
 
 class Scenery:
     def __init__(
-        self, programs: Programs, world: World, models: Models, origin: Floats, detail: float
+        self, programs: Programs, world: World, models: Models, origin: Floats, quality: Quality
     ) -> None:
         self._gl = gl = programs.gl
-        self._world = world
+        self._world, detail = world, quality.detail
         self._obstacles: Sequence[Obstacle] = ()
         self._movable: dict[Obstacle, Batch] = {}
-        self._programs = programs.load("scenery", "scenery"), programs.load("foliage", "foliage")
+        self._programs = (
+            programs.load("scenery", "scenery"),
+            programs.load("scenery", "glassy"),
+            programs.load("foliage", "foliage"),
+        )
         self._moving_shadow_program = programs.load("scenery", "shadow", "SHADOW")
         self._shadow_programs = (
-            programs.load("scenery", "shadow", "SHADOW", "FIXED"),
+            *[programs.load("scenery", "shadow", "SHADOW", "FIXED")] * 2,
             programs.load("foliage", "foliage", "SHADOW", "FIXED"),
         )
         sprays = paint_sprays()
         self._sprays = gl.texture_array(sprays.shape[2::-1], 2, sprays)
         self._sprays.build_mipmaps()
+        self._sprays.filter = quality.filter
         terrain = build_terrain(world, detail)
         self._floors = [
             (programs.load("scenery", "ground", surface.upper()), Batch(gl, mesh, INSTANCE))
@@ -90,7 +102,7 @@ class Scenery:
     def draw_fixed_shadows(self, volumes: Floats) -> None:
         self._sprays.use(TEXTURE_UNITS["sprays"])
         shown = self._choose(volumes, self._near_keys)
-        for stuff in (SOLID, FOLIAGE):
+        for stuff in (MATT, GLASSY, FOLIAGE):
             self._draw(shown, stuff, self._shadow_programs)
 
     def draw_shadows(self) -> None:
@@ -102,8 +114,9 @@ class Scenery:
         shown = self._choose(view.volumes, self._near_keys + far)
         self._sprays.use(TEXTURE_UNITS["sprays"])
         for batch in self._movable.values():
-            batch.draw(self._programs[SOLID], IN_PLACE)
-        self._draw(shown, SOLID, self._programs)
+            batch.draw(self._programs[MATT], IN_PLACE)
+        self._draw(shown, MATT, self._programs)
+        self._draw(shown, GLASSY, self._programs)
         for switch in SOFT_EDGES:
             self._gl.enable_direct(switch)
         self._draw(shown, FOLIAGE, self._programs)
@@ -122,7 +135,7 @@ class Scenery:
         return [*((self._batches[key], it) for key, it in groups), (self._merged, IN_PLACE)]
 
     def _split(self, mesh: Mesh) -> list[Batch | None]:
-        parts = only(mesh, foliage=False), only(mesh, foliage=True)
+        parts = (only(mesh, finishes) for finishes in FINISHES)
         return [Batch(self._gl, it, INSTANCE) if len(it.triangles) else None for it in parts]
 
     def _instance(

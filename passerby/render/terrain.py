@@ -17,8 +17,8 @@ from worlds.world import Ground
 
 HORIZON = 700.0
 WALL_THICKNESS = 0.25
-PLASTER, PLINTH, COPING, BLOCK, KERB = 0xEBE0CC, 0xA89C88, 0xE4DCCC, 0xD2BC9C, 0xD0C8B8
-DADO, TRIM, TIMBER, BATTEN = 0xA4B8AC, 0xF8F4EC, 0xC4965E, 0x946A40
+PLASTER, PLINTH, COPING, BLOCK, KERB = 0xEBE0CC, 0xA89C88, 0xB88060, 0xD2BC9C, 0xD0C8B8
+WALL, DADO, TRIM, TIMBER, BATTEN = 0xE2D2B4, 0xA4B8AC, 0xF8F4EC, 0xC4965E, 0x946A40
 
 
 class Terrain(NamedTuple):
@@ -48,7 +48,10 @@ def build_terrain(world: World, detail: float) -> Terrain:
         floors[ground.surface].append(flat(laid - paths, 0.0, 0))
         floors["paving"].append(flat(paths, 0.0, 0))
         kerb = paths.buffer(0.13, quad_segs=2) - paths
-        standing += [prism(kerb, 0.0, 0.025, KERB), *_walls(ground, area, local(_taken(world)))]
+        standing += [
+            prism(kerb, 0.0, 0.025, KERB),
+            *_walls(ground, area, local(_taken(world)), detail),
+        ]
         if ground.roof == "none":
             standing += countryside.surroundings(area, ground.wall_height)
         if ground.surface == "grass":
@@ -76,7 +79,7 @@ def build_obstacle(world: World, obstacle: Obstacle) -> Mesh:
 
 def _masonry(area: shapely.Geometry, body: Mesh, height: float) -> Mesh:
     plinth = coursed(prism(area, 0.0, min(0.3, height / 4), PLINTH), 0.9, 0.6, 0.7)
-    return group([body, plinth, coursed(prism(area, height - 0.08, height, COPING), 0.9, 0.6, 0.5)])
+    return group([body, plinth, coursed(prism(area, height - 0.09, height, COPING), 0.6, 0.6, 0.6)])
 
 
 def _crate(area: shapely.Geometry, body: shapely.Geometry, height: float) -> Mesh:
@@ -96,13 +99,15 @@ def _taken(world: World) -> shapely.Geometry:
     return shapely.MultiPoint([it.position for it in world.props if SIZES[it.kind].shape == "none"])
 
 
-def _walls(ground: Ground, area: shapely.Geometry, taken: shapely.Geometry) -> list[Mesh]:
+def _walls(
+    ground: Ground, area: shapely.Geometry, taken: shapely.Geometry, detail: float
+) -> list[Mesh]:
     height, indoors = ground.wall_height, ground.roof != "none"
     roof = [buildings.ROOFS[ground.roof](area, height)] if indoors else []
     if height == 0:
         return roof
     if ground.wall == "hedge":
-        return [countryside.hedge(area, height), *roof]
+        return [countryside.hedge(area, height, detail), *roof]
     if ground.wall == "houses":
         return [buildings.houses(area, height, taken), *roof]
     if ground.wall == "brick":
@@ -113,8 +118,8 @@ def _walls(ground: Ground, area: shapely.Geometry, taken: shapely.Geometry) -> l
     walls = area.buffer(WALL_THICKNESS, join_style="mitre") - area
     if height < 0.25:
         return [prism(walls, 0.0, height, COPING)]
-    trim = walls.buffer(0.025, join_style="mitre")
-    return [_masonry(trim, sides_of(walls, 0.0, height, PLASTER), height)]
+    faces = coursed(sides_of(walls, 0.0, height, WALL), 1.2, 0.45, 0.35)
+    return [_masonry(walls.buffer(0.025, join_style="mitre"), faces, height)]
 
 
 def _land(area: shapely.Geometry, covered: shapely.Geometry, height: float) -> list[Mesh]:

@@ -84,7 +84,7 @@ def crown(
     """Cards of about `size` over balls, each a row of x, y, z and radius."""
     middle, parts = lobes[:, :3].mean(axis=0) - (0, 0, 0.3 * lobes[:, 3].mean()), []
     for *centre, radius in lobes.tolist():
-        ways = _spread(round(8.5 * (radius / size) ** 2) + 3, rng)
+        ways = _spread(round(7.5 * (radius / size) ** 2) + 3, rng)
         spots = centre + ways * (1, 1, 0.8) * (radius - 0.4 * size)
         depths = np.linalg.norm((spots[:, None] - lobes[:, :3]) / (1, 1, 0.8), axis=2)
         kept = (depths > 0.9 * (lobes[:, 3] - 0.4 * size)).all(axis=1) & (spots[:, 2] > 0.3 * size)

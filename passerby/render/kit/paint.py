@@ -1,6 +1,6 @@
 """What a scenery mesh is made of, and ways to move and recolour a finished one."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from enum import IntEnum
 
 import numpy as np
@@ -97,9 +97,8 @@ def coursed(mesh: Mesh, length: float, height: float, strength: float = 1.0) -> 
     return mesh
 
 
-def only(mesh: Mesh, *, foliage: bool) -> Mesh:
-    """Its foliage, or all the rest: each has a shader of its own."""
-    kept = (mesh.vertices["finish"] == Finish.FOLIAGE) == foliage
+def only(mesh: Mesh, finishes: Sequence[Finish]) -> Mesh:
+    kept = np.isin(mesh.vertices["finish"], finishes)
     triangles = (np.cumsum(kept) - 1)[mesh.triangles[kept[mesh.triangles[:, 0]]]]
     return Mesh(mesh.vertices.compress(kept), triangles.astype(np.uint32))
 

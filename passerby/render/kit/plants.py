@@ -56,7 +56,7 @@ def broadleaf(species: Species) -> list[Mesh]:
                 _wood(species, lobes[-boughs - 1 : -1, :3], sides + 2),
             ]
         )
-        for coarseness, sides, boughs in ((1.0, 7, 7), (1.45, 4, 3))
+        for coarseness, sides, boughs in ((1.0, 7, 7), (1.7, 4, 3))
     ]
 
 

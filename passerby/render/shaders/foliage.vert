@@ -20,7 +20,7 @@ void main() {
 #else
     vec3 toward = normalize(eye - point);
     // Cards on the far side of a crown are hidden anyway.
-    float shown = scale * smoothstep(-0.6, -0.35, dot(outward, toward));
+    float shown = scale * smoothstep(-0.5, -0.25, dot(outward, toward));
     vec3 albedo = colour * (1.0 + tint * vec3(0.2, 0.08, 0.0));  // no two plants are the same green
     float sunny = mix(past_scenery(point, outward, 0.1 + 1.6 * size), 1.0, 0.25);
     float through = size > 0.0 ? 0.25 : 0.0;  // leaves let some sunlight through

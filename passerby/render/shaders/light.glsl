@@ -8,14 +8,14 @@ const vec3 LAMPLIGHT = vec3(1.5, 0.98, 0.48);
 float unshadowed(sampler2DShadow map, vec3 at) {
     float beyond = smoothstep(0.9, 1.0, max(abs(at.x), abs(at.y)));
     at = 0.5 * at + 0.5;
-#if SHADOW_TAPS == 1
-    float lit = textureLod(map, at, 0.0);
-#else
+#if SMOOTH
     vec2 texel = 1.0 / vec2(textureSize(map, 0));
     float lit = 0.25 * (textureLod(map, at + vec3(texel * vec2(1.1, 0.4), 0), 0.0)
         + textureLod(map, at + vec3(texel * vec2(-0.4, 1.1), 0), 0.0)
         + textureLod(map, at + vec3(texel * vec2(-1.1, -0.4), 0), 0.0)
         + textureLod(map, at + vec3(texel * vec2(0.4, -1.1), 0), 0.0));
+#else
+    float lit = textureLod(map, at, 0.0);
 #endif
     return mix(lit, 1.0, beyond);
 }
@@ -59,7 +59,12 @@ vec3 lamplight(vec3 point, float rise) {
 vec4 for_screen(vec3 light) {
     float peak = max(light.r, max(light.g, light.b));
     if (peak > 0.76) light *= (1.0 - 0.0576 / (peak - 0.52)) / peak;  // highlights roll off
+#if SMOOTH
     return vec4(pow(max(light, 0.0), vec3(1.0 / 2.2)), 1);
+#else
+    vec3 root = sqrt(max(light, 0.0));  // within 2% of the same, and far quicker in software
+    return vec4(mix(root, sqrt(root), 0.14), 1);
+#endif
 }
 
 vec4 through_haze(vec3 light, vec3 point) {
