@@ -1,9 +1,26 @@
-import numpy as np
+from collections import Counter
+from dataclasses import replace
+from typing import get_args
 
+import moderngl
+import numpy as np
+import pytest
+import shapely
+from meetings import SQUARE
+
+from passerby.app.destinations import SHIPPED_WORLDS
+from passerby.render import kit
 from passerby.render import models as model_cache
-from passerby.render.camera import Camera
+from passerby.render.camera import Camera, Stereo
+from passerby.render.daylight import daylight
+from passerby.render.kit.letters import words
+from passerby.render.quality import FINE, QUICK
 from passerby.render.renderer import Renderer
-from worlds import Pose, SetObstacle, Simulation, load_world
+from worlds import TICK, Pose, SetObstacle, Simulation, load_world
+from worlds.hours import NAMED
+from worlds.loader import SHIPPED
+from worlds.props import SIZES, Obstacle, Prop, PropKind, footprints
+from worlds.sight import Sight
 
 SIZE = (320, 240)
 
@@ -27,21 +44,155 @@ def changed(a, b):
     return np.abs(a - b).max(axis=2) > 25
 
 
-def test_the_park_has_sky_grass_paths_and_trees(gl, models):
-    world = load_world("park", count=0)
-    camera = view((-14, -1, 1.6), (0, 3, 1.6), 80)
-    picture = shoot(Renderer(gl, world, models), Simulation(world).snapshot(), camera)
+@pytest.fixture
+def photograph(gl, models):
+    def photograph(world, camera):
+        gl.gc()
+        return shoot(Renderer(gl, world, models, QUICK), Simulation(world).snapshot(), camera)
+
+    return photograph
+
+
+def test_the_park_has_sky_grass_paths_trees_and_a_pond(photograph):
+    camera = view((-20, -1, 3), (0, 5, 1.6), 80)
+    picture = photograph(load_world("park", count=0), camera)
     red, green, blue = at(picture, camera, (-10, 3, 0))
     assert green > 1.2 * max(red, blue)
     assert np.ptp(at(picture, camera, (-10, -0.5, 0))) < 45
     red, green, blue = at(picture, camera, (-7.4, 7.4, 3.8))
     assert red > 1.1 * green
+    red, green, blue = at(picture, camera, (-14.5, 5, 0))
+    assert blue > 1.3 * red
     assert (picture[:40, :, 2] > 200).mean() > 0.3
+
+
+def test_the_menu_offers_every_shipped_world():
+    assert sorted(SHIPPED_WORLDS) == sorted(file.stem for file in SHIPPED.glob("*.toml"))
+
+
+@pytest.mark.parametrize("name", SHIPPED_WORLDS)
+def test_a_shipped_world_s_scenery_keeps_to_its_budget_in_stereo(gl, models, monkeypatch, name):
+    world = replace(load_world(name), count=0, npcs=())
+    gl.gc()
+    renderer, snapshot = Renderer(gl, world, models, FINE, eyes=2), Simulation(world).snapshot()
+    calls = []
+
+    def count(array):
+        calls.append(array.vertices // 3 * array.instances)
+
+    monkeypatch.setattr(moderngl.VertexArray, "render", count)
+    rng = np.random.default_rng(0)
+    for spot in (world.start, *world.mesh.sample(rng, 40)):  # the first frame draws the shadows
+        eye = Camera(Pose.facing((*spot, 1.6), rng.uniform(0, 7)), (-1.4, 1.4, -1.4, 1.0))
+        calls.clear()
+        renderer.draw(snapshot, Stereo(eye.pose, (eye, eye)), (8, 8))
+        assert 3 <= len(calls) <= 35
+        assert sum(calls) < 1_000_000
+
+
+def test_people_pass_the_station_s_gates_both_ways_without_queueing():
+    simulation, crossings = Simulation(load_world("station")), Counter()
+    before = simulation.snapshot()
+    for _ in range(5):
+        for _ in range(round(4 / TICK)):
+            simulation.step({})
+        now = simulation.snapshot()
+        _, then, rows = np.intersect1d(before.ids, now.ids, return_indices=True)
+        old, new = before.positions[then, 0] - 13, now.positions[rows, 0] - 13
+        crossings.update(np.sign(new[old * new < 0]))
+        before = now
+    assert min(crossings[1], crossings[-1]) > 30
+    assert np.median(np.abs(new - old)[np.abs(new) < 2]) / 4 > 0.8
+    assert 900 < len(now.ids) <= 1050
+
+
+def test_every_kind_of_prop_has_a_size_and_a_model():
+    assert set(get_args(PropKind)) == set(SIZES) == set(kit.BUILDERS)
+
+
+@pytest.mark.parametrize("kind", [kind for kind in SIZES if SIZES[kind].shape != "none"])
+def test_what_a_walker_would_bump_into_lies_within_the_footprint(models, kind):
+    [footprint] = footprints([Prop(kind, (0, 0), 0.0, 1.0)])
+    points = models[kind][0].vertices["position"][models[kind][0].triangles.ravel()]
+    low = shapely.multipoints(points[(points[:, 2] > -0.2) & (points[:, 2] < 1.5), :2])
+    assert footprint.area.buffer(0.22).contains(low)
+    assert low.convex_hull.area > 0.3 * footprint.area.convex_hull.area
+
+
+def test_props_and_imported_models_hide_what_is_behind_them_up_to_their_height(write):
+    kinds = {"kiosk": -10, "stall": -5, "sign": 0}
+    props = (f'[[prop]]\nkind = "{kind}"\nat = [5, {y}]' for kind, y in kinds.items())
+    world = load_world(write("w.toml", "\n".join([SQUARE, *props])))
+    statue = Obstacle(shapely.box(4, 4, 6, 6), 3.0)
+    sight = Sight(replace(world, imports=replace(world.imports, obstacles=(statue,))))
+    seen = [sight.can_see(np.array([0, y, 1.6]), np.array([9, y, 1.6])) for y in (-10, -5, 0, 5)]
+    assert seen == [False, True, True, False]
+    assert [world.mesh.contains((5, y)) for y in (-5, 0, 1.8)] == [False, True, False]
+
+
+def test_letters_have_holes_and_a_long_text_shrinks_to_its_room():
+    def drawing(mesh):
+        return shapely.union_all(shapely.polygons(mesh.vertices["position"][mesh.triangles, 1:]))
+
+    eight = drawing(words("8", 0.0, 0.5, 0))
+    assert len(eight.interiors) == 2
+    assert eight.bounds[1::2] == pytest.approx((-0.25, 0.25), abs=0.03)
+    left, _, right, _ = drawing(words("Ausgang Süd, έξοδος", 0.0, 0.5, 0, room=2.0)).bounds
+    assert (left, right) == pytest.approx((-1, 1), abs=0.05)
+
+
+def test_a_clock_shows_the_world_s_time():
+    def reach(hour):
+        [hands] = kit.particulars("clock", "", hour)
+        front = hands.vertices["position"][hands.vertices["normal"][:, 0] > 0.9]
+        return (front.max(axis=0) - (0, 0, 4.3))[1:]
+
+    assert reach(15.0) == pytest.approx((0.23, 0.36), abs=0.02)
+    assert reach(18.25) == pytest.approx((0.36, 0.07), abs=0.02)
+
+
+def test_the_sun_crosses_the_south_from_east_to_west():
+    dawn, noon, dusk = (daylight(hour).sun for hour in (NAMED["dawn"], 12, NAMED["dusk"]))
+    assert dawn[0] > 0.8 > -0.8 > dusk[0]
+    assert noon[1] < 0
+    assert np.degrees(np.arcsin(noon[2])) == pytest.approx(90 - 51 + 17.5)
+
+
+def test_at_night_the_sky_is_dark_and_a_lamp_lights_the_ground(photograph, write):
+    text = f'{SQUARE}\n[light]\ntime = "night"\n[[prop]]\nkind = "lamp"\nat = [0, 8]'
+    world, camera = load_world(write("w.toml", text)), view((0, 0, 1.6), (0, 8, 2), 90)
+    night, day = (photograph(it, camera) for it in (world, replace(world, hour=NAMED["day"])))
+
+    def pool(picture):
+        return at(picture, camera, (-1, 7, 0))[0] / at(picture, camera, (-9, 9, 0))[0]
+
+    assert np.median(night[:60]) < 70 and np.median(day[:60]) > 150
+    assert pool(night) > 1.7 and pool(day) == pytest.approx(1, abs=0.1)
+    assert at(night, camera, (0.05, 8, 3.25))[0] > 230
+
+
+def test_a_room_is_as_light_at_night_but_its_windows_are_dark(photograph):
+    lab, camera = replace(load_world("lab"), npcs=()), view((2, 0, 1.6), (6, 0, 1.6))
+    day, night = (photograph(replace(lab, hour=NAMED[it]), camera) for it in ("day", "night"))
+    assert at(night, camera, (6, 0, 2.25)).sum() < at(day, camera, (6, 0, 2.25)).sum() / 2
+    assert at(night, camera, (6, 1.35, 1.6)).sum() > 0.95 * at(day, camera, (6, 1.35, 1.6)).sum()
+
+
+def test_scenery_casts_shadows_wherever_one_goes_in_a_large_world(gl, models, write):
+    blocks = (shapely.box(x, 0, x + 4, 4).wkt for x in (-400, 400))
+    tables = [SQUARE.replace("20", "500"), *(f'[[obstacle]]\narea = "{it}"' for it in blocks)]
+    world = load_world(write("w.toml", "\n".join(tables)))
+    renderer, snapshot = Renderer(gl, world, models, QUICK), Simulation(world).snapshot()
+    for x in (-400, 400):
+        camera = view((x + 35, 3, 20), (x + 4, 3, 0), 20)
+        picture = shoot(renderer, snapshot, camera)
+        shaded, sunny = (at(picture, camera, (x + 5.4, y, 0)).sum() for y in (3, -3))
+        assert shaded < 0.8 * sunny
 
 
 def test_an_obstacle_is_drawn_where_it_now_is(gl, models, meet):
     sim, camera = meet().sim, view((0, 0, 1.6), (5, 0, 0.5))
-    renderer = Renderer(gl, sim._world, models)
+    renderer = Renderer(gl, sim._world, models, QUICK)
     bare = shoot(renderer, sim.snapshot(), camera)
     for y in (1, -2):
         sim.step(

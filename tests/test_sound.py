@@ -112,8 +112,29 @@ def test_a_crowd_murmurs_from_where_it_is_and_a_few_people_do_not(write):
     assert power[(hertz > 150) & (hertz < 2500)].sum() > 0.9 * power.sum()
 
 
-def test_the_park_is_neither_faint_nor_clipped():
-    sound, _ = listen("park", 5, Pose((-5, 0, 1.6)))
+def test_birds_sing_in_trees_by_day_and_out_of_doors(write):
+    def with_a_tree(more):
+        return listen(
+            write("w.toml", f'{SQUARE}\n{more}\n[[prop]]\nkind = "tree"\nat = [5, 0]'), 1
+        )[0]
+
+    assert 2000 < pitch(with_a_tree("")[:, 0]) < 5000
+    assert not with_a_tree('[light]\ntime = "night"').any()
+    assert not with_a_tree('roof = "ceiling"').any()
+
+
+def test_footsteps_ring_on_under_a_glass_roof(write):
+    def between_steps(roof):
+        text = f'{SQUARE}\nroof = "{roof}"\n{npc(at=(2, 2), facing=270, goal=(2, -9))}'
+        levels = loudness(listen(write("w.toml", text), 3)[0][RATE:, 0].reshape(40, -1).T)
+        return np.percentile(levels, 20) / levels.max()
+
+    assert between_steps("glass") > 0.03 > 10 * between_steps("none")
+
+
+@pytest.mark.parametrize(("world", "seconds"), [("park", 5), ("station", 1)])
+def test_a_shipped_world_is_neither_faint_nor_clipped(world, seconds):
+    sound, _ = listen(world, seconds, Pose((-5, 0, 1.6)))
     assert all(loudness(sound) > 0.02 * 32768)
     assert np.abs(sound).max() < 0.7 * 32768
 

@@ -24,7 +24,9 @@ def assert_is_the_sample(world):
     assert (ground.area.area, ground.surface, ground.wall) == (900, "grass", "hedge")
     assert (ground.wall_height, world.obstacles[0].height) == (1.5, 2.5)
     assert ground.paths.area == pytest.approx(108, abs=2)
-    assert [prop.kind for prop in world.props] == ["bench", "tree", "bush", "tree", "bush"]
+    assert [prop.kind for prop in world.props] == ["bench", *["sign"] * 3, *["tree", "bush"] * 2]
+    assert [prop.position for prop in world.props[1:4]] == [(20, 28), (23, 27.5), (26, 27)]
+    assert (world.props[1].text, world.hour, ground.roof) == ("Café", 18.5, "none")
     assert [(s.position, s.volume, s.every) for s in world.sounds] == [((5, 8, 4), 0.5, 30)]
     known = world.gestures
     assert (known.threshold, len(known.shipped), world.hands_free) == (0.75, 6, True)
@@ -126,6 +128,14 @@ BAD_WORLDS = [
     ('[[obstacle]]\narea = "POLYGON ((0 0, 4 4, 4 0, 0 4, 0 0))"', "obstacle 1, area.*crosses"),
     (SQUARE.replace("[ground]", "[[obstacle]]"), "no room is left"),
     ('[[prop]]\nkind = "tre"\nat = [1, 1]', 'prop 1, kind: .*Did you mean "tree"'),
+    ('[[prop]]\nkind = "lamp"\nat = [1, 1]\ncount = 3', 'prop 1: a row needs both "to"'),
+    ('[[prop]]\nkind = "lamp"\nat = [1, 1]\ntext = "A"', "prop 1: .*no place for a text.*sign"),
+    ('[[prop]]\nkind = "bin"\nat = [1, 1]\nto = [2, 2]\ncount = 1000\n' * 21, "prop 21: .*20,000"),
+    ('[light]\ntime = "dusc"', 'light, time: .*Did you mean "dusk"'),
+    ('[light]\ntime = "25:00"', 'light, time: .*"23:59"'),
+    ("[light]\ntime = 18:30:00", "light, time: expected text in quotes"),
+    ('wall = "houses"', 'wall_height: "houses" needs one from 4 to 30 m, not 2.6'),
+    ('roof = "glass"\nwall_height = 1', "a roof needs at least 2.2 m"),
     ('file = "more.wkt"', 'either "area"'),
     ("x = " + "[" * 5000, "nest"),
     ("a." * 50_000 + "b = 1", "nests"),
@@ -146,6 +156,8 @@ def test_a_bad_world_is_refused_with_file_place_and_cause(write, tables, cause):
         (f"{SQUARE}\n# café".encode("cp1252"), "line 3 is not UTF-8"),
         ('[ground]\nfile = "site.wkt"', r"site\.wkt: no such file"),
         ('[ground]\nfile = "."', "folder"),
+        (SQUARE.replace("20", "200") + '\nroof = "glass"', "roof: it can span at most 300 m"),
+        (SQUARE.replace("20", "500") + '\nwall = "brick"\nwall_height = 9', "not 4,000 m with 5"),
     ],
 )
 def test_a_bad_file_is_refused(write, content, cause):

@@ -1,6 +1,7 @@
 """Paths drawn through points, and props placed singly, in rows or scattered over an area."""
 
 import math
+from unicodedata import normalize
 
 import numpy as np
 import shapely
@@ -31,10 +32,12 @@ def check_building(ground: Ground) -> None:
                 f'ground, wall_height: "{ground.wall}" needs one from {FRONT_HEIGHTS[0]:g} to '
                 f"{FRONT_HEIGHTS[1]:g} m, not {height:g}. Try wall_height = 9."
             )
-        if area.length > MAX_FRONTAGE or shapely.get_num_coordinates(area) > MAX_FRONTS:
+        corners = shapely.get_num_coordinates(area)
+        if area.length > MAX_FRONTAGE or corners > MAX_FRONTS:
             raise WorldError(
                 f'ground, wall: "{ground.wall}" can line at most {MAX_FRONTAGE:,.0f} m of outline '
-                f'with {MAX_FRONTS:,} corners. Use "plaster", or a smaller ground.'
+                f"with {MAX_FRONTS:,} corners, not {area.length:,.0f} m with {corners:,}. "
+                'Use "plaster", or a smaller ground.'
             )
     if ground.roof != "none":
         if height < LOWEST_ROOF:
@@ -81,7 +84,7 @@ def _row(table: PropTable) -> list[Prop]:
             f'"{table.kind}" has no place for a text. These do: {", ".join(LETTERED)}.'
         )
     spots = np.linspace(table.at, table.to or table.at, table.count or 1).tolist()
-    heading, text = math.radians(table.facing), " ".join(table.text.split())
+    heading, text = math.radians(table.facing), " ".join(normalize("NFC", table.text).split())
     return [Prop(table.kind, (x, y), heading, table.scale, text) for x, y in spots]
 
 

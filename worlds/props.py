@@ -14,6 +14,7 @@ PropKind: TypeAlias = Literal[
     "gate", "departures", "clock", "sign", "kiosk", "pillar", "train",
     "table", "chair", "sofa", "shelf", "rug", "door", "window", "picture",
 ]  # fmt: skip
+TREES: tuple[PropKind, ...] = ("tree", "birch", "pine", "blossom", "maple")
 LETTERED: tuple[PropKind, ...] = ("sign", "kiosk", "door")
 """Those that have a place for a text."""
 

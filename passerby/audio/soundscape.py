@@ -1,4 +1,4 @@
-"""What there is to hear in a world: footsteps, murmur, fountains and its own sound files."""
+"""What there is to hear in a world: footsteps, murmur, fountains, birds and its own sound files."""
 
 import math
 from functools import cache
@@ -7,25 +7,28 @@ from itertools import cycle
 import numpy as np
 import shapely
 
+from npc.arrays import Floats
 from passerby.audio import synthesis
 from passerby.audio.decoding import decode_all
 from passerby.audio.mixer import LEFT_EAR, RIGHT_EAR, Mixer, Samples
 from worlds import Pose, Snapshot, World
+from worlds.props import TREES
 
-SURFACES, VARIANTS = ("paving", "grass"), 6
-MURMUR, WATER = len(SURFACES) * VARIANTS, len(SURFACES) * VARIANTS + 1
+SURFACES, VARIANTS = ("paving", "grass", "boards"), 6
+MURMUR, WATER, BIRDSONG = (len(SURFACES) * VARIANTS + k for k in range(3))
 """Their places among the clips, after the footsteps."""
 STEP_VOICES, STEPS_AT_ONCE, EARSHOT = 12, 3, 12.0
 MURMUR_WAYS = np.array([(math.cos(a), math.sin(a), 0.0) for a in np.arange(5) * math.tau / 5])
 MURMUR_EVERY, MURMUR_BLUR = 0.1, 5.0
 """Seconds between updates, and metres within which nobody stands out: their mouths are shut."""
-FOUNTAINS = 8
+FOUNTAINS, BIRDS = 8, 4
+SINGING_HOURS = (4.0, 20.0)
 FILE_REACH = 2.0
 
 
 class Soundscape:
     def __init__(self, world: World) -> None:
-        clips, lasting = list(_generated()), []
+        clips, lasting = list(_generated(in_hall=world.ground.roof == "glass")), []
         decoded, clip_of = decode_all(world.sounds), dict[tuple[str, bool], int]()
         for sound in world.sounds:
             key, stereo = (sound.file, sound.position is None), decoded[sound.file]
@@ -36,8 +39,8 @@ class Soundscape:
                 )
             lasting.append((clip_of[key], sound))
         fountains = [prop for prop in world.props if prop.kind == "fountain"][:FOUNTAINS]
-        first = len(MURMUR_WAYS) + STEP_VOICES
-        self.mixer = Mixer(clips, first + len(fountains) + 2 * len(lasting))
+        first, perches = len(MURMUR_WAYS) + STEP_VOICES, _perches(world)
+        self.mixer = Mixer(clips, first + len(fountains) + len(perches) + 2 * len(lasting))
         play, free = self.mixer.play, iter(range(first, len(self.mixer.voices)))
         for voice in range(len(MURMUR_WAYS)):  # one loop, from its own place and pitch in each
             share = voice / len(MURMUR_WAYS)
@@ -48,6 +51,16 @@ class Soundscape:
                 2.0 * prop.scale,
             )
             play(next(free), WATER, place, volume=0.7, reach=reach, every=0, begin=k / FOUNTAINS)
+        for k, place in enumerate(perches):  # each at its own pace, so they never fall into step
+            play(
+                next(free),
+                BIRDSONG,
+                place,
+                reach=7.0,
+                every=12 + 2.3 * k,
+                begin=k / BIRDS,
+                pitch=0.9 + 0.09 * k,
+            )
         for clip, sound in lasting:
             volume, every = sound.volume, sound.every or 0.0
             if sound.position:
@@ -84,17 +97,20 @@ class Soundscape:
         for k in np.argsort(distances)[:STEPS_AT_ONCE]:
             if distances[k] < EARSHOT:
                 place, variant = snapshot.positions[rows[k]], int(self._rng.integers(VARIANTS))
-                paved = self._ground.surface != "grass" or shapely.contains_xy(
-                    self._ground.paths, *place[:2]
-                )
                 self.mixer.play(
                     next(self._step_voices),
-                    variant + VARIANTS * SURFACES.index("paving" if paved else "grass"),
+                    variant + VARIANTS * self._underfoot(place),
                     place,
                     volume=postures.walking[rows[k]] * self._rng.uniform(0.75, 1.0),
                     reach=1.5,
                     pitch=1 / snapshot.looks["scale"][rows[k]],
                 )
+
+    def _underfoot(self, place: Floats) -> int:
+        """Its place in SURFACES. Every kind of stone sounds like paving."""
+        surface, paths = self._ground.surface, self._ground.paths
+        is_stone = surface not in SURFACES or shapely.contains_xy(paths, *place[:2])
+        return SURFACES.index("paving" if is_stone else surface)
 
     def _murmur(self, snapshot: Snapshot, head: Pose) -> None:
         """As loud from each way as the people there would be together. A handful make no crowd."""
@@ -107,8 +123,19 @@ class Soundscape:
         voices["position"] = head.position + 100 * MURMUR_WAYS
 
 
+def _perches(world: World) -> Floats:
+    """Where birds sing: in a few of the trees, out of doors and by day."""
+    sing = world.ground.roof == "none" and SINGING_HOURS[0] < world.hour < SINGING_HOURS[1]
+    trees = [prop.position for prop in world.props if sing and prop.kind in TREES]
+    return world.ground.onto(trees[: 3 * BIRDS : 3]) + (0, 0, 4.0)
+
+
 @cache
-def _generated() -> tuple[Samples, ...]:
+def _generated(*, in_hall: bool) -> tuple[Samples, ...]:
     rng = np.random.default_rng(0)
     steps = [synthesis.footstep(surface, rng) for surface in SURFACES for _ in range(VARIANTS)]
-    return (*steps, synthesis.murmur(rng), synthesis.water(rng))
+    murmur, water, birdsong = synthesis.murmur(rng), synthesis.water(rng), synthesis.birdsong(rng)
+    if in_hall:
+        steps = [synthesis.in_a_hall(step, rng) for step in steps]
+        murmur = synthesis.in_a_hall(murmur, rng, loops=True)
+    return (*steps, murmur, water, birdsong)

@@ -1,4 +1,4 @@
-"""Generates footsteps, the murmur of a crowd, and falling water."""
+"""Generates footsteps, the murmur of a crowd, falling water and birdsong."""
 
 import numpy as np
 
@@ -29,6 +29,9 @@ def footstep(surface: str, rng: np.random.Generator) -> Samples:
         crackle = 0.4 + _band(rng.normal(size=len(time)), 90, 1.0) ** 2
         rustle = burst(0.0, 0.012, 0.03, 2800, 1.0) + 0.7 * burst(sole, 0.015, 0.03, 3500, 1.0)
         return _samples(thud + 0.1 * rustle * crackle, 0.03)
+    if surface == "boards":
+        knock = burst(0.0, 0.001, 0.03, 320, 0.4) + 0.4 * burst(sole, 0.002, 0.02, 500, 0.6)
+        return _samples(thud + 0.8 * knock + 0.25 * burst(0.0, 0.0004, 0.006, 1400, 1.0), 0.045)
     heel, scuff = burst(0.0, 0.0004, 0.009, 1100, 1.2), burst(sole, 0.003, 0.02, 1900, 1.2)
     return _samples(thud + 0.9 * heel + 0.25 * scuff, 0.055)
 
@@ -52,6 +55,31 @@ def water(rng: np.random.Generator) -> Samples:
         chirp = np.sin(2 * np.pi * hertz * time * (1 + 6 * time)) * np.exp(-time * hertz / 7)
         sound[(start + np.arange(len(time))) % count] += rng.exponential(1.2) * chirp
     return _samples(sound, 0.08)
+
+
+def birdsong(rng: np.random.Generator) -> Samples:
+    """A loop of a few phrases, each a run of one gliding note, with silence between."""
+    song = np.zeros(11 * RATE)
+    for start in (0.2, 2.9, 4.1, 7.6):
+        count, seconds = int(rng.integers(3, 8)), rng.uniform(0.05, 0.13)
+        share = np.linspace(0, 1, round(seconds * RATE))
+        glide = rng.uniform(2600, 4200) * (1 + rng.uniform(-0.3, 0.3) * np.sin(2.4 * share))
+        for k in range(count):
+            at, turns = round((start + 1.5 * seconds * k) * RATE), glide.cumsum() / RATE
+            note = np.sin(2 * np.pi * turns * (1 - 0.02 * k)) * np.sin(np.pi * share) ** 2
+            song[at : at + len(note)] += note * np.sin(np.pi * (k + 1) / (count + 1))
+    return _samples(song, 0.02)
+
+
+def in_a_hall(dry: Samples, rng: np.random.Generator, *, loops: bool = False) -> Samples:
+    """With the echoes of a large, hard room, which are noise that dies away."""
+    count = len(dry) if loops else 4 * len(dry)
+    time = np.arange(count) / RATE
+    echoes = _band(rng.normal(size=count), 600, 2.2) * np.exp(-time / 0.22) * (time > 0.03)
+    response = 0.6 * echoes / np.linalg.norm(echoes)
+    response[0] = 1.0
+    wet = np.fft.irfft(np.fft.rfft(dry, count) * np.fft.rfft(response), count)
+    return _samples(wet, 1.1 * np.linalg.norm(dry / 32767) / np.sqrt(count))
 
 
 def _talker(rng: np.random.Generator, high: bool) -> Floats:

@@ -28,10 +28,16 @@ def describe_world(file: str, picture: Path | None) -> str:
     mix = ", ".join(f"{weight / total:.0%} {kind.name}" for kind, weight in world.personalities)
     props, life = Counter(prop.kind for prop in world.props), world.life
     model = next((name for name, known in MODELS.items() if known == world.attention), "custom")
+    imports, minutes = world.imports, round(60 * world.hour)
+    characters = zip(imports.names, imports.shares[1:], strict=True)
     rows = {
         **_ground_rows(world),
         "obstacles": listed(f"{o.area.area:.1f} m² by {o.height:g} m" for o in world.obstacles),
         "props": listed(f"{count} {kind}" for kind, count in props.most_common()),
+        "time": f"{minutes // 60}:{minutes % 60:02}",
+        "characters": listed(f"{name} ({share:.0%} of the crowd)" for name, share in characters),
+        "clips": listed(f"{clip.name} ({clip.seconds:.1f} s)" for clip in imports.clips),
+        "models": str(len(imports.placements) or "none"),
         "sounds": listed(f"{name} ({len(clip) / RATE:.1f} s)" for name, clip in sounds.items()),
         "gestures": listed(dict.fromkeys(it.name for it in world.gestures.templates)),
         "crowd": f"{world.count:,} ({mix})" if world.count or life.entrances else "none",

@@ -14,7 +14,7 @@ LATITUDE, DECLINATION = math.radians(51), math.radians(17.5)
 """With +y as north, the sun then rises at about 4:30 and sets at 19:30."""
 LOWEST = math.radians(13)
 """Light comes from no lower, or every shadow would cross the whole world."""
-MOON, CEILING = np.array([0.45, -0.55, 0.7]), np.array([-0.34, -0.3, 0.89])
+MOON, CEILING = np.array([0.45, -0.55, 0.7]), np.array([-0.42, -0.17, 0.89])
 
 
 class Palette(NamedTuple):

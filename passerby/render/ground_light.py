@@ -6,13 +6,12 @@ from PIL import Image, ImageChops, ImageDraw, ImageFilter
 
 from npc.arrays import Floats
 from worlds import World
-from worlds.props import footprints
+from worlds.props import SIZES, TREES, footprints
 
 WIDEST, MARGIN, TEXEL = 300.0, 6.0, 0.2
 """Metres. In a wider world, the plan covers the part round the user's start."""
 LAMPS = {"lamp": (7.5, 1.0), "stall": (4.5, 0.6), "kiosk": (6.0, 0.5), "bunting": (8.0, 0.45)}
 """How far each throws its light, in metres, and how strongly."""
-CANOPIES = {"tree": 2.4, "birch": 1.4, "pine": 1.6, "blossom": 1.9, "maple": 1.9}
 SOLID, AIRY = 0, 150
 
 
@@ -40,8 +39,8 @@ class GroundLight:
             for part in shapely.get_parts(obstacle.area) if obstacle.height > 0.3 else ():
                 pen.polygon(self._pixels(shapely.get_coordinates(part)), 40)
         pen = ImageDraw.Draw(overhead)
-        for prop in (it for it in world.props if it.kind in CANOPIES):
-            radius = prop.scale * CANOPIES[prop.kind] / TEXEL
+        for prop in (it for it in world.props if it.kind in TREES):
+            radius = prop.scale * SIZES[prop.kind].spread / TEXEL
             pen.circle(self._pixels(np.array(prop.position)), radius, AIRY)
         return ImageChops.multiply(_blurred(near, 0.25), _blurred(overhead, 0.8))
 

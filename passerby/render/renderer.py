@@ -81,11 +81,13 @@ class Renderer:
 
         gl.disable_direct(CLIP_DISTANCE)
         gl.depth_func = "<="
-        if shadows_moved:
-            gl.enable_only(moderngl.DEPTH_TEST | self._one_sided)
-            self._fixed_shadows.begin()
-            self._scenery.draw_fixed_shadows(self._fixed_shadows.volumes)
         gl.enable_only(moderngl.DEPTH_TEST)
+        if shadows_moved:
+            self._fixed_shadows.begin()
+            self._imported.draw_fixed_shadows(self._fixed_shadows.volumes)
+            gl.enable(self._one_sided)
+            self._scenery.draw_fixed_shadows(self._fixed_shadows.volumes)
+            gl.disable(moderngl.CULL_FACE)
         self._shadows.begin()
         self._scenery.draw_shadows()
         self._people.draw_shadows()
