@@ -42,10 +42,12 @@ def fingers_by_shape(rig: Rig, side: str, hand: int) -> Matches:
     if len(digits) != len(FINGERS):
         return {}
     thumb = min(digits, key=lambda chain: rig.distance(chain[-1], hand))
-    along = unit(sum(rig.joints[it[-1]] - rig.joints[hand] for it in digits if it is not thumb))
+    along = unit(
+        rig.joints[[it[-1] for it in digits if it is not thumb]].mean(0) - rig.joints[hand]
+    )
     thumbward = np.cross(along, np.cross(rig.joints[thumb[-1]] - rig.joints[hand], along))
     digits.sort(key=lambda chain: (chain is not thumb, -float(rig.joints[chain[-2]] @ thumbward)))
-    found = {}
+    found: Matches = {}
     for finger, chain in zip(FINGERS, digits, strict=True):
         fleshed = [node for node in chain if rig.deforming[node]][-3:]
         found |= {side + finger + it: node for it, node in zip(PHALANGES, fleshed, strict=False)}

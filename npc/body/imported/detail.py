@@ -90,7 +90,7 @@ class _Collapsing:
         quadrics = self._planes(starts, unit(normals).repeat(3, axis=0), areas)
         for points in (starts, ends):
             quadrics += self._planes(points[open_edges], fences, firmness)
-        return quadrics, np.bincount(starts, areas, count)
+        return quadrics, np.bincount(starts, areas, count).astype(float)
 
     def _planes(self, points: Ints, normals: Floats, weights: Floats) -> Floats:
         planes = np.column_stack([normals, -np.sum(normals * self._places[points], axis=1)])

@@ -57,6 +57,11 @@ def leg_length(joints: dict[str, Floats]) -> float:
     return sum(float(np.linalg.norm(joints[it] - joints[PARENT[it] or it])) for it in bones) / 2
 
 
+def stature(joints: dict[str, Floats]) -> float:
+    """From the ankles to the head's joint, if it stood straight."""
+    return leg_length(joints) + float(np.linalg.norm(joints["Head"] - joints["Hips"]))
+
+
 def swing(start: Floats, end: Floats) -> Floats:
     """The least rotation from one direction to another."""
     axis = np.cross(unit(start), unit(end))

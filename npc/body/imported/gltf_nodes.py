@@ -113,19 +113,22 @@ def read_rig(document: Document, tree: Tree) -> Rig:
     at_most(len(bones), MAX_BONES, "bones", "Export only those that deform the mesh.")
     for node in bones:
         item(file.nodes, node, "node")
-    deforming, widest = np.zeros(len(file.nodes), bool), {}
-    for node in (file.nodes[k] for k in tree.shown):
-        if node.skin >= 0 and node.mesh >= 0:
-            (joints, inverses), bound = read_skin(document, node.skin), {}
-            for primitive in item(file.meshes, node.mesh, "mesh").primitives:
-                places, weights = read_weights(document, primitive, len(joints))
-                bound |= {int(joints[k]): inverses[k] for k in np.unique(places[weights > 0])}
-            deforming[list(bound)] = True
-            widest = max(widest, bound, key=len)
-    if not deforming.any():
-        deforming[list(bones)] = True
-    rest = _bind_pose(tree, widest)
+    meshes = (file.nodes[k] for k in tree.shown if file.nodes[k].mesh >= 0)
+    bindings = [_binding(document, it) for it in meshes if it.skin >= 0]
+    deforming = np.zeros(len(file.nodes), bool)
+    deforming[[node for binding in bindings for node in binding] or list(bones)] = True
+    rest = _bind_pose(tree, max(bindings, key=len, default={}))
     return Rig(tree.names, tree.parents, rest, tuple(sorted(bones)), deforming, declared)
+
+
+def _binding(document: Document, node: Node) -> dict[int, Floats]:
+    """The inverse bind matrix of each joint that some of its mesh follows."""
+    joints, inverses = read_skin(document, node.skin)
+    used: set[int] = set()
+    for primitive in item(document.file.meshes, node.mesh, "mesh").primitives:
+        places, weights = read_weights(document, primitive, len(joints))
+        used.update(np.unique(places[weights > 0]).tolist())
+    return {int(joints[k]): inverses[k] for k in sorted(used)}
 
 
 def _bind_pose(tree: Tree, inverses: dict[int, Floats]) -> Floats:

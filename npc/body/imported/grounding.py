@@ -6,13 +6,12 @@ are in each frame, and `rest` where those are at rest.
 
 import numpy as np
 from scipy.ndimage import gaussian_filter1d, grey_opening
-from scipy.spatial.transform import Rotation
 
 from npc.arrays import Floats
-from npc.body.imported.fitting import OURS, leg_length
-from npc.body.imported.model import turned, unit
+from npc.body.imported.fitting import OURS, leg_length, stature
+from npc.body.imported.model import turned
 from npc.body.imported.puppet import OUR_SOLES
-from npc.body.skeleton import BONES, INDEX, JOINTS, PARENTS, SIDES, UP, with_children
+from npc.body.skeleton import BONES, INDEX, JOINTS, PARENTS, SIDES
 
 RATE = 30
 """Frames a second."""
@@ -20,30 +19,11 @@ ROAM = 0.3
 """Metres that a player may stray from their spot. Travel beyond that is taken out."""
 LONGEST_LEAP = 1.2
 """Seconds. Whoever is off the floor for longer must be resting on something."""
-STUBBY = 0.75
-"""Legs that are under this share of ours, for the same height, belong to a toy."""
-
-
-def lay_legs_down(world: Floats, rest: dict[str, Floats]) -> None:
-    """A round toy sits and lies with its legs sloping down. We would be propped up on our heels."""
-    if leg_length(rest) / _stature(rest) > STUBBY * leg_length(OURS) / _stature(OURS):
-        return
-    ours = _joints(world)
-    legs = [
-        unit(ours[:, INDEX[side + "Foot"]] - ours[:, INDEX[side + "UpperLeg"]]) for side in SIDES
-    ]
-    slopes = np.arcsin(-np.array(legs)[..., 2].clip(-1, 0))
-    on_its_back = np.clip(1 + 3 * world[:, 0, 2, 0], 0, 1)
-    share = on_its_back * np.interp(slopes.max(axis=0), np.radians([35, 55]), [1, 0])
-    for side, leg, slope in zip(SIDES, legs, slopes, strict=True):
-        lift = Rotation.from_rotvec(unit(np.cross(leg, UP)) * (share * slope)[:, None]).as_matrix()
-        bones = with_children(side + "UpperLeg")
-        world[:, bones] = lift[:, None] @ world[:, bones]
 
 
 def hip_shifts(world: Floats, places: dict[str, Floats], rest: dict[str, Floats]) -> Floats:
     """Moves our hips so that we sway as they do, and touch the floor whenever they do."""
-    ours = _joints(world)
+    ours = our_joints(world)
     soles = [
         ours[:, INDEX[bone], 2] + turned(world[:, INDEX[bone]], point - OURS[bone])[:, 2]
         for bone, point in OUR_SOLES
@@ -75,25 +55,21 @@ def _on_the_spot(path: Floats) -> Floats:
 def _leaps(places: dict[str, Floats], rest: dict[str, Floats]) -> Floats:
     """Metres by which they are off the floor, wherever that is, if they were as tall as we are."""
 
-    size = _stature({bone: points[0] for bone, points in places.items()})
+    size = stature({bone: points[0] for bone, points in places.items()})
     floor = min(joint[2] for joint in rest.values())
     heights = [
-        points[:, 2] - (rest[bone][2] - floor) * size / _stature(rest) * bone.endswith("Foot")
+        points[:, 2] - (rest[bone][2] - floor) * size / stature(rest) * bone.endswith("Foot")
         for bone, points in places.items()
     ]
-    lowest = np.min(heights, axis=0) * _stature(OURS) / max(size, 1e-12)
+    lowest = np.min(heights, axis=0) * stature(OURS) / max(size, 1e-12)
     aloft = lowest - grey_opening(lowest, round(LONGEST_LEAP * RATE) | 1, mode="nearest")
     return np.clip(aloft - 0.03, 0, 3)
 
 
-def _joints(world: Floats) -> Floats:
+def our_joints(world: Floats) -> Floats:
     """(frame, bone, 3), with the hips where they rest."""
     ours = np.empty((len(world), len(BONES), 3))
     ours[:, 0] = JOINTS[0]
     for index, parent in list(enumerate(PARENTS))[1:]:
         ours[:, index] = ours[:, parent] + world[:, parent] @ (JOINTS[index] - JOINTS[parent])
     return ours
-
-
-def _stature(at: dict[str, Floats]) -> float:
-    return leg_length(at) + float(np.linalg.norm(at["Head"] - at["Hips"]))

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,7 +19,7 @@ VERTEX = np.dtype(
     ]
 )
 Z_UP_FROM = {"y": np.array([[1.0, 0, 0], [0, 0, -1], [0, 1, 0]]), "z": np.eye(3)}
-REPEAT = 10497
+REPEAT: Final = 10497
 """GL's number for it, which glTF shares."""
 
 

@@ -102,13 +102,13 @@ class Puppet:
             part = rows[:, :, bones]
             part += (tilt @ part.reshape(len(rows), 3, 4 * part.shape[2])).reshape(part.shape)
 
-    def _aimed(self, heads: Floats32, eyes: Floats, targets: Floats) -> Floats:
+    def _aimed(self, heads: Floats32, eyes: Floats, targets: Floats) -> Floats32:
         seen = np.einsum("nij,ni->nj", heads[:, :, :3], targets - heads[:, :, 3])
         x, y, z = np.moveaxis(seen[:, None] - eyes, 2, 0)
         yaw = np.arctan2(y, x).clip(-self.eye_reach, self.eye_reach)
         pitch = np.arctan2(z, np.hypot(x, y)).clip(-0.7 * self.eye_reach, 0.7 * self.eye_reach)
         cy, sy, cp, sp = np.cos(yaw), np.sin(yaw), np.cos(pitch), np.sin(pitch)
-        local = np.zeros((*yaw.shape, 4, 4))
+        local = np.zeros((*yaw.shape, 4, 4), np.float32)
         turn = np.stack([cy * cp, -sy, -cy * sp, sy * cp, cy, -sy * sp, sp, 0 * sp, cp], axis=-1)
         local[..., :3, :3] = turn = turn.reshape(*yaw.shape, 3, 3)
         local[..., :3, 3], local[..., 3, 3] = eyes - np.einsum("neij,ej->nei", turn, eyes), 1.0

@@ -9,12 +9,13 @@ from scipy.spatial.transform import Rotation
 
 from npc.arrays import Floats
 from npc.body.imported.fitting import Fit, fit
-from npc.body.imported.grounding import RATE, hip_shifts, lay_legs_down
+from npc.body.imported.grounding import RATE, hip_shifts
 from npc.body.imported.humanoid import EYES, Matches
 from npc.body.imported.limits import MAX_SECONDS, ModelError, at_most, damaged
 from npc.body.imported.model import Z_UP_FROM, unit
 from npc.body.imported.recognition import recognise
 from npc.body.imported.rig import Animation, Performance, Rig
+from npc.body.imported.toys import is_toy, lay_legs_down, tuck_arms_in
 from npc.body.motion import Motion
 from npc.body.skeleton import ALONG_ARM, BACK_OF_HAND, BONES, INDEX, PARENTS, SIDES, UP
 
@@ -77,7 +78,9 @@ def retarget(
     for index, ours in enumerate(BONES):
         if ours.name not in source.matches:
             world[:, index] = world[:, PARENTS[index]] @ _left_alone(ours.name)
-    lay_legs_down(world, source.fit.joints)
+    if is_toy(source.fit.joints):
+        lay_legs_down(world)
+        tuck_arms_in(world)
     shifts = hip_shifts(world, places, source.fit.joints)
     seconds = float(times[-1] - times[0]) or HOLD
     return Motion(name, _quaternions(world), shifts, seconds, whole_body)
@@ -103,11 +106,11 @@ def _guess_up(places: dict[str, Floats], source: Performer) -> str:
 
 
 def _stage(places: dict[str, Floats], up: str, captured: bool) -> Floats:
-    """From the file's axes to those of the first frame's stance."""
-    across = sum(
-        unit(places[f"Left{it}"][0] - places[f"Right{it}"][0]) for it in ("UpperLeg", "UpperArm")
-    )
-    x, y, _ = Z_UP_FROM[up] @ across
+    """From the file's axes to those of the first upright stance."""
+    upright = unit(places["Head"] - places["Hips"]) @ Z_UP_FROM[up][2] > 0.9
+    at = {bone: points[upright.argmax()] for bone, points in places.items()}
+    across = [unit(at[f"Left{it}"] - at[f"Right{it}"]) for it in ("UpperLeg", "UpperArm")]
+    x, y, _ = Z_UP_FROM[up] @ np.sum(across, axis=0)
     heading = np.arctan2(-x, y)
     if not captured:  # an animator faces an axis, though a boxer's hips do not
         heading = np.round(heading / (np.pi / 2)) * np.pi / 2

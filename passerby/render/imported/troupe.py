@@ -22,6 +22,8 @@ BUDGETS = (12_000, 3000, 800)
 """Triangles at each level after the first."""
 DETAIL_DISTANCES = np.array([3.0, 7.0, 18.0])
 """Metres at which a coarser mesh takes over."""
+LEAST_FACE = np.array([-0.5, -0.5, 0.0, 0.0])
+"""A smile and raised brows, run a little way backward, make a frown."""
 POSE_RATES = np.array([0.0, 0.0, 45.0, 18.0])
 """Times a second that people at each level are posed anew, or 0 for every frame."""
 
@@ -63,7 +65,10 @@ class Troupe:
         self._instances["place"][:, :3] = snapshot.positions[rows] - self._origin
         self._instances["place"][:, 3] = snapshot.headings[rows]
         faces = snapshot.postures.faces[rows][:, [SMILE, BROWS, MOUTH, BLINK]]
-        self._instances["face"], self._instances["row"] = faces.clip(0, 1), np.arange(len(rows))
+        self._instances["face"], self._instances["row"] = (
+            faces.clip(LEAST_FACE, 1),
+            np.arange(len(rows)),
+        )
         self._refresh(snapshot, rows)
 
     def draw(self, stage: Pass) -> None:
