@@ -23,7 +23,8 @@ from worlds.scenes import read_model, read_performance, reading
 
 SWAY = bvh([{"Spine": (10 * k, 0, 0)} for k in range(4)])
 CRATE = box_obj(((0, 0, 0.5), (1, 0.25, 0.5)))
-SIGN = "mtllib my sign.mtl\nv 0 0 0\nv 1.5 0 0\nv 0 2 0\nvt 0 0.25\nusemtl Red Paint\nf 1/1 -2/1 -1/1\n"
+SIGN = "mtllib my sign.mtl\nv 0 0 0\nv 1.5 0 0\nv 0 2 0\nvt 0 0.25\n"
+SIGN += "usemtl Red Paint\nf 1/1 -2/1 -1/1\n"
 PAINT = "newmtl Red Paint\nKd 0.5 0 0\nd 0.5\n"
 
 
@@ -387,7 +388,7 @@ def test_damaged_text_is_read_or_refused(write, name, text, where, cut, insert):
 
 
 def test_coarser_levels_keep_the_shape_and_the_seams_closed():
-    ball = pyvista.Sphere(1.0, theta_resolution=60, phi_resolution=60)
+    ball = pyvista.Sphere(radius=1.0, theta_resolution=60, phi_resolution=60)
     corners = ball.points[ball.regular_faces]
     vertices = np.zeros(3 * len(corners), VERTEX)
     vertices["position"] = corners.reshape(-1, 3)

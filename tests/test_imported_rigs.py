@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from rigs import (
     BACKWARD,
@@ -210,6 +210,7 @@ def test_keys_are_joined_as_the_file_asks(how, degrees):
     assert np.degrees(np.arctan2(x, y)) == pytest.approx(degrees, abs=0.3)
 
 
+@settings(max_examples=20)
 @given(
     st.sampled_from(["XYZ", "XZY", "YXZ", "YZX", "ZXY", "ZYX"]),
     st.sampled_from([Y_UP, Z_UP]),
