@@ -37,23 +37,19 @@ class Animator:
         # No two breathe or fidget at quite the same rate, against lockstep.
         self._tempos = 0.8 + 0.4 * (97 * postures.cycles[:, 1] % 1.0)
         self._stood = np.zeros(count)
+        self._waiting: dict[int, int] = {}
 
     def play(self, row: int, clip: str) -> None:
-        self.stop(row)
-        self._postures.clips[row, 1] = self._library.numbers[clip]
+        self._change(row, self._library.numbers[clip])
 
     def stop(self, row: int) -> None:
-        it = self._postures
-        if it.clips[row, 1] != NO_CLIP:
-            # There is room for one clip to fade out, and it is the one that shows more.
-            if it.clip_weights[row, 1] >= it.clip_weights[row, 0]:
-                for layers in (it.clips, it.clip_times, it.clip_weights):
-                    layers[row, 0] = layers[row, 1]
-            it.clips[row, 1], it.clip_times[row, 1], it.clip_weights[row, 1] = NO_CLIP, 0.0, 0.0
+        self._change(row, NO_CLIP)
 
     def seconds_left(self, row: int) -> float:
         """Until the upper-body clip begins to fade out."""
         clip, played = self._postures.clips[row, 1], self._postures.clip_times[row, 1]
+        if row in self._waiting:
+            clip, played = self._waiting[row], 0.0
         if clip == NO_CLIP:
             return 0.0
         return self._library.seconds[clip] - self._library.fades[clip] - played
@@ -66,10 +62,24 @@ class Animator:
 
     def step(self, dt: float) -> None:
         bodies, it, library = self._bodies, self._postures, self._library
+        for row, clip in list(self._waiting.items()):
+            self._change(row, clip)
         _turn(bodies.velocities, bodies.headings, self.facing, self.resting_facing, dt)
         self.footwork.step(bodies.positions, bodies.velocities, bodies.headings, dt)
         _stand(it, self._tempos, self._stood, library.seconds[IDLE], dt)
         _fade_clips(it.clips, it.clip_times, it.clip_weights, library.seconds, library.fades, dt)
+
+    def _change(self, row: int, clip: int) -> None:
+        """There is room for one clip to fade out, so a change may have to wait for that."""
+        it = self._postures
+        if NO_CLIP not in it.clips[row]:
+            self._waiting[row] = clip
+            return
+        self._waiting.pop(row, None)
+        if it.clips[row, 1] != NO_CLIP:
+            for layers in (it.clips, it.clip_times, it.clip_weights):
+                layers[row] = layers[row, 1], 0
+        it.clips[row, 1] = clip
 
 
 @njit(cache=True)

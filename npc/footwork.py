@@ -14,13 +14,13 @@ from npc.arrays import Floats
 from npc.body.legs import HALF_STANCE, LIFT, PITCH, STANDING, TOE_OUT, YAW, X, Y
 from npc.body.pose import Postures
 
-STRIDE = 1.19
+STRIDE = 1.17
 """Metres covered by two steps at 1 m/s. Length and cadence each grow as the root of the speed."""
-RUNS_FROM, RUNS_BY = 1.95, 2.3
+RUNS_FROM, WALKS_FROM = 2.05, 1.9
 """Metres a second, for someone 1.70 m tall. People break into a run at about 2."""
-STANCE, RUNNING_STANCE = 0.6, 0.36
+STANCE, RUNNING_STANCE = 0.62, 0.36
 """The share of a stride for which a foot is on the ground."""
-LEAD = 0.4
+LEAD = 0.43
 """The share of its stance for which a foot is ahead of the body."""
 FARTHEST = 0.8
 """A foot that is left further behind, by a shove, is dragged along."""
@@ -88,11 +88,12 @@ def _step(
         reach = _leave_behind(feet, row, c * dx + s * dy, c * dy - s * dx, turn)
 
         # Legs are pendulums, so the speed at which a walk becomes a run goes by the root of size.
-        brisk = (ahead * math.sqrt(scales[row]) - RUNS_FROM) / (RUNS_BY - RUNS_FROM)
-        running[row] += (min(max(brisk, 0.0), 1.0) - running[row]) * min(dt / 0.2, 1.0)
+        runs = ahead * math.sqrt(scales[row]) > (WALKS_FROM if running[row] > 0.5 else RUNS_FROM)
+        running[row] += (runs + 1e-12 - running[row]) * min(dt / 0.2, 1.0)
         pace = max(ahead - 0.08, 0.0) / 1.2
         walking[row] += (min(pace / (0.35 + 0.65 * pace), 1.2) - walking[row]) * min(dt / 0.12, 1.0)
-        stance = STANCE + running[row] * (RUNNING_STANCE * min(3 / max(speed, 1), 1) - STANCE)
+        stance = STANCE - 0.045 * walking[row] ** 2
+        stance += running[row] * (RUNNING_STANCE * 3 / max(speed, 3) - stance)
         moving = speed > 0.08 or abs(spin) > 0.4
         if not cadences[row]:
             left, right = _strain(feet, row, 0), _strain(feet, row, 1)
@@ -102,9 +103,11 @@ def _step(
             cycles[row, 1] += (stance - 0.5 * right_first - cycles[row, 1]) % 1.0
 
         cadence = max(
-            math.sqrt(speed) / STRIDE,
-            max(0.9 - speed, 0.5) + 1.7 * abs(aside) + max(-ahead, 0.0) + 0.25 * abs(spin),
+            math.sqrt(speed) / STRIDE + 0.2 * max(speed - 1.3, 0.0),
+            max(1.0 - speed, 0.5) + 1.7 * abs(aside) + max(-ahead, 0.0) + 0.25 * abs(spin),
         )
+        # The first step is a quick one, while the walk has yet to catch up with the speed.
+        cadence += 1.2 * max(min(pace, 1.0) - walking[row], 0.0)
         cadence += running[row] * (1.25 + 0.06 * speed - cadence)
         cadences[row] = cadence = min(cadence * (1 + 6 * max(reach - 0.62, 0.0)), 2.6)
         cycles[row, 1] += cadence * dt
@@ -120,9 +123,9 @@ def _step(
             now = 1.0 - (1.0 - before) * left_over / (left_over + cadence * dt)
             # The same share of the way that is left, so that a change of plan makes no jump.
             share = 1.0 - _to_go(now) / _to_go(before)
-            seconds = (left_over + LEAD * stance) / cadence
+            seconds = (left_over + (LEAD - 0.16 * running[row]) * stance) / cadence
             yaw = min(max(0.6 * spin * seconds, -0.6), 0.6)
-            x = STANDING[side, X] + ahead * seconds - flip * track * yaw
+            x = STANDING[side, X] * (1 - walking[row]) + ahead * seconds - flip * track * yaw
             y = flip * track + aside * seconds + 0.5 * yaw * ahead * seconds
             yaw += flip * TOE_OUT * (1 - 0.4 * walking[row])
             for part, wanted in ((X, x), (Y, y), (YAW, yaw)):
@@ -174,7 +177,7 @@ def _roll(share: float, walking: float, running: float) -> float:
 def _carry(t: float, walking: float, running: float) -> tuple[float, float]:
     """A swinging foot's height and pitch."""
     arch = t * (1 - t)
-    lift = arch * (0.14 + (0.03 * walking + 1.5 * running) * (1 - t))
+    lift = arch * (0.15 + (0.03 * walking + running * (0.2 + 5 * arch)) * (1 - t))
     pushed, landing = _roll(1.0, walking, running), _roll(0.0, walking, running)
-    kick = (1.6 * walking + 3 * running) * arch * (1 - t) ** 2
+    kick = (1.6 * walking + 14 * running * t) * arch * (1 - t) ** 2
     return lift, landing + _to_go(t) * (pushed - landing) + kick

@@ -70,7 +70,8 @@ class People:
         holds = (own.hold_to_engage for own in personalities)
         self._holds[rows] = [usual if hold is None else hold for hold in holds]
         bodies.positions[rows], bodies.headings[rows] = positions, headings
-        self._scales[rows], bodies.eye_heights[rows] = looks["scale"], EYE_HEIGHT * looks["scale"]
+        bodies.eye_heights[rows] = EYE_HEIGHT * looks["scale"]
+        self._scales[rows] = np.where(looks["character"], looks["legs"], looks["scale"])
         self.postures.manners[rows] = manners_of(looks)
         self.animator.footwork.place(rows, positions, headings)
 

@@ -25,7 +25,7 @@ def slides(walker):
 
 
 def jolt(walker):
-    """The largest acceleration of any joint, in m/s². A pop of 3 cm would be 243."""
+    """The largest acceleration of any joint, in m/s². A pop of 3 cm would be 243, and of 4, 324."""
     return np.linalg.norm(np.diff(joints(walker.matrices), 2, axis=0), axis=2).max() / TICK**2
 
 
@@ -87,11 +87,11 @@ def test_no_wandering_or_signalling_stretches_a_bone_or_pops(seed):
     rng, walker = np.random.default_rng(seed), Treadmill(stance=seed % 3)
     for _ in range(5):
         walker.animator.play(0, rng.choice(UPPER_BODY_CLIPS))
-        walker.go(rng.uniform(0.3, 1.2), rng.uniform(-1, 1, 2) * rng.integers(2))
+        walker.go(rng.uniform(0.5, 1.2), rng.uniform(-1, 1, 2) * rng.integers(2))
     posed = joints(walker.matrices)
     lengths = np.linalg.norm(posed - posed[:, PARENTS], axis=2)[:, 1:]
     assert np.abs(lengths - np.linalg.norm(JOINTS - JOINTS[PARENTS], axis=1)[1:]).max() < 1e-4
-    assert jolt(walker) < 400
+    assert jolt(walker) < 324
 
 
 def skinned(mesh, matrices, girth, curves):

@@ -72,7 +72,8 @@ def test_from_naming_to_saving(open_menu, folder):
     assert "z 2 0.8" in words(menu) and "Recognised" not in words(menu)
     perform(menu, stroke("z")[100:])
     assert "Recognised as z 2" in words(menu)
-    press(menu, "Next", "Plain", "Bow", "Come over", "Add words…", "O", "h", "!", "Next", "Save")
+    press(menu, "Next", "Plain", "Nod…", "Bow", "Come over")
+    press(menu, "Add words…", "O", "h", "!", "Next", "Save")
 
     known = folder.read()
     [saved], [rule] = known.own.values(), known.responses

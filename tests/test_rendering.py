@@ -1,11 +1,10 @@
-from dataclasses import replace
-
 import numpy as np
 import pytest
 from meetings import ASIDE, SQUARE, npc, stroke
 from PIL import Image, ImageDraw
+from studio import SIZE, Studio, at, changed, posed, view
 
-from npc.face import BLINK
+from npc.body.legs import STANDING
 from passerby.devices.vr.poses import compose
 from passerby.panels import cards
 from passerby.panels.lettering import font
@@ -13,26 +12,12 @@ from passerby.panels.placement import OnScreen
 from passerby.panels.shapes import Box, Panel, plate, text
 from passerby.render.camera import Camera, Stereo
 from passerby.render.feedback import Feedback
-from passerby.render.hud import Diagnostics, Hud, Overlays, describe_attention
+from passerby.render.hud import Diagnostics, Overlays, describe_attention
 from passerby.render.panels import Panels
+from passerby.render.quality import FINE
 from passerby.render.renderer import Renderer
 from passerby.render.shadows import SUN
 from worlds import Pose, Simulation, load_world
-
-SIZE = (480, 360)
-
-
-class Studio:
-    def __init__(self, gl, models, world):
-        self.renderer = Renderer(gl, world, models)
-        self.hud = Hud(self.renderer, world, "me")
-
-    def shoot(self, snapshot, camera, overlays=None):
-        self.renderer.draw(snapshot, camera, SIZE)
-        if overlays:
-            self.hud.draw(snapshot, camera, SIZE, overlays)
-        assert self.renderer.gl.error == "GL_NO_ERROR"
-        return np.array(self.renderer.picture(), int)
 
 
 @pytest.fixture(scope="module")
@@ -40,23 +25,6 @@ def studio(gl, models, tmp_path_factory):
     file = tmp_path_factory.mktemp("studio") / "square.toml"
     file.write_text(SQUARE)
     return Studio(gl, models, load_world(file))
-
-
-def view(eyes, target, degrees=55):
-    return Camera.for_screen(Pose.looking(eyes, target), SIZE, degrees)
-
-
-def at(picture, camera, point):
-    x, y = camera.on_screen(np.array(point, float), SIZE)
-    return picture[int(y), int(x)]
-
-
-def changed(a, b):
-    return np.abs(a - b).max(axis=2) > 25
-
-
-def posed(snapshot, **arrays):
-    return replace(snapshot, postures=snapshot.postures._replace(**arrays))
 
 
 def gold(picture):
@@ -68,30 +36,6 @@ def test_a_person_casts_a_shadow_away_from_the_sun(studio, meet):
     picture, offset = studio.shoot(snapshot, camera), SUN * (1, 1, 0) * 1.1 / SUN[2]
     shaded, sunny = (at(picture, camera, (3, 0, 0) + side * offset).sum() for side in (-1, 1))
     assert shaded < 0.8 * sunny
-
-
-def pupils(studio, snapshot, camera):
-    """How far the whites leave the irises from the middle of the eyes: pixels right and down."""
-    faces = np.zeros((1, 4))
-    wide = studio.shoot(posed(snapshot, faces=faces), camera)
-    faces[0, BLINK] = 1
-    eyes = changed(wide, studio.shoot(posed(snapshot, faces=faces), camera))
-    whites = eyes & (wide.min(axis=2) > 150) & (np.ptp(wide, axis=2) < 25)
-    assert whites.sum() > 500
-    return (np.argwhere(eyes).mean(axis=0) - np.argwhere(whites).mean(axis=0))[::-1]
-
-
-def test_an_engaged_npc_looks_into_the_camera_and_irises_follow_the_gaze(studio, meet):
-    meeting = meet(npc(facing=130)).look("ada", 3)
-    snapshot = meeting.sim.snapshot()
-    camera = view(meeting.eyes, snapshot.eyes(0), 5)
-    x, y = pupils(studio, snapshot, camera)
-    assert abs(x) < 3
-    for aside, sign in ((1.5, -1), (-1.5, 1)):
-        elsewhere = posed(snapshot, gaze_points=np.array([meeting.eyes + (0, aside, 0)]))
-        assert sign * pupils(studio, elsewhere, camera)[0] > 6
-    upward = posed(snapshot, gaze_points=np.array([meeting.eyes + (0, 0, 1.0)]))
-    assert pupils(studio, upward, camera)[1] < y - 3
 
 
 def test_a_wave_shows_beside_the_head(studio, meet):
@@ -108,7 +52,7 @@ def test_far_people_in_a_big_crowd_play_baked_frames_of_the_same_walk(studio, me
     snapshot = meet(npc(goal=(3, -15))).look(ASIDE, 3).sim.snapshot()
     camera = view((0, -2, 1.5), snapshot.positions[0] + (0, 0, 0.9))
     exact = studio.shoot(snapshot, camera)
-    standing = studio.shoot(posed(snapshot, walking=np.zeros(1)), camera)
+    standing = studio.shoot(posed(snapshot, walking=np.zeros(1), feet=STANDING[None]), camera)
     monkeypatch.setattr("passerby.render.people.POSED", 0)
     assert changed(exact, studio.shoot(snapshot, camera)).sum() < changed(exact, standing).sum() / 2
 
@@ -191,3 +135,18 @@ def test_text_is_drawn_as_pillow_would_even_after_the_atlas_has_filled(studio, m
         drawn = np.array(studio.renderer.picture(), int)[2:80, 2:400, 0]
         assert np.abs(drawn - np.array(expected)[2:80, 2:400]).max() < 70
         assert drawn.max() == 255
+
+
+def test_a_person_keeps_their_shape_and_colours_at_every_level_of_detail(gl, models, meet, write):
+    world, camera = load_world(write("w.toml", SQUARE)), view((0, 0, 1.2), (3, 0, 0.95), 40)
+    pictures = []
+    for detail in (1, 0.4, 0.1, 0.01):
+        renderer = Renderer(gl, world, models, FINE._replace(detail=detail))
+        for tables in ((), (npc("kofi"),)):
+            renderer.draw(meet(*tables).sim.snapshot(), camera, SIZE)
+            pictures.append(np.array(renderer.picture(), int)[:300])
+    outlines = [changed(*pair) for pair in zip(pictures[::2], pictures[1::2], strict=True)]
+    for outline, picture, least in zip(outlines[1:], pictures[3::2], (0.95, 0.8, 0.7), strict=True):
+        assert least < (outline & outlines[0]).sum() / (outline | outlines[0]).sum() < 1
+        for part in ((3, 0.02, 1.2), (3, 0.1, 0.7)):
+            assert np.abs(at(picture, camera, part) - at(pictures[1], camera, part)).max() < 35

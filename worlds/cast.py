@@ -98,6 +98,7 @@ class Casting:
         """An imported character's scale is that of a generated one with eyes as high."""
         scales = np.array([0.0, *self._world.imports.eye_heights])[characters] / EYE_HEIGHT
         looks["character"] = characters
+        looks["legs"] = np.array([0.0, *self._world.imports.legs])[characters]
         looks["scale"] = np.where(characters, scales, looks["scale"])
         return looks
 

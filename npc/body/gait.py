@@ -16,7 +16,7 @@ def idle(body: Mannequin, phase: Floats) -> None:
     """Four breaths, with the weight on one leg and then on the other."""
     weight, breath = np.tanh(2.5 * np.sin(TURN * phase)), np.sin(4 * TURN * phase)
     drift = np.sin(3 * TURN * phase + 1)
-    body.move(0.005 * drift, 0.032 * weight, -0.001)
+    body.move(0.005 * drift, 0.032 * weight, 0.0)
     body.set("Hips", turn=3 * weight, lean=3 * weight)
     body.set("Spine", turn=-1.5 * weight, lean=-2.2 * weight, bend=0.4 * breath)
     body.set("Chest", turn=-1.5 * weight, lean=-2.2 * weight, bend=-1.1 * breath)
@@ -25,12 +25,13 @@ def idle(body: Mannequin, phase: Floats) -> None:
         toward = weight * flip[1]
         swing, out = -2 + 1.5 * toward + drift, 2.2 * toward
         _hang_arm(body, side, swing, elbow=17 + breath, out=out, shrug=-2 + 0.9 * breath)
+        body.hand(side)
 
 
 def walk(body: Mannequin, phase: Floats) -> None:
     """The left heel strikes at 0."""
     turn = TURN * phase
-    body.move(0.0, 0.016 * np.sin(turn), -0.016 - 0.015 * np.cos(2 * turn - 0.35))
+    body.move(0.0, 0.016 * np.sin(turn), -0.021 - 0.022 * np.cos(2 * turn - 0.3))
     body.set("Hips", turn=-6 * np.cos(turn), lean=2.5 * np.sin(turn), bend=2.5)
     body.set("Spine", turn=5 * np.cos(turn), lean=-2.5 * np.sin(turn))
     body.set("Chest", turn=5 * np.cos(turn), bend=0.5 + 0.5 * np.cos(2 * turn))
@@ -44,7 +45,7 @@ def walk(body: Mannequin, phase: Floats) -> None:
 def run(body: Mannequin, phase: Floats) -> None:
     """Lowest in the middle of each stance, and highest in flight."""
     turn = TURN * phase
-    body.move(0.02, 0.008 * np.sin(turn), -0.035 - 0.032 * np.cos(2 * (turn - 1.05)))
+    body.move(0.02, 0.008 * np.sin(turn), -0.052 - 0.028 * np.cos(2 * (turn - 1.05)))
     body.set("Hips", turn=-7 * np.cos(turn + 0.5), lean=3 * np.sin(turn), bend=7)
     body.set("Spine", turn=8 * np.cos(turn + 0.5), lean=-3 * np.sin(turn), bend=3)
     body.set("Chest", turn=9 * np.cos(turn + 0.5), bend=1)
@@ -67,7 +68,7 @@ def hands_clasped(body: Mannequin, phase: Floats) -> None:
 
 
 def hand_on_hip(body: Mannequin, phase: Floats) -> None:
-    wrist = (-0.03, 0.215 + 0.06 * body.girth, 1.0)
+    wrist = (-0.03, 0.22 + 0.062 * body.girth, 1.0)
     body.reach("Right", wrist, (-0.5, 1, 0), (-0.2, -1, -0.4), (0.75, -0.2, -0.6), shrug=3)
     body.hand("Right", (0.0, 0.18, 0.18, 0.2, 0.24), spread=-0.3)
 
@@ -78,4 +79,3 @@ def _hang_arm(
     lean = 10.5 + 7 * body.girth + out
     upper, lower = euler(bend=-swing, lean=lean), euler(bend=-swing - elbow, lean=lean - 2)
     body.arm(side, upper @ -UP, lower @ -UP, palm=(-0.3, -1.0, 0.0), shrug=shrug)
-    body.hand(side)

@@ -23,8 +23,8 @@ _PELVIS, _TO_HIP, _THIGH, _SHIN, _TO_BALL = (
     for it in (JOINTS[0], HIP - JOINTS[0], KNEE - HIP, ANKLE - KNEE, BALL - ANKLE)
 )
 _THIGH_LENGTH, _SHIN_LENGTH, _ANKLE_HEIGHT = math.hypot(*_THIGH), math.hypot(*_SHIN), ANKLE[2]
-_LONGEST = 0.998 * (_THIGH_LENGTH + _SHIN_LENGTH)
-_EASE = 0.012
+_LONGEST = 0.999 * (_THIGH_LENGTH + _SHIN_LENGTH)
+_EASE = 0.025
 """Metres over which the hips pass from one leg's limit to the other's, so knees never snap."""
 
 
@@ -34,14 +34,15 @@ def stand_on(feet: Floats, shift: Vector, turns: Floats) -> Vector:
     pelvis, up = turn_at(turns, 0), shift[2]
     for side in range(2):
         x, y, z = _leg(feet, side, shift, turns)
-        highest = z + math.sqrt(max(_LONGEST**2 - x * x - y * y, 0.3)) + 1.5 * feet[side, LIFT]
+        highest = z + math.sqrt(max(_LONGEST**2 - x * x - y * y, 0.3)) + 25 * feet[side, LIFT] ** 2
         highest += shift[2]
-        up = min(up, highest) - max(_EASE - abs(up - highest), 0.0) ** 2 / (4 * _EASE)
+        ease = _EASE * (0.3 + 2 * abs(x))
+        up = min(up, highest) - max(ease - abs(up - highest), 0.0) ** 2 / (4 * ease)
     shift = shift[0], shift[1], up
     for side in range(2):
         yaw, pitch, flip = feet[side, YAW], feet[side, PITCH], 1.0 - 2 * side
         leg, kneecap = _leg(feet, side, shift, turns), yawed(0.6 * yaw, 0.0)
-        knee = _knee(leg, turned(kneecap, (1.0, 0.0, 0.0)))
+        knee = _knee(leg, turned(kneecap, (1.0, 0.0, 0.0)), min(0.6 * feet[side, LIFT], 0.04))
         thigh = times(swing(turned(kneecap, _on_side(_THIGH, flip)), knee), kneecap)
         shin = times(swing(turned(thigh, _on_side(_SHIN, flip)), plus(leg, -1.0, knee)), thigh)
         # The toes stay flat for as long as the ball of the foot is near the ground.
@@ -69,9 +70,12 @@ def _leg(feet: Floats, side: int, shift: Vector, turns: Floats) -> Vector:
 
 
 @njit(cache=True)
-def _knee(leg: Vector, forward: Vector) -> Vector:
+def _knee(leg: Vector, forward: Vector, slack: float) -> Vector:
+    """Over the last `slack` metres it straightens ever more slowly, where it would snap."""
     length = math.sqrt(dot(leg, leg))
-    span = min(length, _LONGEST)
+    span, spare = min(length, _LONGEST), _LONGEST - length
+    if slack > max(spare, 1e-6):
+        span = _LONGEST - slack * math.exp(spare / slack - 1)
     along = (_THIGH_LENGTH**2 - _SHIN_LENGTH**2 + span * span) / (2 * span)
     out = plus(forward, -dot(forward, leg) / (length * length), leg)
     bulge = math.sqrt((_THIGH_LENGTH**2 - along * along) / dot(out, out))

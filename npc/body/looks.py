@@ -22,6 +22,7 @@ COLOURS = ("skin", "hair", "eye", "top", "bottom", "shoe", "accent")
 LOOK = np.dtype(
     [
         ("scale", "f8"),
+        ("legs", "f8"),  # an imported character's, against the skeleton's
         *((name, "f4") for name in (*BUILD, *FEATURES)),
         *((f"{name}_colour", "u4") for name in COLOURS),  # 0xRRGGBB
         *((name, "u1") for name in STYLES),

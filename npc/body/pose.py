@@ -103,13 +103,13 @@ def _pose(it: Postures, builds: Ints, frames: Frames, turns: Floats, matrices: F
         settled = _eased(it.settled[row]) if stance else 0.0
         for bone in range(len(turns)):
             put(turns, bone, NO_TURN)
-        for clip, phase, weight, arms in (
-            (IDLE, it.cycles[row, 0] % 1.0, 1.0, 1.0),
-            (FIRST_STANCE + int(stance) - 1, 0.0, 0.0, settled),
-            (WALK, stride, walking, walking * it.manners[row, SWING]),
-            (RUN, stride, it.running[row], it.running[row]),
+        for clip, phase, weights in (
+            (IDLE, it.cycles[row, 0] % 1.0, (1.0, 1.0, 1.0)),
+            (FIRST_STANCE + int(stance) - 1, 0.0, (0.0, 0.0, settled)),
+            (WALK, stride, (walking * walking, walking, walking * it.manners[row, SWING])),
+            (RUN, stride, (it.running[row], it.running[row], it.running[row])),
         ):
-            shift = _lay(frames, clip, build, phase, (weight, weight, arms), False, shift, turns)
+            shift = _lay(frames, clip, build, phase, weights, False, shift, turns)
         _twist(turns, 0, it, row)
         # The weight goes over the foot that stays down.
         sway = 0.4 * max(1.0 - 2 * walking, 0.0) * (feet[1, LIFT] - feet[0, LIFT])

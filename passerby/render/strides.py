@@ -9,6 +9,7 @@ from npc.body.pose import Postures, at_rest, pose
 from npc.footwork import Footwork
 
 FRAMES = 32
+"""A power of two."""
 SPEEDS = np.array([0.0, 0.3, 0.6, 0.95, 1.3, 1.75, 3.0])
 """Metres a second. The last is a run."""
 TICK = 1 / 120
@@ -31,10 +32,11 @@ def bake() -> tuple[Floats32, Postures]:
     return pose(frames, np.arange(count * FRAMES)), walkers
 
 
-def nearest_frames(postures: Postures, rows: Ints) -> Ints:
+def nearest_frames(postures: Postures) -> Ints:
     _, walkers = bake()
-    efforts = walkers.walking + walkers.running
-    effort = postures.walking[rows] + postures.running[rows]
-    speeds = ((efforts[1:] + efforts[:-1]) / 2).searchsorted(effort)
-    phases = postures.cycles[rows, np.minimum(speeds, 1)]
-    return FRAMES * speeds + (FRAMES * phases).astype(np.int64) % FRAMES
+    efforts, effort = (it.walking + it.running for it in (walkers, postures))
+    speeds = np.zeros(len(effort), np.int64)
+    for halfway in (efforts[1:] + efforts[:-1]) / 2:
+        speeds += effort > halfway
+    phases = np.where(speeds, postures.cycles[:, 1], postures.cycles[:, 0])
+    return FRAMES * speeds + ((FRAMES * phases).astype(np.int64) & (FRAMES - 1))

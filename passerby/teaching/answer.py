@@ -1,12 +1,14 @@
 """How people will answer a gesture: a few choices that add up to a rule's steps."""
 
+from collections.abc import Callable
 from functools import partial
 
 from npc.body.clips import UPPER_BODY_CLIPS
 from npc.face import EXPRESSIONS
 from npc.steps import LONGEST_LINE
-from passerby.panels.forms import Button, Row
+from passerby.panels.forms import BODY, BUTTON_HEIGHT, GAP, Body, Button, Row, spread
 from passerby.panels.keyboard import Keyboard
+from passerby.panels.shapes import Box
 
 CHOICES = {
     "Face": {"Plain": "", **{it: f"express {it}" for it in EXPRESSIONS if it != "neutral"}},
@@ -29,14 +31,39 @@ class Answer:
         steps = (face, move, then, say) if then == "approach" else (face, move, say, then)
         return None if self.keeps else list(filter(None, steps))
 
-    def rows(self) -> list[Row]:
+    def rows(self, show_moves: Callable[[], None]) -> list[Row]:
         keeping = [
             Button(label, partial(setattr, self, "keeps", keeps), keeps == self.keeps)
             for label, keeps in (("As before", True), ("Another", False))
         ]
-        choices = [Row(part, [self._button(part, it) for it in CHOICES[part]]) for part in CHOICES]
+        choices = [
+            Row("Face", self._buttons("Face")),
+            Row("Move", [Button(f"{self._label('Move')}…", show_moves)]),
+            Row("Then", self._buttons("Then")),
+        ]
         return [Row("Answer", keeping)] * self.has_one + choices * (not self.keeps)
 
-    def _button(self, part: str, option: str) -> Button:
-        step, label = CHOICES[part][option], option.replace("_", " ").capitalize()
-        return Button(label, partial(self._chosen.update, {part: step}), self._chosen[part] == step)
+    def moves(self, then: Callable[[], None]) -> Body:
+        """They are too many for a row, so they have a page."""
+        buttons, placed = self._buttons("Move", then), []
+        for line, group in enumerate(
+            [buttons[:1], *(buttons[k : k + 3] for k in range(1, len(buttons), 3))]
+        ):
+            top = BODY.top + line * (BUTTON_HEIGHT + GAP)
+            placed += spread(group, Box(BODY.left, top, BODY.width, BUTTON_HEIGHT))
+        return Body([], placed)
+
+    def _buttons(self, part: str, then: Callable[[], None] = lambda: None) -> list[Button]:
+        def choose(step: str) -> None:
+            self._chosen[part] = step
+            then()
+
+        return [
+            Button(
+                it.replace("_", " ").capitalize(), partial(choose, step), self._chosen[part] == step
+            )
+            for it, step in CHOICES[part].items()
+        ]
+
+    def _label(self, part: str) -> str:
+        return next(button.label for button in self._buttons(part) if button.chosen)

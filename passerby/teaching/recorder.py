@@ -20,8 +20,8 @@ from worlds import TICK, InputFrame, WorldError
 from worlds.strokes import LONGEST, Strokes
 
 STEPS = NAME, TAKES, TRY, ANSWER = "Name", "Takes", "Try", "Answer"
-WORDS = "Words"
-"""A page within the last step."""
+WORDS, MOVES = "Words", "Moves"
+"""Pages within the last step."""
 ENOUGH = 3
 SCORE_EVERY = 0.15
 HOW = {
@@ -84,7 +84,7 @@ class Recorder:
             self._fault = str(fault)
 
     def go_on(self) -> None:
-        self._turn_to({NAME: TAKES, TAKES: TRY, TRY: ANSWER, WORDS: ANSWER}[self._page])
+        self._turn_to({NAME: TAKES, TAKES: TRY}.get(self._page, ANSWER))
 
     def watch(self, frames: Sequence[InputFrame]) -> None:
         """The world is paused for this user meanwhile, but their hands are not."""
@@ -167,6 +167,8 @@ class Recorder:
         footer = [Button("Close", partial(self._leave, None)), Button("Next", self.go_on, True)]
         if page == WORDS:
             body = self._answer.words.body("What do they say?")
+        elif page == MOVES:
+            body = self._answer.moves(partial(self._turn_to, ANSWER))
         elif page == NAME or lesson is None:
             body = self._name.body("What is the gesture called?")
         elif page == TAKES:
@@ -180,10 +182,11 @@ class Recorder:
             body, note = self._try_page(lesson)
         else:
             words = Button(self._answer.words.text or "Add words…", partial(self._turn_to, WORDS))
-            rows = self._answer.rows() + [Row("Say", [words])] * (not self._answer.keeps)
+            rows = self._answer.rows(partial(self._turn_to, MOVES))
+            rows += [Row("Say", [words])] * (not self._answer.keeps)
             note = Note("Everyone will answer so, once you have their eye.")
             footer[-1] = Button("Save", partial(self._save, lesson), True)
-        now = ANSWER if page == WORDS else page
+        now = ANSWER if page in (WORDS, MOVES) else page
         tabs = [Button(step, partial(self._turn_to, step), step == now) for step in STEPS]
         title = lesson.name.replace("_", " ") if lesson and page != NAME else "Record"
         note = Note(self._fault, warns=True) if self._fault else note

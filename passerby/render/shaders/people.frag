@@ -56,6 +56,7 @@ void main() {
     sharp = 1.0 - smoothstep(0.0005, 0.0014, blur);
     if (kind == FACE) {
         colour = paint_head(colour, wet);
+        gloss *= 1.0 - wet.x;
     } else if (kind == HAIR || kind == WHISKERS) {
         float strand = strands();
         colour *= (0.8 + 0.45 * smoothstep(1.5, 1.72, rest.z)) * (1.0 + strand);
@@ -82,12 +83,13 @@ void main() {
     // Light from the viewer's side keeps a face readable when the sun is behind it.
     float fill = mix(0.36, 0.12, direct) * facing;
     vec3 light = SUNLIGHT * 0.95 * direct * mix(1.0, shade, 0.5)
-        + (ambient(normal) + vec3(1.0, 0.92, 0.82) * fill) * shading;
+        + (ambient(normal) + 0.6 * lamplight(point, 1.0) + vec3(1.0, 0.92, 0.82) * fill) * shading;
+    if (skin) light *= mix(vec3(1.12, 0.92, 0.9), vec3(1), clamp(direct + 0.7 + normal.z, 0.0, 1.0));
     if (skin) light += SUNLIGHT * vec3(0.44, 0.07, 0.03) * direct * (1.0 - direct);
     light = colour * mix(light, vec3(0.9), 0.5 * wet.x);
 
     float rim = pow(1.0 - facing, 3.0) * shade * shade * clamp(0.5 * normal.z + 0.65, 0.0, 1.0);
-    light += 0.85 * rim * SKYLIGHT * mix(colour, vec3(0.9), 0.2);
+    light += 0.85 * (1.0 - wet.x) * rim * SKYLIGHT * mix(colour, vec3(0.9), 0.2);
     light += gloss * SUNLIGHT * pow(max(dot(normal, normalize(sun + view)), 0.0), 14.0) * sunny * shade;
     pixel = through_haze(light + wet.y, point);
 }
