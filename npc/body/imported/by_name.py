@@ -63,6 +63,10 @@ def bones_by_name(rig: Rig, given: Matches) -> Matches:
     names = [
         it for it in (_read(node, rig.names[node]) for node in ranked) if not it.words & CONTROLS
     ]
+    # What Rigify calls an eye is the point that it looks at.
+    names = [
+        it for it in names if it.word != "eye" or rig.deforming[it.node] or rig.children[it.node]
+    ]
     found = dict(given)
 
     def choose(bone: str, side: str, words: Sequence[str]) -> None:
@@ -82,7 +86,6 @@ def bones_by_name(rig: Rig, given: Matches) -> Matches:
         for finger, spellings in FINGER_WORDS.items():
             chain = [it for it in names if it.side == side and it.words & spellings]
             found = _finger(rig, side + finger, chain) | found
-    choose("Head", "", ("head",))
     return _trunk(rig, [it for it in names if not it.side], found) | found
 
 
@@ -117,6 +120,7 @@ def _trunk(rig: Rig, trunk: list[_Name], found: Matches) -> Matches:
     groin, shoulders = rig.joints[np.array(limbs)].reshape(2, 2, 3).mean(axis=1)
     up = (shoulders - groin) / max(float(np.sum((shoulders - groin) ** 2)), 1e-30)
     heights = ((rig.joints - groin) @ up).round(3)
+    named_heads = [it.node for it in trunk if it.word == "head"]
     trunk = [it for it in trunk if it.word in (*HIPS_WORDS, *SPINE_WORDS, *NECK_WORDS)]
     # A hub that holds legs and spine together may carry no flesh of its own.
     named_hips = [it.node for word in HIPS_WORDS for it in trunk if it.word == word]
@@ -127,7 +131,10 @@ def _trunk(rig: Rig, trunk: list[_Name], found: Matches) -> Matches:
     choices = [node for node in named_hips if rig.deforming[node]] + low + named_hips
     hips = found.get("Hips", next(iter(choices), rig.common_ancestor(np.array(limbs))))
     column = [node for node in column if node != hips]
-    head = found.get("Head", column[-1] if column and heights[column[-1]] > 0.95 else -1)
+    top = [node for node in column[-1:] if heights[node] > 0.95]
+    # Rigify's "head" is a control, and the bone in its place is the last of the spine.
+    heads = [it for it in named_heads if rig.deforming[it] or heights[it] > heights[top].sum()]
+    head = found.get("Head", [*heads, *top, *named_heads, -1][0])
     column = [node for node in column if node != head and heights[node] <= heights[head]]
     necks = [it.node for it in fleshed if it.word in NECK_WORDS and it.node in column]
     necks = necks or [node for node in column if heights[node] > 0.97]

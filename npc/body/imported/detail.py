@@ -174,4 +174,4 @@ def _products(vectors: Floats) -> Floats:
 
 
 def _sums(groups: Ints, values: NDArray[np.floating], count: int) -> Floats:
-    return np.column_stack([np.bincount(groups, column, count) for column in values.T])
+    return np.array([np.bincount(groups, column, count) for column in values.T], float).T

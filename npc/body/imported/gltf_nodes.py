@@ -116,7 +116,12 @@ def read_rig(document: Document, tree: Tree) -> Rig:
     meshes = (file.nodes[k] for k in tree.shown if file.nodes[k].mesh >= 0)
     bindings = [_binding(document, it) for it in meshes if it.skin >= 0]
     deforming = np.zeros(len(file.nodes), bool)
-    deforming[[node for binding in bindings for node in binding] or list(bones)] = True
+    # With no mesh to tell them by, Rigify's names still set its bones apart from its controls.
+    unfleshed = [node for node in bones if tree.names[node].startswith("DEF-")] or list(bones)
+    deforming[[node for binding in bindings for node in binding] or unfleshed] = True
+    if not bindings and file.skins and file.skins[0].inverse_bind_matrices >= 0:
+        joints, inverses = read_skin(document, 0)
+        bindings = [dict(zip(joints.tolist(), inverses, strict=True))]
     rest = _bind_pose(tree, max(bindings, key=len, default={}))
     return Rig(tree.names, tree.parents, rest, tuple(sorted(bones)), deforming, declared)
 
