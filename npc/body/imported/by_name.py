@@ -46,7 +46,20 @@ SIDE_WORDS = {
     "rt": "Right",
 }
 FILLERS = {"bone", "jnt", "joint", "bind", "bn", "def", "bend", "stretch", "x", "m", "c", "jt"}
-CONTROLS = {"ik", "fk", "mch", "pole", "target", "control", "ctrl", "tweak", "end", "nub", "vis"}
+CONTROLS = {
+    "ik",
+    "fk",
+    "mch",
+    "pole",
+    "target",
+    "control",
+    "ctrl",
+    "tweak",
+    "master",
+    "end",
+    "nub",
+    "vis",
+}
 
 
 class _Name(NamedTuple):
