@@ -114,16 +114,16 @@ def stacked(*pictures):
 
 def cast(studio):
     """The named characters, and under them some strangers."""
-    looks, eyes = np.concatenate([look_of(name) for name in CHARACTERS]), (0, -3.9, 1.35)
+    looks, eyes = np.concatenate([look_of(name) for name in CHARACTERS]), (0, -4.1, 1.35)
     postures = playing(standing(len(looks)), 2, "small_wave", 0.3)
     playing(playing(postures, 5, "cross_arms", 0.5), 7, "thumbs_up", 0.5)
     postures.faces[[0, 1, 2, 6, 7]] = EXPRESSIONS["smile"]
-    postures.cycles[:, 0], postures.settled[:] = np.arange(len(looks)) * 0.31, 1.0
+    postures.cycles[:, 0], postures.settled[:] = np.arange(len(looks)) * 0.31, postures.clips[:, 1] < 0
     postures.gaze_points[:] = eyes
     turns = TO_CAMERA - 0.12 * (np.arange(len(looks)) - 3.5)
     group = studio.shoot(looks, postures, eyes, (0, 0, 0.92), 33, (1440, 600), turns, 0.66)
     for k, name in enumerate(CHARACTERS):
-        labelled(group, name, 720 + (k - 3.5) * 172)
+        labelled(group, name, 720 + (k - 3.5) * 164)
     rng = np.random.default_rng(3)
     strangers = Wardrobe(rng).draw(np.arange(18) % 2 == 0, np.arange(18) == 12)
     faces = [studio.portrait(strangers[k : k + 1], "neutral", (160, 190)) for k in range(18)]

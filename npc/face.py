@@ -75,7 +75,7 @@ def _move_faces(expressions: Floats, visemes: Floats, values: Floats, dt: float)
         for channel in range(values.shape[1]):
             wanted, pace = expressions[row, channel], slow
             if (channel in (MOUTH, PUCKER)) and not math.isnan(visemes[row, 0]):
-                wanted, pace = visemes[row, int(channel == PUCKER)], quick
+                wanted, pace = 0.3 * wanted + visemes[row, int(channel == PUCKER)], quick
             # The tiny term keeps a channel that fades to 0 clear of slow, denormal numbers.
             values[row, channel] += pace * (wanted + 1e-12 - values[row, channel])
 

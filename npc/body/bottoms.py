@@ -42,9 +42,9 @@ def bottom_parts(style: str) -> list[Part]:
 
 
 def _trousers(ease: float) -> Field:
-    seat = clip(0.05, grown(TRUNK, 0.004), behind((0, 0, 0.8), -UP))
-    radii = (0.066 + ease, 0.049 + ease, 0.047 + ease, 0.035 + ease)
-    return blend(0.018, seat, paired(limb([HIP, KNEE, (KNEE + ANKLE) / 2, ANKLE], radii)))
+    seat = clip(0.02, grown(TRUNK, 0.004), ellipsoid((-0.008, 0, 0.97), (0.125, 0.185, 0.19)))
+    radii = (0.068 + ease, 0.049 + ease, 0.047 + ease, 0.035 + ease)
+    return blend(0.02, seat, paired(limb([HIP, KNEE, (KNEE + ANKLE) / 2, ANKLE], radii)))
 
 
 def _skirt() -> Field:

@@ -20,7 +20,7 @@ from npc.body.clips import (
 )
 from npc.body.legs import LIFT, STANDING, YAW, stand_on
 from npc.body.skeleton import BONES, INDEX, JOINTS, PARENTS, with_children
-from npc.body.turns import NO_TURN, Vector, mix, plus, put, times, turn_at, turned, yawed
+from npc.body.turns import Vector, mix, plus, put, times, turn_at, turned, yawed
 
 NO_CLIP = -1
 GIRTH, STOOP, SWING, STANCE = range(4)
@@ -101,8 +101,6 @@ def _pose(it: Postures, builds: Ints, frames: Frames, turns: Floats, matrices: F
         build, shift, feet = builds[row], (0.0, 0.0, 0.0), it.feet[row]
         walking, stride, stance = it.walking[row], it.cycles[row, 1] % 1.0, it.manners[row, STANCE]
         settled = _eased(it.settled[row]) if stance else 0.0
-        for bone in range(len(turns)):
-            put(turns, bone, NO_TURN)
         for clip, phase, weights in (
             (IDLE, it.cycles[row, 0] % 1.0, (1.0, 1.0, 1.0)),
             (FIRST_STANCE + int(stance) - 1, 0.0, (0.0, 0.0, settled)),
@@ -153,7 +151,7 @@ def _lay(
             turn = mix(turn_at(before, bone), turn_at(after, bone), share)
             if effect == ADDED and on_top:
                 turn = times(turn_at(turns, bone), turn)
-            put(turns, bone, mix(turn_at(turns, bone), turn, weight))
+            put(turns, bone, turn if weight == 1 else mix(turn_at(turns, bone), turn, weight))
     if frames.effects[clip, 0] != REPLACED:
         return shift
     a, b = frames.shifts[frame], frames.shifts[frame + 1]

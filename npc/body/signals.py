@@ -129,10 +129,10 @@ def thumbs_up(body: Mannequin, phase: Floats) -> None:
     pump = np.sin(2 * TURN * phase) * (1 - phase)
     body.arm(
         "Right",
-        upper=(0.5 + 0.1 * pump, 0.3 + 0.1 * body.girth, -0.8),
-        lower=(0.85, -0.1, 0.55 - 0.12 * pump),
-        palm=(-0.35, -1.0, 0.0),
-        fingers=(0.9, -0.35, 0.4),
+        upper=(0.55 + 0.1 * pump, 0.42 + 0.1 * body.girth, -0.7),
+        lower=(0.8, 0.2, 0.6 - 0.12 * pump),
+        palm=(-0.45, -1.0, 0.0),
+        fingers=(0.9, -0.4, 0.35),
     )
     body.hand("Right", (-0.2, 1.0, 1.0, 1.0, 1.0), spread=1.3)
     body.set("Head", bend=3 * pump, lean=3)

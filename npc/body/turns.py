@@ -9,7 +9,6 @@ from npc.arrays import Floats
 
 Quaternion: TypeAlias = tuple[float, float, float, float]
 Vector: TypeAlias = tuple[float, float, float]
-NO_TURN = (1.0, 0.0, 0.0, 0.0)
 
 
 @njit(cache=True)

@@ -1,40 +1,49 @@
-"""A person as the people shaders take them."""
+"""People as their shaders take them. What never changes waits in a texture."""
 
+import moderngl
 import numpy as np
 
 from npc.body.looks import BUILD, FEATURES, Looks
 from npc.body.parts import Material
 from npc.body.styles import STYLES
-from passerby.render.batches import Records
+from passerby.render.programs import Programs
 
-INSTANCE = np.dtype(
+FAR = np.dtype(
     [
         ("place", "f4", 4),  # x, y, z and heading
-        ("gaze_and_pose", "f4", 4),  # a point, and a row of the bone texture
-        ("face", "f4", 4),
-        ("mood", "f4", 4),  # the rest of the face's channels, and the scale
-        ("own", "u4", 4),  # the colours of skin, hair and eyes, and the styles
-        ("worn", "u4", 4),  # the colours of top, bottom, shoes and accent
-        ("traits", "u4", 4),  # build and features, a byte each
+        ("rows", "f4", 2),  # of the bones, and of the looks
     ]
 )
-NAMES = (
+NEAR = np.dtype([*FAR.descr, ("gaze_point", "f4", 3), ("face", "f4", 4), ("mood", "f4", 3)])
+"""The last two are the face's channels."""
+LOOKS_UNIT, ABREAST = 6, 256
+_NAMES = (
+    f"ABREAST {ABREAST}",
     *(f"{material.name} {material.value}" for material in Material),
     *(f"{kind.upper()}_STYLE {number}" for number, kind in enumerate(STYLES)),
     *(f"{it.upper()} {number}" for styles in STYLES.values() for number, it in enumerate(styles)),
 )
-"""For the shaders to #define."""
 
 
-def dress(looks: Looks) -> Records:
-    """Everyone's instance, with only what never changes filled in."""
-    instances = np.zeros(len(looks), INSTANCE)
-    instances["mood"][:, 3] = looks["scale"]
-    styles = sum(looks[kind].astype(np.uint32) << 4 * k for k, kind in enumerate(STYLES))
-    own = [looks[f"{part}_colour"] for part in ("skin", "hair", "eye")]
-    instances["own"] = np.column_stack([*own, styles])
-    worn = [looks[f"{part}_colour"] for part in ("top", "bottom", "shoe", "accent")]
-    instances["worn"] = np.column_stack(worn)
-    traits = np.column_stack([looks[name] for name in (*BUILD, *FEATURES)])
-    instances["traits"] = np.rint(255 * traits).astype(np.uint8).view("<u4")
-    return instances
+def people_program(programs: Programs, fragment: str, *defines: str) -> moderngl.Program:
+    program = programs.load("people", fragment, *defines, *_NAMES)
+    program["looks"].value = LOOKS_UNIT
+    return program
+
+
+def dress(gl: moderngl.Context, looks: Looks) -> moderngl.Texture:
+    """Four texels a person: own colours and styles, worn colours, a byte per trait, and scale."""
+    lines = len(looks) // ABREAST + 1
+    texels = np.zeros((lines * ABREAST, 4, 4), np.uint32)
+    own, worn, traits, size = texels[: len(looks)].transpose(1, 0, 2)
+    for k, part in enumerate(("skin", "hair", "eye")):
+        own[:, k] = looks[f"{part}_colour"]
+    own[:, 3] = sum(looks[kind].astype(np.uint32) << 4 * k for k, kind in enumerate(STYLES))
+    for k, part in enumerate(("top", "bottom", "shoe", "accent")):
+        worn[:, k] = looks[f"{part}_colour"]
+    shares = np.column_stack([looks[name] for name in (*BUILD, *FEATURES)])
+    traits[:] = np.rint(255 * shares).astype(np.uint8).view("<u4")
+    size[:, 0] = looks["scale"].astype(np.float32).view(np.uint32)
+    texture = gl.texture((4 * ABREAST, lines), 4, texels, dtype="u4")
+    texture.filter = moderngl.NEAREST, moderngl.NEAREST
+    return texture

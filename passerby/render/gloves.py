@@ -5,10 +5,11 @@ import numpy as np
 
 from npc.arrays import Floats
 from npc.body import skeleton
+from npc.body.looks import LOOK
 from npc.body.mannequin import Mannequin
 from npc.body.skeleton import BONES, INDEX, JOINTS, PARENTS, SIDES
 from passerby.render.batches import Batch
-from passerby.render.dressing import INSTANCE, NAMES
+from passerby.render.dressing import LOOKS_UNIT, NEAR, dress, people_program
 from passerby.render.models import Models
 from passerby.render.programs import TEXTURE_UNITS, Programs
 from worlds import Hand
@@ -24,12 +25,13 @@ PALM = skeleton.on_hand(0.06, -0.03, 0.0)
 
 class Gloves:
     def __init__(self, programs: Programs, models: Models, origin: Floats) -> None:
-        self._program, self._origin = programs.load("people", "people", *NAMES), origin
-        self._batch = Batch(programs.gl, models["gloves"][0], INSTANCE)
+        self._program, self._origin = people_program(programs, "people"), origin
+        self._batch = Batch(programs.gl, models["gloves"][0], NEAR)
         self._bones = programs.gl.texture((3 * len(BONES), 1), 4, dtype="f4")
         self._bones.filter = moderngl.NEAREST, moderngl.NEAREST
-        self._instance = np.zeros(1, INSTANCE)
-        self._instance["mood"], self._instance["worn"] = (0, 0, 0, 1), (0, 0, GLOVE, CUFF)
+        look = np.zeros(1, LOOK)
+        look["scale"], look["shoe_colour"], look["accent_colour"] = 1, GLOVE, CUFF
+        self._dressed, self._instance = dress(programs.gl, look), np.zeros(1, NEAR)
         self._curls = {side: _curls(side) for side in SIDES}
 
     def draw(self, left: Hand | None, right: Hand | None) -> None:
@@ -45,6 +47,7 @@ class Gloves:
             matrices[_bones_of(side)] = placement @ curl
         self._bones.write(matrices)
         self._bones.use(TEXTURE_UNITS["bones"])
+        self._dressed.use(LOOKS_UNIT)
         self._batch.draw(self._program, self._instance)
 
 

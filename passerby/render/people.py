@@ -8,14 +8,15 @@ import moderngl
 import numpy as np
 
 from npc.arrays import Floats, Ints
+from npc.body.looks import LOOK
 from npc.body.pose import NO_CLIP, pose
 from npc.body.skeleton import BONES
 from npc.body.styles import STYLES
 from passerby.render import strides
-from passerby.render.batches import Batch, Records, quad
+from passerby.render.batches import Batch, quad
 from passerby.render.camera import View
 from passerby.render.culling import distances_from, grouped, within
-from passerby.render.dressing import INSTANCE, NAMES, dress
+from passerby.render.dressing import FAR, LOOKS_UNIT, NEAR, dress, people_program
 from passerby.render.models import Models
 from passerby.render.programs import TEXTURE_UNITS, Programs
 from passerby.render.shadows import Shadows
@@ -34,14 +35,16 @@ class People:
     def __init__(self, programs: Programs, models: Models, origin: Floats, detail: float) -> None:
         gl, self._origin = programs.gl, origin
         self._reaches, self._most = detail * REACHES, np.rint(detail * MOST).astype(int)
-        self._program = programs.load("people", "people", *NAMES)
-        self._figure_program = programs.load("people", "people", "FIGURE", *NAMES)
-        self._shadow_program = programs.load("people", "shadow", "SHADOW", "FIGURE", *NAMES)
+        self._program = people_program(programs, "people")
+        self._figure_program = people_program(programs, "people", "FIGURE")
+        self._shadow_program = people_program(programs, "shadow", "SHADOW", "FIGURE")
         self._footing_program = programs.load("footing", "footing")
-        self._footing = Batch(gl, quad(), INSTANCE)
-        names = ["head", "figure", *(it for kind in WORN for it in STYLES[kind] if it in models)]
-        self._batches = {it: [Batch(gl, mesh, INSTANCE) for mesh in models[it]] for it in names}
-        self._dressed_from: Records | None = None
+        self._footing = Batch(gl, quad(), FAR)
+        self._figures = [Batch(gl, mesh, FAR) for mesh in models["figure"]]
+        names = ["head", *(it for kind in WORN for it in STYLES[kind] if it in models)]
+        self._batches = {it: [Batch(gl, mesh, NEAR) for mesh in models[it]] for it in names}
+        self._cast = np.zeros(0, LOOK)
+        self._dressed, self._generated = dress(gl, self._cast), np.zeros(0, np.bool_)
         baked, _ = strides.bake()
         self._first_posed = len(baked)
         self._bones = gl.texture((3 * len(BONES), len(baked) + POSED), 4, dtype="f4")
@@ -51,33 +54,45 @@ class People:
     def update(self, snapshot: Snapshot, view: View, shadows: Shadows) -> None:
         """Choose whom to draw and how finely, and pose them."""
         centres, radii = snapshot.positions + MIDDLE, np.full(len(snapshot.ids), RADIUS)
-        if snapshot.looks is not self._dressed_from:
-            self._dressed_from, self._dressed = snapshot.looks, dress(snapshot.looks)
+        if snapshot.looks is not self._cast:
+            self._dressed.release()
+            self._cast, self._dressed = snapshot.looks, dress(self._bones.ctx, snapshot.looks)
             self._generated = snapshot.looks["character"] == 0
         distances = distances_from(view.pose.position, centres)
 
-        def nearest_first(lens: View | Shadows) -> Ints:
+        def nearest_first(lens: View | Shadows, count: int) -> Ints:
+            """Only the first `count` are in order."""
             rows = (within(lens.volumes, centres, radii) & self._generated).nonzero()[0]
-            return rows[distances[rows].argsort()]
+            if len(rows) > count:
+                rows = rows[distances[rows].argpartition(count)]
+            rows[:count] = rows[distances[rows[:count]].argsort()]
+            return rows
 
-        seen, casting = nearest_first(view), nearest_first(shadows)
-        self._ends = np.minimum(distances[seen].searchsorted(self._reaches), self._most).tolist()
+        _, plain, far = self._most
+        seen, casting = nearest_first(view, far), nearest_first(shadows, plain // 2)
+        reached = distances[seen[:far]].searchsorted(self._reaches)
+        self._ends = np.minimum(reached, self._most).tolist()
         near = seen[: self._ends[PLAIN]]
         bone_rows = self._pose(snapshot, seen, np.concatenate([near, casting[:POSED_SHADOWS]]))
-        self._seen, self._casting = (self._place(snapshot, it, bone_rows) for it in (seen, casting))
-        self._looks, faces = snapshot.looks.take(near), snapshot.postures.faces[near]
-        self._near = it = self._seen[: len(near)]
-        it["gaze_and_pose"][:, :3] = snapshot.postures.gaze_points[near] - self._origin
-        it["face"], it["mood"][:, :3] = faces[:, :4], faces[:, 4:]
+        everyone = np.empty((len(bone_rows), 6), np.float32)
+        for axis, origin in enumerate(self._origin):
+            everyone[:, axis] = snapshot.positions[:, axis] - origin
+        everyone[:, 3], everyone[:, 4] = snapshot.headings, bone_rows
+        everyone[:, 5] = np.arange(len(everyone))
+        self._seen, self._casting = everyone.take(seen, axis=0), everyone.take(casting, axis=0)
+        gazes, faces = snapshot.postures.gaze_points[near], snapshot.postures.faces[near]
+        columns = self._seen[: len(near)], gazes - self._origin, faces
+        self._near = np.concatenate(columns, axis=1, dtype=np.float32).view(NEAR)[:, 0]
+        self._looks = snapshot.looks.take(near)
 
     def draw_shadows(self) -> None:
-        self._bones.use(TEXTURE_UNITS["bones"])
-        rounded, _, speck = self._batches["figure"]
-        rounded.draw(self._shadow_program, self._casting[: self._most[PLAIN] // 2])
-        speck.draw(self._shadow_program, self._casting[self._most[PLAIN] // 2 :])
+        self._bind()
+        rounded, _, speck = self._figures
+        rounded.draw(self._shadow_program, self._casting[: self._most[PLAIN] // 2].tobytes())
+        speck.draw(self._shadow_program, self._casting[self._most[PLAIN] // 2 :].tobytes())
 
     def draw(self) -> None:
-        self._bones.use(TEXTURE_UNITS["bones"])
+        self._bind()
         near, (fine, plain, far) = self._near, self._ends
         for batch, instances in zip(self._batches["head"], (near[:fine], near[fine:]), strict=True):
             batch.draw(self._program, instances)
@@ -88,13 +103,17 @@ class People:
             for key, wearers in grouped(keys, everyone, near):
                 if batches := self._batches.get(STYLES[kind][key // 2]):
                     batches[key % 2].draw(self._program, wearers)
-        _, figure, speck = self._batches["figure"]
-        figure.draw(self._figure_program, self._seen[plain:far])
-        speck.draw(self._figure_program, self._seen[far:])
+        _, figure, speck = self._figures
+        figure.draw(self._figure_program, self._seen[plain:far].tobytes())
+        speck.draw(self._figure_program, self._seen[far:].tobytes())
 
     def draw_footings(self) -> None:
         """A soft patch under each, without which people in the shade seem to float."""
-        self._footing.draw(self._footing_program, self._seen[: self._ends[FIGURE]])
+        self._footing.draw(self._footing_program, self._seen[: self._ends[FIGURE]].tobytes())
+
+    def _bind(self) -> None:
+        self._bones.use(TEXTURE_UNITS["bones"])
+        self._dressed.use(LOOKS_UNIT)
 
     def _pose(self, snapshot: Snapshot, seen: Ints, near: Ints) -> Ints:
         """Upload the poses of the near and the signalling. Returns everyone's row of bones."""
@@ -108,10 +127,3 @@ class People:
             self._bones.write(pose(postures, posed, snapshot.clips), area)
         bone_rows[posed] = self._first_posed + np.arange(len(posed))
         return bone_rows
-
-    def _place(self, snapshot: Snapshot, rows: Ints, bone_rows: Ints) -> Records:
-        instances = self._dressed.take(rows)
-        instances["place"][:, :3] = snapshot.positions.take(rows, axis=0) - self._origin
-        instances["place"][:, 3] = snapshot.headings[rows]
-        instances["gaze_and_pose"][:, 3] = bone_rows[rows]
-        return instances

@@ -60,8 +60,9 @@ vec3 paint_top(vec3 colour, out float bare) {
     float armhole = left.y - 0.14 - 0.6 * max(1.19 - rest.z, 0.0), on_body = inside(armhole);
     float around = armhole < 0.0 ? 0.125 * atan(left.y, rest.x) : rest.x;
     vec2 cloth = vec2(around, armhole < 0.0 ? rest.z : along);
-    bool is_collar = top == SHIRT && rest.z > 1.35 - 0.5 * (rest.x + 0.012) && length(rest.xy + vec2(0.012, 0)) < 0.097;
-    colour = (is_collar ? mix(colour, CREAM, 0.35) : paint_pattern(colour, trim, cloth, on_body))
+    float off_collar = max(1.344 - 0.5 * rest.x - rest.z, length(rest.xy + vec2(0.012, 0)) - 0.097);
+    float collar = top == SHIRT ? inside(off_collar) : 0.0;
+    colour = mix(paint_pattern(colour, trim, cloth, on_body), mix(colour, CREAM, 0.2), collar)
         * seam(rest.z > 1.17 ? armhole : 1.0);
 
     float opening = 1.0, buttons = 1.0;
@@ -94,7 +95,7 @@ vec3 paint_top(vec3 colour, out float bare) {
     }
     colour = mix(colour, top == SHIRT ? CREAM : 0.25 * colour, inside(buttons));
     bare = inside(opening);
-    return mix(paint_straps(colour, on_body) * seam(opening - 0.003), linear(own_colours.x), bare);
+    return mix(paint_straps(colour, on_body * (1.0 - collar)) * seam(opening - 0.003), linear(own_colours.x), bare);
 }
 
 vec3 paint_bottom(vec3 colour) {

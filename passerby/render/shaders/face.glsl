@@ -118,12 +118,13 @@ vec3 paint_mouth(vec3 colour, vec2 at, Face it) {
     float lips = 1.0 - smoothstep(-0.001 - blur, 0.001 + blur, max(off_lips, abs(at.x) - 0.95 * half_width));
     vec3 tint = mix(vec3(0.86, 0.64, 0.62), vec3(0.86, 0.42, 0.45), it.feminine);
     tint *= at.y > top ? 0.85 : 1.0 + 0.3 * spot(at - vec2(0, bottom - 0.0032), vec2(0.009, 0.0016));
-    colour *= mix(vec3(1), tint, lips);
+    // Lips are much the same colour on any skin, so on a dark one they are the lighter.
+    colour = mix(colour, tint * mix(albedo, vec3(0.5, 0.25, 0.2), 0.22), lips);
     colour *= 1.0 - 0.16 * spot(at - vec2(0, bottom - 0.0068 * full - 0.003), vec2(0.014, 0.003));
 
     float tongue = inside(length((at - vec2(0, bottom - 0.004)) * vec2(0.6, 1)) - 0.009);
     float teeth = inside(top - 0.0066 * (1.0 - 0.5 * it.pucker) - at.y) * inside(at.y - top + 0.0004);
-    vec3 within = mix(vec3(0.09, 0.012, 0.015), vec3(0.5, 0.1, 0.11), tongue * smoothstep(0.3, 0.5, it.opening));
+    vec3 within = mix(vec3(0.045, 0.007, 0.008), vec3(0.5, 0.1, 0.11), tongue * smoothstep(0.3, 0.5, it.opening));
     within = mix(within, vec3(0.88, 0.86, 0.8) * (0.55 + 0.45 * arch), teeth * smoothstep(0.08, 0.2, it.opening));
     float off = max(max(at.y - top, bottom - at.y) - 0.0007, abs(at.x) - half_width);
     return mix(colour, within, inside(off));

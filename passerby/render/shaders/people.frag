@@ -10,7 +10,8 @@ out vec4 pixel;
 #ifndef FIGURE
 uniform sampler2D noise;
 flat in vec3 gaze, viewer;
-flat in vec4 expression, feeling;  // smile, brows, mouth, blink; pucker, worry, stare
+flat in vec4 expression;  // smile, brows, mouth, blink
+flat in vec3 feeling;     // pucker, worry, stare
 flat in uvec4 own_colours, worn_colours, features;
 
 float blur;   // the size of half a pixel

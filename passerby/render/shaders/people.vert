@@ -1,28 +1,38 @@
 #include "project.glsl"
 #include "person.glsl"
 uniform sampler2D bones;  // a row per pose, three texels per bone
+uniform usampler2D looks;
 
 in vec3 position, normal, curvy_shift, curvy_normal, stout_shift;
 in vec2 surface;
 in uvec4 joints;
 in vec4 weights;
-in vec4 place, gaze_and_pose, face, mood;
-in uvec4 own, worn, traits;
+in vec4 place;
+in vec2 rows;
 
 out vec3 point, outward, rest;
 out float open;
 flat out int kind;
 flat out vec3 albedo;
 #ifndef FIGURE
+in vec3 gaze_point, mood;
+in vec4 face;
+flat out vec3 feeling;
 flat out vec3 gaze, viewer;  // what the eyes rest on, and the camera, as the head at rest sees them
-flat out vec4 expression, feeling;
+flat out vec4 expression;
 flat out uvec4 own_colours, worn_colours, features;
 #endif
 
 const uint HEAD = 4u;
+uvec4 own, worn, traits;
+
+uvec4 look(int part) {
+    int row = int(rows.y);
+    return texelFetch(looks, ivec2(4 * (row % ABREAST) + part, row / ABREAST), 0);
+}
 
 mat3x4 bone(uint index) {
-    ivec2 at = ivec2(3u * index, gaze_and_pose.w);
+    ivec2 at = ivec2(3u * index, rows.x);
     return mat3x4(
         texelFetch(bones, at, 0),
         texelFetch(bones, at + ivec2(1, 0), 0),
@@ -88,6 +98,10 @@ vec3 colour_of(int material) {
 }
 
 void main() {
+    own = look(0);
+    worn = look(1);
+    traits = look(2);
+    float scale = uintBitsToFloat(look(3).x);
     vec4 build = bytes(traits.x);  // curves, girth, age, youth
     float curves = build.x * (1.0 - build.w), on_head = dot(weights, vec4(equal(joints, uvec4(HEAD))));
     vec3 at = position + curves * curvy_shift + build.y * stout_shift;
@@ -105,7 +119,7 @@ void main() {
     skin += weights.z * bone(joints.z) + weights.w * bone(joints.w);
 #endif
     mat3 turn = about_z(place.w);
-    point = place.xyz + turn * (vec4(at, 1) * skin) * (kind == 0 ? 0.0 : mood.w);
+    point = place.xyz + turn * (vec4(at, 1) * skin) * (kind == 0 ? 0.0 : scale);
     gl_Position = project(point);
 #ifndef SHADOW
     outward = turn * (vec4(mix(normal, curvy_normal, curves), 0) * skin);
@@ -120,8 +134,8 @@ void main() {
     features = traits;
     mat3x4 head = bone(HEAD);
     vec3 neck = vec4(0, 0, 0, 1) * head;
-    gaze = (head * ((gaze_and_pose.xyz - place.xyz) * turn / mood.w - neck)).xyz - HEAD_CENTRE;
-    viewer = (head * ((eye - place.xyz) * turn / mood.w - neck)).xyz - HEAD_CENTRE;
+    gaze = (head * ((gaze_point - place.xyz) * turn / scale - neck)).xyz - HEAD_CENTRE;
+    viewer = (head * ((eye - place.xyz) * turn / scale - neck)).xyz - HEAD_CENTRE;
 #endif
 #endif
 }

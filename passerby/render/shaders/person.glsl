@@ -1,4 +1,4 @@
-// What the people shaders know about one person. people.py packs it, and defines the names of
+// What the people shaders know about one person. dressing.py packs it, and defines the names of
 // materials and styles.
 const vec3 HEAD_CENTRE = vec3(0.005, 0, 1.565);
 
