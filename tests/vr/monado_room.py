@@ -17,6 +17,7 @@ from vr.room import EYES, TANGENTS, Room
 
 VIEWS, HEAD, LEFT, RIGHT = 8, 104, 136, 256
 """Where things are in a packet of Monado 25's remote driver."""
+COUNTED = Path(__file__).with_name("counted.py")
 RIVAL = """
 import time
 from passerby.devices.vr.runtimes import connected
@@ -84,7 +85,7 @@ class MonadoRoom(Room):
         self._processes.append(process)
         return process
 
-    def start(self, *arguments, program=("-m", "passerby")):
+    def start(self, *arguments, program=(COUNTED,)):
         self.process = self.python(*program, *arguments)
         self.until(lambda: self.picture().mean() > 90, "the first picture", 600)
         return self
@@ -137,7 +138,16 @@ class MonadoRoom(Room):
         if not self._host.stdin.closed:
             self._host.stdin.write(self._packet)
             self._host.stdin.flush()
-        time.sleep(0.15)
+        time.sleep(0.1)
+        before, deadline = self._frames_read(), time.monotonic() + 3
+        while before and self.process.poll() is None and time.monotonic() < deadline:
+            if self._frames_read() > before:
+                break
+            time.sleep(0.01)
+
+    def _frames_read(self):
+        file = self.folder / "frames.txt"
+        return file.stat().st_size if file.exists() else 0
 
     def picture(self):
         """What the compositor shows: both eyes, side by side."""
