@@ -108,7 +108,7 @@ class ImportFiles:
 
 def _new_name(written: str, taken: Collection[str]) -> str:
     name = " ".join(unicodedata.normalize("NFC", written).split())
-    if not name or not name.isprintable():
+    if not name or any(unicodedata.category(letter) == "Cc" for letter in name):
         raise WorldError("give it a name of visible characters.")
     if find_name(name, taken):
         raise WorldError(f'the name "{name}" is taken. Give it another, with name = "...".')

@@ -2,13 +2,16 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
 from npc.arrays import Floats, Floats32
 from npc.body.imported.humanoid import EYES, NAMES, carrier
 from npc.body.skeleton import ALONG_ARM, ANKLE, BALL, BONES, INDEX, JOINTS, SIDES
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
 
 SLOT = {name: slot for slot, name in enumerate(NAMES)}
 OUR_SOLES = [
@@ -29,11 +32,12 @@ ARM_HALVES = [
 class Puppet:
     """Each of its bones turns as ours does, and its joints follow from its own bones' lengths.
 
-    All that is linear in our matrices, so one product poses a whole crowd.
+    All that is linear in our matrices, so one product poses a whole crowd. It is sparse, and
+    so keeps off BLAS, whose threads can stall a frame on a busy machine.
     """
 
-    weights: Floats32
-    """From a row of each of our matrices to that row of theirs, then of their soles and ours."""
+    weights: "csr_array"
+    """From our matrices to theirs, and to the heights of their soles and ours."""
     offset: Floats32
     legs: float
     """Their length, against ours."""
@@ -54,38 +58,36 @@ class Puppet:
         spread: float,
     ) -> Self:
         """`turns` take each bone from their rest pose to ours. Parents come first."""
-        ours = np.eye(4 * len(BONES)).reshape(-1, len(BONES), 4)
-        theirs = np.zeros((len(ours), len(NAMES), 4))
+        from scipy.sparse import csr_array  # slow to import, and seldom needed
+
+        # Whatever is done here to each number of ours alone, the product does to all at once.
+        ours = np.eye(12 * len(BONES)).reshape(-1, len(BONES), 3, 4)
+        theirs = np.zeros((len(ours), len(NAMES), 3, 4))
         for name, joint in joints.items():
             slot, parent = SLOT[name], carrier(name, joints)
-            theirs[:, slot, :3] = ours[:, INDEX.get(name, INDEX["Head"]), :3] @ turns[name]
-            place = (
-                theirs[:, SLOT[parent]] @ (*joint, 1)
-                if parent
-                else legs * ours[:, 0] @ (*JOINTS[0], 1)
-            )
-            theirs[:, slot, 3] = place - theirs[:, slot, :3] @ joint
-        probes = [theirs[:, SLOT[bone]] @ (*point, 1) for bone, point in soles]
-        probes += [ours[:, INDEX[bone]] @ (*point, 1) for bone, point in OUR_SOLES]
-        weights = np.column_stack([theirs.reshape(len(ours), -1), *probes]).astype(np.float32)
-        offset = (joints["Hips"] - legs * JOINTS[0]).astype(np.float32)
+            theirs[:, slot, :, :3] = ours[:, INDEX.get(name, INDEX["Head"]), :, :3] @ turns[name]
+            hips = legs * ours[:, 0] @ (*JOINTS[0], 1)
+            place = theirs[:, SLOT[parent]] @ (*joint, 1) if parent else hips
+            theirs[:, slot, :, 3] = place - theirs[:, slot, :, :3] @ joint
+        heights = [theirs[:, SLOT[bone], 2] @ (*point, 1) for bone, point in soles]
+        heights += [ours[:, INDEX[bone], 2] @ (*point, 1) for bone, point in OUR_SOLES]
+        weights = np.column_stack([theirs.reshape(len(ours), -1), *heights]).astype(np.float32)
+        offset = (joints["Hips"] - legs * JOINTS[0])[:2, None].astype(np.float32)
         eyes = np.array([joints[it] for it in EYES]) if all(it in joints for it in EYES) else None
-        return cls(weights, offset, legs, eyes, eye_reach, spread)
+        return cls(csr_array(weights.T), offset, legs, eyes, eye_reach, spread)
 
     def pose(self, ours: Floats32, targets: Floats) -> Floats32:
         """(n, bone, 3, 4) from the same for our skeleton. `targets` are what the eyes rest on."""
-        count, width = len(ours), 4 * len(NAMES)
-        inputs, outputs = self.weights.shape
-        rows = ours.swapaxes(1, 2).copy()
+        count, width = len(ours), 12 * len(NAMES)
         if self.spread:
-            self._spread_arms(rows)
-        rows = (rows.reshape(-1, inputs) @ self.weights).reshape(count, 3, outputs)
-        matrices = rows[..., :width].reshape(count, 3, len(NAMES), 4).swapaxes(1, 2).copy()
+            self._spread_arms((ours := ours.copy()).swapaxes(1, 2))
+        columns = self.weights @ ours.reshape(count, 12 * len(BONES)).T
+        moved, heights = columns[:width].reshape(len(NAMES), 3, 4, count), columns[width:]
         # Legs and feet of other lengths would hover or sink, so the lower sole follows ours.
-        heights, split = rows[:, 2, width:], -len(OUR_SOLES)
-        lowest, wanted = heights[:, :split].min(axis=1), heights[:, split:].min(axis=1)
-        matrices[:, :, 2, 3] += (self.legs * np.maximum(wanted, 0) - lowest)[:, None]
-        matrices[:, :, :2, 3] += self.offset[:2]
+        lowest, wanted = heights.reshape(2, len(OUR_SOLES), count).min(axis=1)
+        moved[:, 2, 3] += self.legs * np.maximum(wanted, 0) - lowest
+        moved[:, :2, 3] += self.offset
+        matrices = np.ascontiguousarray(columns[:width].T).reshape(count, len(NAMES), 3, 4)
         if self.eyes is not None:
             matrices[:, -len(EYES) :] = self._aimed(matrices[:, SLOT["Head"]], self.eyes, targets)
         return matrices
