@@ -118,7 +118,10 @@ def cast(studio):
     postures = playing(standing(len(looks)), 2, "small_wave", 0.3)
     playing(playing(postures, 5, "cross_arms", 0.5), 7, "thumbs_up", 0.5)
     postures.faces[[0, 1, 2, 6, 7]] = EXPRESSIONS["smile"]
-    postures.cycles[:, 0], postures.settled[:] = np.arange(len(looks)) * 0.31, postures.clips[:, 1] < 0
+    postures.cycles[:, 0], postures.settled[:] = (
+        np.arange(len(looks)) * 0.31,
+        postures.clips[:, 1] < 0,
+    )
     postures.gaze_points[:] = eyes
     turns = TO_CAMERA - 0.12 * (np.arange(len(looks)) - 3.5)
     group = studio.shoot(looks, postures, eyes, (0, 0, 0.92), 33, (1440, 600), turns, 0.66)

@@ -178,6 +178,7 @@ def _carry(t: float, walking: float, running: float) -> tuple[float, float]:
     """A swinging foot's height and pitch."""
     arch = t * (1 - t)
     lift = arch * (0.15 + (0.03 * walking + running * (0.2 + 5 * arch)) * (1 - t))
+    lift *= min(0.4 + walking + 4 * t, 1.0)  # from a straight leg, a brisk lift would jerk the knee
     pushed, landing = _roll(1.0, walking, running), _roll(0.0, walking, running)
     kick = (1.6 * walking + 14 * running * t) * arch * (1 - t) ** 2
     return lift, landing + _to_go(t) * (pushed - landing) + kick

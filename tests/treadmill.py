@@ -28,7 +28,7 @@ class Treadmill:
         self.bodies = Bodies(np.zeros((1, 3)), np.zeros((1, 2)), np.zeros(1), np.ones(1))
         rng = np.random.default_rng(0)
         self.animator = Animator(self.bodies, self.postures, np.array([scale]), library, rng)
-        self._frames = []
+        self.frames = []
 
     def go(self, seconds, velocity=(0, 0), facing=np.nan):
         """The velocity is reached as in the crowd, in about half a second."""
@@ -39,17 +39,17 @@ class Treadmill:
             bodies.positions[:, :2] += bodies.velocities * TICK
             self.animator.step(TICK)
             matrices = pose(self.postures, ONLY, self._library)[0]
-            self._frames.append((matrices, bodies.positions[0].copy(), bodies.headings[0]))
+            self.frames.append((matrices, bodies.positions[0].copy(), bodies.headings[0]))
         return self
 
     @property
     def matrices(self):
         """(tick, bone, 3, 4), in model space."""
-        return np.array([frame[0] for frame in self._frames], float)
+        return np.array([frame[0] for frame in self.frames], float)
 
     def trace(self, bone, point):
         """Where a point of the rest pose has been in the world."""
-        _, places, headings = map(np.array, zip(*self._frames, strict=True))
+        _, places, headings = map(np.array, zip(*self.frames, strict=True))
         x, y, z = self.scale * carried(self.matrices, bone, point).T
         c, s = np.cos(headings), np.sin(headings)
         return places + np.column_stack([c * x - s * y, s * x + c * y, z])

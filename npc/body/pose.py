@@ -100,12 +100,12 @@ def _pose(it: Postures, builds: Ints, frames: Frames, turns: Floats, matrices: F
     for row in range(len(matrices)):
         build, shift, feet = builds[row], (0.0, 0.0, 0.0), it.feet[row]
         walking, stride, stance = it.walking[row], it.cycles[row, 1] % 1.0, it.manners[row, STANCE]
-        settled = _eased(it.settled[row]) if stance else 0.0
+        running, settled = _eased(it.running[row]), _eased(it.settled[row]) if stance else 0.0
         for clip, phase, weights in (
             (IDLE, it.cycles[row, 0] % 1.0, (1.0, 1.0, 1.0)),
             (FIRST_STANCE + int(stance) - 1, 0.0, (0.0, 0.0, settled)),
             (WALK, stride, (walking * walking, walking, walking * it.manners[row, SWING])),
-            (RUN, stride, (it.running[row], it.running[row], it.running[row])),
+            (RUN, stride, (running, running, running)),
         ):
             shift = _lay(frames, clip, build, phase, weights, False, shift, turns)
         _twist(turns, 0, it, row)

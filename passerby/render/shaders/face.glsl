@@ -73,7 +73,8 @@ vec3 paint_eye(vec3 colour, vec3 here, Face it, out vec2 wet) {
     float lower = -tall * (0.0142 - 0.0038 * max(it.smile, 0.0) + 0.0018 * it.stare) * pow(arch, 0.75);
     float raised = 0.0162 + 0.0042 * it.stare + 0.014 * min(look.z, 0.15) - 0.003 * it.worry * along;
     raised *= tall * pow(arch, 0.6);  // lids follow the gaze
-    float upper = mix(raised, 0.6 * lower, it.blink);
+    lower *= 1.0 - 0.4 * it.blink;
+    float upper = mix(raised, lower, it.blink);
     colour *= mix(vec3(1), vec3(0.78, 0.66, 0.66), 0.62 * spot(lid - vec2(0, 0.01), vec2(0.03, 0.019)));
     colour *= 1.0 - 0.24 * arch * crease(lid.y - 0.0055 - tall * 0.0172 * pow(arch, 0.55), 0.0009);
 
