@@ -160,6 +160,7 @@ def test_the_sun_crosses_the_south_from_east_to_west():
 
 def test_at_night_the_sky_is_dark_and_a_lamp_lights_the_ground(photograph, write):
     text = f'{SQUARE}\n[light]\ntime = "night"\n[[prop]]\nkind = "lamp"\nat = [0, 8]'
+    text += "\nto = [1e9, 0]\ncount = 2"  # however far off another is
     world, camera = load_world(write("w.toml", text)), view((0, 0, 1.6), (0, 8, 2), 90)
     night, day = (photograph(it, camera) for it in (world, replace(world, hour=NAMED["day"])))
 

@@ -131,6 +131,7 @@ BAD_WORLDS = [
     ('[[prop]]\nkind = "lamp"\nat = [1, 1]\ncount = 3', 'prop 1: a row needs both "to"'),
     ('[[prop]]\nkind = "lamp"\nat = [1, 1]\ntext = "A"', "prop 1: .*no place for a text.*sign"),
     ('[[prop]]\nkind = "bin"\nat = [1, 1]\nto = [2, 2]\ncount = 1000\n' * 21, "prop 21: .*20,000"),
+    ('[[prop]]\nkind = "sign"\nat = [1, 1]\nto = [2, 2]\ncount = 501\ntext = "A"', "over 500"),
     ('[light]\ntime = "dusc"', 'light, time: .*Did you mean "dusk"'),
     ('[light]\ntime = "25:00"', 'light, time: .*"23:59"'),
     ("[light]\ntime = 18:30:00", "light, time: expected text in quotes"),

@@ -17,6 +17,7 @@ MAX_FRONTAGE, MAX_FRONTS, MAX_ROOF = 3000.0, 2000, 300.0
 FRONT_HEIGHTS = (4.0, 30.0)
 """Metres. A shop front needs the least, and every further storey costs triangles."""
 LOWEST_ROOF = 2.2
+MAX_TEXTS = 500
 
 
 def check_building(ground: Ground) -> None:
@@ -56,6 +57,8 @@ def place_props(written: WorldFile, paths: shapely.Geometry) -> tuple[Prop, ...]
             props += _row(table)
             if len(props) > MAX_TABLES:
                 raise WorldError(f"with the rows, that makes over {MAX_TABLES:,}. Place fewer.")
+    if sum(bool(prop.text) for prop in props) > MAX_TEXTS:
+        raise WorldError(f"prop: over {MAX_TEXTS} have a text. Letter fewer.")
     for number, area in enumerate(written.scatter, 1):
         # Seeded by its place in the file, so that the scenery is the same in every run.
         with located(f"scatter {number}"):

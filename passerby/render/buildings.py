@@ -81,14 +81,12 @@ def ceiling(area: shapely.Geometry, height: float) -> Mesh:
     reach = np.ptp(np.reshape(area.bounds, (2, 2)), axis=0).max()
     steps = np.arange(1.5, reach, 3.0)
     x, y = (it.ravel() for it in np.meshgrid(*np.add.outer(middle, np.append(-steps, steps))))
-    x, y = (it[shapely.contains_xy(inner, x, y)] for it in (x, y))
-    panels = shapely.multipolygons(shapely.box(x - 0.55, y - 0.3, x + 0.55, y + 0.3))
-    parts = [
-        coursed(flat(area, height, 0xF6F2EA), 30.0, 0.6, 0.3),
-        flat(panels.buffer(0.04, join_style="mitre"), height - 0.015, 0xC8C4BC),
-        flat(panels, height - 0.03, 0xFFFAEC, Finish.GLOWING),
-    ]
-    return inside_out(group(parts))
+    inside = shapely.contains_xy(inner, x, y)
+    frame = flat(shapely.box(-0.59, -0.34, 0.59, 0.34), height - 0.015, 0xC8C4BC)
+    light = flat(shapely.box(-0.55, -0.3, 0.55, 0.3), height - 0.03, 0xFFFAEC, Finish.GLOWING)
+    panel, boards = group([frame, light]), coursed(flat(area, height, 0xF6F2EA), 30.0, 0.6, 0.3)
+    panels = (placed(panel, at) for at in raised(np.column_stack([x, y])[inside], 0.0))
+    return inside_out(group([boards, *panels]))
 
 
 def glass_roof(area: shapely.Geometry, height: float) -> Mesh:
@@ -121,7 +119,7 @@ def _vault(length: float, width: float) -> Mesh:
     bar, bays = tube(section[5:12], 0.035, CREAM, 3), max(round(length / BAY), 1)
     parts = [tube(ends + point, 0.07, IRONWORK, 4) for point in section[[2, 5, 7, 9, 11, 14]]]
     parts += [box(point + (0, 0, 0.15), (length, 0.5, 0.5), IRONWORK) for point in section[::16]]
-    for k, x in enumerate(np.linspace(*ends[:, 0], 4 * bays + 1)):
+    for k, x in enumerate(np.linspace(-length / 2, length / 2, 4 * bays + 1)):
         parts.append(placed(bar if k % 4 else rib, (x, 0, 0)))
         if k % 8 == 4 and k < 4 * bays:
             parts.append(placed(group(lamp), (x, 0, 0)))

@@ -1,5 +1,7 @@
 """A plan of the light at ground level: where things shut out the sky, and where lamps shine."""
 
+import math
+
 import numpy as np
 import shapely
 from PIL import Image, ImageChops, ImageDraw, ImageFilter
@@ -21,8 +23,10 @@ class GroundLight:
         span = min((high - low).max(), WIDEST)
         self._low = np.clip(np.subtract(world.start, span / 2), low, np.maximum(high - span, low))
         self._size = (round(span / TEXEL),) * 2
+        middle = (self._low + span / 2).tolist()
+        self._props = [it for it in world.props if math.dist(it.position, middle) < span]
         lamps = self._lamps(world) if lamps_lit else Image.new("L", self._size)
-        self.pixels = np.dstack([self._openness(world), lamps])
+        self.pixels = np.array(Image.merge("LA", (self._openness(world), lamps)))
         self.pixels[[0, -1]] = self.pixels[:, [0, -1]] = 255, 0  # the edge goes on for ever
         self.mapping = (*(self._low - world.origin), 1 / (self._size[0] * TEXEL))
         """Its corner, and the share of it that a metre is."""
@@ -35,11 +39,11 @@ class GroundLight:
         for obstacle in world.obstacles:
             if obstacle.name is None and obstacle.height > 0.2:
                 self._trace(pen, obstacle.area, SOLID, 2)
-        for obstacle in footprints(world.props):
+        for obstacle in footprints(self._props):
             for part in shapely.get_parts(obstacle.area) if obstacle.height > 0.3 else ():
                 pen.polygon(self._pixels(shapely.get_coordinates(part)), 40)
         pen = ImageDraw.Draw(overhead)
-        for prop in (it for it in world.props if it.kind in TREES):
+        for prop in (it for it in self._props if it.kind in TREES):
             radius = prop.scale * SIZES[prop.kind].spread / TEXEL
             pen.circle(self._pixels(np.array(prop.position)), radius, AIRY)
         return ImageChops.multiply(_blurred(near, 0.25), _blurred(overhead, 0.8))
@@ -50,7 +54,7 @@ class GroundLight:
             self._trace(ImageDraw.Draw(image), world.ground.area, 130, round(2.5 / TEXEL))
             image = _blurred(image, 1.6)
         glow = Image.radial_gradient("L").point(lambda away: 255 * max(1 - away / 181, 0) ** 2)
-        for prop in (it for it in world.props if it.kind in LAMPS):
+        for prop in (it for it in self._props if it.kind in LAMPS):
             reach, strength = LAMPS[prop.kind]
             radius = round(reach * prop.scale / TEXEL)
             x, y = map(round, self._pixels(np.array(prop.position)))

@@ -32,7 +32,7 @@ def build_terrain(world: World, detail: float) -> Terrain:
         return shapely.transform(area, lambda points: points - world.origin)
 
     ground, floors = world.ground, defaultdict[str, list[Mesh]](list)
-    standing = [build_obstacle(world, it) for it in world.obstacles if it.name is None]
+    standing = [build_obstacle(world, it) for it in _fixed_obstacles(world)]
     if ground.scene is not None:
         triangles = ground.scene - (*world.origin, 0.0)
         low, high = triangles.min(axis=(0, 1)), triangles.max(axis=(0, 1))
@@ -66,15 +66,27 @@ def build_obstacle(world: World, obstacle: Obstacle) -> Mesh:
     area = shapely.transform(obstacle.area, lambda points: points - world.origin)
     height = max(obstacle.height, 0.01) + np.ptp(heights)
     body = area.buffer(-0.025, join_style="mitre")
-    if height < 0.25 or body.is_empty:
-        block = prism(area, 0.0, height, COPING if obstacle.name is None else TIMBER)
+    if height < 0.25 or (obstacle.name is not None and body.is_empty):
+        block = prism(area, 0.0, height, PLINTH if obstacle.name is None else TIMBER)
     elif obstacle.name is None:
-        block = _masonry(area, coursed(sides_of(body, 0.0, height, BLOCK), 0.6, 0.3), height)
+        thin = area - body.buffer(0.03, join_style="mitre")
+        faces = sides_of(_polygons(body | thin), 0.0, height - 0.05, BLOCK)
+        block = _masonry(area, coursed(faces, 0.6, 0.3), height)
     else:
         block = _crate(area, body, height)
     block = placed(block, (0, 0, heights.min()))
     block.vertices["footing"] = heights.min()
     return block
+
+
+def _fixed_obstacles(world: World) -> list[Obstacle]:
+    """On flat ground, those of one height are built as one, which joins walls that meet."""
+    fixed, areas = [it for it in world.obstacles if it.name is None], defaultdict(list)
+    if world.ground.relief:
+        return fixed
+    for obstacle in fixed:
+        areas[obstacle.height].append(obstacle.area)
+    return [Obstacle(shapely.union_all(parts), height) for height, parts in areas.items()]
 
 
 def _masonry(area: shapely.Geometry, body: Mesh, height: float) -> Mesh:
@@ -117,8 +129,8 @@ def _walls(
         return [*(inside_out(sides_of(area, *band)) for band in bands), *roof]
     walls = area.buffer(WALL_THICKNESS, join_style="mitre") - area
     if height < 0.25:
-        return [prism(walls, 0.0, height, COPING)]
-    faces = coursed(sides_of(walls, 0.0, height, WALL), 1.2, 0.45, 0.35)
+        return [prism(walls, 0.0, height, PLINTH)]
+    faces = coursed(sides_of(walls, 0.0, height - 0.05, WALL), 1.2, 0.45, 0.35)
     return [_masonry(walls.buffer(0.025, join_style="mitre"), faces, height)]
 
 

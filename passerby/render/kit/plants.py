@@ -127,7 +127,8 @@ def _lobe(angle: float, out: float, up: float, rng: np.random.Generator) -> Floa
 
 def _wood(species: Species, tips: Floats, sides: int) -> Mesh:
     girth, fork = species.girth, np.array([0.07, -0.04, 0.5 * species.height])
-    stem = [(0, 0, -0.1), (0, 0, 0.12), (0.01, 0, 0.5), fork, (0, 0.1, species.height + 0.3)]
+    top = (0, 0.1, species.height + 0.3)
+    stem = np.array([(0, 0, -0.1), (0, 0, 0.12), (0.01, 0, 0.5), fork, top])
     radii = girth * np.array([1.7, 1.25, 1.0, 0.85, 0.35])
     parts = [bough(stem, radii, species.bark, sides, species.skin)]
     t = np.linspace(0, 1, 4)[:, None]

@@ -60,7 +60,8 @@ def ball(
 ) -> Mesh:
     rise = np.linspace(-np.pi / 2, np.pi / 2, sides // 2 + 2)[:, None]
     outward = _on_ball(np.linspace(0, 2 * np.pi, sides + 1), rise)
-    return sheet(outward * radii + centre, linear(colour), finish, unit(outward / radii))
+    size, middle = np.asarray(radii, float), np.asarray(centre, float)
+    return sheet(outward * size + middle, linear(colour), finish, unit(outward / size))
 
 
 def sheet(

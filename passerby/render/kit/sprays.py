@@ -11,7 +11,7 @@ from PIL import Image, ImageDraw
 from passerby.render.kit.foliage import Spray
 
 SIZE = 256
-Shape = NDArray[np.complex128]
+Shape = NDArray[np.complexfloating]
 Strokes = Iterator[tuple[Shape, float]]
 """Outlines between -1 and 1, each with its lightness, from back to front."""
 Random = np.random.Generator
@@ -41,7 +41,7 @@ def _paint(spray: Spray) -> NDArray[np.uint8]:
             light.polygon(corners, round(255 * min(max(lightness, 0), 1)))
             if not tiles:
                 cover.polygon(corners, 255)
-    return np.dstack([layer.reduce(2) for layer in layers])
+    return np.dstack([np.array(layer.reduce(2)) for layer in layers])
 
 
 def _spiral(count: int, reach: float, rng: Random) -> Shape:
