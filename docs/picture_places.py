@@ -12,40 +12,44 @@ from passerby.panels.lettering import font
 from passerby.render.camera import Camera
 from passerby.render.context import open_window
 from passerby.render.renderer import Renderer
-from worlds import TICK, InputFrame, Pose, Simulation, load_world
+from worlds import TICK, Pose, Simulation, load_world
 from worlds.hours import NAMED
 from worlds.props import LETTERED, SIZES
 
 DOCS = Path(__file__).parent
 VIEWS = {
-    "park": ((-20.6, 5.2, 1.65), (0, 3.5, 1.9)),
-    "plaza": ((-13, -2, 1.65), (0, 1.5, 3.0)),
-    "station": ((-27, -2.5, 1.65), (0, 0.5, 5.0)),
-    "lab": ((-3.6, -0.3, 1.6), (3, 0.2, 1.25)),
+    "park": ((-20.6, 5.2, 1.65), (0, 3.5, 1.9), 52),
+    "plaza": ((-13, -2, 1.65), (0, 1.5, 3.3), 55),
+    "station": ((-27, -2.5, 1.65), (0, 0.5, 5.0), 55),
+    "lab": ((-3.6, -0.3, 1.6), (3, 0.1, 1.15), 46),
 }
-EVENING_VIEW = (2, -10.5, 1.65), (22, -1, 4.5)
+"""From where, toward where, and how many degrees from the bottom of the picture to the top."""
+MARKET = (4.5, -11, 1.65), (22, -1, 5.5)
 SPACING = 200
 """Metres between props on the kit's lawn, so that each is seen alone."""
 
 
 def moment(world, eyes, target):
-    """Once the crowd is under way, and nobody is right in front of the camera."""
-    simulation, head = Simulation(world), Pose.looking(eyes, target)
-    looking_down = InputFrame(Pose.looking(eyes, np.add(eyes, (0.1, 0, -1))))
-    best, most = None, 0.0
-    for tick in range(round(20 / TICK) if world.count else 90):
-        simulation.step({"me": looking_down})
-        if tick % 30 == 29 and (tick * TICK > 8 or not world.count):
-            snapshot = simulation.snapshot()
-            offsets = (snapshot.positions - eyes)[:, :2]
-            distances = np.hypot(*offsets.T)
-            room = distances[offsets @ head.forward[:2] > 0.6 * distances].min(initial=5.0)
-            if room > most:
-                best, most = snapshot, room
-    return best
+    """A snapshot once the crowd is under way, and a spot near `eyes` with nobody right in front."""
+    simulation, forward = Simulation(world), Pose.looking(eyes, target).forward[:2]
+    steps = (0, -0.5, 0.5, -1, 1)
+    spots = [np.add(eyes, (x, y, 0)) for x in steps for y in steps]
+
+    def room(choice):
+        snapshot, spot = choice
+        offsets = (snapshot.positions - spot)[:, :2]
+        distances = np.hypot(*offsets.T)
+        return distances[offsets @ forward > 0.55 * distances - 0.4].min(initial=3.0)
+
+    snapshots = []
+    for tick in range(round(24 / TICK)):
+        simulation.step({})
+        if tick * TICK > 12 and tick % 30 == 0:
+            snapshots.append(simulation.snapshot())
+    return max(((snapshot, spot) for spot in spots for snapshot in snapshots), key=room)
 
 
-def photograph(renderer, snapshot, eyes, target, size, degrees=55):
+def photograph(renderer, snapshot, eyes, target, size, degrees):
     """Drawn at twice the size, for clean edges."""
     double = 2 * size[0], 2 * size[1]
     renderer.draw(snapshot, Camera.for_screen(Pose.looking(eyes, target), size, degrees), double)
@@ -67,16 +71,17 @@ def sheet(pictures, columns):
 
 def world_picture(gl, models, name):
     world = load_world(name)
-    snapshot = moment(world, *VIEWS[name])
-    return photograph(Renderer(gl, world, models), snapshot, *VIEWS[name], (1200, 675))
+    eyes, target, degrees = VIEWS[name]
+    renderer = Renderer(gl, world, models)
+    return photograph(renderer, *moment(world, eyes, target), target, (1200, 675), degrees)
 
 
 def times_of_day(gl, models):
     plaza, pictures = load_world("plaza"), {}
-    snapshot = moment(plaza, *EVENING_VIEW)
+    snapshot, eyes = moment(plaza, *MARKET)
     for name, hour in NAMED.items():
         renderer = Renderer(gl, replace(plaza, hour=hour), models)
-        pictures[name] = photograph(renderer, snapshot, *EVENING_VIEW, (350, 380), 62)
+        pictures[name] = photograph(renderer, snapshot, eyes, MARKET[1], (350, 380), 62)
     return sheet(pictures, 4)
 
 

@@ -63,6 +63,17 @@ def test_a_headless_run_logs_the_story_and_pictures_an_answer(
     assert speech_bubble.sum() > 1000
 
 
+def test_low_quality_draws_the_same_view_with_harder_edges(gl, passerby, tmp_path):
+    pictures = []
+    for quality in ("low", "High"):
+        result = passerby("lab", "--quality", quality, "--seconds", 0.1, "--screenshot", "s.png")
+        assert result.returncode == 0, result.stderr
+        pictures.append(np.array(Image.open(tmp_path / "s.png"), int))
+    low, high = ((np.abs(np.diff(it, axis=1)).max(axis=2) > 60).sum() for it in pictures)
+    assert np.abs(np.subtract(*pictures)).mean() < 5
+    assert low > 1.1 * high
+
+
 def test_a_video_has_thirty_frames_a_second(gl, passerby, tmp_path, write):
     import av
 

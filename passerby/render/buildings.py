@@ -115,7 +115,7 @@ def _vault(length: float, width: float) -> Mesh:
     braces = [tube(pair, 0.04, IRONWORK, 3) for pair in pairwise(lattice)]
     rib = group([tube(section, 0.11, IRONWORK, 4), tube(chord, 0.09, IRONWORK, 4), *braces])
     lamp = [tube([chord[8], (0, 0, -0.4)], 0.015, IRONWORK, 3)]
-    lamp.append(ball((0, 0, -0.7), 0.32, 0xFFF0D0, 8, Finish.GLOWING))
+    lamp.append(ball((0, 0, -0.7), 0.32, 0xFFF0D0, 14, Finish.GLOWING))
     bar, bays = tube(section[5:12], 0.035, CREAM, 3), max(round(length / BAY), 1)
     parts = [tube(ends + point, 0.07, IRONWORK, 4) for point in section[[2, 5, 7, 9, 11, 14]]]
     parts += [box(point + (0, 0, 0.15), (length, 0.5, 0.5), IRONWORK) for point in section[::16]]

@@ -62,8 +62,8 @@ HALL = {"skylight": (0.66, 0.62, 0.58), "groundlight": (0.58, 0.5, 0.4)}
 """Indoors, lamps keep the light the same at every hour."""
 ROOM = {
     "sunlight": (0.5, 0.46, 0.4),
-    "skylight": (0.66, 0.66, 0.68),
-    "groundlight": (0.66, 0.6, 0.53),
+    "skylight": (0.63, 0.64, 0.68),
+    "groundlight": (0.76, 0.74, 0.71),
 }
 
 

@@ -44,7 +44,10 @@ def pond() -> list[Mesh]:
     reeds = between((0x4E8844, 0xA6C05C), rng.uniform(0, 1, len(roots)))
     parts.append(tufts(roots, rng.uniform(0.5, 1.05, len(roots)), reeds))
     parts += [_lilies((-0.7, 2.0), rng), _lilies((0.9, -1.9), rng)]
-    parts += [placed(_duck(0xF6F2E8), (0.6, 0.4, 0), 60), placed(_duck(0x2C6E50), (0, -0.3, 0), 85)]
+    parts += [
+        placed(_duck(0xF6F2E8), (0.8, 0.1, 0), 20),
+        placed(_duck(0x2C6E50), (-0.2, -0.5, 0), 5),
+    ]
     return [group(parts)]
 
 

@@ -21,9 +21,9 @@ void main() {
 
     vec2 overhead = direction.xy / (height + 0.3) * 0.19 + time * 0.0005;
     vec2 billows = texture(noise, overhead).rg;
-    float depth = billows.r + 0.22 * billows.g - 0.72;
+    float depth = billows.r + 0.3 * billows.g - 0.77;
     float sunny = 0.62 + 4.0 * (billows.r - texture(noise, overhead + 0.008 * (sun - direction).xy).r);
     vec3 cloud = mix(CLOUD_SHADE, CLOUD, clamp(sunny - 1.2 * depth + 0.25, 0.0, 1.0));
-    float cover = smoothstep(0.0, 0.09, depth) * smoothstep(0.03, 0.2, height);
+    float cover = smoothstep(0.0, 0.06, depth) * smoothstep(0.03, 0.2, height);
     pixel = for_screen(mix(light, cloud, 0.94 * cover));
 }
