@@ -203,6 +203,15 @@ def test_an_obstacle_is_drawn_where_it_now_is(gl, models, meet):
         assert [at(differs, camera, (5, it + 0.5, 0.7)) for it in (1, -2)] == [y == 1, y == -2]
 
 
+def test_another_world_can_be_entered_after_the_window_is_resized(gl, models, meet, photograph):
+    sim, camera = meet().sim, view((0, 0, 1.6), (5, 0, 0.5))
+    renderer = Renderer(gl, sim._world, models, QUICK)
+    renderer.draw(sim.snapshot(), camera, (64, 64))
+    resized = shoot(renderer, sim.snapshot(), camera)
+    del renderer
+    assert not changed(resized, photograph(sim._world, camera)).any()
+
+
 def test_models_are_built_singly_and_a_bad_cache_only_costs_time(tmp_path, monkeypatch):
     monkeypatch.setenv("PASSERBY_CACHE", str(tmp_path))
     built = []

@@ -115,6 +115,7 @@ class Renderer:
         target.depth_mask = False
         self._people.draw_footings()
         self._imported.draw_blended()
+        _free_dropped(gl)
 
     @contextmanager
     def solid(self, *, in_front: bool = False) -> Iterator[None]:
@@ -157,10 +158,6 @@ class Renderer:
 
     def _target(self, size: tuple[int, int]) -> moderngl.Framebuffer:
         if not self._targets or self._targets[0].size != size:
-            for old in self._targets:
-                for part in (*old.color_attachments, old.depth_attachment, old):
-                    if part:
-                        part.release()
             gl, samples = self.gl, self._samples
             depth = gl.depth_renderbuffer(size, samples=samples)
             self._targets = [
@@ -168,6 +165,13 @@ class Renderer:
                 gl.framebuffer(gl.renderbuffer(size)),
             ]
         return self._targets[0]
+
+
+def _free_dropped(gl: moderngl.Context) -> None:
+    """As `gl.gc()`, which would raise on meeting anything that was released by hand."""
+    while gl.objects:
+        if release := getattr(gl.objects.popleft(), "release", None):
+            release()
 
 
 def _bounds(world: World) -> tuple[Floats, Floats]:

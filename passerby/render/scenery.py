@@ -96,8 +96,6 @@ class Scenery:
                 self._movable[obstacle] = before.get(obstacle) or Batch(
                     self._gl, build_obstacle(self._world, obstacle), INSTANCE
                 )
-            del before
-            self._gl.gc()
 
     def draw_fixed_shadows(self, volumes: Floats) -> None:
         self._sprays.use(TEXTURE_UNITS["sprays"])
