@@ -134,6 +134,22 @@ def test_a_ground_scene_keeps_its_colours_at_map_coordinates(gl, models, write, 
     assert of_hue(at(picture, camera, middle + (0, 0.1, 0)), "blue")
 
 
+def test_far_people_keep_their_own_poses_as_others_leave_the_view(gl, models, tmp_path):
+    crowd = "[crowd]\ncount = 40\ncharacters = { figure = 1 }"
+    text = f'{SQUARE}\n[[character]]\nfile = "figure.glb"\n{crowd}'
+    renderer, start = stage(gl, models, tmp_path, text)
+    sim = Simulation(load_world(tmp_path / "w.toml"))
+    for _ in range(90):
+        sim.step({})
+    wide, narrow = view((0, 0, 60), (0.1, 0, 0)), view((-19, 0, 4), (0, 8, 0))
+    pictures = []
+    for before in (sim.snapshot(), start):  # whose poses can be kept, and whose cannot
+        renderer.draw(before, wide, SIZE)
+        renderer.draw(sim.snapshot(), narrow, SIZE)
+        pictures.append(np.array(renderer.picture(), int))
+    assert of_hue(pictures[0], "red").any() and np.array_equal(*pictures)
+
+
 def test_a_world_that_brings_nothing_needs_no_graphics(write):
     class NoPrograms:
         gl = None

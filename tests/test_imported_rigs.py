@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from meetings import SQUARE, npc
 from rigs import (
     BACKWARD,
     SCHEMES,
@@ -34,6 +35,7 @@ from npc.body.imported.recognition import recognise
 from npc.body.imported.retarget import performer, retarget
 from npc.body.pose import at_rest, pose
 from npc.body.skeleton import BONES, INDEX
+from worlds import Simulation, load_world
 from worlds.scenes import open_gltf, read_performance
 
 LIMBS = [
@@ -46,6 +48,7 @@ LIMBS = [
         ("LowerLeg", "Foot"),
     ]
 ]
+FIRST = np.zeros(1, np.int64)
 AHEAD = np.array([[9.0, 0.0, 1.6]])
 
 
@@ -75,7 +78,7 @@ def centre_of(colour, vertices, points):
 
 
 def idle():
-    return pose(at_rest(1), np.zeros(1, np.int64))[0]
+    return pose(at_rest(1), FIRST)[0]
 
 
 @pytest.mark.parametrize("scheme", SCHEMES)
@@ -90,6 +93,27 @@ def test_nameless_bones_are_known_by_the_skeletons_shape(axes, legs):
     character = read_character(opened(figure(None, axes, legs=legs)), {})
     assert character.how == "the skeleton's shape"
     assert character.bones == {name: f"node {k}" for k, name in enumerate(skeleton())}
+
+
+def test_rigifys_controls_are_passed_over_and_its_stray_bones_follow():
+    file = figure("rigify")
+    nodes, [skin] = file.json["nodes"], file.json["skins"]
+    for name, place in {
+        "head": [0, 1.6, 0],
+        "ORG-spine.006": [0, 1.6, 0],
+        "eye.L": [0, 1.7, 0.4],
+    }.items():
+        skin["joints"].append(len(nodes))
+        nodes.append({"name": name, "translation": place})
+    inverses = opened(file).floats(skin["inverseBindMatrices"], 16)
+    skin["inverseBindMatrices"] = file.add([*inverses, *[np.eye(4).ravel()] * 3])
+    file.json["meshes"].append(
+        {"primitives": [{"attributes": {"POSITION": file.add(np.eye(3) / 9)}}]}
+    )
+    nodes[-2]["mesh"] = 1
+    character = read_character(opened(file), {})
+    assert character.bones == {k: it for k, it in names_of("rigify").items() if "Eye" not in k}
+    assert character.pieces[0].vertices["joints"][:, 0].tolist().count(SLOT["Head"]) == 16 + 3
 
 
 def test_a_bone_map_overrules_names_and_says_what_it_cannot_find():
@@ -138,7 +162,7 @@ def test_a_vrm_is_taken_at_its_word(version):
     assert character.how == "its VRM humanoid table"
     assert centre_of((0, 1, 0), vertices, points)[0] > 0.04
     assert vertices["blink"][-1] == pytest.approx((0, 0, -0.1), abs=1e-6)
-    assert character.puppet.eye_reach == pytest.approx(np.radians(10))
+    assert character.puppet.build.eye_reach == pytest.approx(np.radians(10))
 
 
 @pytest.mark.parametrize(
@@ -173,7 +197,24 @@ def test_feet_stay_on_the_ground_whatever_the_legs(legs):
     character = read_character(opened(figure(legs=legs)), {})
     _, points = skinned(character, matrices_of(squat, 0))
     assert points[:, 2].min() == pytest.approx(0, abs=0.02)
-    assert points[:, 2].max() < character.height - 0.2 * character.puppet.legs
+    assert points[:, 2].max() < character.height - 0.2 * character.puppet.build.legs
+
+
+def test_short_legs_plant_their_long_feet_and_do_not_plough(write):
+    write("a.glb", figure(legs=0.5).glb())
+    cast = npc(at=(-9, 0), facing=0, goal=(9, 0)) + '\ncharacter = "a"'
+    world = load_world(write("w.toml", f'{SQUARE}\n[[character]]\nfile = "a.glb"\n{cast}'))
+    sim, track = Simulation(world), []
+    for _ in range(120):
+        sim.step({})
+    for _ in range(180):
+        sim.step({})
+        now = sim.snapshot()
+        vertices, points = skinned(*world.imports.characters, pose(now.postures, FIRST)[0])
+        track.append(points[vertices["joints"][:, 0] == SLOT["LeftFoot"]] + now.positions[0])
+    ahead, _, heights = np.moveaxis(track, 2, 0)
+    assert heights.min() > -0.025
+    assert np.quantile(np.abs(np.diff(ahead.mean(axis=1))), 0.25) < 0.001 < np.ptp(ahead) / 1500
 
 
 def test_eyes_turn_to_what_is_looked_at_as_far_as_they_can():

@@ -48,7 +48,7 @@ class Imports:
     @property
     def legs(self) -> tuple[float, ...]:
         """The length of each character's, against our skeleton's. Their strides are to match."""
-        return tuple(character.puppet.legs for character in self.characters)
+        return tuple(character.puppet.build.legs for character in self.characters)
 
     @property
     def paints_ground(self) -> bool:

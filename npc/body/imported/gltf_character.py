@@ -16,8 +16,8 @@ from npc.body.imported.gltf_nodes import Tree, read_rig
 from npc.body.imported.humanoid import EYES, NAMES, Matches
 from npc.body.imported.limits import MAX_CHARACTER_TRIANGLES, ModelError
 from npc.body.imported.model import VERTEX, Piece, by_paint, positions, turned
-from npc.body.imported.proportions import arm_spread, eye_height, soles
-from npc.body.imported.puppet import SLOT, Puppet
+from npc.body.imported.proportions import arm_spread, eye_height, flatness, soles
+from npc.body.imported.puppet import SLOT, Build, Puppet
 from npc.body.imported.recognition import recognise
 from npc.body.imported.rig import Rig
 from npc.body.imported.vrm import eye_reach
@@ -70,9 +70,10 @@ def read_character(
     flesh = np.concatenate([piece.vertices for piece in pieces[: len(body)]])
     spread = max(arm_spread(flesh, joints, side) for side in SIDES)
     legs, reach = leg_length(joints) / leg_length(OURS), eye_reach(document.file) or EYE_REACH
+    build = Build(legs, spread, flatness(flesh, joints, legs), reach)
     return Character(
         pieces=by_paint(pieces),
-        puppet=Puppet.of(joints, turns, soles(flesh, joints), legs, reach, spread),
+        puppet=Puppet.of(joints, turns, soles(flesh, joints), build),
         height=height,
         eye_height=eye_height(flesh, joints),
         modelled_height=modelled,

@@ -76,14 +76,18 @@ def _parse(text: str) -> _Lists:
 
 
 def _corners(words: list[str], lists: _Lists, line: int) -> list[int]:
-    found, counts = [], (len(lists.points), len(lists.uvs), len(lists.normals))
+    found: list[int] = []
     try:
         for word in words:
-            for text, count in zip(f"{word}//".split("/"), counts, strict=False):
-                index = int(text[:12] or 0)
-                found.append(index if index >= 0 else count + 1 + index)
+            point, uv, normal, *_ = f"{word}//".split("/")
+            found += int(point), int(uv or 0), int(normal or 0)
     except ValueError:
         raise damaged(f"line {line}: a face's corners must be whole numbers") from None
+    if min(found) < 0:  # counted back from the last so far
+        counts = len(lists.points), len(lists.uvs), len(lists.normals)
+        found = [it if it >= 0 else max(counts[k % 3] + 1 + it, 0) for k, it in enumerate(found)]
+    if max(found) >= 2**31:
+        raise damaged(f"line {line}: a face names a corner that is not there")
     return found
 
 

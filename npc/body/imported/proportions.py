@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from npc.arrays import Floats
 from npc.body.imported.humanoid import EYES
 from npc.body.imported.puppet import SLOT
-from npc.body.skeleton import SIDES
+from npc.body.skeleton import ANKLE, BONES, INDEX, SIDES
 
 EYES_UP_THE_HEAD = 0.42
 """From its joint to its crown, on an adult."""
@@ -36,6 +36,13 @@ def soles(flesh: NDArray[np.void], joints: Mapping[str, Floats]) -> list[tuple[s
         for x in (back + 0.05 * (front - back), ball):
             found.append((side + "Foot", np.array([x, ankle[1], floor])))
     return found
+
+
+def flatness(flesh: NDArray[np.void], joints: Mapping[str, Floats], legs: float) -> float:
+    """The share of our feet's pitch that would put its toes further down than ours go."""
+    ankle, ours = joints["LeftFoot"][0], BONES[INDEX["LeftToes"]].tip[0] - ANKLE[0]
+    theirs = _part(flesh, "LeftFoot", "LeftToes")[:, 0].max(initial=ankle) - ankle
+    return float(1 - legs * ours / theirs) if theirs > legs * ours else 0.0
 
 
 def arm_spread(flesh: NDArray[np.void], joints: Mapping[str, Floats], side: str) -> float:

@@ -2,13 +2,14 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, NamedTuple, Self
 
 import numpy as np
 
 from npc.arrays import Floats, Floats32
+from npc.body.imported.allowances import flatten_feet, spread_arms
 from npc.body.imported.humanoid import EYES, NAMES, carrier
-from npc.body.skeleton import ALONG_ARM, ANKLE, BALL, BONES, INDEX, JOINTS, SIDES
+from npc.body.skeleton import ANKLE, BALL, BONES, INDEX, JOINTS, SIDES
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
@@ -20,12 +21,21 @@ OUR_SOLES = [
     for bone, x in (("Foot", ANKLE[0] - 0.04), ("Foot", BALL[0]))
 ]
 """The heel and the ball of each foot, and the bone that carries each."""
-ARM_HALVES = [
-    (slice(INDEX[side + first], INDEX[side + last] + 1), (ALONG_ARM * flip).astype(np.float32))
-    for side, flip in SIDES.items()
-    for first, last in (("UpperArm", "UpperArm"), ("LowerArm", "LittleDistal"))
-]
-"""The bones of each, and the way that it points at rest."""
+_SOLE_BONES = [INDEX[bone] for bone, _ in OUR_SOLES]
+_SOLE_POINTS = np.array([(*point, 1) for _, point in OUR_SOLES], np.float32)
+
+
+class Build(NamedTuple):
+    """How a body differs from ours, beyond where its joints are."""
+
+    legs: float
+    """Their length, against ours."""
+    spread: float
+    """Radians by which its arms must keep further from its hips and head."""
+    flatness: float
+    """The share of a foot's pitch that it cannot afford, for feet that are long for its legs."""
+    eye_reach: float
+    """Radians that its eyes may turn to either side."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,15 +47,11 @@ class Puppet:
     """
 
     weights: "csr_array"
-    """From our matrices to theirs, and to the heights of their soles and ours."""
+    """From our matrices to theirs, and to the heights of their soles."""
     offset: Floats32
-    legs: float
-    """Their length, against ours."""
+    build: Build
     eyes: Floats | None
     """(2, 3): the centres of its eyeballs, if they can turn."""
-    eye_reach: float
-    spread: float
-    """Radians by which its arms keep further from its hips and head than ours do."""
 
     @classmethod
     def of(
@@ -53,9 +59,7 @@ class Puppet:
         joints: Mapping[str, Floats],
         turns: Mapping[str, Floats],
         soles: list[tuple[str, Floats]],
-        legs: float,
-        eye_reach: float,
-        spread: float,
+        build: Build,
     ) -> Self:
         """`turns` take each bone from their rest pose to ours. Parents come first."""
         from scipy.sparse import csr_array  # slow to import, and seldom needed
@@ -66,49 +70,40 @@ class Puppet:
         for name, joint in joints.items():
             slot, parent = SLOT[name], carrier(name, joints)
             theirs[:, slot, :, :3] = ours[:, INDEX.get(name, INDEX["Head"]), :, :3] @ turns[name]
-            hips = legs * ours[:, 0] @ (*JOINTS[0], 1)
+            hips = build.legs * ours[:, 0] @ (*JOINTS[0], 1)
             place = theirs[:, SLOT[parent]] @ (*joint, 1) if parent else hips
             theirs[:, slot, :, 3] = place - theirs[:, slot, :, :3] @ joint
         heights = [theirs[:, SLOT[bone], 2] @ (*point, 1) for bone, point in soles]
-        heights += [ours[:, INDEX[bone], 2] @ (*point, 1) for bone, point in OUR_SOLES]
         weights = np.column_stack([theirs.reshape(len(ours), -1), *heights]).astype(np.float32)
-        offset = (joints["Hips"] - legs * JOINTS[0])[:2, None].astype(np.float32)
+        offset = (joints["Hips"] - build.legs * JOINTS[0])[:2, None].astype(np.float32)
         eyes = np.array([joints[it] for it in EYES]) if all(it in joints for it in EYES) else None
-        return cls(csr_array(weights.T), offset, legs, eyes, eye_reach, spread)
+        return cls(csr_array(weights.T), offset, build, eyes)
 
     def pose(self, ours: Floats32, targets: Floats) -> Floats32:
         """(n, bone, 3, 4) from the same for our skeleton. `targets` are what the eyes rest on."""
         count, width = len(ours), 12 * len(NAMES)
-        if self.spread:
-            self._spread_arms((ours := ours.copy()).swapaxes(1, 2))
+        clearance = np.einsum("nsj,sj->ns", ours[:, _SOLE_BONES, 2], _SOLE_POINTS).min(axis=1)
+        ours = ours.copy()
+        if self.build.spread:
+            spread_arms(ours, self.build.spread)
+        if self.build.flatness:
+            flatten_feet(ours, self.build.flatness)
         columns = self.weights @ ours.reshape(count, 12 * len(BONES)).T
         moved, heights = columns[:width].reshape(len(NAMES), 3, 4, count), columns[width:]
         # Legs and feet of other lengths would hover or sink, so the lower sole follows ours.
-        lowest, wanted = heights.reshape(2, len(OUR_SOLES), count).min(axis=1)
-        moved[:, 2, 3] += self.legs * np.maximum(wanted, 0) - lowest
+        moved[:, 2, 3] += self.build.legs * np.maximum(clearance, 0) - heights.min(axis=0)
         moved[:, :2, 3] += self.offset
         matrices = np.ascontiguousarray(columns[:width].T).reshape(count, len(NAMES), 3, 4)
         if self.eyes is not None:
             matrices[:, -len(EYES) :] = self._aimed(matrices[:, SLOT["Head"]], self.eyes, targets)
         return matrices
 
-    def _spread_arms(self, rows: Floats32) -> None:
-        """Tilts each half of an arm outward, the more the nearer it is to upright or hanging."""
-        _, left, up = np.moveaxis(rows[:, :, INDEX["Chest"], :3], 2, 0)
-        for bones, along in ARM_HALVES:
-            drop = -np.sum(up * (rows[:, :, bones.start, :3] @ along), axis=1)
-            angle = (self.spread * np.sign(along[1]) * drop)[:, None]
-            cos, sin = np.cos(angle) - 1, np.sin(angle)
-            tilt = (cos * left + sin * up)[..., None] * left[:, None]
-            tilt += (cos * up - sin * left)[..., None] * up[:, None]
-            part = rows[:, :, bones]
-            part += (tilt @ part.reshape(len(rows), 3, 4 * part.shape[2])).reshape(part.shape)
-
     def _aimed(self, heads: Floats32, eyes: Floats, targets: Floats) -> Floats32:
         seen = np.einsum("nij,ni->nj", heads[:, :, :3], targets - heads[:, :, 3])
         x, y, z = np.moveaxis(seen[:, None] - eyes, 2, 0)
-        yaw = np.arctan2(y, x).clip(-self.eye_reach, self.eye_reach)
-        pitch = np.arctan2(z, np.hypot(x, y)).clip(-0.7 * self.eye_reach, 0.7 * self.eye_reach)
+        reach = self.build.eye_reach
+        yaw = np.arctan2(y, x).clip(-reach, reach)
+        pitch = np.arctan2(z, np.hypot(x, y)).clip(-0.7 * reach, 0.7 * reach)
         cy, sy, cp, sp = np.cos(yaw), np.sin(yaw), np.cos(pitch), np.sin(pitch)
         local = np.zeros((*yaw.shape, 4, 4), np.float32)
         turn = np.stack([cy * cp, -sy, -cy * sp, sy * cp, cy, -sy * sp, sp, 0 * sp, cp], axis=-1)
