@@ -11,6 +11,8 @@ import pytest
 from meetings import SQUARE, npc
 from PIL import Image
 
+from passerby.cli import commands
+
 ROOT = Path(__file__).parents[1]
 SAMPLES = ROOT / "tests/samples"
 STORY = {"noticed", "engaged", "gesture", "response", "released"}
@@ -63,11 +65,13 @@ def test_a_headless_run_logs_the_story_and_pictures_an_answer(
     assert speech_bubble.sum() > 1000
 
 
-def test_low_quality_draws_the_same_view_with_harder_edges(gl, passerby, tmp_path):
+def test_low_quality_draws_the_same_view_with_harder_edges(gl, monkeypatch, tmp_path):
+    monkeypatch.setattr("passerby.app.headless.open_window", lambda: (None, gl))
+    monkeypatch.setattr("passerby.app.headless.SIZE", (480, 270))
     pictures = []
     for quality in ("low", "High"):
-        result = passerby("lab", "--quality", quality, "--seconds", 0.1, "--screenshot", "s.png")
-        assert result.returncode == 0, result.stderr
+        asked = ["lab", "--quality", quality, "--seconds", "0.1"]
+        commands.run([*asked, "--screenshot", str(tmp_path / "s.png")], standalone_mode=False)
         pictures.append(np.array(Image.open(tmp_path / "s.png"), int))
     low, high = ((np.abs(np.diff(it, axis=1)).max(axis=2) > 60).sum() for it in pictures)
     assert np.abs(np.subtract(*pictures)).mean() < 5

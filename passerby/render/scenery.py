@@ -24,7 +24,7 @@ from passerby.render.programs import TEXTURE_UNITS, Programs
 from passerby.render.quality import Quality
 from passerby.render.terrain import build_obstacle, build_terrain
 from worlds import World
-from worlds.props import Obstacle, Prop
+from worlds.props import SIZES, Obstacle, Prop
 
 INSTANCE = np.dtype(
     [("place", "f4", 3), ("heading", "f4"), ("scale", "f4"), ("tint", "f4"), ("dye", "f4", 3)]
@@ -80,12 +80,14 @@ class Scenery:
         counts = Counter(prop.kind for prop in props)
         kinds = [it for it, n in counts.items() if n * len(models[it][0].triangles) > MOST_MERGED]
         many = np.array([prop.kind in kinds for prop in props], bool)
-        merged = terrain.standing
+        merged, hung = terrain.standing, list[Mesh]()
         for prop, instance, instanced in zip(props, instances, many, strict=True):
             own = particulars(prop.kind, prop.text, world.hour)
             own += [] if instanced else models[prop.kind][:1]
-            merged += [_stood(mesh, instance) for mesh in own]
-        self._merged = self._split(group(merged))
+            stands = SIZES[prop.kind].shape != "none"
+            (merged if stands else hung).extend(_stood(mesh, instance) for mesh in own)
+        # A room's walls cast no shadow, so that of a picture would lie loose on the floor.
+        self._merged, self._shadowless = self._split(group(merged)), self._split(group(hung))
         self._instances = instances[many]
         self._instance([it for it in props if it.kind in kinds], kinds, models, origin, detail)
 
@@ -110,6 +112,7 @@ class Scenery:
     def draw(self, view: View) -> None:
         far = distances_from(view.pose.position, self._centres) > self._near
         shown = self._choose(view.volumes, self._near_keys + far)
+        shown.append((self._shadowless, IN_PLACE))
         self._sprays.use(TEXTURE_UNITS["sprays"])
         for batch in self._movable.values():
             batch.draw(self._programs[MATT], IN_PLACE)

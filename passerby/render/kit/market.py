@@ -66,12 +66,19 @@ def _crate(colour: int, fruit: bool) -> Mesh:
     """Tilted toward the customer. From afar, one slab of colour stands in for the fruit."""
     parts = [
         box((0, 0, 0.92), (0.62, 0.58, 0.14), CRATE, tilt=-14),
-        box((0, 0, 0.95), (0.56, 0.52, 0.1 if fruit else 0.18), colour, tilt=-14),
+        box(
+            (0, 0, 0.95),
+            (0.56, 0.52, 0.1 if fruit else 0.18),
+            0x402C1C if fruit else colour,
+            tilt=-14,
+        ),
     ]
     rng = np.random.default_rng(colour)
     for k in range(20 * fruit):
         x, y = 0.112 * (k // 4 - 2), 0.125 * (k % 4 - 1.5)
-        parts.append(ball(rng.normal((x + 0.02, y, 1.02 - 0.25 * x), 0.008), 0.06, colour, 6))
+        piece = ball(rng.normal((x + 0.02, y, 1.03 - 0.25 * x), 0.008), 0.06, colour, 7)
+        piece.vertices["colour"] *= rng.uniform(0.6, 0.8) + 0.3 * piece.vertices["normal"][:, 2:]
+        parts.append(piece)
     return group(parts)
 
 

@@ -21,7 +21,8 @@ void main() {
     vec3 fill = ambient(normal) * (1.0 + 0.28 * (1.0 - sunny) * max(dot(normal, view), 0.0))
         + SUNLIGHT * vec3(0.22, 0.18, 0.12) * max(-dot(normal.xy, sun.xy), 0.0);
     fill *= mix(clamp(0.68 + 0.5 * rise, 0.0, 1.0), 1.0, max(normal.z, 0.0));
-    vec3 light = colour * (0.92 * SUNLIGHT * sunny + fill + lamplight(point, rise));
+    fill += lamplight(point, rise) * (0.6 + 0.4 * normal.z);
+    vec3 light = colour * (0.92 * SUNLIGHT * sunny + fill);
     if (kind == GLOWING) light = 1.5 * albedo;
     if (kind == LANTERN) light = mix(0.6 * light + 0.4 * albedo, 2.2 * albedo, LAMPS);
     pixel = through_haze(light, point);
