@@ -54,7 +54,7 @@ def test_people_come_and_go_at_the_rates_asked(simulate):
     doors = end("entrance", 0, "per_minute = 60"), end("exit", 19, 'name = "east"'), end("exit", 0)
     events, snapshots = run(simulate(HALL, "[crowd]\ngroup_sizes = [2, 1]", *doors), 150)
     entered, left = ([e for e in events if e.kind == kind] for kind in ("entered", "left"))
-    assert len(entered) == pytest.approx(150, abs=35)
+    assert len(entered) == pytest.approx(150, abs=45)  # three standard deviations
     assert len({e.npc for e in entered}) == len(entered) == len(left) + len(snapshots[-1].ids)
     assert {e.detail["exit"] for e in left} == {"east"} and len(snapshots[-1].ids) < 35
     named = {pair for it in snapshots for pair in zip(it.ids.tolist(), it.names, strict=True)}
