@@ -92,7 +92,7 @@ def _garment(style: str) -> Field:
         sleeve = blend(0.015, sleeve, limb([SHOULDER + 0.04 * ALONG_ARM, end], [0.044, 0.051]))
     sleeve = paired(clip(0.008, sleeve, behind(end, ALONG_ARM)))
     shape = blend(0.016, clip(0.008, body, behind((0, 0, cut.hem), -UP)), sleeve)
-    return blend(0.005, shape, *_neckline(style, body))
+    return blend(0.008, shape, *_neckline(style, body))
 
 
 def _neckline(style: str, body: Field) -> list[Field]:
@@ -105,9 +105,9 @@ def _neckline(style: str, body: Field) -> list[Field]:
             rim = ring((-0.022, 0, 1.381), 0.076, 0.024, tilt=0.4)
             return [blend(0.03, rim, ellipsoid((-0.098, 0, 1.345), (0.056, 0.09, 0.072)))]
         case "shirt":
-            return [_collar(0.06, 0.0)]
+            return [_collar(0.058, 0.004)]
         case "jacket" | "coat":
-            return [_collar(0.07, 0.04), clip(0.004, grown(body, 0.008), _lapels)]
+            return [_collar(0.07, 0.04), clip(0.01, grown(body, 0.008), _lapels)]
     return []
 
 
@@ -116,13 +116,13 @@ def _collar(radius: float, gap: float) -> Field:
 
     def cone(points: Floats) -> Floats:
         x, y, z = points
-        drop = 1.392 - 0.5 * (x + 0.012) - z
-        wall = 0.8 * (np.hypot(x + 0.012, y) - radius - 0.75 * drop)
-        return np.maximum(wall, 0.9 * (np.abs(drop - 0.021) - 0.021))
+        drop = 1.394 - 0.42 * (x + 0.012) - z
+        wall = 0.8 * (np.hypot(x + 0.012, y) - radius - 0.65 * drop)
+        return np.maximum(wall, 0.9 * (np.abs(drop - 0.019) - 0.019))
 
     def notch(points: Floats) -> Floats:
         x, y, z = points
-        return np.maximum(0.8 * (np.abs(y) - gap - 0.7 * (1.352 - z).clip(0)), -x)
+        return np.maximum(0.8 * (np.abs(y) - gap - 0.9 * (1.366 - z).clip(0)), -x)
 
     return clip(0.009, cone, inverse(notch))
 

@@ -60,14 +60,16 @@ vec3 paint_top(vec3 colour, out float bare) {
     float armhole = left.y - 0.14 - 0.6 * max(1.19 - rest.z, 0.0), on_body = inside(armhole);
     float around = armhole < 0.0 ? 0.125 * atan(left.y, rest.x) : rest.x;
     vec2 cloth = vec2(around, armhole < 0.0 ? rest.z : along);
-    float off_collar = max(1.344 - 0.5 * rest.x - rest.z, length(rest.xy + vec2(0.012, 0)) - 0.097);
+    float off_collar = max(1.351 - 0.42 * rest.x - rest.z, length(rest.xy + vec2(0.012, 0)) - 0.087);
+    off_collar = max(off_collar, front * 0.7 * (0.9 * (1.366 - rest.z) - left.y) + front - 1.0);
     float collar = top == SHIRT ? inside(off_collar) : 0.0;
     colour = mix(paint_pattern(colour, trim, cloth, on_body), mix(colour, CREAM, 0.2), collar)
-        * seam(rest.z > 1.17 ? armhole : 1.0);
+        * (top == SHIRT ? seam(off_collar) : 1.0) * seam(rest.z > 1.17 ? armhole : 1.0);
 
-    float opening = 1.0, buttons = 1.0;
+    // A jacket's collar stands above the shirt that is painted within it.
+    float opening = 1.0, buttons = 1.0, over_shirt = rest.z - 1.367 + 0.42 * rest.x;
     if (top == BLOUSE) opening = length(vec2(rest.y, 0.9 * (rest.z - 1.385 - 0.5 * max(-rest.x, 0.0)))) - 0.074;
-    if (top >= JACKET) opening = length(vec2(rest.y, rest.z - 1.385)) - 0.048 + 1.0 - front;
+    if (top >= JACKET) opening = max(length(vec2(rest.y, rest.z - 1.385)) - 0.048, over_shirt) + 1.0 - front;
     if (top == TEE) colour *= seam(rest.z - 0.892) * seam(along - 0.132 + on_body);
     if (top == SHIRT && rest.x > 0.0) {
         colour *= seam(left.y - 0.011) * seam(box(rest.yz - vec2(0.072, 1.215), vec2(0.028, 0.032), 0.008));
@@ -85,7 +87,7 @@ vec3 paint_top(vec3 colour, out float bare) {
     }
     if (top >= JACKET) {
         float gap = left.y - max(0.012 + 0.2 * (rest.z - 1.12), top == COAT ? -1.0 : 0.014) + 1.0 - front;
-        gap = max(gap, left.y - 0.05);
+        gap = max(gap, max(left.y - 0.05, over_shirt));
         float pocket = box(vec2(left.y - 0.1, rest.z - 0.94), vec2(0.034, 0.009), 0.003);
         colour *= seam(pocket + 1.0 - front) * seam(along - 0.42 + on_body) * seam(gap - 0.002);
         if (top == COAT) colour *= seam(rest.y + step(1.07, rest.z));
