@@ -6,7 +6,6 @@ what it is given, which leaves the processor's side. Draw calls and triangles ar
 go to OpenGL: both eyes and the shadows, summed.
 
 With --gpu the frames are drawn at 2064 x 2208 an eye, and timed until the GPU has finished.
-With --software they are drawn for a 1280 x 720 window, at --quality low.
 """
 
 import argparse
@@ -21,13 +20,12 @@ from passerby.devices.vr.poses import compose
 from passerby.render.camera import Camera, Stereo
 from passerby.render.context import open_window
 from passerby.render.models import load_models
-from passerby.render.quality import QUICK
 from passerby.render.renderer import Renderer
 from worlds import Pose, Simulation, load_world
 
 COUNT, DENSITY = 5000, 0.5
 EYES = [(0.032, (-1.38, 0.84, -1.43, 0.97)), (-0.032, (-0.84, 1.38, -1.43, 0.97))]
-EYE_SIZE, WINDOW = (2064, 2208), (1280, 720)
+EYE_SIZE = 2064, 2208
 
 
 class Tally:
@@ -67,22 +65,18 @@ def in_stereo(head):
 
 
 def measure(gl, models, tally, world, corner, asked, peer):
-    renderer = (
-        Renderer(gl, world, models, QUICK)
-        if asked.software
-        else Renderer(gl, world, models, eyes=2)
-    )
+    renderer = Renderer(gl, world, models, eyes=2)
     simulation, rows = Simulation(world), []
     for _ in range(180):
         simulation.step({})
-    for frame, head in enumerate(heads(world, corner, 24 if asked.software else 180)):
+    for frame, head in enumerate(heads(world, corner, 180)):
         simulation.step({})
-        view = Camera.for_screen(head, WINDOW) if asked.software else in_stereo(head)
+        view = in_stereo(head)
         snapshot, tally.calls, tally.triangles = simulation.snapshot(), 0, 0
         began = time.perf_counter()
-        renderer.draw(snapshot, view, WINDOW if asked.software else EYE_SIZE)
+        renderer.draw(snapshot, view, EYE_SIZE)
         renderer.resolved()
-        if asked.gpu or asked.software:
+        if asked.gpu:
             gl.finish()
         drawn = time.perf_counter()
         if is_turn := peer and frame % 6 == 0:
@@ -101,9 +95,8 @@ def measure(gl, models, tally, world, corner, asked, peer):
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--gpu", action="store_true")
-    parser.add_argument("--software", action="store_true")
     asked, peer, square = parser.parse_args(), None, open_square()
-    if not (asked.gpu or asked.software):
+    if not asked.gpu:
         from crowd_speed import rvo2
 
         os.environ["GALLIUM_NOOP"], peer = "true", rvo2(square.mesh.area, COUNT)

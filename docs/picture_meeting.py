@@ -14,8 +14,8 @@ from passerby.render.renderer import Renderer
 from worlds import TICK, Hand, InputFrame, Pose, Simulation, load_world
 from worlds.loader import find_world
 
-SIZE, TICKS_A_FRAME, SECONDS = (768, 432), 6, 8.4
-EYES, AHEAD = np.array([-10.5, -0.4, 1.58]), np.array([-4.0, 0.2, 0.4])
+SIZE, TICKS_A_FRAME, SECONDS = (768, 432), 6, 9.2
+EYES, AHEAD = np.array([-10.5, -0.4, 1.58]), np.array([-7.0, 0.2, 0.9])
 ADA = """
 [[npc]]
 name = "ada"
@@ -24,7 +24,7 @@ facing = 210
 goal = [-13, -0.2]
 personality = "friendly"
 """
-LOOKS_AT_HER, WAVES = 2.4, 4.5
+LOOKS_AT_HER, WAVES = 3.7, 5.3
 
 
 def user(time, gaze):
@@ -53,7 +53,7 @@ def meeting(gl):
                 turning += TICK * (30 * (her - gaze) - 11 * turning)
                 gaze = gaze + TICK * turning
             events += simulation.step({"me": (frame := user(simulation.time, gaze))})
-        if simulation.time < LOOKS_AT_HER + 0.2:
+        if simulation.time < LOOKS_AT_HER - 0.3:
             continue
         snapshot, camera = simulation.snapshot(), Camera.for_screen(frame.head, SIZE, 42)
         feedback = feedback.after(snapshot, events, "me")

@@ -1,3 +1,4 @@
+import time
 from collections import Counter
 from dataclasses import replace
 from typing import get_args
@@ -229,3 +230,16 @@ def test_models_are_built_singly_and_a_bad_cache_only_costs_time(tmp_path, monke
     monkeypatch.setenv("PASSERBY_CACHE", str(file))
     load()
     assert len(built) == 3
+
+
+def test_a_second_process_builds_what_the_cache_lacks(models, tmp_path, monkeypatch):
+    monkeypatch.setenv("PASSERBY_CACHE", str(tmp_path))
+    monkeypatch.setattr(model_cache.meshes, "BUILDERS", {"figure": None})
+    deadline, built = time.monotonic() + 60, []
+    with model_cache.building_ahead():
+        while not list(tmp_path.rglob("figure.npz")):
+            assert time.monotonic() < deadline
+            time.sleep(0.05)
+    fresh = model_cache.load_models(lambda *progress: built.append(progress))
+    np.testing.assert_array_equal(fresh["figure"][0].vertices, models["figure"][0].vertices)
+    assert not built

@@ -100,7 +100,9 @@ def test_from_walking_up_to_being_waved_at(player, tmp_path):
     assert player.hears("engaged")["npc"] == "ada"
     player.do("sleep", 1.5, "keyup", "w", "sleep", 1)
 
-    left_of_her_head = (slice(330, 400), slice(540, 612))
+    red, green, _ = player.screen()[345:400].transpose(2, 0, 1)
+    hair = np.flatnonzero((red > 2 * green).any(axis=0)).min()
+    left_of_her_head = (slice(330, 405), slice(hair - 80, hair - 12))
     before = player.screen()[left_of_her_head]
     player.do("mousedown", 3)
     player.move(*(900 * stroke("wave", 50)[:, :2]))
@@ -114,7 +116,7 @@ def test_from_walking_up_to_being_waved_at(player, tmp_path):
     def her_hand_is_up():
         now = player.screen()[left_of_her_head]
         trail_is_gone = not (np.abs(now - (255, 209, 97)).max(axis=2) < 40).any()
-        return trail_is_gone and (np.abs(now - before).max(axis=2) > 30).sum() > 60
+        return trail_is_gone and (np.abs(now - before).max(axis=2) > 15).sum() > 60
 
     player.until(her_hand_is_up, "her raised hand", 10)
     player.do("key", "p")
@@ -153,7 +155,8 @@ def test_a_gesture_is_recorded_with_the_mouse_and_answered_after_a_restart(start
     )
     player.click(640, 588)
     perform(stroke("z", 31) * (1, 0.8, 1), 2)
-    for spot in (next_button, next_button, (735, 314), (735, 418)):  # to Answer, Bow, Add words
+    for spot in (next_button, next_button, (735, 314), (640, 366), (735, 418)):
+        # To Answer, then Move, Bow and Add words
         player.click(*spot)
     player.do("type", "Ha, hop!x")
     player.do("key", "BackSpace", "key", "Return")

@@ -10,8 +10,10 @@ from passerby.app.options import Options
 from passerby.app.outputs import unused_picture_name
 from passerby.errors import NoGraphics
 from passerby.render.context import has_display
+from passerby.render.models import building_ahead
 
 
+@building_ahead()
 def launch(name: str | None, count: int | None, options: Options, *, headless: bool) -> None:
     if not headless and (options.vr or has_display()):
         run_live(name, count, options)

@@ -78,7 +78,9 @@ def run(world: str | None, count: int | None, headless: bool, vr: bool, **given:
 @click.argument("files", nargs=-1, required=True, metavar="FILE...")
 @output_option("picture", PICTURES, "Save a world's plan: navmesh, goals and cut-off islands.")
 def check(files: tuple[str, ...], picture: Path | None) -> None:
-    """Say what each world, personality, gesture, area or sound holds, or what is wrong with it.
+    """Say what each file holds, or what is wrong with it.
+
+    It may be a world, personality, gesture, character, clip, model, area or sound.
 
     Shipped worlds and personalities can be named, as in: passerby check park friendly
     """

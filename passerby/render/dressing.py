@@ -25,8 +25,14 @@ _NAMES = (
 )
 
 
-def people_program(programs: Programs, fragment: str, *defines: str) -> moderngl.Program:
-    program = programs.load("people", fragment, *defines, *_NAMES)
+def people_program(programs: Programs, painter: Material | None, *defines: str) -> moderngl.Program:
+    """For FACE, TOP, BOTTOM, or HAIR and all else; or with None, for the figure.
+
+    A software renderer takes every branch, so one program for them all would be slow.
+    """
+    kind = (f"PAINTER {painter.value}",) if painter else ("PAINTER 0", "FIGURE")
+    fragment = "shadow" if "SHADOW" in defines else "people"
+    program = programs.load("people", fragment, *kind, *defines, *_NAMES)
     program["looks"].value = LOOKS_UNIT
     return program
 

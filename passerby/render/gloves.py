@@ -7,6 +7,7 @@ from npc.arrays import Floats
 from npc.body import skeleton
 from npc.body.looks import LOOK
 from npc.body.mannequin import Mannequin
+from npc.body.parts import Material
 from npc.body.skeleton import BONES, INDEX, JOINTS, PARENTS, SIDES
 from passerby.render.batches import Batch
 from passerby.render.dressing import LOOKS_UNIT, NEAR, dress, people_program
@@ -25,7 +26,7 @@ PALM = skeleton.on_hand(0.06, -0.03, 0.0)
 
 class Gloves:
     def __init__(self, programs: Programs, models: Models, origin: Floats) -> None:
-        self._program, self._origin = people_program(programs, "people"), origin
+        self._program, self._origin = people_program(programs, Material.BOTTOM), origin
         self._batch = Batch(programs.gl, models["gloves"][0], NEAR)
         self._bones = programs.gl.texture((3 * len(BONES), 1), 4, dtype="f4")
         self._bones.filter = moderngl.NEAREST, moderngl.NEAREST

@@ -1,10 +1,13 @@
 """Every generated mesh, built when it is first asked for and then read from the cache."""
 
 import hashlib
+import os
 import re
+import subprocess
+import sys
 import zipfile
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
 
@@ -46,6 +49,8 @@ class Models(Mapping[str, list[Mesh]]):
         for done, name in enumerate(missing):
             if on_progress:
                 on_progress(done, len(missing))
+            if self._read(name):  # another process has built it meanwhile
+                continue
             self._held[name] = BUILDERS[name]()
             with suppress(OSError, PasserbyError):  # without a cache, the next start is only slower
                 _write(_file(name), self._held[name])
@@ -68,6 +73,22 @@ def load_models(on_progress: Progress | None = None) -> Models:
     models = Models()
     models.prepare(meshes.BUILDERS, on_progress)
     return models
+
+
+@contextmanager
+def building_ahead() -> Iterator[None]:
+    """While a first start compiles, a second core builds the people, from the list's other end."""
+    helper, paths = None, {"PYTHONPATH": os.pathsep.join(sys.path)}
+    with suppress(OSError):  # whatever it does not build, this process will
+        if names := [it for it in reversed(meshes.BUILDERS) if not _file(it).is_file()]:
+            command = [sys.executable, "-P", "-m", __name__, *names]
+            helper = subprocess.Popen(command, env=os.environ | paths, stderr=subprocess.DEVNULL)
+    try:
+        yield
+    finally:
+        if helper:
+            helper.kill()
+            helper.wait()
 
 
 def _file(name: str) -> Path:
@@ -98,3 +119,7 @@ def _write(file: Path, levels: list[Mesh]) -> None:
     file.parent.mkdir(parents=True, exist_ok=True)
     with whole_or_not_at_all(file) as draft:
         np.savez(draft, allow_pickle=False, **arrays)
+
+
+if __name__ == "__main__":
+    Models().prepare(sys.argv[1:])

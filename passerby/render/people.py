@@ -9,6 +9,7 @@ import numpy as np
 
 from npc.arrays import Floats, Ints
 from npc.body.looks import LOOK
+from npc.body.parts import Material as Of
 from npc.body.pose import NO_CLIP, pose
 from npc.body.skeleton import BONES
 from npc.body.styles import STYLES
@@ -28,16 +29,19 @@ REACHES, MOST = np.array([5.0, 24.0, 60.0]), np.array([8, 120, 500])
 POSED, POSED_SHADOWS = 200, 20
 """The most who are posed bone by bone, and for their shadow alone. The rest play baked frames."""
 MIDDLE, RADIUS = np.array([0.0, 0.0, 0.9]), 1.3
-WORN = ("hair", "top", "bottom", "beard", "hat", "glasses", "bag")
+WORN = {"top": Of.TOP, "bottom": Of.BOTTOM} | dict.fromkeys(
+    ("hair", "beard", "hat", "glasses", "bag"), Of.HAIR
+)
+"""With the program that paints each."""
 
 
 class People:
     def __init__(self, programs: Programs, models: Models, origin: Floats, detail: float) -> None:
         gl, self._origin = programs.gl, origin
         self._reaches, self._most = detail * REACHES, np.rint(detail * MOST).astype(int)
-        self._program = people_program(programs, "people")
-        self._figure_program = people_program(programs, "people", "FIGURE")
-        self._shadow_program = people_program(programs, "shadow", "SHADOW", "FIGURE")
+        self._painters = {it: people_program(programs, it) for it in {*WORN.values(), Of.FACE}}
+        self._figure_program = people_program(programs, None)
+        self._shadow_program = people_program(programs, None, "SHADOW")
         self._footing_program = programs.load("footing", "footing")
         self._footing = Batch(gl, quad(), FAR)
         self._figures = [Batch(gl, mesh, FAR) for mesh in models["figure"]]
@@ -55,7 +59,6 @@ class People:
         """Choose whom to draw and how finely, and pose them."""
         centres, radii = snapshot.positions + MIDDLE, np.full(len(snapshot.ids), RADIUS)
         if snapshot.looks is not self._cast:
-            self._dressed.release()
             self._cast, self._dressed = snapshot.looks, dress(self._bones.ctx, snapshot.looks)
             self._generated = snapshot.looks["character"] == 0
         distances = distances_from(view.pose.position, centres)
@@ -95,14 +98,14 @@ class People:
         self._bind()
         near, (fine, plain, far) = self._near, self._ends
         for batch, instances in zip(self._batches["head"], (near[:fine], near[fine:]), strict=True):
-            batch.draw(self._program, instances)
+            batch.draw(self._painters[Of.FACE], instances)
         levels, everyone = (np.arange(plain) >= fine).astype(np.int64), np.ones(plain, np.bool_)
-        for kind in WORN:
+        for kind, painter in WORN.items():
             has_levels = len(self._batches[STYLES[kind][-1]]) > 1  # small things have only one
             keys = 2 * self._looks[kind] + has_levels * levels
             for key, wearers in grouped(keys, everyone, near):
                 if batches := self._batches.get(STYLES[kind][key // 2]):
-                    batches[key % 2].draw(self._program, wearers)
+                    batches[key % 2].draw(self._painters[painter], wearers)
         _, figure, speck = self._figures
         figure.draw(self._figure_program, self._seen[plain:far].tobytes())
         speck.draw(self._figure_program, self._seen[far:].tobytes())

@@ -41,19 +41,28 @@ def test_the_compositor_shows_an_upright_picture_in_depth_with_the_desktop_s_col
         rows = monado.picture()[312].reshape(2, -1, 3)
         return np.array([np.flatnonzero(row[:, 0] > row[:, 1]).mean() for row in rows])
 
-    near = post()
+    def disparity():
+        """Over a few places, since one picture gives it only to a pixel or two."""
+        found = []
+        for aside in (0.013, 0.013, 0.013, -0.039):
+            monado.step_to(aside, 0, steps=1)
+            monado.wait(0.3)
+            found.append(np.ptp(post()))
+        return np.mean(found)
+
+    close_by, near = disparity(), post()
     monado.step_to(0.3, 0)
     monado.wait(0.5)
     focal_length = (near - post()).mean() * 1.5 / 0.3
     monado.step_to(-0.3, -4.5, steps=15)
     monado.wait(0.5)
-    parallax = np.ptp(near) - np.ptp(post())
+    parallax = close_by - disparity()
     assert parallax == pytest.approx(focal_length * 0.064 * (1 / 1.5 - 1 / 6), abs=2)
     assert parallax > 5
 
-    is_grass = picture[..., 1] > 1.2 * picture[..., 2]
+    is_grass = picture[270:, :, 1] > picture[270:, :, 0]  # below the trees beyond it
     foot_of_the_wall = is_grass.argmax(axis=0)[[200, 360, 600, 760]]
-    assert foot_of_the_wall == pytest.approx(270 + focal_length * 1.6 / 20, abs=3)
+    assert foot_of_the_wall == pytest.approx(focal_length * 1.6 / 20, abs=3)
 
     renderer, size = Renderer(gl, world, models, QUICK), (256, 256)
     camera = Camera.for_screen(Pose((0, 0, 1.6)), size, 90)

@@ -55,22 +55,27 @@ void main() {
 #else
     blur = max(0.5 * length(fwidth(rest)) * 0.85, 0.0002);
     sharp = 1.0 - smoothstep(0.0005, 0.0014, blur);
-    if (kind == FACE) {
-        colour = paint_head(colour, wet);
-        gloss *= 1.0 - wet.x;
-    } else if (kind == HAIR || kind == WHISKERS) {
+#if PAINTER == FACE
+    colour = paint_head(colour, wet);
+    gloss *= 1.0 - wet.x;
+#elif PAINTER == TOP
+    if (kind == TOP) {
+        colour = paint_top(colour, bare);
+        colour *= mix(folds(), 1.0, bare);
+    }
+#elif PAINTER == BOTTOM
+    if (kind == BOTTOM) colour = paint_bottom(colour) * folds();
+    if (kind == SHOES) colour = paint_shoes(colour);
+#else
+    if (kind == HAIR || kind == WHISKERS) {
         float strand = strands();
         colour *= (0.8 + 0.45 * smoothstep(1.5, 1.72, rest.z)) * (1.0 + strand);
         gloss = kind == HAIR ? 0.04 * (1.0 + 3.0 * strand) : 0.0;
-    } else if (kind == FRAMES) {
-        colour *= 0.3;
-    } else if (kind != SKIN) {
-        if (kind == TOP) colour = paint_top(colour, bare);
-        if (kind == BOTTOM) colour = paint_bottom(colour);
-        if (kind == SHOES) colour = paint_shoes(colour);
-        if (kind == ACCENT && rest.z > 1.56 && style(HAT_STYLE) == BEANIE) colour *= ribs(0.08 * atan(rest.y, rest.x + 0.02));
-        colour *= mix(folds(), 1.0, bare);
+    } else {
+        bool knitted = kind == ACCENT && rest.z > 1.56 && style(HAT_STYLE) == BEANIE;
+        colour *= kind == FRAMES ? 0.3 : knitted ? ribs(0.08 * atan(rest.y, rest.x + 0.02)) : 1.0;
     }
+#endif
 #endif
 
     vec3 normal = normalize(outward), view = normalize(eye - point);

@@ -106,8 +106,8 @@ void main() {
     float curves = build.x * (1.0 - build.w), on_head = dot(weights, vec4(equal(joints, uvec4(HEAD))));
     vec3 at = position + curves * curvy_shift + build.y * stout_shift;
     kind = fit(int(surface.y), at);
-#ifndef FIGURE
-    if (on_head > 0.0) at += on_head * features_at(position - HEAD_CENTRE, kind, build);
+#if PAINTER == FACE || PAINTER == HAIR
+    at += on_head * features_at(position - HEAD_CENTRE, kind, build);
 #endif
     // A child's head is large for its body. It grows about the eyes, which keep their height.
     at += 0.17 * build.w * on_head * (at - HEAD_CENTRE + vec3(0, 0, 0.03));
