@@ -62,7 +62,8 @@ def test_the_compositor_shows_an_upright_picture_in_depth_with_the_desktop_s_col
 
     is_grass = picture[270:, :, 1] > picture[270:, :, 0]  # below the trees beyond it
     foot_of_the_wall = is_grass.argmax(axis=0)[[200, 360, 600, 760]]
-    assert foot_of_the_wall == pytest.approx(focal_length * 1.6 / 20, abs=3)
+    assert foot_of_the_wall.mean() == pytest.approx(focal_length * 1.6 / 20, abs=2)
+    assert np.ptp(foot_of_the_wall) <= 6
 
     renderer, size = Renderer(gl, world, models, QUICK), (256, 256)
     camera = Camera.for_screen(Pose((0, 0, 1.6)), size, 90)
