@@ -6,6 +6,7 @@ the spot. Lengths are those of the skeleton, whatever the person's size.
 """
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 from numba import njit
@@ -13,6 +14,7 @@ from numba import njit
 from npc.arrays import Floats
 from npc.body.legs import HALF_STANCE, LIFT, PITCH, STANDING, TOE_OUT, YAW, X, Y
 from npc.body.pose import Postures
+from npc.body.turns import Vector
 
 STRIDE = 1.17
 """Metres covered by two steps at 1 m/s. Length and cadence each grow as the root of the speed."""
@@ -24,11 +26,16 @@ LEAD = 0.43
 """The share of its stance for which a foot is ahead of the body."""
 FARTHEST = 0.8
 """A foot that is left further behind, by a shove, is dragged along."""
+STILL = 0.08
+"""Metres a second."""
 PLANTED = -1.0
 
 
-def stride_length(speed: float) -> float:
-    return STRIDE * math.sqrt(speed)
+class Gait(NamedTuple):
+    walking: float
+    running: float
+    stance: float
+    cadence: float
 
 
 class Footwork:
@@ -68,12 +75,8 @@ def _step(
     cadences: Floats,
     dt: float,
 ) -> None:
-    feet, cycles, walking, running = (
-        postures.feet,
-        postures.cycles,
-        postures.walking,
-        postures.running,
-    )
+    feet, cycles = postures.feet, postures.cycles
+    walkings, runnings = postures.walking, postures.running
     for row in range(len(headings) if dt else 0):
         dx, dy = positions[row, 0] - places[row, 0], positions[row, 1] - places[row, 1]
         turn = wrap(headings[row] - places[row, 2])
@@ -82,59 +85,93 @@ def _step(
         places[row, 0], places[row, 1] = positions[row, 0], positions[row, 1]
         places[row, 2] = headings[row]
         c, s = math.cos(headings[row]) / scales[row], math.sin(headings[row]) / scales[row]
-        ahead = c * velocities[row, 0] + s * velocities[row, 1]
-        aside = c * velocities[row, 1] - s * velocities[row, 0]
-        speed, spin = math.sqrt(ahead * ahead + aside * aside), turn / dt
         reach = _leave_behind(feet, row, c * dx + s * dy, c * dy - s * dx, turn)
 
-        # Legs are pendulums, so the speed at which a walk becomes a run goes by the root of size.
-        runs = ahead * math.sqrt(scales[row]) > (WALKS_FROM if running[row] > 0.5 else RUNS_FROM)
-        running[row] += (runs + 1e-12 - running[row]) * min(dt / 0.2, 1.0)
-        pace = max(ahead - 0.08, 0.0) / 1.2
-        walking[row] += (min(pace / (0.35 + 0.65 * pace), 1.2) - walking[row]) * min(dt / 0.12, 1.0)
-        stance = STANCE - 0.045 * walking[row] ** 2
-        stance += running[row] * (RUNNING_STANCE * 3 / max(speed, 3) - stance)
-        moving = speed > 0.08 or abs(spin) > 0.4
+        vx, vy = velocities[row, 0], velocities[row, 1]
+        motion = c * vx + s * vy, c * vy - s * vx, turn / dt
+        gait = _gait(motion, walkings[row], runnings[row], scales[row], reach, dt)
+        walkings[row], runnings[row] = gait.walking, gait.running
+        moving = motion[0] ** 2 + motion[1] ** 2 > STILL**2 or abs(motion[2]) > 0.4
         if not cadences[row]:
             left, right = _strain(feet, row, 0), _strain(feet, row, 1)
             if not moving and max(left, right) < 1:
                 continue
-            right_first = right > left + 8 * aside + spin
-            cycles[row, 1] += (stance - 0.5 * right_first - cycles[row, 1]) % 1.0
+            right_first = right > left + 8 * motion[1] + motion[2]
+            cycles[row, 1] += (gait.stance - 0.5 * right_first - cycles[row, 1]) % 1.0
+        cadences[row] = gait.cadence
+        cycles[row, 1] += gait.cadence * dt
 
-        cadence = max(
-            math.sqrt(speed) / STRIDE + 0.2 * max(speed - 1.3, 0.0),
-            max(1.0 - speed, 0.5) + 1.7 * abs(aside) + max(-ahead, 0.0) + 0.25 * abs(spin),
-        )
-        # The first step is a quick one, while the walk has yet to catch up with the speed.
-        cadence += 1.2 * max(min(pace, 1.0) - walking[row], 0.0)
-        cadence += running[row] * (1.25 + 0.06 * speed - cadence)
-        cadences[row] = cadence = min(cadence * (1 + 6 * max(reach - 0.62, 0.0)), 2.6)
-        cycles[row, 1] += cadence * dt
-        # Side-steps need a wider track, or one foot would land on the other.
-        track = HALF_STANCE - 0.025 * walking[row] + max(abs(aside) / (4 * cadence) - 0.015, 0.0)
         for side in range(2):
-            phase, flip = (cycles[row, 1] + 0.5 * side) % 1.0, 1 - 2 * side
-            before = swings[row, side]
-            if before == PLANTED and phase < stance:
-                feet[row, side, PITCH] = _roll(phase / stance, walking[row], running[row])
+            phase, swing = (cycles[row, 1] + 0.5 * side) % 1.0, swings[row, side]
+            if swing == PLANTED and phase < gait.stance:
+                feet[row, side, PITCH] = _roll(phase / gait.stance, gait.walking, gait.running)
                 continue
-            before, left_over = max(before, 0.0), 0.0 if phase < 0.2 else 1.0 - phase
-            now = 1.0 - (1.0 - before) * left_over / (left_over + cadence * dt)
-            # The same share of the way that is left, so that a change of plan makes no jump.
-            share = 1.0 - _to_go(now) / _to_go(before)
-            seconds = (left_over + (LEAD - 0.16 * running[row]) * stance) / cadence
-            yaw = min(max(0.6 * spin * seconds, -0.6), 0.6)
-            x = STANDING[side, X] * (1 - walking[row]) + ahead * seconds - flip * track * yaw
-            y = flip * track + aside * seconds + 0.5 * yaw * ahead * seconds
-            yaw += flip * TOE_OUT * (1 - 0.4 * walking[row])
-            for part, wanted in ((X, x), (Y, y), (YAW, yaw)):
-                feet[row, side, part] += share * (wanted - feet[row, side, part])
-            feet[row, side, LIFT], feet[row, side, PITCH] = _carry(now, walking[row], running[row])
-            swings[row, side] = now if left_over else PLANTED
-            at_ease = not (left_over or moving) and walking[row] < 0.03
+            left_over = 0.0 if phase < 0.2 else 1.0 - phase
+            spot = _landing(side, motion, gait, left_over)
+            swing = _swing(feet, row, side, max(swing, 0.0), spot, left_over, gait, dt)
+            swings[row, side] = swing if left_over else PLANTED
+            at_ease = not (left_over or moving) and gait.walking < 0.03
             if at_ease and max(_strain(feet, row, 0), _strain(feet, row, 1)) < 0.8:
                 cadences[row] = 0.0
+
+
+@njit(cache=True)
+def _gait(
+    motion: Vector, walking: float, running: float, scale: float, reach: float, dt: float
+) -> Gait:
+    """`motion` is the speed ahead, the speed to the left, and the rate of turn."""
+    ahead, aside, spin = motion
+    speed, pace = math.sqrt(ahead * ahead + aside * aside), max(ahead - STILL, 0.0) / 1.2
+    # Legs are pendulums, so the speed at which a walk becomes a run goes by the root of size.
+    runs = ahead * math.sqrt(scale) > (WALKS_FROM if running > 0.5 else RUNS_FROM)
+    running += (runs + 1e-12 - running) * min(dt / 0.2, 1.0)
+    walking += (min(pace / (0.35 + 0.65 * pace), 1.2) + 1e-12 - walking) * min(dt / 0.12, 1.0)
+    stance = STANCE - 0.045 * walking**2
+    stance += running * (RUNNING_STANCE * min(max(3 / (speed + 0.01), 0.65), 1.0) - stance)
+
+    striding = math.sqrt(speed) / STRIDE + 0.2 * max(speed - 1.3, 0.0)
+    shuffling = max(1.0 - speed, 0.5) + 1.7 * abs(aside) + max(-ahead, 0.0) + 0.25 * abs(spin)
+    # The first step is a quick one, while the walk has yet to catch up with the speed.
+    cadence = max(striding, shuffling) + 1.2 * max(min(pace, 1.0) - walking, 0.0)
+    cadence += running * (1.25 + 0.06 * speed - cadence)
+    hurry = 1 + 6 * max(reach - 0.62, 0.0)  # or the planted foot would be dragged
+    return Gait(walking, running, stance, min(hurry * cadence, 2.6))
+
+
+@njit(cache=True)
+def _landing(side: int, motion: Vector, gait: Gait, left_over: float) -> Vector:
+    """The x, y and yaw for a foot that has `left_over` of a stride to go."""
+    (ahead, aside, spin), flip = motion, 1 - 2 * side
+    seconds = (left_over + (LEAD - 0.16 * gait.running) * gait.stance) / gait.cadence
+    # Side-steps need a wider track, or one foot would land on the other.
+    track = HALF_STANCE - 0.025 * gait.walking + max(abs(aside) / (4 * gait.cadence) - 0.015, 0.0)
+    yaw = min(max(0.6 * spin * seconds, -0.6), 0.6)
+    return (
+        STANDING[side, X] * (1 - gait.walking) + ahead * seconds - flip * track * yaw,
+        flip * track + aside * seconds + 0.5 * yaw * ahead * seconds,
+        yaw + flip * TOE_OUT * (1 - 0.4 * gait.walking),
+    )
+
+
+@njit(cache=True)
+def _swing(
+    feet: Floats,
+    row: int,
+    side: int,
+    before: float,
+    spot: Vector,
+    left_over: float,
+    gait: Gait,
+    dt: float,
+) -> float:
+    """Carry a foot toward a spot. Returns how far through its swing it now is."""
+    now = 1.0 - (1.0 - before) * left_over / (left_over + gait.cadence * dt)
+    # It covers a share of the way that is left, so that a change of plan makes no jump.
+    share = 1.0 - _to_go(now) / max(_to_go(before), 1e-12)
+    for part in (X, Y, YAW):
+        feet[row, side, part] += share * (spot[part] - feet[row, side, part])
+    feet[row, side, LIFT], feet[row, side, PITCH] = _carry(now, gait.walking, gait.running)
+    return now
 
 
 @njit(cache=True)

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from meetings import SQUARE, npc
 from scipy import signal
 
-from npc.footwork import stride_length
+from npc.footwork import STRIDE
 from passerby.audio import decoding
 from passerby.audio.mixer import RATE, Mixer
 from passerby.audio.soundscape import Soundscape
@@ -94,7 +94,7 @@ def test_a_walker_s_steps_come_with_their_stride_and_pass_from_ear_to_ear(write,
     envelope = np.convolve(np.abs(sound).sum(axis=1), np.ones(480), "same")
     steps, _ = signal.find_peaks(envelope, height=envelope.max() / 12, distance=RATE // 4)
     snapshot = simulation.snapshot()
-    stride = stride_length(1.2)
+    stride = STRIDE * 1.2**0.5
     assert len(steps) == pytest.approx(2 * (5 - snapshot.positions[0, 1]) / stride, abs=1.5)
     (early_left, early_right), (late_left, late_right) = map(loudness, np.split(sound, 4)[::3])
     assert early_left > 1.5 * early_right and late_right > 1.5 * late_left

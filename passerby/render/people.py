@@ -77,16 +77,7 @@ class People:
         self._ends = np.minimum(reached, self._most).tolist()
         near = seen[: self._ends[PLAIN]]
         bone_rows = self._pose(snapshot, seen, np.concatenate([near, casting[:POSED_SHADOWS]]))
-        everyone = np.empty((len(bone_rows), 6), np.float32)
-        for axis, origin in enumerate(self._origin):
-            everyone[:, axis] = snapshot.positions[:, axis] - origin
-        everyone[:, 3], everyone[:, 4] = snapshot.headings, bone_rows
-        everyone[:, 5] = np.arange(len(everyone))
-        self._seen, self._casting = everyone.take(seen, axis=0), everyone.take(casting, axis=0)
-        gazes, faces = snapshot.postures.gaze_points[near], snapshot.postures.faces[near]
-        columns = self._seen[: len(near)], gazes - self._origin, faces
-        self._near = np.concatenate(columns, axis=1, dtype=np.float32).view(NEAR)[:, 0]
-        self._looks = snapshot.looks.take(near)
+        self._place(snapshot, bone_rows, seen, casting, near)
 
     def draw_shadows(self) -> None:
         self._bind()
@@ -130,3 +121,18 @@ class People:
             self._bones.write(pose(postures, posed, snapshot.clips), area)
         bone_rows[posed] = self._first_posed + np.arange(len(posed))
         return bone_rows
+
+    def _place(
+        self, snapshot: Snapshot, bone_rows: Ints, seen: Ints, casting: Ints, near: Ints
+    ) -> None:
+        """Make the instances. The far ones are plain floats, which numpy gathers fastest."""
+        everyone = np.empty((len(bone_rows), 6), np.float32)
+        for axis, origin in enumerate(self._origin):
+            everyone[:, axis] = snapshot.positions[:, axis] - origin
+        everyone[:, 3], everyone[:, 4] = snapshot.headings, bone_rows
+        everyone[:, 5] = np.arange(len(everyone))
+        self._seen, self._casting = everyone.take(seen, axis=0), everyone.take(casting, axis=0)
+        gazes, faces = snapshot.postures.gaze_points[near], snapshot.postures.faces[near]
+        columns = self._seen[: len(near)], gazes - self._origin, faces
+        self._near = np.concatenate(columns, axis=1, dtype=np.float32).view(NEAR)[:, 0]
+        self._looks = snapshot.looks.take(near)

@@ -24,7 +24,8 @@ void main() {
     vec3 albedo = colour * (1.0 + tint * vec3(0.2, 0.08, 0.0));  // no two plants are the same green
     float sunny = mix(past_scenery(point, outward, 0.1 + 1.6 * size), 1.0, 0.25);
     float through = size > 0.0 ? 0.25 : 0.0;  // leaves let some sunlight through
-    vec3 light = SUNLIGHT * mix(wrapped(outward), 0.7, through) * 0.92 * sunny + 1.35 * ambient(outward);
+    vec3 light = SUNLIGHT * mix(wrapped(outward), 0.7, through)
+        * 0.92 * sunny + 1.35 * ambient(outward);
     light = albedo * (light + 0.8 * lamplight(point, position.z * scale - footing)) * openness;
     darkest = through_haze(0.03 * light, point).rgb;
     lightest = through_haze(1.3 * light, point).rgb;

@@ -90,12 +90,15 @@ void main() {
     float fill = mix(0.36, 0.12, direct) * facing;
     vec3 light = SUNLIGHT * 0.95 * direct * mix(1.0, shade, 0.5)
         + (ambient(normal) + 0.6 * lamplight(point, 1.0) + vec3(1.0, 0.92, 0.82) * fill) * shading;
-    if (skin) light *= mix(vec3(1.12, 0.92, 0.9), vec3(1), clamp(direct + 0.7 + normal.z, 0.0, 1.0));
+    if (skin) {
+        light *= mix(vec3(1.12, 0.92, 0.9), vec3(1), clamp(direct + 0.7 + normal.z, 0.0, 1.0));
+    }
     if (skin) light += SUNLIGHT * vec3(0.44, 0.07, 0.03) * direct * (1.0 - direct);
     light = colour * mix(light, vec3(0.9), 0.5 * wet.x);
 
     float rim = pow(1.0 - facing, 3.0) * shade * shade * clamp(0.5 * normal.z + 0.65, 0.0, 1.0);
     light += 0.85 * (1.0 - wet.x) * rim * SKYLIGHT * mix(colour, vec3(0.9), 0.2);
-    light += gloss * SUNLIGHT * pow(max(dot(normal, normalize(sun + view)), 0.0), 14.0) * sunny * shade;
+    light += gloss * SUNLIGHT * pow(max(dot(normal, normalize(sun + view)), 0.0), 14.0)
+        * sunny * shade;
     pixel = through_haze(light + wet.y, point);
 }

@@ -70,7 +70,8 @@ int fit(int material, inout vec3 at) {
     if (material == HAIR && style(HAT_STYLE) != BAREHEADED) {
         vec3 from_skull = position - HEAD_CENTRE - vec3(-0.008, 0, 0.018);
         float under = smoothstep(-0.025, 0.025, from_skull.z - 0.24 * from_skull.x);
-        at -= under * from_skull * max(1.0 - 1.0 / length(from_skull / vec3(0.123, 0.117, 0.122)), 0.0);
+        at -= under * from_skull * max(1.0
+            - 1.0 / length(from_skull / vec3(0.123, 0.117, 0.122)), 0.0);
     }
     return material;
 }
@@ -85,9 +86,11 @@ vec3 features_at(vec3 at, int material, vec4 build) {
         -(0.011 * chin * low + gape) * front);
     if (material != FACE) return shift;
     vec3 from_nose = at - vec3(0.105, 0, -0.034);
-    float nose = spot(from_nose.yz + vec2(0, 0.004), vec2(0.03, 0.028)) * smoothstep(-0.004, 0.008, from_nose.x);
+    float nose = spot(from_nose.yz + vec2(0, 0.004), vec2(0.03, 0.028))
+        * smoothstep(-0.004, 0.008, from_nose.x);
     float size = 0.28 * shape.w - 0.14 * build.x + 0.18 * build.z - 0.2 * build.w;
-    return shift + nose * from_nose * (size * vec3(1.3, 0.6, 0.7) + vec3(0, 0.7 * bytes(traits.w).w - 0.25, 0));
+    return shift + nose * from_nose * (size * vec3(1.3, 0.6, 0.7)
+        + vec3(0, 0.7 * bytes(traits.w).w - 0.25, 0));
 }
 #endif
 
@@ -103,7 +106,8 @@ void main() {
     traits = look(2);
     float scale = uintBitsToFloat(look(3).x);
     vec4 build = bytes(traits.x);  // curves, girth, age, youth
-    float curves = build.x * (1.0 - build.w), on_head = dot(weights, vec4(equal(joints, uvec4(HEAD))));
+    float curves = build.x * (1.0 - build.w),
+        on_head = dot(weights, vec4(equal(joints, uvec4(HEAD))));
     vec3 at = position + curves * curvy_shift + build.y * stout_shift;
     kind = fit(int(surface.y), at);
 #if PAINTER == FACE || PAINTER == HAIR
