@@ -104,8 +104,10 @@ class MonadoRoom(Room):
         [self._ours] = self.clients()
         rival = self.python("-c", RIVAL, output="rival.txt")
         self.until(lambda: rival.poll() is None and not self.clients()[self._ours], "a rival")
+        self.wait(0.3)
 
     def regain_focus(self):
+        self.wait(0.3)  # or it would come back to the room as it was last sent
         self.control("-p", self._ours)
         self.until(lambda: self.clients()[self._ours], "the focus")
         self.wait(0.5)
