@@ -123,11 +123,14 @@ def _easiest(
 ) -> float:
     """A coarse look all round, and then ever finer ones about the best."""
     step, count = (math.pi / 12, 12) if all_round else (0.15, 1)
-    for _ in range(9):
-        best, least = swivel, math.inf
+    elbow, least = about(HINGE, bend), math.inf
+    for look in range(9):
+        best, middle, least = swivel, least, math.inf
         for k in range(-count, count + 1):
-            arm = times(about(axis, swivel + k * step), straight)
-            strain = _strain(arm, bend, hand, was)
+            strain = middle  # known from the last look
+            if k or not look:
+                arm = times(about(axis, swivel + k * step), straight)
+                strain = _strain(arm, elbow, hand, was)
             if strain < least:
                 best, least = swivel + k * step, strain
         swivel, step, count = best, step / 2, 1
@@ -135,13 +138,13 @@ def _easiest(
 
 
 @njit(cache=True)
-def _strain(arm: Quaternion, bend: float, hand: Quaternion, was: Vector) -> float:
+def _strain(arm: Quaternion, bend: Quaternion, hand: Quaternion, was: Vector) -> float:
     elbow, way = turned(arm, (-1.0, 0.0, 0.0)), turned(arm, ALONG)
     turn = twist(times(arm, about(FORWARD, FROM_SIDEWAYS)), OUTWARD)
     past = max(_past_sweep(way), 0.0) + abs(
         turn - within(turn, SHOULDER_TWIST[0], SHOULDER_TWIST[1])
     )
-    wanted = times(undone(times(arm, about(HINGE, bend))), hand)
+    wanted = times(undone(times(arm, bend)), hand)
     roll = twist(wanted, ALONG)
     cocked = to_vector(times(about(ALONG, -roll), wanted))
     awkward = 0.25 * dot(cocked, FORWARD) ** 2 + 0.6 * dot(cocked, BACK) ** 2

@@ -9,7 +9,7 @@ from npc.body.turns import Quaternion, Vector, dot, plus, swing, times, turned, 
 from passerby.avatar.pose import mirrored
 
 STILL = (1.0, 0.0, 0.0, 0.0)
-NOWHERE = (0.0, 0.0, 0.0)
+NOWHERE, UP = (0.0, 0.0, 0.0), (0.0, 0.0, 1.0)
 
 
 @njit(cache=True)
