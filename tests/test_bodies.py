@@ -4,6 +4,7 @@ import gc
 import math
 from dataclasses import replace
 
+import moderngl
 import numpy as np
 import pytest
 from numba.core.registry import CPUDispatcher
@@ -105,6 +106,39 @@ def test_each_of_several_bodies_has_its_own_looks_and_a_shadow(renderer, snapsho
     assert (shaded.min(axis=2) > 10).sum() > 20
 
 
+def test_the_eyes_turn_to_what_a_body_looks_at(renderer, snapshot):
+    head = Pose.facing(EYES + (2, 0, 0), math.pi)
+    body = standing(head, Appearance(eye_colour="#00ff00"), own=False)
+    camera = Camera.for_screen(Pose.facing(head.position - (0.5, 0, 0), 0.0), SIZE, 20)
+
+    def irises(gaze):
+        picture = shoot(renderer, snapshot, camera, body._replace(gaze=gaze))
+        rows, columns = (picture[..., 1] > picture[..., ::2].max(axis=2) + 40).nonzero()
+        return np.array([columns.mean(), rows.mean()])
+
+    ahead = irises(None)
+    assert irises(head.position - (5, 0, 0)) == pytest.approx(ahead, abs=1)
+    leftward, rightward = (irises(head.position + (-2, y, 0))[0] for y in (1, -1))
+    assert leftward + 4 < ahead[0] < rightward - 4
+    assert irises(head.position + (-2, 0, -0.8))[1] > ahead[1] + 2
+
+
+def test_a_roomful_of_bodies_takes_no_more_draw_calls_than_two(renderer, snapshot, monkeypatch):
+    camera = Camera.for_screen(Pose.looking((-5.5, 0, 2.8), (0, 0, 0.8)), SIZE, 90)
+    spots = [(x, y, 1.62) for x in np.linspace(-3, 3, 8) for y in np.linspace(-2.5, 2.5, 8)]
+    bodies = [standing(Pose.facing(it, math.pi), own=False) for it in spots]
+    shoot(renderer, snapshot, camera)
+    calls, render = [], moderngl.VertexArray.render
+    monkeypatch.setattr(moderngl.VertexArray, "render", lambda it: calls.append(render(it)))
+
+    def drawn(*bodies):
+        calls.clear()
+        return found(shoot(renderer, snapshot, camera, *bodies))[0].sum(), len(calls)
+
+    (two, few_calls), (everyone, all_calls) = drawn(bodies[3], bodies[-4]), drawn(*bodies)
+    assert everyone > 8 * two > 0 and all_calls == few_calls
+
+
 def test_each_eye_sees_a_reflection_where_optics_puts_it(gl, models, lab, snapshot):
     head, stereo = Pose.facing(EYES, math.pi, -0.2), Renderer(gl, lab, models, QUICK, eyes=2)
     eyes = [
@@ -155,7 +189,8 @@ def test_entering_leaves_nothing_of_a_physical_body_to_compile(renderer, lab):
     for k in range(200):
         eyes = EYES - (0.9, 0, 0.7 * (k > 150))
         hand = Hand(Pose(eyes + rng.normal(0, 0.4, 3), rng.normal(size=4)))
-        body.update(InputFrame(Pose.facing(eyes, k / 30), right=hand), 0.0, TICK)
+        worn = {"Hips": Pose(eyes - (0.1, 0, 0.7))} if k > 180 else {}
+        body.update(InputFrame(Pose.facing(eyes, k / 30), right=hand, points=worn), 0.0, TICK)
         renderer.bodies.update(body.bodies)
         stopped |= body.blocked[1]
     assert stopped and compiled() == before

@@ -4,9 +4,10 @@ import numpy as np
 from numba import njit
 
 from npc.arrays import Floats
-from npc.body.skeleton import BONES, INDEX, JOINTS, PARENTS, SIDES
-from npc.body.turns import turn_at, turned
+from npc.body.skeleton import BONES, INDEX, JOINTS, SIDES
+from npc.body.turns import Vector, dot, plus, turn_at, turned
 from passerby.avatar.build import Build
+from passerby.avatar.ik.geometry import cross, vector_at
 from passerby.avatar.pose import BodyPose
 
 CHAINS = (
@@ -23,7 +24,7 @@ CHAINS = (
 """Each bone in one is stretched to reach the next."""
 _NEXT = {INDEX[chain[k]]: INDEX[it] for chain in CHAINS for k, it in enumerate(chain[1:])}
 TIPS = np.array([_NEXT.get(bone, bone) for bone in range(len(BONES))])
-NECK, HEAD = INDEX["Neck"], INDEX["Head"]
+CHEST, NECK, HEAD = INDEX["Chest"], INDEX["Neck"], INDEX["Head"]
 SET_BACK = 0.11
 """Metres by which one's own shoulders are drawn behind where they are. A real head juts forward
 as it looks down, and no real eye has a chest in its way."""
@@ -39,36 +40,44 @@ def skinning(build: Build, pose: BodyPose, *, from_within: bool = False) -> Floa
 
     Seen `from_within`, the head and neck shrink to a lid on the collar.
     """
-    joints, turns = pose.placed(build)
-    joints, matrices = (joints - pose.root) / build.scale, np.empty((len(BONES), 3, 4))
-    if from_within:
-        ahead = turned(turn_at(turns, PARENTS[NECK]), (1.0, 0.0, 0.0))
-        joints -= np.outer(_BACK, ahead)
-    _stretch(joints, turns, matrices)
-    if from_within:
-        chest = matrices[PARENTS[NECK]]
-        for bone, sizes in ((NECK, (0.95, 0.95, 0.12)), (HEAD, (0.02, 0.02, 0.02))):
-            matrices[bone, :, :3] = shrunk = chest[:, :3] * sizes
-            matrices[bone, :, 3] = joints[NECK] + 0.012 * chest[:, 2] - shrunk @ JOINTS[bone]
+    matrices = np.empty((len(BONES), 3, 4))
+    _skin(*pose.placed(build), float(build.scale), from_within, matrices)
     return matrices
 
 
-@njit(cache=True)
+@njit(cache=True, error_model="numpy")
+def _skin(joints: Floats, turns: Floats, scale: float, from_within: bool, matrices: Floats) -> None:
+    root, ahead = vector_at(joints, 0), turned(turn_at(turns, CHEST), (1.0, 0.0, 0.0))
+    for bone in range(len(joints)):
+        for k in range(3):
+            back = _BACK[bone] * ahead[k] if from_within else 0.0
+            joints[bone, k] = (joints[bone, k] - root[k]) / scale - back
+    _stretch(joints, turns, matrices)
+    if from_within:
+        _shrink(NECK, (0.95, 0.95, 0.12), joints, matrices)
+        _shrink(HEAD, (0.02, 0.02, 0.02), joints, matrices)
+
+
+@njit(cache=True, error_model="numpy")
 def _stretch(joints: Floats, turns: Floats, matrices: Floats) -> None:
     """Along each bone only, so that a longer limb is no thicker."""
     for bone in range(len(turns)):
-        matrix, turn, tip = matrices[bone], turn_at(turns, bone), TIPS[bone]
+        turn, tip, rest = turn_at(turns, bone), TIPS[bone], vector_at(JOINTS, bone)
+        along = plus(vector_at(JOINTS, tip), -1.0, rest)
+        x, y = turned(turn, (1.0, 0.0, 0.0)), turned(turn, (0.0, 1.0, 0.0))
+        z, squared = cross(x, y), dot(along, along) + 1e-12
         for k in range(3):
-            axis = 1.0 * (k == 0), 1.0 * (k == 1), 1.0 * (k == 2)
-            matrix[0, k], matrix[1, k], matrix[2, k] = turned(turn, axis)
-        squared = 1e-12
-        for k in range(3):
-            squared += (JOINTS[tip, k] - JOINTS[bone, k]) ** 2
-        for row in range(3):
-            lack = joints[tip, row] - joints[bone, row]
-            for k in range(3):
-                lack -= matrix[row, k] * (JOINTS[tip, k] - JOINTS[bone, k])
-            matrix[row, 3] = joints[bone, row]
-            for k in range(3):
-                matrix[row, k] += lack * (JOINTS[tip, k] - JOINTS[bone, k]) / squared
-                matrix[row, 3] -= matrix[row, k] * JOINTS[bone, k]
+            row = x[k], y[k], z[k]
+            lack = joints[tip, k] - joints[bone, k] - dot(row, along)
+            row = plus(row, lack / squared, along)
+            matrices[bone, k, 0], matrices[bone, k, 1], matrices[bone, k, 2] = row
+            matrices[bone, k, 3] = joints[bone, k] - dot(row, rest)
+
+
+@njit(cache=True)
+def _shrink(bone: int, sizes: Vector, joints: Floats, matrices: Floats) -> None:
+    for k in range(3):
+        matrices[bone, k, 3] = joints[NECK, k] + 0.012 * matrices[CHEST, k, 2]
+        for axis in range(3):
+            matrices[bone, k, axis] = matrices[CHEST, k, axis] * sizes[axis]
+            matrices[bone, k, 3] -= matrices[bone, k, axis] * JOINTS[bone, axis]

@@ -56,6 +56,11 @@ class People:
         self._bones.filter = moderngl.NEAREST, moderngl.NEAREST
         self._bones.write(baked, (0, 0, self._bones.width, len(baked)))
 
+    @property
+    def finest(self) -> tuple[float, int]:
+        """How far the finest level of detail reaches: in metres, and in people."""
+        return float(self._reaches[FINE]), int(self._most[FINE])
+
     def update(self, snapshot: Snapshot, view: View, shadows: Shadows) -> None:
         """Choose whom to draw and how finely, and pose them."""
         centres, radii = snapshot.positions + MIDDLE, np.full(len(snapshot.ids), RADIUS)
@@ -107,6 +112,10 @@ class People:
         if batches := self._batches.get(name):
             program = self._painters[painter] if painter else self._part_shadow_program
             batches[min(level, len(batches) - 1)].draw(program, instances)
+
+    def draw_figure_shadows(self, instances: bytes) -> None:
+        """For users' bodies too."""
+        self._figures[0].draw(self._shadow_program, instances)
 
     def draw_footings(self) -> None:
         """A soft patch under each, without which people in the shade seem to float."""

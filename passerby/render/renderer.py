@@ -169,6 +169,7 @@ class Renderer:
     def _choose(self, snapshot: Snapshot, view: View) -> None:
         self._people.update(snapshot, view, self._shadows)
         self._imported.update(snapshot, view, self._shadows)
+        self.bodies.choose(view, self._shadows)
         self._happenings.update(snapshot, view)
 
     def _draw_world(self, snapshot: Snapshot, view: View, *, chosen: bool, in_mirror: bool) -> None:
