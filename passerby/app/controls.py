@@ -63,6 +63,11 @@ class Controls:
         self._gripped = not self._menu.is_open
         self._window.set_exclusive_mouse(self._gripped)
 
+    def toggle_menu(self) -> None:
+        self._menu.toggle()
+        self.desktop.let_go()
+        self.grip_mouse()
+
     def follow_menu(self) -> None:
         """A study opens it with no key pressed."""
         if self._gripped and self._menu.is_open:
@@ -87,9 +92,7 @@ class Controls:
         elif name == "C" and not self._menu.is_open:
             self.desktop.call()
         elif name == "ESCAPE":
-            self._menu.toggle()
-            self.desktop.let_go()
-            self.grip_mouse()
+            self.toggle_menu()
         self.shows_overlay ^= name == "TAB" and not modifiers & self._key.MOD_ALT
         self.shows_overlay &= not self._menu.in_study  # it would give the condition away
         self.shows_help ^= name == "H"

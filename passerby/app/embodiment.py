@@ -24,6 +24,7 @@ from worlds import TICK, Hand, InputFrame, World, WorldError
 
 if TYPE_CHECKING:
     from passerby.avatar.physics import PhysicalBody, Tuning
+    from passerby.devices.lab.ubii.stages import Stages
 
 STANDING = (1.2, 2.1)
 """The heights at which a headset is taken to be on the head of someone who stands."""
@@ -39,6 +40,8 @@ class Embodiment:
         self.measured = False
         """Whether a headset has the user standing, so that their own height counts."""
         self.in_headset, self._guess = False, EYE_HEIGHT
+        self.stages: Stages | None = None
+        """Peers that do, or are sent, some of the body's stages."""
         self._physical: PhysicalBody | None = None
         self._noted: tuple[Recorder, notes.Worn] | None = None
         self.wear(Appearance())
@@ -85,10 +88,11 @@ class Embodiment:
     def wear(self, appearance: Appearance) -> None:
         self._character, self.appearance = character_of(appearance), appearance
 
-    def guess_height(self, eye_height: float) -> None:
-        """It serves until the user calibrates."""
-        if STANDING[0] <= eye_height <= STANDING[1]:
+    def guess_height(self, eye_height: float) -> bool:
+        """It serves until the user calibrates. Returns whether someone could stand so tall."""
+        if stands := STANDING[0] <= eye_height <= STANDING[1]:
             self._guess = round(eye_height, 3)
+        return stands
 
     def enter(self, world: World, playback: Playback, renderer: Renderer) -> None:
         """It leaves a rehearsed body, for the display to draw once and then to `restart`.
@@ -103,8 +107,9 @@ class Embodiment:
         with stage("Compiling your body"):
             self._make()
             self._avatar.solver, self._avatar.delay = Solver(self._build), Delay()
-            for right in hands:
-                frame = InputFrame(walker.head, right=right)
+            self._avatar.peers = None
+            frames = [InputFrame(walker.head, right=right) for right in hands]
+            for frame in (replace(frames[0], points={"Neck": walker.head}), *frames):
                 self._avatar.update(frame, walker.floor, TICK, playback.latest)
 
     def restart(self) -> None:
@@ -142,6 +147,7 @@ class Embodiment:
                 None if worn.mode == "hands" else Solver(self._build),
                 self._physical,
                 Delay(worn.latency / 1000),
+                self.stages.for_body(self._build) if self.stages else None,
             ),
         )
 

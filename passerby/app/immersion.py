@@ -15,6 +15,8 @@ from passerby.app.playback import Playback
 from passerby.app.signposts import Signposts, help_page
 from passerby.app.startup import prepare_models
 from passerby.app.typist import Typist
+from passerby.devices.lab.gear import Gear
+from passerby.devices.lab.with_headset import joined
 from passerby.devices.vr.headset import SIDES, Headset, Tracking
 from passerby.devices.vr.pointer import Pointer
 from passerby.devices.vr.teleport import throw
@@ -41,9 +43,10 @@ class Immersion:
         gl: moderngl.Context,
         menu: Menu,
         quality: Quality | None = None,
+        gear: Gear | None = None,
     ) -> None:
         self._headset, self._gl, self._menu, self._models = headset, gl, menu, prepare_models()
-        self._quality = quality or affordable(gl)
+        self._quality, self._gear = quality or affordable(gl), gear
         self._mirror, self._signposts = Mirror(window, menu), Signposts()
         self._typist = Typist(menu)  # pyglet does not keep its handlers alive
         window.push_handlers(self._typist)
@@ -71,11 +74,15 @@ class Immersion:
         self._jumps = 0
         self._mirror.open(world.name)
         self._just_entered = True
+        if self._gear:
+            self._gear.enter(world)
 
     def wait(self) -> float | None:
         tracking = self._headset.wait(gaze=self._menu.settings.eye_tracking)
         if tracking and self._just_entered:  # the time that loading took is not the world's
             tracking, self._just_entered = replace(tracking, elapsed=0.0), False
+        if tracking and self._gear:
+            tracking = joined(tracking, self._gear.sample(), self._menu.settings.main_hand)
         self._tracking = tracking or self._tracking
         return tracking.elapsed if tracking else None
 
@@ -126,6 +133,8 @@ class Immersion:
         if self._fitting:
             lifted = floor + body.eye_height - body.own_eye_height
             self._fitting.update(wearer.frame, lifted, elapsed * self._tracking.focused)
+        if self._gear:
+            self._gear.follow(wearer.playspace.pose)
         body.update(wearer.frame, floor, elapsed, jumped=jumped)
         before, self._blocked = self._blocked, body.blocked
         for side, was, now in zip(SIDES, before, self._blocked, strict=True):
@@ -178,7 +187,8 @@ class Immersion:
         signs = self._signposts.signs(
             head, elapsed, self._menu.settings, playback.feedback, playback.latest.time
         )
-        signs += self._signposts.notices(head, playback.notice)
+        notice = playback.notice or (self._gear.notice() if self._gear else None)
+        signs += self._signposts.notices(head, notice)
         signs += self._fitting.signs if self._fitting else ()
         left, right = self._body.gloves
         age = wearer.triggers.idle_seconds

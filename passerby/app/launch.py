@@ -8,7 +8,7 @@ from passerby.app.headless import run_headless
 from passerby.app.live import run_live
 from passerby.app.options import Options
 from passerby.app.outputs import unused_picture_name
-from passerby.errors import NoGraphics
+from passerby.errors import NoGraphics, PasserbyError
 from passerby.render.context import has_display
 from passerby.render.models import building_ahead
 
@@ -24,6 +24,8 @@ def launch(name: str | None, count: int | None, options: Options, *, headless: b
         return
     named = os.environ.get("DISPLAY")
     lack = f"The display {named} cannot be opened" if named else "There is no display"
+    if options.gear:
+        raise PasserbyError(f"{lack}. To see what arrives, run: passerby gear {options.gear}")
     print(f"{lack}, so the scripted visitor takes a short walk offscreen.", flush=True)
     options = replace(options, screenshot=unused_picture_name())
     try:

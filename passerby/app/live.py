@@ -15,6 +15,8 @@ from passerby.app.screen import Screen
 from passerby.app.session import Display, Session
 from passerby.app.takes import Takes
 from passerby.audio.speakers import Speakers
+from passerby.devices.lab.gear import open_gear
+from passerby.devices.lab.layout import read_layout
 from passerby.devices.microphone.capture import Microphone
 from passerby.devices.vr.runtimes import connected
 from passerby.errors import PasserbyError
@@ -59,13 +61,17 @@ def run_live(name: str | None, count: int | None, options: Options) -> None:
 @contextmanager
 def open_rig(menu: Menu, options: Options) -> Iterator[Rig]:
     menu.embodiment.ask(options)
+    layout = read_layout(options.gear) if options.gear else None
     (window, gl), quality = open_window(SIZE), QUALITIES.get(options.quality)
     with closing(window), ExitStack() as stack:
         speakers = stack.enter_context(closing(Speakers()))
         if microphone := open_microphone(options.microphone, menu.settings, speakers):
             stack.enter_context(closing(microphone))
+        gear = stack.enter_context(open_gear(layout)) if layout else None
+        menu.embodiment.stages = gear.stages if gear else None
         if not options.vr:
-            yield Rig("desktop", Screen(window, gl, menu, quality), window, speakers, microphone)
+            screen = Screen(window, gl, menu, quality, gear)
+            yield Rig("desktop", screen, window, speakers, microphone)
             return
         runtimes = [options.runtime] if options.runtime else RUNTIMES
         headset = stack.enter_context(connected(runtimes, window, gl))
@@ -73,7 +79,7 @@ def open_rig(menu: Menu, options: Options) -> Iterator[Rig]:
         print(f"{about.headset}, through {about.runtime}.", flush=True)
         if menu.settings.eye_tracking and not headset.tracks_eyes:
             print("It offers no eye tracking here, so the gaze follows the head.", flush=True)
-        display = Immersion(headset, window, gl, menu, quality)
+        display = Immersion(headset, window, gl, menu, quality, gear)
         yield Rig(about.headset, display, window, speakers, microphone)
 
 

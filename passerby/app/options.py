@@ -26,6 +26,8 @@ class Options:
     eye_tracking: bool | None = None
     microphone: bool | None = None
     """None leaves it to the settings."""
+    gear: Path | None = None
+    """A file that maps a lab's trackers."""
     quality: str | None = None
     """None leaves it to what the machine has."""
     avatar: str | None = None

@@ -14,6 +14,8 @@ from passerby.app.outputs import save_snap
 from passerby.app.playback import LONGEST_FRAME, Playback
 from passerby.app.startup import prepare_models
 from passerby.devices.desktop import Desktop
+from passerby.devices.lab.gear import Gear
+from passerby.devices.lab.tracked_desktop import TrackedDesktop
 from passerby.render.hud import Diagnostics, Hud, Overlays
 from passerby.render.quality import Quality, affordable
 from passerby.render.renderer import Renderer
@@ -26,10 +28,15 @@ ROUTES_SHOWN = 100
 
 class Screen:
     def __init__(
-        self, window: Any, gl: moderngl.Context, menu: Menu, quality: Quality | None = None
+        self,
+        window: Any,
+        gl: moderngl.Context,
+        menu: Menu,
+        quality: Quality | None = None,
+        gear: Gear | None = None,
     ) -> None:
         self._window, self._gl, self._menu, self._models = window, gl, menu, prepare_models()
-        self._quality = quality or affordable(gl)
+        self._quality, self._gear = quality or affordable(gl), gear
         self._controls = Controls(window, menu)
         self._frame_times: list[float] = []
         self._frame_time = self._elapsed = 0.0
@@ -41,7 +48,8 @@ class Screen:
         return self._desktop.head
 
     def enter(self, world: World, playback: Playback) -> None:
-        self._playback, self._desktop = playback, Desktop(world)
+        self._playback = playback
+        self._desktop = TrackedDesktop(world, self._gear) if self._gear else Desktop(world)
         self._renderer = Renderer(self._gl, world, self._models, self._quality)
         self._hud = Hud(self._renderer, world, USER)
         self._gl.gc()
@@ -52,6 +60,8 @@ class Screen:
         self._window.set_caption(f"Passerby: {world.name}")
         self._window.set_visible()
         self._controls.grip_mouse()
+        if self._gear:
+            self._gear.enter(world)
         self._last = time.perf_counter()
 
     def wait(self) -> float:
@@ -67,15 +77,27 @@ class Screen:
         self._desktop.stand(self._menu.embodiment.eye_height)
         self._desktop.observe(self._playback.latest)
         self._desktop.speed, self._desktop.paused = self._menu.settings.speed, self._controls.paused
+        if isinstance(self._desktop, TrackedDesktop):
+            self._heed_gear(self._desktop)
         return self._desktop.frames(min(self._elapsed, LONGEST_FRAME), ticks)
 
     def show(self, events: Sequence[Event]) -> None:
         state, recorder = self._playback.latest.users.get(USER), self._menu.recording
-        self._desktop.awaited = recorder.under_way if recorder else bool(state and state.trails)
+        self._desktop.expect(recorder.under_way if recorder else bool(state and state.trails))
         shown = self._desktop.shown(self._menu.turned)
         self._menu.embodiment.update(shown, self._desktop.floor, self._elapsed)
         self._draw()
         self._window.flip()
+
+    def _heed_gear(self, desktop: TrackedDesktop) -> None:
+        menu, body = self._menu, self._menu.embodiment
+        if desktop.wants_menu:
+            desktop.wants_menu = False
+            self._controls.toggle_menu()
+        if not body.measured and (height := desktop.tracked_height):
+            body.measured = body.guess_height(height)
+        desktop.lift = body.eye_height - body.own_eye_height
+        desktop.hands_free, desktop.records = menu.settings.hands_free, menu.wants_strokes
 
     def _draw(self) -> None:
         controls, size = self._controls, self._window.get_framebuffer_size()
@@ -85,7 +107,7 @@ class Screen:
         in_menu = self._menu.is_open
         overlays = Overlays(
             feedback=self._playback.feedback,
-            notice=self._playback.notice,
+            notice=self._playback.notice or (self._gear.notice() if self._gear else None),
             help=self._help if controls.shows_help and not in_menu else (),
             crosshair=not (self._desktop.drawing or in_menu),
             menu_across=self._menu.across,

@@ -1,4 +1,4 @@
-"""The JSON Schemas by which editors complete worlds, personalities and studies.
+"""The JSON Schemas by which editors complete worlds, personalities, studies and gear files.
 
 They are made from the structs that read those files. After changing one of those, run:
 
@@ -24,6 +24,7 @@ from npc.face import EXPRESSIONS
 from npc.personality import PersonalityFile
 from npc.steps import BARE, LOOKS, VERBS
 from npc.triggers import FORMS, PLAIN, SPELLINGS
+from passerby.devices.lab.gear_file import GearFile
 from passerby.files import write_text
 from passerby.study.study_file import StudyFile
 from worlds.personalities import SHIPPED_NAMES
@@ -32,7 +33,7 @@ from worlds.tables import VERSION
 from worlds.world_file import WorldFile
 
 HERE = Path(__file__).parent
-KINDS = {"world": WorldFile, "personality": PersonalityFile, "study": StudyFile}
+KINDS = {"world": WorldFile, "personality": PersonalityFile, "study": StudyFile, "gear": GearFile}
 Schema = dict[str, Any]
 
 
@@ -55,7 +56,7 @@ def schema_of(name: str) -> Schema:
     return {
         "$schema": "http://json-schema.org/draft-07/schema#",
         **schema,
-        "title": f"A Passerby {name}",
+        "title": f"A Passerby {name}{' file' * (name == 'gear')}",
         "description": "Passerby takes keys and choices in any letter case, and this schema only "
         "in lower case. `passerby check` has the last word.",
     }
@@ -139,7 +140,7 @@ def _structs(kind: msgspec.inspect.Type) -> Iterator[type]:
 
 def _docstrings(struct: type) -> dict[str, str]:
     """Python keeps the text under a field only in the source."""
-    found, ours = {}, ("npc.", "worlds.", "passerby.study.")
+    found, ours = {}, ("npc.", "worlds.", "passerby.study.", "passerby.devices.")
     for base in (it for it in reversed(struct.__mro__) if it.__module__.startswith(ours)):
         (body,) = ast.parse(textwrap.dedent(inspect.getsource(base))).body
         for pair in pairwise(ast.iter_child_nodes(body)):

@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Generic, Protocol, TypeVar
 
+from passerby.avatar.bones import with_bones
+from passerby.avatar.build import Build
 from passerby.avatar.pose import BodyPose
 from passerby.avatar.targets import Targets
 from worlds import InputFrame, Snapshot
@@ -17,6 +19,8 @@ class Tracks(Protocol):
 
 
 class Solves(Protocol):
+    build: Build
+
     def solve(self, targets: Targets, dt: float) -> BodyPose: ...
 
 
@@ -24,6 +28,16 @@ class Follows(Protocol):
     def step(
         self, pose: BodyPose, dt: float, snapshot: Snapshot | None = None, *, jumped: bool = False
     ) -> BodyPose: ...
+
+
+class Peers(Protocol):
+    """Other programs, which may be sent a stage's result or put their own in its place."""
+
+    def steer(self, targets: Targets, solved: BodyPose, dt: float) -> BodyPose:
+        """The pose for the third stage to follow."""
+
+    def share(self, targets: Targets, pose: BodyPose | None) -> BodyPose | None:
+        """The pose to draw."""
 
 
 class Delay(Generic[T]):
@@ -49,6 +63,7 @@ class Avatar:
     physical: Follows | None = None
     delay: Delay[Targets] = field(default_factory=Delay)
     """It comes before the physical body, which so meets the world as it now is."""
+    peers: Peers | None = None
     targets: Targets | None = None
     pose: BodyPose | None = None
 
@@ -63,6 +78,12 @@ class Avatar:
         for self.targets, seconds in due:
             if self.solver:
                 self.pose = self.solver.solve(self.targets, seconds)
+                if self.targets.bones:
+                    self.pose = with_bones(self.pose, self.targets, self.solver.build)
+                if self.peers:
+                    self.pose = self.peers.steer(self.targets, self.pose, seconds)
             if self.physical and self.pose:
                 jumped = self.targets.jumped
                 self.pose = self.physical.step(self.pose, seconds, snapshot, jumped=jumped)
+            if self.peers:
+                self.pose = self.peers.share(self.targets, self.pose)

@@ -1,6 +1,7 @@
 """What the first stage hands the second: where the tracked parts of a body are, in world space."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
 from worlds import Hand, Pose
 
@@ -17,6 +18,8 @@ class Targets:
     left_foot: Pose | None = None
     right_foot: Pose | None = None
     """The ankle's joint. Unrotated, the sole is flat and the toes point along +x."""
+    bones: Mapping[str, Pose] = field(default_factory=dict)
+    """Any others that a suit tracks, by name. Unrotated, each is as the skeleton rests."""
     floor: float = 0.0
     """The height of the ground underfoot."""
     facing: float | None = None

@@ -3,6 +3,7 @@
 import math
 from typing import NamedTuple
 
+from npc.body.skeleton import INDEX
 from passerby.avatar.targets import Targets
 from passerby.errors import PasserbyError
 from worlds import InputFrame, Pose
@@ -12,6 +13,8 @@ SPANS = (0.7, 1.3)
 """Against the height of the eyes."""
 SNAP = math.radians(20)
 """No neck turns this far from one frame to the next."""
+OTHER_BONES = INDEX.keys() - {"Hips", "Head", "LeftFoot", "RightFoot"}
+"""Those for which the solver has no target of its own."""
 
 
 class Calibration(NamedTuple):
@@ -64,6 +67,7 @@ class Tracker:
             hips=hips if is_worn else None,
             left_foot=frame.points.get("LeftFoot"),
             right_foot=frame.points.get("RightFoot"),
+            bones={name: it for name, it in frame.points.items() if name in OTHER_BONES},
             floor=floor,
             facing=hips.heading if hips else None,
             jumped=frame.teleported or (turned > SNAP and hips is None),

@@ -13,11 +13,13 @@ from passerby.audio.mixer import RATE
 from passerby.avatar.appearance import Appearance
 from passerby.avatar.physics import Tuning
 from passerby.avatar.saved import character_of, read_appearance
+from passerby.cli.check_gear import describe_gear, describe_log
 from passerby.cli.check_personality import describe_personality, describe_script
 from passerby.cli.check_recording import describe_recording
 from passerby.cli.check_study import describe_study
 from passerby.cli.check_world import describe_ground, describe_world, listed
 from passerby.cli.tune_reports import describe_tuning
+from passerby.devices.lab.gear_file import GearFile
 from passerby.settings import Settings, read_settings
 from passerby.study.design import example_names
 from passerby.study.study_file import StudyFile
@@ -55,6 +57,8 @@ def describe(file: str, picture: Path | None = None, world: str | None = None) -
     if path.suffix.lower() == ".mcap":
         with stage("Compiling the navmesh"):
             return describe_recording(file)
+    if path.suffix.lower() == ".vrpn":
+        return describe_log(file)
     if path.suffix.lower() == ".py":
         return describe_script(file)
     if find_name(file, example_names()):
@@ -71,10 +75,10 @@ def describe(file: str, picture: Path | None = None, world: str | None = None) -
         text = read_text(path)
         if path.suffix.lower() != ".toml":
             raise WorldError(
-                "expected a world, personality or study (.toml), script (.py), "
+                "expected a world, personality, study or gear file (.toml), script (.py), "
                 "gesture (.json, .xml), character (.glb, .gltf, .vrm), clip (.bvh), "
-                f"area or model ({', '.join(FILES)}), sound ({', '.join(SOUNDS)}) "
-                "or recording (.mcap)."
+                f"area or model ({', '.join(FILES)}), sound ({', '.join(SOUNDS)}), "
+                "VRPN log (.vrpn) or recording (.mcap)."
             )
         kind = _kind(list(parse_toml(text)))
         if kind is RecognizerFile:
@@ -85,6 +89,8 @@ def describe(file: str, picture: Path | None = None, world: str | None = None) -
             )
     if kind is StudyFile:
         return describe_study(file)
+    if kind is GearFile:
+        return describe_gear(file)
     if kind is Appearance:
         return _avatar(file)
     if kind is Tuning:
@@ -104,9 +110,10 @@ def _kind(keys: list[str]) -> type[msgspec.Struct]:
         return StudyFile
     if find_name("joints", keys) or find_name("mass", keys):
         return Tuning
+    kinds = PersonalityFile, WorldFile, Settings, RecognizerFile, StudyFile, Appearance, GearFile
     known = {
         kind: sum(find_name(key, kind.__struct_fields__) is not None for key in keys)
-        for kind in (PersonalityFile, WorldFile, Settings, RecognizerFile, StudyFile, Appearance)
+        for kind in kinds
     }
     return max(known, key=known.__getitem__) if any(known.values()) else WorldFile
 

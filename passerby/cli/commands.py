@@ -10,6 +10,7 @@ from passerby.app.options import AVATARS, MOST_LATENCY, Options
 from passerby.cli.analysis_commands import export, review
 from passerby.cli.authoring_commands import new, try_
 from passerby.cli.avatar_commands import avatar
+from passerby.cli.gear_command import gear
 from passerby.cli.gesture_commands import gestures
 from passerby.cli.options import (
     HELP_FLAGS,
@@ -17,6 +18,7 @@ from passerby.cli.options import (
     BadInput,
     check_record,
     events_option,
+    gear_option,
     output_option,
     overwrite_option,
     plain_errors,
@@ -42,6 +44,7 @@ LONGEST_RUN = 7 * 24 * 3600
     "  passerby review FILE    Write a report on a recording, or see it in 3D.\n"
     "  passerby gestures ...   Record, list, test, import or remove gestures.\n"
     "  passerby avatar ...     Edit your own body, or tune and measure it.\n"
+    "  passerby gear FILE      Show what a lab's trackers send.\n"
     "  passerby doctor         Say what works on this machine, and what to do.",
 )
 @click.argument("world", required=False)
@@ -57,6 +60,7 @@ LONGEST_RUN = 7 * 24 * 3600
     default=None,
     help="Call out to people with your voice. It needs the extra voice.",
 )
+@gear_option
 @click.option(
     "--avatar",
     type=click.Choice(AVATARS, case_sensitive=False),
@@ -95,6 +99,8 @@ def run(world: str | None, count: int | None, headless: bool, vr: bool, **given:
         raise BadInput("--eye-tracking needs a headset. Add --vr.")
     if options.microphone and headless:
         raise BadInput("the scripted visitor uses no microphone. Leave out --microphone.")
+    if options.gear and headless:
+        raise BadInput("the scripted visitor wears no gear. Leave out --gear.")
     if headless and (options.avatar or options.latency):
         raise BadInput("the scripted visitor has no body. Leave out --avatar and --latency.")
     if not 0 <= options.latency <= MOST_LATENCY:
@@ -119,7 +125,7 @@ def check(files: tuple[str, ...], picture: Path | None, world: str | None) -> No
     """Say what each file holds, or what is wrong with it.
 
     It may be a world, personality, script, gesture, character, clip, model, area, sound,
-    study, avatar or recording.
+    study, avatar, recording, gear file or VRPN log.
     Scripts are read, and never run.
 
     Shipped worlds and personalities can be named, as in: passerby check park friendly
@@ -159,6 +165,7 @@ SUBCOMMANDS = {
     "check": check,
     "doctor": doctor,
     "export": export,
+    "gear": gear,
     "gestures": gestures,
     "new": new,
     "replay": replay,

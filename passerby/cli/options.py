@@ -51,6 +51,12 @@ runtime_option = click.option(
     type=click.Choice(RUNTIMES, case_sensitive=False),
     help="Use this one, not the first that works. Implies --vr.",
 )
+gear_option = click.option(
+    "--gear",
+    type=click.Path(path_type=Path),
+    metavar="FILE",
+    help="Use a lab's trackers, over VRPN or Ubi-Interact, as this file maps them.",
+)
 scripts_option = click.option(
     "--no-scripts",
     "scripts",

@@ -30,6 +30,8 @@ class Desktop:
         self.held: set[str] = set()
         """Any of "forward", "back", "left", "right", "turn left", "turn right", "hurry" and
         "both hands"."""
+        self.pushed, self.steered = (0.0, 0.0), 0.0
+        """Besides the keys: shares of the speed forward and left, and of the rate of turning."""
         self.speed = Settings().speed
         self.paused = False
         self.drawing = False
@@ -83,6 +85,9 @@ class Desktop:
         self._seen = snapshot
         self._walker.follow(snapshot)
 
+    def expect(self, more: bool) -> None:
+        self.awaited = more
+
     def press(self) -> None:
         if not self.awaited:
             self._cursor, self._both_hands = np.zeros(2), "both hands" in self.held
@@ -127,13 +132,18 @@ class Desktop:
         def axis(positive: str, negative: str) -> int:
             return (positive in self.held) - (negative in self.held)
 
-        walker, ahead, left = self._walker, axis("forward", "back"), axis("left", "right")
+        ahead, left = (
+            axis("forward", "back") + self.pushed[0],
+            axis("left", "right") + self.pushed[1],
+        )
+        walker = self._walker
         walker.climb(dt)
         if not self.drawing:
-            walker.turn(TURN_RATE * dt * axis("turn left", "turn right"), 0.0)
+            walker.turn(TURN_RATE * dt * (axis("turn left", "turn right") + self.steered), 0.0)
         if ahead or left:
             way = walker.heading + math.atan2(left, ahead)
             distance = dt * self.speed * (HURRY if "hurry" in self.held else 1.0)
+            distance *= min(math.hypot(ahead, left), 1.0)
             step = distance * np.array([math.cos(way), math.sin(way)])
             walker.move(short_of_people(step, walker.position, self._seen) if self._seen else step)
 

@@ -38,6 +38,9 @@ class Tracking:
     gaze: Pose | None = None
     trackers: Mapping[str, Pose] = field(default_factory=dict)
     """Any further ones that are in sight, under names that last for the session."""
+    bones: Mapping[str, Pose] = field(default_factory=dict)
+    walk: tuple[float, float] = (0.0, 0.0)
+    """From a lab's gear: the bones that it tracks, and shares of the speed forward and left."""
     focused: bool = False
     """False while the dashboard or another application has the user."""
     recentred: bool = False

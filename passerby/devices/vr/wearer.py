@@ -66,6 +66,8 @@ class Wearer:
         self._read_call_button(tracking, paused)
         controllers = {} if paused else tracking.controllers
         wishes = self._sticks.read(controllers, settings, busy=bool(self.triggers.drawing))
+        if any(tracking.walk) and not paused:
+            wishes = wishes._replace(walk=tracking.walk)
         if tracking.view is None:
             self.view = self.arc = self._last_head = None
             self.frame = replace(self.frame, paused=True)
@@ -156,6 +158,9 @@ class Wearer:
             floor = self._ground.height(self.playspace.feet)
             points = self._mounts.points(worn, self.frame, floor, tracking.elapsed)
             self.frame = replace(self.frame, points=points)
+        if tracking.bones:
+            bones = {name: to_world(pose) for name, pose in tracking.bones.items()}
+            self.frame = replace(self.frame, points={**self.frame.points, **bones})
 
     def _hand(self, side: Side, tracking: Tracking) -> Hand | None:
         controller, last_seen = tracking.controllers.get(side), self.triggers.drawing.get(side)

@@ -1,0 +1,1 @@
+"""Lab gear: trackers, buttons and analogs over VRPN, and avatar stages over Ubi-Interact."""

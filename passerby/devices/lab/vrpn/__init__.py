@@ -1,0 +1,1 @@
+"""VRPN, as servers send it over TCP and as they log it."""

@@ -1,0 +1,29 @@
+"""Gear beside a headset. The room is the playspace, and the head is always the headset's."""
+
+from dataclasses import replace
+
+from passerby.devices.lab.mapping import Sample
+from passerby.devices.vr.headset import SIDES, Controller, Side, Tracking
+
+ASLEEP = Controller(None, None)
+
+
+def joined(tracking: Tracking, sample: Sample, main_hand: Side) -> Tracking:
+    """With the gear as controllers, which so draw, point at menus and calibrate like any others."""
+    controllers = dict(tracking.controllers)
+    for side in SIDES:
+        ours, theirs = sample.controller(side), controllers.get(side, ASLEEP)
+        main, (across, ahead) = side == main_hand, theirs.stick
+        both = Controller(
+            ours.palm or theirs.palm,
+            ours.aim or theirs.aim,
+            max(ours.trigger, theirs.trigger),
+            max(ours.grip, theirs.grip),
+            (across + main * sample.levels.get("turn", 0.0), ahead),
+            theirs.menu or (main and "menu" in sample.held),
+            theirs.call or (main and "call" in sample.held),
+        )
+        # One that is asleep must stay absent, or its stroke would be taken to have ended.
+        if both != ASLEEP or (main and "turn" in sample.levels):
+            controllers[side] = both
+    return replace(tracking, controllers=controllers, bones=sample.points(), walk=sample.walk)
