@@ -1,0 +1,1 @@
+"""Shared worlds: the server, the relay, a guest's end, and the protocol between them."""

@@ -1,0 +1,115 @@
+"""One admitted connection, as a server or a relay has it. Nothing here waits for the other end."""
+
+import asyncio
+import secrets
+from time import perf_counter
+from typing import Any
+
+from websockets.asyncio.server import ServerConnection, broadcast
+
+from passerby.net import limits
+from passerby.net.lane import KEY_BYTES, ROOM, Lane
+from passerby.net.messages import VERSION, Echo, Hello, Ping, Pong, Probe, Welcome, encode
+
+MOST_ADDRESSES = 8
+MOST_UNSENT = 2 * limits.LARGEST_DOWN
+LONGEST_REASON = 123
+"""Bytes, in a close frame."""
+
+
+class Peer:
+    def __init__(
+        self,
+        socket: ServerConnection,
+        hello: Hello,
+        lane: int,
+        udp: asyncio.DatagramTransport | None,
+    ) -> None:
+        self.socket, self.hello, self._udp = socket, hello, udp
+        up, down = secrets.token_bytes(KEY_BYTES), secrets.token_bytes(KEY_BYTES)
+        self.lane, self.host = Lane(lane, down, up), str(socket.remote_address[0])
+        self.round_trip: float | None = None
+        self.seats = 0
+        self.is_closing = False
+        self.obeying: asyncio.Task[None] | None = None
+        self._pings: dict[int, float] = {}
+        self._awaited: dict[int, asyncio.Future[float]] = {}
+        self._tokens: dict[Any, bytes] = {}
+        self._address: Any = None
+        self._allowance, self._allowed_at = limits.BURST, perf_counter()
+        self._unconfirmed = 0
+        """Bytes sent since the last answer to a ping."""
+        self.send(encode(Welcome(VERSION, lane, up, down)))
+
+    @property
+    def uses_udp(self) -> bool:
+        return self._address is not None
+
+    @property
+    def silence(self) -> float:
+        """Seconds for which a ping has gone unanswered."""
+        return perf_counter() - next(iter(self._pings.values())) if self._pings else 0.0
+
+    def send(self, content: bytes) -> None:
+        """It arrives, in order, or the link is lost."""
+        self._unconfirmed += len(content)
+        if self._unconfirmed > MOST_UNSENT:
+            self.socket.transport.abort()
+        broadcast([self.socket], content)
+
+    def toss(self, content: bytes) -> None:
+        """For what a newer message makes up for."""
+        if self._udp and self._address and len(content) <= ROOM:
+            self._udp.sendto(self.lane.seal(content), self._address)
+        elif self.silence < limits.CONGESTED_AFTER:
+            self.send(content)
+
+    def ping(self) -> int:
+        """The stamp cannot be guessed, so only a peer that reads can answer."""
+        self._pings[stamp := secrets.randbits(32)] = perf_counter()
+        self.send(encode(Ping(stamp)))
+        return stamp
+
+    def answer(self) -> asyncio.Future[float]:
+        """Seconds until it answers a ping."""
+        future = self._awaited[self.ping()] = asyncio.get_running_loop().create_future()
+        return future
+
+    def take_pong(self, pong: Pong) -> None:
+        if (sent := self._pings.pop(pong.stamp, None)) is None:
+            return
+        took, usual = perf_counter() - sent, self.round_trip
+        self.round_trip = took if usual is None else usual + (took - usual) / 4
+        self._unconfirmed = 0
+        self._address = next((at for at, it in self._tokens.items() if it == pong.token), None)
+        if (future := self._awaited.pop(pong.stamp, None)) and not future.done():
+            future.set_result(took)
+
+    def echo(self, probe: Probe, address: Any = None) -> None:
+        """Pieces go only to an address whose token has come back, and so never to a forged one."""
+        if address is None or self._udp is None:
+            self.send(encode(Echo(probe.stamp, b"")))
+            return
+        token = self._tokens[address] = self._tokens.pop(address, None) or secrets.token_bytes(8)
+        if len(self._tokens) > MOST_ADDRESSES:
+            del self._tokens[next(iter(self._tokens))]
+        self._udp.sendto(self.lane.seal(encode(Echo(probe.stamp, token))), address)
+
+    def within_rate(self) -> bool:
+        """Call once for each message."""
+        now, users = perf_counter(), max(self.seats, 1)
+        earned = self._allowance + (now - self._allowed_at) * limits.RATE * users
+        self._allowance, self._allowed_at = min(earned, limits.BURST * users), now
+        if self._allowance < 1:
+            return False
+        self._allowance -= 1
+        return True
+
+    def close(self, code: int, reason: str) -> None:
+        if not self.is_closing:
+            self.is_closing = True
+            self._closing = asyncio.ensure_future(self.socket.close(code, shortened(reason)))
+
+
+def shortened(reason: str) -> str:
+    return reason.encode(errors="replace")[:LONGEST_REASON].decode(errors="ignore")

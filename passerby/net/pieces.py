@@ -1,0 +1,82 @@
+"""Cuts a snapshot into pieces for one link: the nearest people first, and most often.
+
+Who is due follows from their id, the beat, and how many are nearer. So nothing is remembered for a
+link, and the users of one relay are all due the same far people, who cross to it only once.
+"""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from npc.arrays import Floats, Ints
+from passerby.net.limits import BEAT_EVERY, PIECE
+from passerby.net.messages import Piece, UserRow, encode
+from passerby.net.rows import FAR, NEAR, as_bytes, rows_of
+from worlds import Snapshot
+
+RANKS, PERIODS = np.array([36, 68, 132, 260, 1028, 4100]), np.array([1, 2, 4, 8, 32, 128, 512])
+"""The nearest so many are sent once in so many beats, and only the first of them in detail."""
+NEAR_USERS, USERS_PERIOD = 8, 4
+USER_OVERHEAD = 30
+"""The most bytes that a user's row adds to their frame, unless an NPC is ruling them out."""
+
+
+def periods_of(ranks: Floats | Ints) -> Ints:
+    return PERIODS[RANKS.searchsorted(ranks, "right")]
+
+
+class Beat:
+    """One snapshot, encoded once for everyone."""
+
+    def __init__(
+        self,
+        scene: int,
+        tick: int,
+        snapshot: Snapshot,
+        origin: tuple[float, float],
+        users: Mapping[str, UserRow],
+    ) -> None:
+        self._scene, self._tick, self._count = scene, tick, tick // BEAT_EVERY
+        self._rows, self._phases = as_bytes(rows_of(snapshot, origin)), snapshot.ids + self._count
+        self._xs, self._ys = np.ascontiguousarray(snapshot.positions[:, :2].T)
+        self._users = list(users.values())
+        heads = [snapshot.users[name].frame.head.numbers[:2] for name in users]
+        self._heads = np.reshape(heads, (-1, 2))
+        self._periods = periods_of(np.arange(len(self._rows))) - 1
+
+    def pieces(self, viewpoints: Sequence[tuple[float, ...]]) -> list[bytes]:
+        near, far, users = dict[int, None](), dict[int, None](), dict[int, None]()
+        for x, y, *_ in viewpoints:
+            order = ((self._xs - x) ** 2 + (self._ys - y) ** 2).argsort()
+            due = order[self._phases[order] & self._periods == 0].tolist()
+            near |= dict.fromkeys(due[: RANKS[0]])
+            far |= dict.fromkeys(due[RANKS[0] :])
+            users |= dict.fromkeys(self._users_due(x, y))
+        pieces = self._of_people(list(near), [it for it in far if it not in near])
+        return [encode(it) for it in (*pieces[:1], *self._of_users(list(users)), *pieces[1:])]
+
+    def _users_due(self, x: float, y: float) -> list[int]:
+        order = np.hypot(*(self._heads - (x, y)).T).argsort().tolist()
+        turns = ((it, self._users[it].number + self._count) for it in order[NEAR_USERS:])
+        return order[:NEAR_USERS] + [it for it, turn in turns if turn % USERS_PERIOD == 0]
+
+    def _of_people(self, near: list[int], far: list[int]) -> list[Piece]:
+        """There is one even for an empty world, since it tells the time."""
+        close, distant = self._rows[near].tobytes(), self._rows[far, : FAR.itemsize].tobytes()
+        pieces: list[Piece] = []
+        while close or distant or not pieces:
+            first = min(PIECE // NEAR.itemsize * NEAR.itemsize, len(close))
+            second = (PIECE - first) // FAR.itemsize * FAR.itemsize
+            pieces.append(Piece(self._scene, self._tick, close[:first], distant[:second]))
+            close, distant = close[first:], distant[second:]
+        return pieces
+
+    def _of_users(self, due: list[int]) -> list[Piece]:
+        pieces, room = list[Piece](), 0
+        for row in (self._users[it] for it in due):
+            if (size := len(row.frame) + USER_OVERHEAD) > room:
+                pieces.append(Piece(self._scene, self._tick))
+                room = PIECE
+            pieces[-1].users.append(row)
+            room -= size
+        return pieces
