@@ -16,7 +16,7 @@ from hypothesis import strategies as st
 from mcap.writer import CompressionType, Writer
 from recordings import record, story, write_world
 
-from passerby.recording import Recorder, Recording, RecordingError, recorder, writer
+from passerby.recording import Recorder, Recording, RecordingError, tape, writer
 from passerby.recording.container import Container
 from passerby.recording.format import TOPICS, nanoseconds
 from passerby.recording.verifying import verify
@@ -240,7 +240,7 @@ def test_a_full_disk_ends_the_recording_and_not_the_run(whole, tmp_path, monkeyp
 @pytest.mark.parametrize("gives_up", [False, True])
 def test_a_disk_that_hangs_holds_up_no_step(tmp_path, monkeypatch, gives_up):
     disk = Disk(monkeypatch)
-    monkeypatch.setattr(recorder, "MOST_WAITING", 2000 if gives_up else 10**6)
+    monkeypatch.setattr(tape, "MOST_WAITING", 2000 if gives_up else 10**6)
     with Recorder(load_world(write_world(tmp_path)), file=tmp_path / "run.mcap") as it:
         disk.answers.clear()
         for step in story():

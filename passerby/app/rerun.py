@@ -16,7 +16,7 @@ from passerby.app.startup import stage
 from passerby.app.takes import Takes
 from passerby.errors import PasserbyError
 from passerby.recording import Recording
-from passerby.recording.recorder import this_platform
+from passerby.recording.tape import this_platform
 from passerby.recording.verifying import verify
 from worlds import Event, InputFrame, SetGestures, SetPersonalities, Simulation, WorldError
 from worlds.commands import Command

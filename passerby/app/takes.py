@@ -34,7 +34,7 @@ class Takes:
             recorder = Recorder(
                 world,
                 options.seed,
-                file=options.record if first else _unused(options.record),
+                file=options.record if first else unused_sequel(options.record),
                 overwrite=options.overwrite and first,
                 simulated=self._simulated,
                 labels=self._labels,
@@ -70,6 +70,6 @@ class Takes:
             self.new_fault()
 
 
-def _unused(first: Path) -> Path:
+def unused_sequel(first: Path) -> Path:
     names = (first.with_stem(f"{first.stem}-{n}") for n in count(2))
     return next(path for path in names if not path.exists())

@@ -22,8 +22,8 @@ class Worn(Struct, frozen=True):
     eye_height: Annotated[float, Meta(ge=0.5, le=2.5)]
     """The body's, which is the wearer's own unless the appearance has a height."""
     arm_span: Annotated[float, Meta(ge=0.5, le=3.0)] | None = None
-    mode: str = "body"
-    latency: float = 0.0
+    mode: Annotated[str, Meta(max_length=20)] = "body"
+    latency: Annotated[float, Meta(ge=0, le=60_000)] = 0.0
     """Milliseconds."""
 
     def build(self) -> Build:

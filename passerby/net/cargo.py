@@ -38,7 +38,7 @@ class Cargo:
     async def fetched(
         cls, scene: Scene, fetch: Callable[[list[tuple[bytes, int]]], Awaitable[list[bytes]]]
     ) -> "Cargo":
-        """Each file is checked against its digest, whether it comes from the server or the cache."""
+        """Each file is checked against its digest, be it from the server or the cache."""
         if code := [name for name, it in scene.files.items() if _is_code(name) and it[0] != EMPTY]:
             raise Refused(f"the server sent code, which none should: {code[0][:100]!r}.")
         if _size(scene) > LARGEST_WORLD:

@@ -33,10 +33,12 @@ from passerby.net.messages import (
     Probe,
     Reply,
     Seatwise,
+    Sit,
     decode_up,
     encode,
 )
 from passerby.net.peer import Peer
+from passerby.net.udp import Udp
 
 LOG = logging.getLogger("passerby.net")
 QUIET = logging.Logger("websockets", logging.CRITICAL)
@@ -67,12 +69,12 @@ class Host(Protocol):
     def lose(self, peer: Peer) -> None: ...
 
 
-class Door(asyncio.DatagramProtocol):
+class Door:
     def __init__(self, host: Host, keys: Keys, address: Address) -> None:
         self._host, self.keys, self.address = host, keys, address
         self.peers: dict[int, Peer] = {}
         """By their lanes."""
-        self.udp: asyncio.DatagramTransport | None = None
+        self.udp: Udp | None = None
         self._waiting: dict[ServerConnection, None] = {}
 
     def invitation(self, secret: bytes) -> Invitation:
@@ -87,7 +89,7 @@ class Door(asyncio.DatagramProtocol):
     @asynccontextmanager
     async def open(self) -> AsyncIterator[None]:
         listener = _listener(self.address)
-        self.port = listener.getsockname()[1]
+        self.listens_at, self.port = listener.getsockname()[:2]
         server = await serve(
             self._converse,
             sock=listener,
@@ -103,8 +105,7 @@ class Door(asyncio.DatagramProtocol):
         )
         with suppress(OSError):  # TCP is enough
             if self.address.udp:
-                loop, here = asyncio.get_running_loop(), listener.getsockname()[:2]
-                self.udp, _ = await loop.create_datagram_endpoint(lambda: self, here)
+                self.udp = Udp(listener.family, self._take_datagram, at=listener.getsockname())
         watching = asyncio.create_task(self._watch())
         try:
             yield
@@ -118,14 +119,14 @@ class Door(asyncio.DatagramProtocol):
             if self.udp:
                 self.udp.close()
 
-    def datagram_received(self, data: bytes, addr: Any) -> None:
+    def _take_datagram(self, data: bytes, sender: Any) -> None:
         peer = self.peers.get(lane_of(data) or 0)
         if peer and not peer.is_closing and (content := peer.lane.open(data)):
             message = decode_up(content) if peer.within_rate() else None
             if isinstance(message, Input):
                 self._host.take(peer, message)
             elif isinstance(message, Probe):
-                peer.echo(message, addr)
+                peer.echo(message, sender)
 
     async def _converse(self, connection: ServerConnection) -> None:
         with suppress(ConnectionClosed, TimeoutError):
@@ -177,7 +178,7 @@ class Door(asyncio.DatagramProtocol):
             message = decode_up(content)
             if isinstance(message, Fetch):  # its own pace is its limit
                 await peer.socket.send(encode(await self._host.fetch(message)))
-            elif not peer.within_rate():
+            elif not peer.within_rate(limits.SITTING if isinstance(message, Sit) else 1):
                 peer.close(TRY_AGAIN, f"that is over {limits.RATE:g} messages a second.")
             elif isinstance(message, Pong):
                 peer.take_pong(message)

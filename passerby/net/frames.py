@@ -72,6 +72,10 @@ class Unpacked:
     def eyes(self) -> tuple[float, ...]:
         return self.poses[0][:3]
 
+    @property
+    def is_gesturing(self) -> bool:
+        return bool(self.content[FLAGS] & (GESTURING[LEFT] | GESTURING[RIGHT]))
+
     def frame(
         self, before: "Unpacked | None" = None, call: Call | None = None, *, paused: bool = False
     ) -> InputFrame:
@@ -109,7 +113,7 @@ class Unpacked:
             left=left,
             right=right,
             gaze=parts.pop(GAZE, None),
-            points={BONES[bone]: pose for bone, pose in parts.items()},
+            points={BONES[bone].name: pose for bone, pose in parts.items()},
             call=call,
             teleported=self.content[JUMPS] != before.content[JUMPS],
             cancelled=self.content[CANCELS] != before.content[CANCELS],

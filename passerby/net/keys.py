@@ -45,7 +45,9 @@ class Keys:
         """It makes the file if there is none, for its owner alone to read."""
         if not os.path.lexists(file):
             seed = spelt(secrets.token_bytes(SEED_BYTES))
-            text = f'# Keep this private: it is the key to the server.\nversion = 1\nseed = "{seed}"\n'
+            text = (
+                f'# Keep this private: it is the key to the server.\nversion = 1\nseed = "{seed}"\n'
+            )
             with writing(file), open(file, "x", encoding="ascii", opener=_privately) as opened:
                 opened.write(text)
         return cls.read(file)

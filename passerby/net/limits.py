@@ -20,11 +20,15 @@ LARGEST_WORLD, MOST_FILES = 2_000_000_000, 50_000
 RATE, BURST = 400.0, 2_000.0
 """Messages a second for each user on a link, and how many a stall may leave to come at once."""
 
+SITTING = 25
+"""How many messages a request for a seat counts as, since it is answered with a whole world."""
+
 BEAT_EVERY = 5
 """Ticks from one set of pieces to the next: 18 a second, so that a lost one costs 56 ms."""
 
 # In seconds.
 PING_EVERY = 0.25
+SHOUT_EVERY, WEAR_EVERY = 0.5, 1.0
 CONGESTED_AFTER = 1.0
 """A ping that is unanswered for this long stops pieces over TCP, which would only queue up."""
 LANE_LOST_AFTER = 1.5

@@ -4,7 +4,7 @@ import asyncio
 import hmac
 import ssl
 from collections import deque
-from collections.abc import AsyncIterator, Callable, Coroutine
+from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine
 from contextlib import asynccontextmanager, suppress
 from time import perf_counter
 from typing import Any, TypeVar
@@ -27,28 +27,28 @@ from passerby.net.messages import (
     Echo,
     Fetch,
     Hello,
+    Message,
     Piece,
     Ping,
     Pong,
     Probe,
     Role,
-    Up,
     Welcome,
     decode_down,
     encode,
 )
+from passerby.net.udp import Udp
 
 AHEAD = 2 * limits.CHUNK
 """Bytes of files that are asked for at once. More would hold up pings on a slow line."""
+LONGEST_WAIT = 2.0
 Result = TypeVar("Result")
 
 
-class Link(asyncio.DatagramProtocol):
+class Link:
     def __init__(self, socket: ClientConnection, welcome: Welcome) -> None:
         self.socket, self.lane = socket, Lane(welcome.lane, welcome.up, welcome.down)
-        self.udp: asyncio.DatagramTransport | None = None
-        self.received = 0
-        """Bytes of messages."""
+        self.udp: Udp | None = None
         self._token, self._echoed_at = b"", -limits.LANE_LOST_AFTER
         self._handle: Callable[[Down], None] = lambda message: None
         self._chunks = deque[asyncio.Future[Chunk]]()
@@ -58,14 +58,14 @@ class Link(asyncio.DatagramProtocol):
     def uses_udp(self) -> bool:
         return bool(self._token) and perf_counter() - self._echoed_at < limits.LANE_LOST_AFTER
 
-    def send(self, message: Up) -> None:
+    def send(self, message: Message) -> None:
         broadcast([self.socket], encode(message))
 
-    def toss(self, message: Up) -> None:
+    def toss(self, message: Message) -> None:
         """By UDP, if that gets through."""
         content = encode(message)
         if self.udp and self.uses_udp and len(content) <= ROOM:
-            self.udp.sendto(self.lane.seal(content))
+            self.udp.send(self.lane.seal(content))
         elif perf_counter() - self._heard_at < limits.ABSENT_AFTER:
             broadcast([self.socket], content)
 
@@ -75,7 +75,7 @@ class Link(asyncio.DatagramProtocol):
         try:
             while True:
                 content = await self.socket.recv()
-                self._heard_at, self.received = perf_counter(), self.received + len(content)
+                self._heard_at = perf_counter()
                 message = decode_down(content)
                 if isinstance(message, Ping):
                     self.send(Pong(message.stamp, self._token * self.uses_udp))
@@ -113,20 +113,19 @@ class Link(asyncio.DatagramProtocol):
             await take()
         return [bytes(it) for it in contents]
 
-    def datagram_received(self, data: bytes, addr: Any) -> None:
+    def take_datagram(self, data: bytes, sender: Any) -> None:
         message = decode_down(content) if (content := self.lane.open(data)) else None
         if isinstance(message, Echo):
             self._token, self._echoed_at = message.token, perf_counter()
         if isinstance(message, Echo | Piece):
-            self.received += len(data)
             self._handle(message)
 
     async def _probe(self) -> None:
-        """Silence is counted in turns, not by the clock, which runs on while this process is held."""
+        """Silence is counted in turns, not by the clock, which runs on while we are held up."""
         heard, turns = self._heard_at, 0
         while turns * limits.PING_EVERY < limits.LOST_AFTER:
             if self.udp:
-                self.udp.sendto(self.lane.seal(encode(Probe(0))))
+                self.udp.send(self.lane.seal(encode(Probe(0))))
             await asyncio.sleep(limits.PING_EVERY)
             heard, turns = self._heard_at, (turns + 1) * (heard == self._heard_at)
         self.socket.transport.abort()
@@ -147,11 +146,10 @@ async def opened(
             raise Lost(f"{invitation.address} does not answer.") from None
         if not (isinstance(welcome, Welcome) and welcome.version == VERSION):
             raise Refused(f"the server does not speak protocol {VERSION}. Use the same Passerby.")
-        link, loop = Link(socket, welcome), asyncio.get_running_loop()
+        link, family = Link(socket, welcome), socket.transport.get_extra_info("socket").family
         with suppress(OSError):  # TCP is enough
             if udp:
-                there = socket.remote_address[:2]
-                link.udp, _ = await loop.create_datagram_endpoint(lambda: link, remote_addr=there)
+                link.udp = Udp(family, link.take_datagram, to=socket.remote_address)
         try:
             yield link
         finally:
@@ -159,8 +157,51 @@ async def opened(
                 link.udp.close()
 
 
+async def persist(
+    attempt: Callable[[Callable[[], None]], Awaitable[None]], note: Callable[[Lost | None], None]
+) -> None:
+    """Try again when a link is lost, if it has ever worked and for as long as a seat is kept.
+
+    An attempt calls what it is given once it has got through. `note` is told of each change.
+    """
+    failures: int | None = None
+    lost_at = 0.0
+
+    def succeed() -> None:
+        nonlocal failures
+        failures = 0
+        note(None)
+
+    while True:
+        try:
+            await attempt(succeed)
+        except Lost as cause:
+            if failures == 0:
+                lost_at = perf_counter()
+                note(cause)
+            if failures is None or perf_counter() - lost_at > limits.SEAT_KEPT:
+                raise
+            failures += 1
+            await asyncio.sleep(min(failures * limits.PING_EVERY, LONGEST_WAIT))
+
+
+async def first_of(wanted: Awaitable[Result], other: Awaitable[Any]) -> Result:
+    """What `wanted` gives, unless the other raises first. A task that is handed in runs on."""
+    mine, theirs = asyncio.ensure_future(wanted), asyncio.ensure_future(other)
+    made = [task for task, given in ((mine, wanted), (theirs, other)) if task is not given]
+    try:
+        await asyncio.wait([mine, theirs], return_when=asyncio.FIRST_COMPLETED)
+        if not mine.done():
+            theirs.result()
+        return await mine
+    finally:
+        for task in made:
+            task.cancel()
+        await asyncio.gather(*made, return_exceptions=True)
+
+
 def run(coroutine: Coroutine[Any, Any, Result]) -> Result:
-    """Windows' own loop stops reading datagrams after the first that is turned away."""
+    """Windows' own loop cannot watch a socket for `Udp`."""
     with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
         return runner.run(coroutine)
 

@@ -10,6 +10,7 @@ from websockets.asyncio.server import ServerConnection, broadcast
 from passerby.net import limits
 from passerby.net.lane import KEY_BYTES, ROOM, Lane
 from passerby.net.messages import VERSION, Echo, Hello, Ping, Pong, Probe, Welcome, encode
+from passerby.net.udp import Udp
 
 MOST_ADDRESSES = 8
 MOST_UNSENT = 2 * limits.LARGEST_DOWN
@@ -23,7 +24,7 @@ class Peer:
         socket: ServerConnection,
         hello: Hello,
         lane: int,
-        udp: asyncio.DatagramTransport | None,
+        udp: Udp | None,
     ) -> None:
         self.socket, self.hello, self._udp = socket, hello, udp
         up, down = secrets.token_bytes(KEY_BYTES), secrets.token_bytes(KEY_BYTES)
@@ -50,6 +51,10 @@ class Peer:
         """Seconds for which a ping has gone unanswered."""
         return perf_counter() - next(iter(self._pings.values())) if self._pings else 0.0
 
+    @property
+    def is_prompt(self) -> bool:
+        return self.silence < limits.CONGESTED_AFTER
+
     def send(self, content: bytes) -> None:
         """It arrives, in order, or the link is lost."""
         self._unconfirmed += len(content)
@@ -60,8 +65,8 @@ class Peer:
     def toss(self, content: bytes) -> None:
         """For what a newer message makes up for."""
         if self._udp and self._address and len(content) <= ROOM:
-            self._udp.sendto(self.lane.seal(content), self._address)
-        elif self.silence < limits.CONGESTED_AFTER:
+            self._udp.send(self.lane.seal(content), self._address)
+        elif self.is_prompt:
             self.send(content)
 
     def ping(self) -> int:
@@ -90,19 +95,19 @@ class Peer:
         if address is None or self._udp is None:
             self.send(encode(Echo(probe.stamp, b"")))
             return
-        token = self._tokens[address] = self._tokens.pop(address, None) or secrets.token_bytes(8)
+        token = self._tokens[address] = self._tokens.pop(address, b"") or secrets.token_bytes(8)
         if len(self._tokens) > MOST_ADDRESSES:
             del self._tokens[next(iter(self._tokens))]
-        self._udp.sendto(self.lane.seal(encode(Echo(probe.stamp, token))), address)
+        self._udp.send(self.lane.seal(encode(Echo(probe.stamp, token))), address)
 
-    def within_rate(self) -> bool:
+    def within_rate(self, cost: int = 1) -> bool:
         """Call once for each message."""
         now, users = perf_counter(), max(self.seats, 1)
         earned = self._allowance + (now - self._allowed_at) * limits.RATE * users
         self._allowance, self._allowed_at = min(earned, limits.BURST * users), now
-        if self._allowance < 1:
+        if self._allowance < cost:
             return False
-        self._allowance -= 1
+        self._allowance -= cost
         return True
 
     def close(self, code: int, reason: str) -> None:

@@ -7,8 +7,9 @@ link, and the users of one relay are all due the same far people, who cross to i
 from collections.abc import Mapping, Sequence
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from npc.arrays import Floats, Ints
+from npc.arrays import Ints
 from passerby.net.limits import BEAT_EVERY, PIECE
 from passerby.net.messages import Piece, UserRow, encode
 from passerby.net.rows import FAR, NEAR, as_bytes, rows_of
@@ -21,8 +22,8 @@ USER_OVERHEAD = 30
 """The most bytes that a user's row adds to their frame, unless an NPC is ruling them out."""
 
 
-def periods_of(ranks: Floats | Ints) -> Ints:
-    return PERIODS[RANKS.searchsorted(ranks, "right")]
+def periods_of(ranks: ArrayLike) -> Ints:
+    return PERIODS.take(RANKS.searchsorted(np.asarray(ranks), "right"))
 
 
 class Beat:

@@ -1,4 +1,4 @@
-"""A person as a row of bytes. Legs are left out: each guest makes them walk for itself."""
+"""A person as a row of bytes. Legs and the ground's height are left for each guest to work out."""
 
 import math
 from typing import TypeAlias
@@ -15,7 +15,7 @@ Rows: TypeAlias = NDArray[np.void]
 FAR = np.dtype(
     [
         ("id", "<u4"),
-        ("position", "<f4", 3),
+        ("position", "<f4", 2),
         ("heading", "<i2"),
         ("settled", "u1"),
         ("head_left", "i1"),
@@ -50,7 +50,7 @@ FURTHEST_GAZE, FURTHEST = 1000.0, 1e6
 def rows_of(snapshot: Snapshot, origin: tuple[float, float]) -> Rows:
     """In the form NEAR."""
     it, rows = snapshot.postures, np.empty(len(snapshot.ids), NEAR)
-    rows["id"], rows["position"] = snapshot.ids, snapshot.positions - (*origin, 0.0)
+    rows["id"], rows["position"] = snapshot.ids, snapshot.positions[:, :2] - origin
     rows["under"], rows["clip"] = it.clips.T
     rows["gaze"] = (it.gaze_points - snapshot.positions).clip(-FURTHEST_GAZE, FURTHEST_GAZE)
     rows["heading"] = np.rint(snapshot.headings / UNITS["heading"]).astype(np.int64)  # it wraps

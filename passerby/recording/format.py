@@ -78,6 +78,8 @@ class About(Struct, kw_only=True):
     labels: dict[str, str]
     """Such as a study's participant and condition."""
     world: WorldRecord
+    under_way: Annotated[float, Meta(ge=0)] = 0.0
+    """Seconds for which the world had run before the recording began."""
 
 
 class PeopleRecord(Struct):

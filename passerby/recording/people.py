@@ -1,5 +1,6 @@
 """Who each id of a recording is."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -9,6 +10,9 @@ from npc.body.characters import look_of
 from npc.body.looks import LOOK, Looks
 from npc.body.styles import STYLES
 from passerby.recording.format import PeopleRecord
+from worlds import Snapshot
+
+STAND_IN = "ada"
 
 
 class Person(NamedTuple):
@@ -25,17 +29,11 @@ class Register:
     def __init__(self) -> None:
         self.people: dict[int, Person] = {}
         self._looks: dict[int, np.void] = {}
-        self._stand_in = look_of("ada")
+        self._stand_in = look_of(STAND_IN)
 
     def add(self, time: float, record: PeopleRecord) -> None:
-        """Raises ValueError. A feature that was not stored is as the stand-in's."""
-        looks = self._stand_in.repeat(len(record.ids))
-        for name in record.looks.keys() & (LOOK.names or ()):
-            values = np.array(record.looks[name])
-            most = len(STYLES[name]) - 1 if name in STYLES else 2**24 if "colour" in name else 255
-            if len(values) != len(looks) or not ((values >= 0) & (values <= most)).all():
-                raise ValueError(f"someone's {name} is out of range")
-            looks[name] = values
+        """Raises ValueError."""
+        looks = looks_in(record)
         listed = zip(record.ids, record.names, record.personalities, looks, strict=True)
         for key, name, personality, look in listed:
             before = self.people[key].personalities if key in self.people else ()
@@ -48,3 +46,27 @@ class Register:
         looks = np.array([self._looks.get(it, self._stand_in[0]) for it in keys], LOOK)
         looks["character"][looks["character"] > characters] = 0
         return tuple(names), looks
+
+
+def people_record(snapshot: Snapshot, personalities: Mapping[int, str]) -> PeopleRecord:
+    """Given the personality of each row that is wanted."""
+    rows = list(personalities)
+    looks = snapshot.looks[rows]
+    return PeopleRecord(
+        ids=snapshot.ids[rows].tolist(),
+        names=[snapshot.names[row] for row in rows],
+        personalities=list(personalities.values()),
+        looks={name: looks[name].tolist() for name in looks.dtype.names or ()},
+    )
+
+
+def looks_in(record: PeopleRecord) -> Looks:
+    """Raises ValueError. A feature that was not stored is as the stand-in's."""
+    looks = look_of(STAND_IN).repeat(len(record.ids))
+    for name in record.looks.keys() & (LOOK.names or ()):
+        values = np.array(record.looks[name])
+        most = len(STYLES[name]) - 1 if name in STYLES else 2**24 if "colour" in name else 255
+        if len(values) != len(looks) or not ((values >= 0) & (values <= most)).all():
+            raise ValueError(f"someone's {name} is out of range")
+        looks[name] = values
+    return looks

@@ -58,6 +58,8 @@ class Recording:
         self.origin = self._about.world.origin
         self.simulated = self._about.simulated
         """Whether the user was a program."""
+        self.under_way = self._about.under_way
+        """Seconds for which the world had run before it began. A server's may begin late."""
         self.labels: Mapping[str, str] = self._about.labels
         self.began, self.made_with = (
             self._about.began,

@@ -139,7 +139,7 @@ class Staging:
             obstacles=self._obstacles,
             props=world.props,
             mesh=world.mesh,
-            happenings=tuple(map(_happening, it.record.happenings)),
+            happenings=tuple(map(happening_from, it.record.happenings)),
             loose=(*loose, *world.loose[len(loose) :]),
         )
 
@@ -148,7 +148,7 @@ def _listed(it: Decoded) -> list[tuple[str | None, str, float]]:
     return [(own.name, own.area.wkt, own.height) for own in it.obstacles]
 
 
-def _happening(fields: tuple[Any, ...]) -> Happening:
+def happening_from(fields: tuple[Any, ...]) -> Happening:
     name, kind, *rest = fields
     return Happening(
         name, kind if kind in (*get_args(Kind), *get_args(Marker)) else "signal", *rest

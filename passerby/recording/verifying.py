@@ -26,6 +26,11 @@ class Verdict(NamedTuple):
 
 def verify(recording: Recording, *, run_scripts: bool = False) -> Verdict:
     """Positions are compared to the last bit."""
+    if recording.under_way:
+        raise RecordingError(
+            f"{recording.file}: it began {recording.under_way:.1f} s into a run, so it can be "
+            "watched but not simulated again. To verify, record from a world's start."
+        )
     if recording.scripts and not run_scripts:
         raise RecordingError(
             f"{recording.file}: verifying it would run {', '.join(recording.scripts)}. "

@@ -12,8 +12,9 @@ import numpy as np
 import zstandard
 from mcap.writer import CompressionType, Writer
 
-from passerby.recording.format import ABOUT, TOPICS, About, PeopleRecord, nanoseconds, pack
+from passerby.recording.format import ABOUT, TOPICS, About, nanoseconds, pack
 from passerby.recording.inputs import encode_inputs
+from passerby.recording.people import people_record
 from passerby.recording.plain import encode_event
 from passerby.recording.snapshots import SnapshotEncoder
 from worlds import Event, InputFrame, Snapshot
@@ -82,7 +83,9 @@ class FileWriter:
             self._add(topic, tick, encode_event(event))
         for tick, snapshot, newcomers in block.snapshots:
             if newcomers:
-                self._add("/people", tick, msgspec.msgpack.encode(_people(snapshot, newcomers)))
+                self._add(
+                    "/people", tick, msgspec.msgpack.encode(people_record(snapshot, newcomers))
+                )
             self._add("/snapshots", tick, pack(self._encoder.encode(tick, snapshot), self._zstd))
         self._mcap.flush()
         self._stream.flush()
@@ -98,17 +101,6 @@ class FileWriter:
     def _add(self, topic: str, tick: int, content: bytes) -> None:
         time = nanoseconds(tick)
         self._mcap.add_message(self._channels[topic], time, content, time)
-
-
-def _people(snapshot: Snapshot, personalities: Mapping[int, str]) -> PeopleRecord:
-    rows = list(personalities)
-    looks = snapshot.looks[rows]
-    return PeopleRecord(
-        ids=snapshot.ids[rows].tolist(),
-        names=[snapshot.names[row] for row in rows],
-        personalities=list(personalities.values()),
-        looks={name: looks[name].tolist() for name in looks.dtype.names or ()},
-    )
 
 
 def _number(value: np.generic) -> Any:

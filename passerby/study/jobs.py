@@ -27,7 +27,7 @@ def run_job(parcel: bytes, seed: int, passerby: str) -> bytes:
     from passerby.analysis.summary import summarise
     from passerby.recording import Recording, RecordingError
     from passerby.recording.packing import unpack_world
-    from passerby.recording.recorder import this_platform
+    from passerby.recording.tape import this_platform
     from passerby.study.dry_run import simulate
     from passerby.study.parcels import Outcome, Parcel
     from passerby.study.trial import TrialRun

@@ -1,0 +1,117 @@
+"""Who is in a shared world, under which name, and by which link."""
+
+import secrets
+import unicodedata
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import chain, count
+from time import perf_counter
+from typing import Any
+
+from passerby.app.options import USER
+from passerby.net import limits
+from passerby.net.errors import Lost, Refused
+from passerby.net.ghost import Ghost
+from passerby.net.inbox import Inbox
+from passerby.net.peer import Peer
+
+MOST_KEPT = 1_000
+"""Seats of those who have dropped out or been removed."""
+
+
+@dataclass(eq=False)
+class Seat:
+    number: int
+    name: str
+    spectating: bool
+    inbox: Inbox
+    ticket: bytes = field(default_factory=lambda: secrets.token_bytes(16), repr=False)
+    peer: Peer | None = None
+    key: int = 0
+    ghost: Ghost | None = None
+    """It stands in for a peer."""
+    worn: dict[str, Any] | None = None
+    first_event: int = 0
+    """How many there had been when it was first taken."""
+    is_removed: bool = False
+    times: dict[str, float] = field(default_factory=dict)
+    """When it last did each thing that may not be done often."""
+
+    def may(self, deed: str, every: float) -> bool:
+        if perf_counter() - self.times.get(deed, -every) < every:
+            return False
+        self.times[deed] = perf_counter()
+        return True
+
+
+class Seats:
+    def __init__(self, most: int) -> None:
+        self.most, self._numbers = most, count(1)
+        self._taken: dict[bytes, Seat] = {}
+        self._kept: dict[bytes, tuple[Seat, float]] = {}
+        """Both by their tickets."""
+        self.of: dict[Peer, dict[int, Seat]] = {}
+        """Each link's, by its own keys."""
+
+    def __iter__(self) -> Iterator[Seat]:
+        return iter(list(self._taken.values()))
+
+    def __len__(self) -> int:
+        return len(self._taken)
+
+    def holder(self, ticket: bytes) -> Seat | None:
+        while self._kept:
+            oldest, since = next(iter(self._kept.values()))
+            if perf_counter() - since < limits.SEAT_KEPT and len(self._kept) <= MOST_KEPT:
+                break
+            del self._kept[oldest.ticket]
+        return self._kept[ticket][0] if ticket in self._kept else self._taken.get(ticket)
+
+    def new(self, name: str, spectating: bool, inbox: Inbox) -> Seat:
+        """A name that is in use gets a number. Raises Refused."""
+        self.holder(b"")
+        number = next(self._numbers)
+        name = checked_name(name) or f"guest {number}"
+        seats = chain(self, (seat for seat, _ in self._kept.values()))
+        used = {USER, *(folded(it.name) for it in seats)}
+        names = chain([name], (f"{name} {n}" for n in count(2)))
+        return Seat(number, next(it for it in names if folded(it) not in used), spectating, inbox)
+
+    def take(self, seat: Seat, peer: Peer | None = None, key: int = 0) -> None:
+        """Raises Lost if there is no room."""
+        if len(self) >= self.most:
+            raise Lost(f"the world is full: its limit is {self.most} users.")
+        self._kept.pop(seat.ticket, None)
+        self._taken[seat.ticket], seat.peer, seat.key = seat, peer, key
+        if peer:
+            self.of.setdefault(peer, {})[key] = seat
+            peer.seats += 1
+
+    def leave(self, seat: Seat, *, keep: bool) -> None:
+        del self._taken[seat.ticket]
+        if keep:
+            self._kept[seat.ticket] = seat, perf_counter()
+        if peer := seat.peer:
+            seat.peer, peer.seats = None, peer.seats - 1
+            del self.of[peer][seat.key]
+            if not self.of[peer]:
+                del self.of[peer]
+
+
+def checked_name(name: str) -> str:
+    """It ends up in terminals, tables and the names of files. Raises Refused."""
+    name = " ".join(unicodedata.normalize("NFC", name).split())
+    if name and not (
+        len(name) <= limits.LONGEST_NAME
+        and name[0].isalnum()
+        and all(unicodedata.category(it)[0] in "LMN" or it in " -_.'" for it in name)
+    ):
+        raise Refused(
+            f"a name has up to {limits.LONGEST_NAME} letters and digits, with spaces or any of "
+            "- _ . ' after the first."
+        )
+    return name
+
+
+def folded(name: str) -> str:
+    return unicodedata.normalize("NFKC", name).casefold()
