@@ -4,8 +4,8 @@ import sys
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from passerby.app.options import USER, Options
-from passerby.app.playback import Playback
+from passerby.app.options import Options
+from passerby.app.playback import Live
 from passerby.app.startup import stage
 from passerby.avatar import notes
 from passerby.avatar.appearance import Appearance
@@ -16,7 +16,6 @@ from passerby.avatar.saved import character_of, load
 from passerby.avatar.tracking import Calibration, Tracker
 from passerby.devices.walker import EYE_HEIGHT, Walker
 from passerby.errors import PasserbyError
-from passerby.recording import Recorder
 from passerby.render.bodies import Body
 from passerby.render.renderer import Renderer
 from passerby.settings import SavedSettings
@@ -43,7 +42,6 @@ class Embodiment:
         self.stages: Stages | None = None
         """Peers that do, or are sent, some of the body's stages."""
         self._physical: PhysicalBody | None = None
-        self._noted: tuple[Recorder, notes.Worn] | None = None
         self.wear(Appearance())
         if name := saved.current.appearance:
             try:
@@ -94,7 +92,7 @@ class Embodiment:
             self._guess = round(eye_height, 3)
         return stands
 
-    def enter(self, world: World, playback: Playback, renderer: Renderer) -> None:
+    def enter(self, world: World, playback: Live, renderer: Renderer) -> None:
         """It leaves a rehearsed body, for the display to draw once and then to `restart`.
 
         That is so in any mode, since the menu may yet ask for one.
@@ -125,10 +123,7 @@ class Embodiment:
         )
         for move in self._physical.moves() if self._physical else ():
             playback.order(move)
-        run = playback.simulation
-        if isinstance(run, Recorder) and self._noted != (run, self._worn):
-            self._noted = run, self._worn
-            run.note(notes.KIND, USER, **self._worn.detail())
+        playback.wear(self._worn)
 
     def _wanted(self) -> notes.Worn:
         span = self._saved.current.arm_span if self.in_headset else None

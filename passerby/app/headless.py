@@ -1,7 +1,7 @@
 """Runs a world as fast as it goes, with the scripted visitor as the user."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing
 from typing import NamedTuple
 
@@ -15,14 +15,15 @@ from passerby.app.outputs import VIDEO_RATE, event_log, save_picture, video_file
 from passerby.app.startup import compile_simulation, prepare_models
 from passerby.app.takes import Takes
 from passerby.devices.visitor import Visitor
+from passerby.render.bodies import Body
 from passerby.render.camera import Camera
 from passerby.render.context import open_window
-from passerby.render.feedback import Feedback
+from passerby.render.feedback import Feedback, Tag
 from passerby.render.hud import Hud, Overlays
 from passerby.render.plan import draw_plan
 from passerby.render.quality import FINE, QUALITIES, Quality, affordable
 from passerby.render.renderer import Renderer
-from worlds import TICK, Event, Simulation, Snapshot, World
+from worlds import TICK, Event, Pose, Simulation, Snapshot, World
 
 SIZE = (1280, 720)
 SECONDS = 30.0
@@ -34,6 +35,9 @@ class Moment(NamedTuple):
     events: list[Event]
     """Since the moment before."""
     feedback: Feedback
+    bodies: Sequence[Body] = ()
+    tags: Sequence[Tag] = ()
+    """Both are other users'."""
 
 
 class Photographer:
@@ -45,10 +49,11 @@ class Photographer:
         self._renderer = Renderer(gl, world, prepare_models(), quality)
         self._hud = Hud(self._renderer, world, USER)
 
-    def picture(self, moment: Moment) -> Image.Image:
-        camera = Camera.for_screen(moment.snapshot.users[USER].frame.head, SIZE)
-        self._renderer.draw(moment.snapshot, camera, SIZE)
-        self._hud.draw(moment.snapshot, camera, SIZE, Overlays(moment.feedback))
+    def picture(self, moment: Moment, head: Pose | None = None, user: str = USER) -> Image.Image:
+        camera = Camera.for_screen(head or moment.snapshot.users[user].frame.head, SIZE)
+        self._hud.user = user
+        self._renderer.draw(moment.snapshot, camera, SIZE, bodies=moment.bodies)
+        self._hud.draw(moment.snapshot, camera, SIZE, Overlays(moment.feedback, tags=moment.tags))
         return self._renderer.picture()
 
 
@@ -111,9 +116,9 @@ def visit(
         yield moment
 
 
-def appeal(snapshot: Snapshot) -> float:
+def appeal(snapshot: Snapshot, user: str = USER) -> float:
     """How good a screenshot the moment makes. Best is someone who waves and speaks, unhidden."""
-    state, postures = snapshot.users[USER], snapshot.postures
+    state, postures = snapshot.users[user], snapshot.postures
     if state.target is None or not state.engaged:
         return 0.0
     row, head = snapshot.row(state.target), state.frame.head

@@ -10,8 +10,7 @@ import numpy as np
 from passerby.app.fitting import Fitting
 from passerby.app.menu import Menu
 from passerby.app.mirror import Mirror
-from passerby.app.options import USER
-from passerby.app.playback import Playback
+from passerby.app.playback import Live
 from passerby.app.signposts import Signposts, help_page
 from passerby.app.startup import prepare_models
 from passerby.app.typist import Typist
@@ -62,11 +61,11 @@ class Immersion:
     def head(self) -> Pose:
         return self._wearer.frame.head
 
-    def enter(self, world: World, playback: Playback) -> None:
+    def enter(self, world: World, playback: Live) -> None:
         self._playback = playback
         self._wearer = Wearer(world, knows_floor=self._headset.knows_floor)
         self._renderer = Renderer(self._gl, world, self._models, self._quality, eyes=2)
-        self._guides = GuideRenderer(self._renderer, self._models, USER)
+        self._guides = GuideRenderer(self._renderer, self._models, playback.user)
         self._gl.gc()
         self._body.enter(world, playback, self._renderer)
         self._rehearse(world)
@@ -162,7 +161,7 @@ class Immersion:
             self._pointer = None
 
     def _confirm(self, event: Event) -> None:
-        if event.user != USER:
+        if event.user != self._playback.user:
             return
         if event.kind == "gesture":
             self._pulse(event.detail["hands"], RECOGNISED if event.detail["name"] else REJECTED)
@@ -201,6 +200,7 @@ class Immersion:
             arc=wearer.arc.points if wearer.arc else None,
             arc_lands=bool(wearer.arc and wearer.arc.lands),
             signs=[placed(sign) for sign in signs],
+            tags=playback.tags,
             fade=wearer.fade,
             vignette=wearer.vignette,
         )
@@ -220,7 +220,11 @@ class Immersion:
 
     def _draw(self, view: Stereo, guides: Guides) -> moderngl.Framebuffer:
         snapshot, size = self._playback.now(), self._headset.eye_size
-        self._renderer.draw(snapshot, view, size, bodies=self._body.bodies)
+        self._guides.user, bodies = (
+            self._playback.user,
+            [*self._body.bodies, *self._playback.bodies],
+        )
+        self._renderer.draw(snapshot, view, size, bodies=bodies)
         self._guides.draw(snapshot, view, size, guides)
         return self._renderer.resolved()
 

@@ -82,7 +82,7 @@ class Menu:
         self.recorder: Recorder | None = None
         self.taught: str | None = None
         """The gesture that has just been saved."""
-        self._look_in(world)
+        self.look_in(world)
 
     @property
     def settings(self) -> Settings:
@@ -131,13 +131,13 @@ class Menu:
 
     def arrive(self, world: World) -> None:
         self.here, self.destination, self._count = self.destination or self.here, None, world.count
-        self._look_in(world)
+        self.look_in(world)
         self._change(world=self.here.world, count=self.here.count)
 
     def refuse(self, cause: str) -> None:
         self.destination, self._warning, self._form = None, cause, None
 
-    def _look_in(self, world: World) -> None:
+    def look_in(self, world: World) -> None:
         self.folder = GestureFolder(world.gesture_folder or own_folder())
         self._own = [*self.folder.unsaved(), *(it.name for it in world.gestures.own.values())]
 
@@ -147,23 +147,24 @@ class Menu:
 
     def _lay_out(self, page: str) -> Form:
         tabs = [Button(name, partial(self._turn_to, name), name == page) for name in self.pages]
-        if page == "World":
-            rows = self._world_rows()
-        elif page == "Gestures":
-            rows = self._gesture_rows()
-        elif page == "Comfort":
-            rows = [self._choice(key) for key in COMFORT + ("eye_tracking",) * self.tracks_eyes]
-            if not self.in_headset:
-                rows.append(Row("", words="All but the speed are for a headset."))
-        else:
-            rows = [Row(keys, words=meaning) for keys, meaning in self.help(self.settings)]
         footer = [
             Button("Resume", self.toggle),
             *[Button("Recentre", self._recentre), Button("Calibrate", self._calibrate)]
             * self.in_headset,
             Button("Really quit?" if self._quitting else "Quit", self._quit, self._quitting),
         ]
-        return Form(tabs, rows, footer, self._warning)
+        return Form(tabs, self._rows(page), footer, self._warning)
+
+    def _rows(self, page: str) -> list[Row]:
+        if page == "World":
+            return self._world_rows()
+        if page == "Gestures":
+            return self._gesture_rows()
+        if page == "Comfort":
+            rows = [self._choice(key) for key in COMFORT + ("eye_tracking",) * self.tracks_eyes]
+            note = Row("", words="All but the speed are for a headset.")
+            return rows + [note] * (not self.in_headset)
+        return [Row(keys, words=meaning) for keys, meaning in self.help(self.settings)]
 
     def _world_rows(self) -> list[Row]:
         def going(label: str, destination: Destination, chosen: bool) -> Button:
@@ -177,6 +178,9 @@ class Menu:
             for it in map(Destination, self._worlds)
         ]
         sizes = [going(f"{n:,}", Destination(here, n), n == self._count) for n in counts]
+        return [Row("World", worlds), Row("Crowd", sizes), *self._own_rows()]
+
+    def _own_rows(self) -> list[Row]:
         sound, aloud = self._choice("volume"), self.settings.speech
         speech = Button("Speech", partial(self._change, speech=not aloud), aloud)
         sound = sound._replace(buttons=[*sound.buttons, speech])
@@ -184,7 +188,7 @@ class Menu:
             Button(name, partial(self._embody, it), it == self.embodiment.mode)
             for name, it in AVATARS.items()
         ]
-        return [Row("World", worlds), Row("Crowd", sizes), sound, Row("You have", avatars)]
+        return [sound, Row("You have", avatars)]
 
     def _gesture_rows(self) -> list[Row]:
         names = list({fold(name): name for name in self._own}.values())[:MOST_OWN]
@@ -192,6 +196,11 @@ class Menu:
         return [
             Row("Teach", [Button("Record a gesture", self.record)]),
             *[Row("Go on with", own)] * bool(own),
+            *self._known_gesture_rows(),
+        ]
+
+    def _known_gesture_rows(self) -> list[Row]:
+        return [
             *[self._choice("hands_free")] * self.in_headset,
             *(Row(name, words=how) for name, how in SHIPPED_GESTURES),
             *[Row("Both hands", words="hold Space too, and draw → or ↑")] * (not self.in_headset),

@@ -1,5 +1,6 @@
 """Events in plain words."""
 
+from passerby.app.options import USER
 from worlds import Event
 
 
@@ -9,7 +10,7 @@ def is_notable(event: Event) -> bool:
 
 
 def narrate(event: Event) -> str:
-    npc, user, detail = event.npc, f"the {event.user}", event.detail
+    npc, user, detail = event.npc, f"the {USER}" if event.user == USER else event.user, event.detail
     match event.kind:
         case "noticed":
             words = f"{npc} notices {user}, {detail['distance']:.1f} m away"

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from dataclasses import asdict
 from itertools import count
 from pathlib import Path
+from typing import TypeAlias
 
 from PIL import Image
 
@@ -15,10 +16,11 @@ from passerby.files import whole_or_not_at_all, writing
 from worlds import Event
 
 VIDEO_RATE = 30
+Log: TypeAlias = Callable[[Sequence[Event]], None]
 
 
 @contextmanager
-def event_log(path: Path | None) -> Iterator[Callable[[Sequence[Event]], None]]:
+def event_log(path: Path | None) -> Iterator[Log]:
     """JSON Lines, written as they happen so that another program can follow them."""
     if path is None:
         yield lambda events: None

@@ -9,9 +9,8 @@ import numpy as np
 
 from passerby.app.controls import HELP, PARTICIPANT_S_HELP, Controls
 from passerby.app.menu import Menu
-from passerby.app.options import USER
 from passerby.app.outputs import save_snap
-from passerby.app.playback import LONGEST_FRAME, Playback
+from passerby.app.playback import LONGEST_FRAME, Live
 from passerby.app.startup import prepare_models
 from passerby.devices.desktop import Desktop
 from passerby.devices.lab.gear import Gear
@@ -47,11 +46,11 @@ class Screen:
     def head(self) -> Pose:
         return self._desktop.head
 
-    def enter(self, world: World, playback: Playback) -> None:
+    def enter(self, world: World, playback: Live) -> None:
         self._playback = playback
         self._desktop = TrackedDesktop(world, self._gear) if self._gear else Desktop(world)
         self._renderer = Renderer(self._gl, world, self._models, self._quality)
-        self._hud = Hud(self._renderer, world, USER)
+        self._hud = Hud(self._renderer, world, playback.user)
         self._gl.gc()
         self._controls.desktop = self._desktop
         self._menu.embodiment.enter(world, playback, self._renderer)
@@ -82,7 +81,8 @@ class Screen:
         return self._desktop.frames(min(self._elapsed, LONGEST_FRAME), ticks)
 
     def show(self, events: Sequence[Event]) -> None:
-        state, recorder = self._playback.latest.users.get(USER), self._menu.recording
+        self._hud.user = user = self._playback.user
+        state, recorder = self._playback.latest.users.get(user), self._menu.recording
         self._desktop.expect(recorder.under_way if recorder else bool(state and state.trails))
         shown = self._desktop.shown(self._menu.turned)
         self._menu.embodiment.update(shown, self._desktop.floor, self._elapsed)
@@ -108,6 +108,7 @@ class Screen:
         overlays = Overlays(
             feedback=self._playback.feedback,
             notice=self._playback.notice or (self._gear.notice() if self._gear else None),
+            tags=self._playback.tags,
             help=self._help if controls.shows_help and not in_menu else (),
             crosshair=not (self._desktop.drawing or in_menu),
             menu_across=self._menu.across,
@@ -116,7 +117,8 @@ class Screen:
             diagnostics=self._diagnose() if controls.shows_overlay else None,
             menu=self._menu.form.layers(controls.hovered()) if in_menu else (),
         )
-        self._renderer.draw(snapshot, camera, size, bodies=self._menu.embodiment.bodies)
+        bodies = [*self._menu.embodiment.bodies, *self._playback.bodies]
+        self._renderer.draw(snapshot, camera, size, bodies=bodies)
         self._hud.draw(snapshot, camera, size, overlays)
         self._renderer.show()
         if controls.wants_picture:
@@ -130,7 +132,7 @@ class Screen:
             self._frame_time, self._frame_times = float(np.mean(self._frame_times)), []
 
     def _diagnose(self) -> Diagnostics:
-        snapshot, simulation = self._playback.latest, self._playback.simulation
+        snapshot = self._playback.latest
         distances = np.linalg.norm(snapshot.positions - self.head.position, axis=1)
         names = [snapshot.names[row] for row in np.argsort(distances)[:ROUTES_SHOWN]]
-        return Diagnostics(self._frame_time, [simulation.route(name) for name in names])
+        return Diagnostics(self._frame_time, self._playback.routes(names))

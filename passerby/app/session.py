@@ -3,7 +3,7 @@
 import gc
 import math
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Protocol
 
@@ -11,7 +11,8 @@ from passerby.app.destinations import Destination
 from passerby.app.editing import Editing
 from passerby.app.menu import Menu
 from passerby.app.options import USER
-from passerby.app.playback import Playback
+from passerby.app.outputs import Log
+from passerby.app.playback import Live, Playback
 from passerby.app.soundtrack import Soundtrack
 from passerby.app.startup import compile_simulation, prepare_sound
 from passerby.app.takes import Takes
@@ -33,7 +34,7 @@ class Display(Protocol):
     @property
     def head(self) -> Pose: ...
 
-    def enter(self, world: World, playback: Playback) -> None:
+    def enter(self, world: World, playback: Live) -> None:
         """Get ready to draw a world, leaving nothing to load or compile later."""
 
     def wait(self) -> float | None:
@@ -51,7 +52,7 @@ class Session:
         menu: Menu,
         speakers: Speakers,
         takes: Takes,
-        log: Callable[[Sequence[Event]], None],
+        log: Log,
         microphone: Microphone | None = None,
     ) -> None:
         self._display, self._menu, self._speakers = display, menu, speakers

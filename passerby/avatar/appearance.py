@@ -15,6 +15,7 @@ from worlds.world_file import Table
 SHORTEST, TALLEST = 1.2, 2.1
 LEGS = 0.1
 """The share by which legs can be longer or shorter than usual."""
+USERS_COLOURS = (0x3C9BF0, 0xE8589C, 0x2EC4A0, 0xA078F0, 0xF08030, 0xB0D040)
 Share = Annotated[float, Meta(ge=0, le=1)]
 Colour = Annotated[str, Meta(pattern=r"^#[0-9a-fA-F]{6}\Z")]
 
@@ -83,6 +84,11 @@ def look_of(appearance: Appearance) -> Looks:
         look[kind] = styles.STYLES[kind].index(getattr(appearance, kind))
     look.setflags(write=False)
     return look
+
+
+def colour_for(number: int) -> str:
+    """For the top of a user who has chosen none."""
+    return as_colour(USERS_COLOURS[number % len(USERS_COLOURS)])
 
 
 def as_colour(number: int) -> str:

@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from passerby.app.options import AVATARS, MOST_LATENCY, Options
+from passerby.app.options import Options
 from passerby.cli.analysis_commands import export, review
 from passerby.cli.authoring_commands import new, try_
 from passerby.cli.avatar_commands import avatar
@@ -17,19 +17,19 @@ from passerby.cli.options import (
     PICTURES,
     BadInput,
     check_record,
+    check_rig,
+    check_seconds,
     events_option,
-    gear_option,
     output_option,
     overwrite_option,
     plain_errors,
     record_option,
-    runtime_option,
+    rig_options,
     scripts_option,
 )
 from passerby.cli.replay_command import replay
+from passerby.cli.sharing_commands import console, join, relay, serve
 from passerby.cli.study_commands import study
-
-LONGEST_RUN = 7 * 24 * 3600
 
 
 @click.command(
@@ -42,38 +42,17 @@ LONGEST_RUN = 7 * 24 * 3600
     "  passerby study ...      Run a study, rehearse it, report on it or batch it.\n"
     "  passerby export ...     Write a recording as CSV tables, and for PedPy.\n"
     "  passerby review FILE    Write a report on a recording, or see it in 3D.\n"
+    "  passerby serve WORLD    Run a world for several users.\n"
+    "  passerby join ...       Enter one. relay and console extend and operate it.\n"
     "  passerby gestures ...   Record, list, test, import or remove gestures.\n"
     "  passerby avatar ...     Edit your own body, or tune and measure it.\n"
     "  passerby gear FILE      Show what a lab's trackers send.\n"
     "  passerby doctor         Say what works on this machine, and what to do.",
 )
 @click.argument("world", required=False)
-@click.option("--vr", is_flag=True, help="Walk in a headset.")
-@runtime_option
-@click.option(
-    "--eye-tracking/--no-eye-tracking",
-    default=None,
-    help="Let people follow your eyes, not your head. It needs OpenXR.",
-)
-@click.option(
-    "--microphone/--no-microphone",
-    default=None,
-    help="Call out to people with your voice. It needs the extra voice.",
-)
-@gear_option
-@click.option(
-    "--avatar",
-    type=click.Choice(AVATARS, case_sensitive=False),
-    help="What you see of yourself. The default is body.",
-)
-@click.option("--latency", default=0.0, metavar="MS", help="Delay your body, but not your view.")
+@rig_options
 @click.option("--count", type=int, metavar="N", help="The size of the crowd.")
 @click.option("--seed", type=click.IntRange(0), default=0, metavar="N", help="For another crowd.")
-@click.option(
-    "--quality",
-    type=click.Choice(["low", "high"], case_sensitive=False),
-    help="Of the picture. The default is high with a GPU, and low without.",
-)
 @click.option("--headless", is_flag=True, help="No window: the scripted visitor takes the walk.")
 @click.option("--seconds", type=float, metavar="S", help="How long to run. Headless: 30.")
 @output_option("screenshot", PICTURES, "Save the best moment. Implies --headless.")
@@ -91,25 +70,11 @@ def run(world: str | None, count: int | None, headless: bool, vr: bool, **given:
     """
     options = Options(vr=vr or bool(given["runtime"]), **given)
     headless = headless or bool(options.screenshot or options.video)
-    if options.vr and headless:
-        raise BadInput(
-            "--headless, --screenshot and --video use no headset. Leave out them or --vr."
-        )
-    if options.eye_tracking and not options.vr:
-        raise BadInput("--eye-tracking needs a headset. Add --vr.")
-    if options.microphone and headless:
-        raise BadInput("the scripted visitor uses no microphone. Leave out --microphone.")
-    if options.gear and headless:
-        raise BadInput("the scripted visitor wears no gear. Leave out --gear.")
-    if headless and (options.avatar or options.latency):
-        raise BadInput("the scripted visitor has no body. Leave out --avatar and --latency.")
-    if not 0 <= options.latency <= MOST_LATENCY:
-        raise BadInput(f"--latency must be from 0 to {MOST_LATENCY:,} milliseconds.")
+    check_rig(options, headless=headless)
     meant = get_close_matches(world or "", SUBCOMMANDS, 1, 0.75)
     if world and meant and not Path(world).exists():
         raise BadInput(f'no world "{world}". Did you mean "passerby {meant[0]}"?')
-    if options.seconds is not None and not 0 < options.seconds <= LONGEST_RUN:
-        raise BadInput(f"--seconds must be above 0 and at most {LONGEST_RUN:,} (a week).")
+    check_seconds(options)
     check_record(options)
     with plain_errors():
         from passerby.app.launch import launch
@@ -163,12 +128,16 @@ def doctor() -> None:
 SUBCOMMANDS = {
     "avatar": avatar,
     "check": check,
+    "console": console,
     "doctor": doctor,
     "export": export,
     "gear": gear,
     "gestures": gestures,
+    "join": join,
     "new": new,
+    "relay": relay,
     "replay": replay,
+    "serve": serve,
     "study": study,
     "review": review,
     "try": try_,

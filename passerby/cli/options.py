@@ -3,16 +3,18 @@
 import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import reduce
 from pathlib import Path
 from typing import Any
 
 import click
 
-from passerby.app.options import RUNTIMES, Options
+from passerby.app.options import AVATARS, MOST_LATENCY, RUNTIMES, Options
 from passerby.errors import PasserbyError
 
 HELP_FLAGS = {"help_option_names": ["-h", "--help"]}
 PICTURES = (".png", ".jpg", ".jpeg")
+LONGEST_RUN = 7 * 24 * 3600
 
 
 class BadInput(click.ClickException):
@@ -46,6 +48,11 @@ def output_option(name: str, suffixes: tuple[str, ...], text: str) -> Callable[.
     return click.option(f"--{name}", type=kind, callback=check, metavar="FILE", help=text)
 
 
+def stacked(*options: Callable[..., Any]) -> Callable[..., Any]:
+    """Several options as one."""
+    return lambda command: reduce(lambda it, option: option(it), reversed(options), command)
+
+
 runtime_option = click.option(
     "--runtime",
     type=click.Choice(RUNTIMES, case_sensitive=False),
@@ -69,6 +76,56 @@ events_option = output_option(
 )
 record_option = output_option("record", (".mcap",), "Record it all, to replay or analyse.")
 overwrite_option = click.option("--overwrite", is_flag=True, help="Let --record replace a file.")
+rig_options = stacked(
+    click.option("--vr", is_flag=True, help="Walk in a headset."),
+    runtime_option,
+    click.option(
+        "--eye-tracking/--no-eye-tracking",
+        default=None,
+        help="Let people follow your eyes, not your head. It needs OpenXR.",
+    ),
+    click.option(
+        "--microphone/--no-microphone",
+        default=None,
+        help="Call out to people with your voice. It needs the extra voice.",
+    ),
+    gear_option,
+    click.option(
+        "--avatar",
+        type=click.Choice(AVATARS, case_sensitive=False),
+        help="What you see of yourself. The default is body.",
+    ),
+    click.option(
+        "--latency", default=0.0, metavar="MS", help="Delay your body, but not your view."
+    ),
+    click.option(
+        "--quality",
+        type=click.Choice(["low", "high"], case_sensitive=False),
+        help="Of the picture. The default is high with a GPU, and low without.",
+    ),
+)
+
+
+def check_rig(options: Options, *, headless: bool) -> None:
+    if options.vr and headless:
+        raise BadInput(
+            "--headless, --screenshot and --video use no headset. Leave out them or --vr."
+        )
+    if options.eye_tracking and not options.vr:
+        raise BadInput("--eye-tracking needs a headset. Add --vr.")
+    if options.microphone and headless:
+        raise BadInput("the scripted visitor uses no microphone. Leave out --microphone.")
+    if options.gear and headless:
+        raise BadInput("the scripted visitor wears no gear. Leave out --gear.")
+    if headless and (options.avatar or options.latency):
+        raise BadInput("the scripted visitor has no body. Leave out --avatar and --latency.")
+    if not 0 <= options.latency <= MOST_LATENCY:
+        raise BadInput(f"--latency must be from 0 to {MOST_LATENCY:,} milliseconds.")
+
+
+def check_seconds(options: Options) -> None:
+    if options.seconds is not None and not 0 < options.seconds <= LONGEST_RUN:
+        raise BadInput(f"--seconds must be above 0 and at most {LONGEST_RUN:,} (a week).")
 
 
 def check_record(options: Options) -> None:

@@ -11,6 +11,7 @@ from passerby.avatar import notes
 from passerby.net.frames import Unpacked
 from passerby.net.gliding import BEAT, pace
 from passerby.net.limits import MOST_USERS
+from passerby.net.link import printable
 from passerby.net.messages import Member, UserRow
 from passerby.net.pieces import NEAR_USERS, USERS_PERIOD
 from worlds import InputFrame
@@ -27,7 +28,7 @@ class _Sample(NamedTuple):
 
 class Companion:
     def __init__(self, member: Member) -> None:
-        self.number, self.name = member.number, member.name
+        self.number, self.name = member.number, printable(member.name)[:40]
         self.worn: notes.Worn | None = None
         self.row: UserRow | None = None
         """The newest."""

@@ -5,7 +5,6 @@ from collections import deque
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
-from passerby.net import limits
 from passerby.net.cargo import Cargo
 from passerby.net.errors import Lost
 from passerby.net.invitation import Invitation
@@ -36,7 +35,6 @@ class Guest:
     ) -> None:
         self._invitation, self._udp, self.name, self.spectating = invitation, udp, name, spectating
         self.deliveries = deque[Delivery]()
-        self.events = deque[bytes](maxlen=limits.EVENTS_KEPT)
         self.pieces = deque[Piece](maxlen=MOST_PIECES)
         self.trouble: str | None = None
         """Why it is trying to rejoin, while it is."""
@@ -120,6 +118,5 @@ class Guest:
                 self._cargo, self.is_fetching = await Cargo.fetched(news.scene, link.fetch), False
             cargo = self._cargo if news.scene else None
             self.deliveries.append(Delivery(news, cargo, self._number, self.name))
-            self.events += news.events
             self._heard = news.told
         raise refusal(message.code, message.reason)

@@ -1,7 +1,6 @@
 """Who is in a shared world, under which name, and by which link."""
 
 import secrets
-import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import chain, count
@@ -10,9 +9,10 @@ from typing import Any
 
 from passerby.app.options import USER
 from passerby.net import limits
-from passerby.net.errors import Lost, Refused
+from passerby.net.errors import Lost
 from passerby.net.ghost import Ghost
 from passerby.net.inbox import Inbox
+from passerby.net.names import checked_name, folded
 from passerby.net.peer import Peer
 
 MOST_KEPT = 1_000
@@ -96,22 +96,3 @@ class Seats:
             del self.of[peer][seat.key]
             if not self.of[peer]:
                 del self.of[peer]
-
-
-def checked_name(name: str) -> str:
-    """It ends up in terminals, tables and the names of files. Raises Refused."""
-    name = " ".join(unicodedata.normalize("NFC", name).split())
-    if name and not (
-        len(name) <= limits.LONGEST_NAME
-        and name[0].isalnum()
-        and all(unicodedata.category(it)[0] in "LMN" or it in " -_.'" for it in name)
-    ):
-        raise Refused(
-            f"a name has up to {limits.LONGEST_NAME} letters and digits, with spaces or any of "
-            "- _ . ' after the first."
-        )
-    return name
-
-
-def folded(name: str) -> str:
-    return unicodedata.normalize("NFKC", name).casefold()

@@ -8,6 +8,7 @@ from dataclasses import replace
 from time import perf_counter, process_time
 
 from passerby.app.narration import script_fault
+from passerby.app.outputs import Log
 from passerby.net.archivist import Archivist
 from passerby.net.door import Address, Door
 from passerby.net.keys import Keys
@@ -34,7 +35,7 @@ class Server:
         *,
         most_users: int = MOST_USERS,
         tell: Callable[[str], None] = print,
-        log: Callable[[Sequence[Event]], None] = lambda events: None,
+        log: Log = lambda events: None,
     ) -> None:
         """`tell` is given lines for whoever runs it, and `log` every event."""
         self.door, self.reception = Door(self, keys, address), Reception(venue, most_users, tell)

@@ -23,17 +23,22 @@ Rows = tuple[tuple[str, str], ...]
 
 
 @lru_cache(256)
-def label(strong: str, plain: str = "") -> Panel:
-    """One line: a word in gold, then more in white."""
+def label(strong: str, plain: str = "", *, inks: tuple[Ink, Ink] = (GOLD, DARK)) -> Panel:
+    """One line: a word in gold, then more in white. `inks` are the word's and the plate's."""
     size, pad, height = 15, 14, 30
     indent = width_of(strong, size, True) + (9 if strong and plain else 0)
     width = indent + width_of(plain, size) + 2 * pad
     shapes = (
-        plate(Box(0, 0, width, height), height / 2, DARK),
-        text(strong, pad, height / 2, size, GOLD, bold=True),
+        plate(Box(0, 0, width, height), height / 2, inks[1]),
+        text(strong, pad, height / 2, size, inks[0], bold=True),
         text(plain, pad + indent, height / 2, size, WHITE),
     )
     return Panel(width, height, shapes)
+
+
+def name_tag(name: str, gesture: str = "") -> Panel:
+    """A user's. Its colour tells them from the crowd."""
+    return label(name, gesture, inks=(WHITE, (24, 92, 178, 230)))
 
 
 @lru_cache(256)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import Self
+from typing import Self, TypeAlias
 
 from npc.arrays import Floats
 from passerby.panels import cards
@@ -16,6 +16,8 @@ TOUCH_SECONDS = 0.5
 ABOVE_EYES = 0.27
 ANSWERS = ("response", "heeded", "cancelled")
 MOST_FORESEEN = 100
+Tag: TypeAlias = tuple[Panel, Floats]
+"""With the point that it stands on."""
 
 
 @dataclass(frozen=True)
@@ -64,8 +66,8 @@ def touched_side(event: Event) -> str:
     return event.detail["side" if event.detail["by"] == "body" else "by"]
 
 
-def over_heads(snapshot: Snapshot, state: UserState | None) -> Iterator[tuple[Panel, Floats]]:
-    """Speech, and the ring or name of whomever the user holds, with the point each stands on."""
+def over_heads(snapshot: Snapshot, state: UserState | None) -> Iterator[Tag]:
+    """Speech, and the ring or name of whomever the user holds."""
     shown = {npc_id: cards.speech(words) for npc_id, words in snapshot.captions.items()}
     if state and state.target is not None and state.ruled_out is None:
         if state.engaged:

@@ -15,7 +15,7 @@ from passerby.panels.placement import InWorld
 from passerby.panels.shapes import Panel
 from passerby.render.batches import FullScreen
 from passerby.render.camera import Stereo
-from passerby.render.feedback import over_heads
+from passerby.render.feedback import Tag, over_heads
 from passerby.render.gloves import Gloves
 from passerby.render.imported.painter import Pass
 from passerby.render.lines import Lines
@@ -47,6 +47,8 @@ class Guides:
     """The teleport's, which ends on the ground if it lands."""
     arc_lands: bool = False
     signs: Sequence[Sign] = ()
+    tags: Sequence[Tag] = ()
+    """Other users' names."""
     fade: float = 0.0
     vignette: float = 0.0
     """Both from 0, a clear view, to 1."""
@@ -70,7 +72,7 @@ class GuideRenderer:
         self._degree = size[0] / (right - left) * math.radians(1)
         """In pixels."""
         self._draw_hands(guides)
-        for panel, point in over_heads(snapshot, snapshot.users.get(self.user)):
+        for panel, point in (*guides.tags, *over_heads(snapshot, snapshot.users.get(self.user))):
             self.panels.draw(panel, standing_on(panel, point, view.pose))
         if guides.arc is not None:
             self._draw_arc(guides.arc, guides.arc_lands)

@@ -13,7 +13,7 @@ from passerby.panels.notices import Notice, notice_card
 from passerby.panels.placement import OnScreen, screen_scale
 from passerby.panels.shapes import Panel
 from passerby.render.camera import Camera
-from passerby.render.feedback import Feedback, over_heads
+from passerby.render.feedback import Feedback, Tag, over_heads
 from passerby.render.lines import Lines
 from passerby.render.panels import Panels
 from passerby.render.renderer import Renderer
@@ -36,6 +36,8 @@ class Overlays:
 
     feedback: Feedback = field(default_factory=Feedback)
     notice: Notice | None = None
+    tags: Sequence[Tag] = ()
+    """Other users' names."""
     help: cards.Rows = ()
     crosshair: bool = False
     pen: Floats | None = None
@@ -67,7 +69,7 @@ class Hud:
         if overlays.diagnostics:
             self._draw_navigation(snapshot.mesh.triangles, overlays.diagnostics.routes)
         self._gl.disable(moderngl.DEPTH_TEST)
-        for panel, point in over_heads(snapshot, state):
+        for panel, point in (*overlays.tags, *over_heads(snapshot, state)):
             self._draw_above(panel, camera.on_screen(point, size), overlays.lift)
         self._draw_gesture(overlays.feedback, overlays.pen, snapshot.time)
         self._draw_touch(overlays.feedback, snapshot.time)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from npc.arrays import Floats
 from passerby.app.startup import stage
 from passerby.avatar import notes
-from passerby.avatar.appearance import Appearance, as_colour
+from passerby.avatar.appearance import USERS_COLOURS, Appearance, as_colour
 from passerby.avatar.avatar import Avatar
 from passerby.avatar.build import Build
 from passerby.avatar.ik.solver import Solver
@@ -17,7 +17,6 @@ from passerby.render.renderer import Renderer
 from passerby.replay.player import Player
 from worlds import TICK, Hand, InputFrame, Pose
 
-COLOURS = (0x3C9BF0, 0xE8589C, 0x2EC4A0, 0xA078F0, 0xF08030, 0xB0D040)
 TOO_NEAR = 0.4
 """Metres from a user's head within which the watcher would be inside it."""
 SAMPLES = 9
@@ -88,4 +87,4 @@ class RecordedBodies:
 
 
 def colour_of(user: str, player: Player) -> int:
-    return COLOURS[player.recording.users.index(user) % len(COLOURS)]
+    return USERS_COLOURS[player.recording.users.index(user) % len(USERS_COLOURS)]
