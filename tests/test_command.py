@@ -4,10 +4,12 @@ import json
 import os
 import subprocess
 import sys
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 import pytest
+import warm
 from meetings import SQUARE, npc
 from PIL import Image
 
@@ -23,18 +25,7 @@ linux_only = pytest.mark.skipif(sys.platform != "linux", reason="only Linux can 
 
 @pytest.fixture
 def passerby(tmp_path):
-    def run(*arguments, **variables):
-        return subprocess.run(
-            [sys.executable, ROOT / "run_world.py", *map(str, arguments)],
-            cwd=tmp_path,
-            env=os.environ | variables,
-            capture_output=True,
-            text=True,
-            timeout=600,
-            check=False,
-        )
-
-    return run
+    return partial(warm.run, ROOT / "run_world.py", cwd=tmp_path)
 
 
 def assert_refused(result, *words):
@@ -97,7 +88,7 @@ def test_with_no_display_the_visitor_walks_and_no_picture_is_overwritten(
     passerby, tmp_path, write, variables
 ):
     older = write("passerby.png", "mine")
-    result = passerby(**variables)
+    result = passerby(**variables, cold=variables.keys() > NO_GL.keys())
     assert result.returncode == 0, result.stderr
     for words in ("no display", "stops and turns", "answers", "People: 60", "Saved passerby-2.png"):
         assert words in result.stdout
@@ -155,11 +146,11 @@ def test_check_describes_each_kind_of_file_and_goes_on_past_a_bad_one(passerby, 
     for words in ("park: a world", "friendly: a personality", 'gesture "tick"', "900.0 m²"):
         assert words in result.stdout
     assert "settings-1.toml: settings" in result.stdout
-    assert passerby("check", "neutral").returncode == 0
+    assert passerby("check", "neutral", cold=True).returncode == 0
 
 
 def test_help_imports_nothing_heavy(passerby):
-    result = passerby("--help", PYTHONPROFILEIMPORTTIME="1")
+    result = passerby("--help", cold=True, PYTHONPROFILEIMPORTTIME="1")
     imported = {line.split("|")[-1].strip() for line in result.stderr.splitlines()}
     assert "passerby doctor" in result.stdout
     assert "click" in imported

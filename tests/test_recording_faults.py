@@ -5,10 +5,12 @@ import os
 import subprocess
 import sys
 import threading
+import time
 
 import msgspec
 import numpy as np
 import pytest
+import warm
 import zstandard
 from commandline import passerby
 from hypothesis import given
@@ -52,12 +54,13 @@ def whole(tmp_path_factory):
 @pytest.mark.parametrize("seed", range(2))
 def test_a_killed_process_loses_at_most_half_a_second(tmp_path, seed):
     files = [tmp_path / f"{k}.mcap" for k in range(6)]
-    command = [sys.executable, "-c", IN_REAL_TIME, *files]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
-        for _ in range(np.random.default_rng(seed).integers(60, 150)):
-            last = process.stdout.readline()
+    place = {"cwd": tmp_path, "env": os.environ, "output": (output := tmp_path / "times.txt")}
+    steps = np.random.default_rng(seed).integers(60, 150)
+    with warm.python("-c", IN_REAL_TIME, *files, **place, errors=tmp_path / "errors") as process:
+        while output.read_text().count("\n") < steps and process.poll() is None:
+            time.sleep(0.01)
         process.kill()
-        last = [last, *process.stdout][-1]
+    last = output.read_text().splitlines()[-1]
     for file, reached in zip(files, map(float, last.split()), strict=True):
         with Recording(file) as recording:
             assert reached - 0.5 <= recording.duration

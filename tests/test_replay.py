@@ -3,14 +3,13 @@
 import math
 import os
 import shutil
-import subprocess
-import sys
 from contextlib import closing
 from types import SimpleNamespace
 
 import av
 import numpy as np
 import pytest
+import warm
 from commandline import passerby
 from meetings import SQUARE, npc, rule, wall
 from PIL import Image
@@ -320,8 +319,9 @@ def test_the_window_answers_keys_and_the_mouse(gl, models, run, new_display, tmp
     def playhead_is_at(x):
         return desk.screen()[645, x].min() > 240
 
-    command, display = [sys.executable, "-m", "passerby", "replay", run.file], new_display()
-    with subprocess.Popen(command, cwd=tmp_path, env=os.environ | {"DISPLAY": display}) as process:
+    command, display = ["-m", "passerby", "replay", run.file], new_display()
+    variables, output = os.environ | {"DISPLAY": display}, tmp_path / "output.txt"
+    with warm.python(*command, cwd=tmp_path, env=variables, output=output) as process:
         try:
             desk, search = Desk(display, process, None), "search --onlyvisible --name run.mcap"
             window = desk.until(lambda: desk.do(*search.split()).stdout.strip(), "a window", 600)

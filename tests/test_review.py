@@ -2,14 +2,13 @@
 
 import base64
 import re
-import subprocess
-import sys
 from html.parser import HTMLParser
 from unittest.mock import MagicMock
 from xml.etree import ElementTree
 
 import numpy as np
 import pytest
+import warm
 from commandline import passerby
 from meetings import ASIDE, EYES, npc, wall
 from PIL import Image
@@ -156,8 +155,7 @@ def test_the_scene_needs_a_display_or_a_picture(crowd, monkeypatch):
 
 def test_the_scene_is_saved_as_a_picture(crowd, tmp_path):
     """In a process of its own: VTK would take the current OpenGL context from other tests."""
-    command = [sys.executable, "-m", "passerby", "review", crowd[0], "--picture", "scene.png"]
-    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=False)
+    done = warm.run("-m", "passerby", "review", crowd[0], "--picture", "scene.png", cwd=tmp_path)
     if "OpenGL 3.3 could not be started" in done.stderr:
         pytest.skip(done.stderr)
     assert done.returncode == 0, done.stderr

@@ -1,13 +1,14 @@
 """Batches on a pool of processes, and on a real Dask scheduler and workers on loopback."""
 
 import json
+import os
 import shutil
-import subprocess
 import sys
 import time
 from contextlib import ExitStack
 
 import pytest
+import warm
 from commandline import passerby
 from studying import SAMPLES, archive_of, rows_of, sample_study
 
@@ -35,8 +36,9 @@ def test_one_table_whatever_did_the_runs_and_however_often_they_were_killed(tmp_
     pytest.importorskip("distributed")
     with ExitStack() as running:
 
-        def start(*arguments):
-            process = subprocess.Popen([sys.executable, "-m", *map(str, arguments)], cwd=tmp_path)
+        def start(*arguments, cold=False):
+            place = {"cwd": tmp_path, "env": os.environ, "output": tmp_path / "output.txt"}
+            process = warm.python("-m", *arguments, **place, cold=cold)
             running.enter_context(process)
             running.callback(process.kill)
             return process
@@ -56,8 +58,9 @@ def test_one_table_whatever_did_the_runs_and_however_often_they_were_killed(tmp_
 
         until(lambda: told.exists() and told.read_text().endswith("}"), scheduler)
         address = json.loads(told.read_text())["address"]
-        for _ in range(2):
-            start("dask", "worker", address, *loopback, "--no-nanny", "--local-directory", tmp_path)
+        for cold in (True, False):
+            alone = ["--no-nanny", "--local-directory", tmp_path]
+            start("dask", "worker", address, *loopback, *alone, cold=cold)
 
         code, said = passerby("study", "batch", killed, "--seeds", 3, "--workers", 2)
         assert code == 0 and f"6, of which {6 - min(len(early), 3)} are to do" in said

@@ -4,12 +4,12 @@ import json
 import os
 import shutil
 import subprocess
-import sys
 import time
 from contextlib import ExitStack
 
 import numpy as np
 import pytest
+import warm
 from meetings import SQUARE, npc, stroke
 from PIL import ImageGrab
 
@@ -62,9 +62,11 @@ class Player:
 
 @pytest.fixture
 def start(gl, new_display, tmp_path):
-    def start(*arguments):
-        command = [sys.executable, "-m", "passerby", *arguments, "--events", "e.jsonl"]
-        process = subprocess.Popen(command, cwd=tmp_path, env=os.environ | {"DISPLAY": display})
+    def start(*arguments, cold=False):
+        command = ["-m", "passerby", *arguments, "--events", "e.jsonl"]
+        variables, output = os.environ | {"DISPLAY": display}, tmp_path / "output.txt"
+        process = warm.python(*command, cwd=tmp_path, env=variables, output=output, cold=cold)
+        running.callback(lambda: print(output.read_text()))
         running.enter_context(process)
         running.callback(process.kill)
         player = Player(display, process, tmp_path / "e.jsonl")
@@ -172,7 +174,7 @@ def test_a_gesture_is_recorded_with_the_mouse_and_answered_after_a_restart(start
     is_answered()
     player.process.kill()
     player.process.wait()
-    player = start(world)
+    player = start(world, cold=True)
     is_answered()
     player.do("keydown", "space")
     player.draw(np.linspace((0, 0), (0.03, 0.3), 12))

@@ -17,8 +17,9 @@ def stand_in(tmp_path_factory):
 
 
 @pytest.fixture
-def steamvr(gl, models, stand_in, tmp_path):
-    with closing(SteamVrRoom(tmp_path, stand_in)) as room:
+def steamvr(gl, models, stand_in, tmp_path, request):
+    own_time = bool(request.node.get_closest_marker("own_time"))
+    with closing(SteamVrRoom(tmp_path, stand_in, own_time=own_time)) as room:
         yield room
 
 

@@ -5,6 +5,8 @@ Monado runs in real time, and this lets a test keep pace with however slow a mac
 
 from pathlib import Path
 
+from vr.room import shrink_mirror
+
 from passerby.cli import main
 from passerby.devices.vr import runtimes
 
@@ -26,4 +28,5 @@ def open_counted(window, gl):
 
 
 runtimes._open_openxr = open_counted
+shrink_mirror()
 main()

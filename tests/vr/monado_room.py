@@ -11,6 +11,7 @@ import time
 from pathlib import Path
 
 import numpy as np
+import warm
 from PIL import ImageGrab
 from vr.monado_host import PACKET
 from vr.room import EYES, TANGENTS, Room
@@ -76,12 +77,9 @@ class MonadoRoom(Room):
         self.moment()
         return self
 
-    def python(self, *arguments, output="output.txt"):
-        with (self.folder / output).open("w") as file:
-            command = [*self._loader, sys.executable, *map(str, arguments)]
-            process = subprocess.Popen(
-                command, cwd=self.folder, env=self.variables, stdout=file, stderr=file
-            )
+    def python(self, *arguments, output="output.txt", cold=False):
+        place = {"cwd": self.folder, "env": self.variables, "output": self.folder / output}
+        process = warm.python(*arguments, **place, loader=self._loader, cold=cold)
         self._processes.append(process)
         return process
 

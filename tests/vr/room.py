@@ -50,6 +50,13 @@ EYES = [Thing((-0.032, 0, 0)).face(left=8), Thing((0.032, 0, 0)).face(left=-8)]
 """Canted outward."""
 
 
+def shrink_mirror():
+    """Call in the application. In software, filling that window costs as much as both eyes do."""
+    from passerby.app import live
+
+    live.SIZE = (160, 90)
+
+
 class Room:
     """The head starts off the middle and turned, as real ones do. A subclass has the runtime."""
 
@@ -75,11 +82,19 @@ class Room:
         """Let the application see the room as it is."""
         raise NotImplementedError
 
-    def wait(self, seconds):
-        end = time.monotonic() + seconds
+    def linger(self):
+        """A moment in which the room keeps still."""
         self.moment()
-        while time.monotonic() < end:
-            self.moment()
+
+    def now(self):
+        """Seconds, by the runtime's clock."""
+        return time.monotonic()
+
+    def wait(self, seconds):
+        end = self.now() + seconds
+        self.moment()
+        while self.now() < end:
+            self.linger()
 
     def until(self, condition, what, seconds=60):
         deadline = time.monotonic() + seconds
@@ -87,7 +102,7 @@ class Room:
         while not (found := condition()):
             assert self.process.poll() is None, f"it ended before {what}: {self.output}"
             assert time.monotonic() < deadline, f"gave up waiting for {what}: {self.output}"
-            self.moment()
+            self.linger()
         return found
 
     def ends(self):
@@ -95,7 +110,7 @@ class Room:
         deadline = time.monotonic() + 60
         while self.process.poll() is None:
             assert time.monotonic() < deadline, f"it runs on: {self.output}"
-            self.moment()
+            self.linger()
         return self.process.returncode
 
     def events(self, kind):
@@ -106,13 +121,13 @@ class Room:
     def hears(self, kind, times=1):
         return self.until(lambda: self.events(kind)[times - 1 :], kind)[-1]
 
-    def draw(self, name, start=0, end=None, hand=None):
+    def draw(self, name, start=0, end=None, hand=None, points=36):
         """Some of a stroke, which leaves the trigger held."""
         hand = hand or self.right
-        points, began = stroke(name, 36)[start:end], time.monotonic()
+        points, began = stroke(name, points)[start:end], self.now()
         for k, (right, up, back) in enumerate(points):
             # On a slow machine it leaves points out, rather than outlast the longest stroke.
-            if 0 < k < len(points) - 1 and time.monotonic() - began > 1.0 + 0.2 * k:
+            if 0 < k < len(points) - 1 and self.now() - began > 0.4 + 0.18 * k:
                 continue
             hand.position = self.at(0.15 + right, 1.35 + up, 0.45 - back)
             if k == 0 and not hand.trigger:
@@ -131,11 +146,8 @@ class Room:
         """`menu` is a twin of the application's, which says where the buttons are."""
         box, button = next(it for it in menu.form.buttons if it[1].label == label)
         self.point_at(box.left + box.width / 2, box.top + box.height / 2)
-        self.wait(0.2)  # a runtime in software may draw only a few frames a second
-        self.right.trigger = 1.0
-        self.wait(0.35)
-        self.let_go()
-        self.wait(0.2)
+        for self.right.trigger in (0.0, 1.0, 1.0, 0.0, 0.0):
+            self.linger()
         button.press()
 
     def trail(self):

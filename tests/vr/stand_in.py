@@ -14,13 +14,15 @@ import sys
 import time
 from multiprocessing.connection import Client
 from pathlib import Path
+from types import SimpleNamespace
 
 import numba
 import numpy as np
 import openvr
-from vr.room import EYES, TANGENTS
+from vr.room import EYES, TANGENTS, shrink_mirror
 
 from passerby.cli import main
+from passerby.devices.vr import openvr_headset, runtimes
 from passerby.render.context import raw_gl
 
 SIZE = json.loads(os.environ.get("STAND_IN_EYE_SIZE", "[256, 288]"))
@@ -241,5 +243,12 @@ def install(runtime):
 
 
 if __name__ == "__main__":
-    install(Runtime(Client(sys.argv[1])))
+    install(runtime := Runtime(Client(sys.argv[1])))
+    if runtime.room["time"] is not None:
+        clock = {"perf_counter": lambda: runtime.room["time"], "sleep": time.sleep}
+        openvr_headset.time = SimpleNamespace(**clock)
+    if runtime.room["hang"]:
+        runtimes.TEARDOWN_SECONDS = 0.5
+    if not os.environ["DISPLAY"]:
+        shrink_mirror()
     main(sys.argv[2:])

@@ -2,16 +2,18 @@
 
 import os
 import subprocess
-import sys
 from contextlib import suppress
 from multiprocessing.connection import Listener
 from pathlib import Path
 
 import numpy as np
+import warm
 from vr.room import EYES, TANGENTS, Room
 
 HERE = Path(__file__).parent
 STANDING_ZERO_POSE_RESET, REQUEST_FAILED = 808, 1
+FRAME, STILL_FRAME = 3 / 90, 9 / 90
+"""Seconds that a frame takes, in a room that keeps its own time."""
 
 
 def build_runtime(folder):
@@ -22,30 +24,28 @@ def build_runtime(folder):
 
 
 class SteamVrRoom(Room):
-    def __init__(self, folder, runtime, display=""):
+    """With `own_time`, the application's clock goes by the frames, so no time is waited out."""
+
+    def __init__(self, folder, runtime, display="", own_time=False):
         super().__init__(folder)
         self.variables = dict.fromkeys(
             ("VR_OVERRIDE", "VR_CONFIG_PATH", "VR_LOG_PATH"), str(runtime)
         )
-        # The checkout too, or a second one would test whichever is installed.
-        paths = os.pathsep.join(map(str, HERE.parents[:2]))
-        self.variables |= {"DISPLAY": display, "PYTHONPATH": paths}
+        self.variables["DISPLAY"] = display
         self.runtime = {"controller": "knuckles", "rate": 90.0, "events": [], "dashboard": False}
         self.runtime |= {"init_error": 0, "wait_error": 0, "submit_error": 0, "hang": 0}
         self.runtime |= {"head_tracked": True, "audit": False, "trackers": []}
+        self.runtime["time"] = 0.0 if own_time else None
         self.eyes, self.pulses, self.calls = {}, [], []
 
-    def start(self, *arguments):
-        with (
-            Listener(family="AF_UNIX") as listener,
-            (self.folder / "output.txt").open("w") as output,
-        ):
-            self.process = subprocess.Popen(
-                [sys.executable, "-m", "vr.stand_in", listener.address, *map(str, arguments)],
+    def start(self, *arguments, cold=False):
+        with Listener(family="AF_UNIX") as listener:
+            self.process = warm.python(
+                *("-m", "vr.stand_in", listener.address, *arguments),
                 cwd=self.folder,
                 env=os.environ | self.variables,
-                stdout=output,
-                stderr=output,
+                output=self.folder / "output.txt",
+                cold=cold,
             )
             listener._listener._socket.settimeout(120)
             self._application = listener.accept()
@@ -53,7 +53,15 @@ class SteamVrRoom(Room):
             self.moment()
         return self
 
-    def moment(self):
+    def now(self):
+        return super().now() if self.runtime["time"] is None else self.runtime["time"]
+
+    def linger(self):
+        self.moment(STILL_FRAME)
+
+    def moment(self, seconds=FRAME):
+        if self.runtime["time"] is not None:
+            self.runtime["time"] += seconds
         room = self.runtime | {"head": self.head, "left": self.left, "right": self.right}
         self.runtime["events"] = []
         with suppress(EOFError, ConnectionError):  # it has ended, which the test will see

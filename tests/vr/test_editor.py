@@ -10,6 +10,7 @@ from passerby.devices.vr import pointer
 from passerby.settings import SavedSettings, read_settings, settings_file
 
 
+@pytest.mark.own_time
 def test_dressing_calibrating_and_saving(steamvr):
     room, twin = steamvr, Editor(SavedSettings(None), fitting_room(), "twin")
     twin.in_headset = True

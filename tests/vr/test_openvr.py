@@ -12,7 +12,7 @@ from passerby.app.destinations import Destination
 from passerby.app.menu import Menu
 from passerby.settings import SavedSettings
 
-pytestmark = pytest.mark.vr
+pytestmark = [pytest.mark.vr, pytest.mark.own_time]
 START = f"{SQUARE}\n[user]\nat = [0, 0]\nfacing = 0\n"
 LOGGED = ("--runtime", "OpenVR", "--events", "events.jsonl")
 QUIT = 700
@@ -67,7 +67,7 @@ def test_nothing_is_compiled_or_imported_in_mid_run(steamvr, write):
     steamvr.runtime["audit"] = True
     walker = npc("bob", at=(4, 4), goal=(-9, 4))
     wall = '[[obstacle]]\narea = "POLYGON ((-1 -1, -.5 -1, -.5 1, -1 1, -1 -1))"'
-    steamvr.start(write("w.toml", "\n".join([START, npc(), walker, wall])), *LOGGED)
+    steamvr.start(write("w.toml", "\n".join([START, npc(), walker, wall])), *LOGGED, cold=True)
     steamvr.hears("engaged")
     steamvr.draw("wave")
     steamvr.let_go()
@@ -151,7 +151,8 @@ def test_faults_say_what_to_do(steamvr, write, fault, words):
 
 
 def test_a_runtime_that_hangs_as_it_shuts_down_is_left(steamvr, write):
-    steamvr.runtime["hang"] = 600
+    """By the real clock."""
+    steamvr.runtime |= {"hang": 600, "time": None}
     steamvr.start(write("w.toml", START + npc()), *LOGGED, "--seconds", 1.5)
     steamvr.until(lambda: steamvr.calls, "the shutdown")
     assert steamvr.process.wait(60) == 0

@@ -13,6 +13,8 @@ pytestmark = pytest.mark.vr
 START = f"{SQUARE}\n[user]\nat = [0, 0]\nfacing = 0\n"
 LOGGED = ("--runtime", "openxr", "--events", "events.jsonl")
 WITH_A_PRETEND_EYE_TRACKER = """
+from vr.room import shrink_mirror
+
 from passerby.cli import main
 from passerby.devices.vr import openxr_input, openxr_setup
 
@@ -22,6 +24,7 @@ def gaze(self):
 
 real_gaze, openxr_input.OpenXrInput.gaze = openxr_input.OpenXrInput.gaze, gaze
 openxr_setup.has_eye_tracker = lambda instance, system: True
+shrink_mirror()
 main()
 """
 
@@ -91,7 +94,7 @@ def test_the_eyes_count_only_if_the_user_has_asked(monado, write, asked):
 
 
 def test_the_doctor_reports_the_headset(monado):
-    monado.process = monado.python("-m", "passerby", "doctor")
+    monado.process = monado.python("-m", "passerby", "doctor", cold=True)
     assert monado.process.wait(600) == 0
     for words in ("Monado 25", "Remote HMD", "right: valve/index_controller", "Hz display"):
         assert words in monado.output

@@ -7,7 +7,7 @@ from scipy.spatial.transform import Rotation
 
 from passerby.replay.headset import BELOW_EYES, DISTANCE, SCALE
 
-pytestmark = pytest.mark.vr
+pytestmark = [pytest.mark.vr, pytest.mark.own_time]
 BAR = (560, 115)
 
 

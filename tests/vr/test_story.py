@@ -10,7 +10,7 @@ from passerby.settings import SavedSettings
 from passerby.teaching.folder import GestureFolder
 from worlds import Hand, InputFrame, Pose
 
-pytestmark = pytest.mark.vr
+pytestmark = [pytest.mark.vr, pytest.mark.own_time]
 START = f"{SQUARE}\n[user]\nat = [0, 0]\nfacing = 0\n"
 LOGGED = ("--vr", "--events", "events.jsonl")
 
@@ -60,7 +60,7 @@ def test_recording_a_gesture_and_being_answered(room, write, home, tmp_path):
 
     for count, shape in enumerate(("z", "z", "caret"), 1):
         room.point_at(100, 500)  # a stroke that begins over Close is no click
-        room.draw(shape)
+        room.draw(shape, points=19)
         room.let_go()
         room.until(lambda count=count: takes() == count, "a take")
         twin.recorder.watch(perform(shape))
@@ -75,7 +75,7 @@ def test_recording_a_gesture_and_being_answered(room, write, home, tmp_path):
     for label in ("Next", "Next", "Nod…", "Bow", "Save"):
         room.click(twin, label)
 
-    room.draw("z")
+    room.draw("z", points=25)
     room.let_go()
     assert room.hears("gesture")["detail"]["name"] == "z"
     assert "play bow" in room.hears("response")["detail"]["steps"]

@@ -3,10 +3,10 @@
 import os
 import shutil
 import subprocess
-import sys
 import time
 
 import pytest
+import warm
 from commandline import passerby
 from studying import archive_of, rows_of, sample_study
 
@@ -16,6 +16,7 @@ from passerby.study.ledger import read_ledger
 
 pytestmark = [
     pytest.mark.vr,
+    pytest.mark.own_time,
     pytest.mark.skipif(not shutil.which("xdotool"), reason="needs xdotool"),
 ]
 START, NEXT, FIFTH = (360, 506), (585, 506), (630, 342)
@@ -51,12 +52,8 @@ def test_a_study_on_the_desktop_and_then_in_a_headset(steamvr, new_display, tmp_
             room.moment()
 
     first, output = journal.with_name("p001-1-calm-x.mcap"), tmp_path / "desktop.txt"
-    with (
-        output.open("w") as log,
-        subprocess.Popen(
-            [sys.executable, "-m", "passerby", *command], env=variables, stdout=log
-        ) as desktop,
-    ):
+    place = {"cwd": tmp_path, "env": variables, "output": output}
+    with warm.python("-m", "passerby", *command, **place) as desktop:
 
         def until(condition):
             deadline = time.monotonic() + 600

@@ -42,6 +42,7 @@ def test_a_t_pose_tells_which_is_which_and_how_each_is_worn():
 
 
 @pytest.mark.vr
+@pytest.mark.own_time
 def test_steamvr_s_trackers_reach_the_frames_and_a_base_station_does_not(steamvr):
     room = steamvr.start("lab", "--runtime", "openvr", "--record", "run.mcap", "--avatar", "hands")
     places = (0.1, 0.98, 0), (0, 0.95, -0.2), (-0.12, 0.1, 0), (0.12, 0.1, 0)

@@ -24,7 +24,9 @@ START = f"{SQUARE}\n[user]\nat = [0, 0]\nfacing = 0\n"
 class Player:
     """Starts off the middle of the room and facing its +y, which becomes the world's +x."""
 
-    def __init__(self, world, rate=90, **settings):
+    def __init__(self, world, rate=90, steps=True, **settings):
+        self.steps = steps
+        """Whether the simulation does. With nobody about, it has no say in where the user is."""
         self.wearer, self.playback = Wearer(world), Playback(Simulation(world))
         self.settings, self.rate, self.events = Settings(**settings), rate, []
         self.head = Pose.facing((1.0, -2.0, 1.7), math.pi / 2)
@@ -43,7 +45,8 @@ class Player:
             tracked = Tracking(elapsed=1 / self.rate, **usual | {"focused": True} | tracking)
             self.wearer.update(tracked, self.playback.latest, self.settings, in_menu=in_menu)
             ticks = self.playback.ticks_due(tracked.elapsed)
-            self.events += self.playback.step(self.wearer.frames(ticks))
+            frames = self.wearer.frames(ticks)
+            self.events += self.playback.step(frames if self.steps else [])
         return self
 
     def push(self, side, stick, seconds=0.1, pitch=0.0):
@@ -203,7 +206,7 @@ pairs = st.tuples(st.floats(-1, 1), st.floats(-1, 1))
 
 @given(st.lists(st.tuples(pairs, pairs), max_size=12))
 def test_the_camera_moves_only_with_the_head_and_the_stick(moves):
-    me = Player(park(), rate=10, speed=5)
+    me = Player(park(), rate=10, speed=5, steps=False)
     for (x, y), stick in moves:
         me.hands["left"] = me.hand(stick=stick)
         for _ in range(6):
