@@ -82,6 +82,8 @@ def as_table(data: dict[str, Any], kind: type[Table], keys: Keys = ()) -> Table:
             cause = "expected the least and the most degrees, as in [0, 120]"
         elif "of length 2" in cause:
             cause = "expected two numbers, x and y, with points for decimals, as in [1.5, 2]"
+        elif "of length 3" in cause:
+            cause = "expected three numbers, with points for decimals, as in [1.5, 0, 2]"
         raise WorldError(_at(keys, cause.replace("`", '"') + ".")) from None
 
 

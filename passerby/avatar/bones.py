@@ -4,9 +4,11 @@ import math
 from collections.abc import Mapping
 
 import numpy as np
+from numba import njit
 
+from npc.arrays import Floats
 from npc.body.skeleton import BONES, INDEX, PARENTS, SIDES, with_children
-from npc.body.turns import Quaternion, Vector, plus, times, turned, undone
+from npc.body.turns import Quaternion, Vector, plus, put, times, turn_at, turned, undone
 from passerby.avatar.build import Build
 from passerby.avatar.ik import arms, legs
 from passerby.avatar.ik.geometry import STILL, about, bend_for, between
@@ -15,7 +17,6 @@ from passerby.avatar.targets import Targets
 from worlds import Hand
 
 HEAD = INDEX["Head"]
-ABOVE: list[int] = PARENTS.tolist()
 MOST_BEND = math.radians(160)
 _COS, _SIN = math.cos(math.radians(25)), math.sin(math.radians(25))
 _ARMS = {it: flip[1] for side, flip in SIDES.items() for it in with_children(f"{side}UpperArm")}
@@ -28,13 +29,22 @@ FROM_T_POSE: list[Quaternion] = [
 
 def with_turns(pose: BodyPose, turns: Mapping[int, Quaternion]) -> BodyPose:
     """Those bones have those rotations in world space. The others keep theirs from their parent."""
-    own, placed = [tuple(it) for it in pose.rotations.tolist()], list[Quaternion]()
-    for bone, parent in enumerate(ABOVE):
-        above = placed[parent] if bone else STILL
-        if bone in turns:
-            own[bone] = times(undone(above), turns[bone])
-        placed.append(turns.get(bone) or times(above, own[bone]))
-    return BodyPose(pose.root, np.array(own))
+    own, placed = pose.rotations.copy(), np.full((len(BONES), 4), np.nan)
+    if turns:
+        placed[list(turns)] = list(turns.values())
+    _reconcile(own, placed)
+    return BodyPose(pose.root, own)
+
+
+@njit(cache=True)
+def _reconcile(own: Floats, placed: Floats) -> None:
+    """A bone's rotation in world space follows from its own if it is NaN, and otherwise sets it."""
+    for bone in range(len(own)):
+        above = turn_at(placed, PARENTS[bone]) if bone else STILL
+        if math.isnan(placed[bone, 0]):
+            put(placed, bone, times(above, turn_at(own, bone)))
+        else:
+            put(own, bone, times(undone(above), turn_at(placed, bone)))
 
 
 def with_bones(solved: BodyPose, targets: Targets, build: Build) -> BodyPose:

@@ -5,14 +5,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from npc.body.skeleton import BONES
+from npc.body.skeleton import BONES, PARENTS
 from npc.body.turns import Quaternion, Vector, plus, times, undone
-from passerby.avatar.bones import ABOVE, with_turns
+from passerby.avatar.bones import with_turns
 from passerby.avatar.build import Build
 from passerby.avatar.ik.geometry import NOWHERE, between, from_vector, to_vector
 from passerby.avatar.pose import BodyPose
 
-CHILDREN = [[it for it, up in enumerate(ABOVE) if up == bone] for bone in range(len(BONES))]
+CHILDREN = [np.flatnonzero(bone == PARENTS).tolist() for bone in range(len(BONES))]
 
 
 class Velocity(NamedTuple):

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from ipaddress import IPv6Address
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
@@ -102,12 +103,21 @@ def address_in(text: str, usual_port: int) -> Address:
     host = r"([\w-]{1,63}(?:\.[\w-]{1,63})*\.?)|\[([0-9a-f:.]+)\]"
     pattern = rf"(?:(?:tcp|http)://)?(?:{host})(?:\s*:\s*(\d{{1,5}}))?(?:/|/services(?:/json)?)?"
     found = re.fullmatch(pattern, text.strip().lower(), re.ASCII)
-    if not found or not 0 < (port := int(found[3] or usual_port)) < 2**16:
+    port = int(found[3] or usual_port) if found else 0
+    if not (found and 0 < port < 2**16 and (found[1] or _is_ipv6(found[2]))):
         raise WorldError(
             f'"{text[:100]}" is no address. Write a host and a port from 1 to 65535, '
             f'as in "localhost:{usual_port}".'
         )
     return Address(found[1] or found[2], port)
+
+
+def _is_ipv6(text: str) -> bool:
+    try:
+        IPv6Address(text)
+    except ValueError:
+        return False
+    return True
 
 
 def _origin(table: SourceTable, folder: Path, space: Space) -> Origin:

@@ -20,6 +20,7 @@ from worlds import Pose
 
 FURTHEST = 1000.0
 """Metres from the middle of the room. A sensor that claims more is taken to be lost."""
+ASLEEP = Controller(None, None)
 TWO_WAY = ("walk", "sidestep", "turn")
 
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple, Self
 
 import numpy as np
+from numba import njit
 
 from npc.body.turns import Quaternion, Vector, plus, times, turned, undone
 from passerby.devices.lab.gear_file import SpaceTable
@@ -36,8 +37,7 @@ class Place(NamedTuple):
 
     def carry(self, inner: "Place") -> "Place":
         """Where a place that is given relative to this one lies."""
-        at, turn = self
-        return Place(plus(at, 1.0, turned(turn, inner.at)), times(turn, inner.turn))
+        return Place(*_carried(*self, *inner))
 
 
 class Space:
@@ -95,6 +95,13 @@ def to_angles(turn: Quaternion) -> Vector:
     else:
         heading, roll = math.atan2(forward[1], forward[0]), math.atan2(left[2], up[2])
     return math.degrees(heading), math.degrees(math.atan2(forward[2], level)), math.degrees(roll)
+
+
+@njit(cache=True)
+def _carried(
+    at: Vector, turn: Quaternion, inner: Vector, own: Quaternion
+) -> tuple[Vector, Quaternion]:
+    return plus(at, 1.0, turned(turn, inner)), times(turn, own)
 
 
 def _picked(axes: list[tuple[int, float]], v: Sequence[float], scale: float) -> Vector:

@@ -7,7 +7,7 @@ import numpy as np
 
 from passerby.devices.desktop import Desktop
 from passerby.devices.lab.gear import Gear
-from passerby.devices.lab.mapping import Sample
+from passerby.devices.lab.mapping import ASLEEP, Sample
 from passerby.devices.vr.headset import SIDES, Side
 from passerby.devices.vr.poses import compose
 from passerby.devices.vr.triggers import Triggers
@@ -60,7 +60,7 @@ class TrackedDesktop(Desktop):
             self.wants_menu ^= "menu" in sample.pressed
             self._walk(elapsed / ticks)
             self._advance_pen(math.ceil(len(self._pending) / (ticks - len(frames))))
-            hands = {side: sample.controller(side) for side in SIDES}
+            hands = {side: it for side in SIDES if (it := sample.controller(side)) != ASLEEP}
             self._cancelled |= self._triggers.step(hands, TICK, self.paused and not self.records)
             frames.append(self._tracked(self._frame()))
         if frames and self._leapt:

@@ -2,10 +2,8 @@
 
 from dataclasses import replace
 
-from passerby.devices.lab.mapping import Sample
+from passerby.devices.lab.mapping import ASLEEP, Sample
 from passerby.devices.vr.headset import SIDES, Controller, Side, Tracking
-
-ASLEEP = Controller(None, None)
 
 
 def joined(tracking: Tracking, sample: Sample, main_hand: Side) -> Tracking:

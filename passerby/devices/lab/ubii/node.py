@@ -21,6 +21,8 @@ LONGEST_MESSAGE, MOST_MESSAGES, MOST_BYTES, MOST_PEERS = 2**18, 1000, 4_000_000,
 """Bytes; messages and bytes that are read in a second; and peers for each stage."""
 SEARCH_EVERY, GLANCE, GRACE = 1.0, 0.1, 3.0
 """Seconds. After the last, a peer that has not turned up is reported."""
+COASTING = 0.25
+"""Seconds for which a velocity holds at most. An old one would carry the body away."""
 FAULTS = (OSError, HTTPException, WebSocketException, Refusal)
 
 
@@ -31,7 +33,11 @@ class Node(Link):
         heard = set(table.take)
         if "velocities" in table.publish and "pose" not in table.publish:
             heard.add("pose")  # velocities lead from wherever the peer's body has got to
-        self.inboxes = {stage: Inbox(stale) for stage in TOPICS if stage in heard}
+        self.inboxes = {
+            it: Inbox(min(stale, COASTING) if it == "velocities" else stale)
+            for it in TOPICS
+            if it in heard
+        }
         self.outlets: dict[Stage, str] = {}
         """The topic on which each stage is published."""
         self.sent, self._dropped = Counter[Stage](), 0

@@ -101,10 +101,12 @@ class Converter:
             return self._space.velocity_outward(turned(self._back.turn, vector), angular=angular)
 
         goals, things = _bones(goal, build), []
-        own = isinstance(current, BodyPose) and dict(enumerate(_bones(current, build)))
-        for bone, now in (
-            self.pose_in(current) if isinstance(current, list) else own or {}
-        ).items():
+        bones = (
+            self.pose_in(current).items()
+            if isinstance(current, list)
+            else enumerate(_bones(current, build))
+        )
+        for bone, now in bones:
             linear, angular = toward(goals[bone], now, gain)
             euler = theirs(angular or NOWHERE, True)
             things.append(Thing(BONES[bone].name, theirs(linear, False), euler=euler))

@@ -1,5 +1,6 @@
 """The few protobuf messages that an avatar needs: TopicData that holds lists of Object3D."""
 
+import math
 import struct
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
@@ -11,6 +12,8 @@ VARINT, DOUBLE, SIZED, FLOAT = 0, 1, 2, 5
 """Protobuf's wire types."""
 RECORD, RECORD_LIST, TOPIC, THINGS = 2, 3, 1, 22
 _THREE, _FOUR = struct.Struct("<BdBdBd"), struct.Struct("<BdBdBdBd")
+_WHOLE = {bytes([9, 17, 25]): _THREE, bytes([9, 17, 25, 33]): _FOUR}
+"""By the keys of their fields: doubles numbered from 1."""
 
 
 class Malformed(ValueError):
@@ -72,12 +75,15 @@ def _unpack(data: bytes) -> Thing:
 
 def _doubles(data: bytes) -> Quaternion:
     """Zeros may be left out."""
-    found = [0.0] * 4
-    for number, body in _fields(data, DOUBLE):
-        if number <= 4:
-            (found[number - 1],) = struct.unpack("<d", body)
-            if not abs(found[number - 1]) < LARGEST:
-                raise Malformed("a number is not finite, or is too large")
+    if (whole := _WHOLE.get(data[::9])) and whole.size == len(data):  # as most are, and far faster
+        found = [*whole.unpack(data)[1::2], 0.0]
+    else:
+        found = [0.0] * 4
+        for number, body in _fields(data, DOUBLE):
+            if number <= 4:
+                (found[number - 1],) = struct.unpack("<d", body)
+    if not math.hypot(*found) < LARGEST:
+        raise Malformed("a number is not finite, or is too large")
     return found[0], found[1], found[2], found[3]
 
 

@@ -65,10 +65,16 @@ class Readings:
             self._moments.append(now)
 
     def let_go(self, time: float) -> None:
-        """Buttons and analogs speak only of changes, so those of a lost server would stick."""
+        """Buttons and analogs speak only of changes, so those of an ended log would stick."""
         last = self.newest
         with self._lock:
             self._moments.append(last._replace(time=max(time, last.time), down={}, channels={}))
+
+    def lose(self, time: float) -> None:
+        """With hands that go as their buttons do, a stroke that is cut short is never read."""
+        last = self.newest
+        with self._lock:
+            self._moments.append(Moment(max(time, last.time), {}, {}, last.presses, {}))
 
     def _note(self, message: Poses | Button | Buttons | Channels | Text, now: Moment) -> None:
         device = fold(message.device)

@@ -24,13 +24,15 @@ NAP = 0.002
 """Seconds between reads. Each takes the interpreter from the frame, so fewer are better."""
 GLANCE, PING_AFTER, PATIENCE = 0.1, 1.0, 4.0
 """Seconds of silence: before looking up, before asking for a sign of life, and before giving up."""
-LONGEST_BACKLOG = 0.5
+LONGEST_BACKLOG, MOST_PINGED = 0.5, 8
 
 
 class Server(Source):
     def __init__(self, address: tuple[str, int], wanted: Sequence[str] = ()) -> None:
         super().__init__(f"The VRPN server at {address}", wanted)
         self._address, self._answers_pings = address, False
+        self._named = 0
+        """How many devices we have given numbers of our own, in order to ping them."""
 
     def _run(self) -> None:
         while not self._closing.is_set():
@@ -42,14 +44,14 @@ class Server(Source):
             except OSError as error:
                 self._report_failure(error)
             self.connected = False
-            self.readings.let_go(time.perf_counter())
+            self.readings.lose(time.perf_counter())
             self._rest()
 
     def _drain(self, connection: socket.socket) -> None:
         connection.settimeout(GLANCE)
         connection.sendall(GREETING)
         self._begin_afresh()
-        framer, self._answers_pings = Framer(), False
+        framer, self._answers_pings, self._named = Framer(), False, 0
         heard = pinged = looked = time.perf_counter()
         roll_call = heard + INTRODUCTIONS
         while not self._closing.is_set():
@@ -83,12 +85,12 @@ class Server(Source):
 
     def _ping(self, connection: socket.socket) -> None:
         """Buttons can be silent for hours, and so can a cable that has been pulled."""
-        asked = [framed(NAMES_TYPE, 0, naming(PING))]
-        for number, device in enumerate(self.devices[:8]):
-            asked += (
-                framed(NAMES_DEVICE, number, naming(device)),
-                framed(0, number, b"", time.time()),
-            )
+        asked = [] if self._named else [framed(NAMES_TYPE, 0, naming(PING))]
+        for number, device in enumerate(self.devices[:MOST_PINGED]):
+            if number == self._named:
+                asked.append(framed(NAMES_DEVICE, number, naming(device)))
+                self._named += 1
+            asked.append(framed(0, number, b"", time.time()))
         connection.sendall(b"".join(asked))
 
 

@@ -1,0 +1,102 @@
+"""A Ubi-Interact master node on loopback: the few services that we use, and the data socket."""
+
+import json
+import threading
+import uuid
+from contextlib import suppress
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+from websockets.exceptions import ConnectionClosed
+from websockets.sync.server import serve
+
+
+def topic_of(data):
+    """Of TopicData with one record, whose first field is a topic of under 128 bytes."""
+    at = next(k for k in range(1, 5) if data[k] < 0x80) + 1
+    return data[at + 2 : at + 2 + data[at + 1]].decode()
+
+
+class Master:
+    def __init__(self):
+        self.clients, self.devices, self.sockets, self.last = {}, {}, {}, {}
+        self.pongs, self.answers = 0, {}
+        self._lock = threading.RLock()
+        master = self
+
+        class Handler(BaseHTTPRequestHandler):
+            def do_POST(self):
+                asked = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+                service = asked["topic"].removeprefix("/services/")
+                with master._lock:
+                    reply = master.answers.get(service) or master._answer(service, asked)
+                self.send_response(200 if self.path == "/services/json" else 404)
+                self.end_headers()
+                self.wfile.write(reply if isinstance(reply, bytes) else json.dumps(reply).encode())
+
+            def log_message(self, *what):
+                pass
+
+        self._http = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
+        self._data = serve(self._attend, "127.0.0.1", 0)
+        self.port, self.data_port = self._http.server_port, self._data.socket.getsockname()[1]
+        threading.Thread(target=self._http.serve_forever, args=(0.01,), daemon=True).start()
+        threading.Thread(target=self._data.serve_forever, daemon=True).start()
+
+    def publish(self, data, topic=None):
+        with self._lock:
+            self.last[topic := topic or topic_of(data)] = data
+            for client, topics in self.clients.items():
+                if topic in topics:
+                    self.send(client, data)
+
+    def send(self, client, data):
+        with suppress(KeyError, ConnectionClosed):
+            self.sockets[client].send(data)
+
+    def close(self):
+        self._http.shutdown()
+        self._http.server_close()
+        self._data.shutdown()
+
+    def _attend(self, socket):
+        self.sockets[socket.request.path.partition("clientID=")[2]] = socket
+        with suppress(ConnectionClosed):
+            socket.send("PING")
+            for message in socket:
+                if message == "PONG":
+                    self.pongs += 1
+                else:
+                    self.publish(message)
+
+    def _answer(self, service, asked):
+        match service:
+            case "server_configuration":
+                return {"server": {"portTopicDataWs": str(self.data_port)}}
+            case "client/registration":
+                self.clients[name := str(uuid.uuid4())] = set()
+                return {"client": asked["client"] | {"id": name}}
+            case "device/registration":
+                self.devices[name := str(uuid.uuid4())] = asked["device"]
+                return {"device": asked["device"] | {"id": name}}
+            case "component/get_list":
+                found = [
+                    it | {"ioType": ("PUBLISHER", "SUBSCRIBER")[it["ioType"]]}
+                    for device in self.devices.values()
+                    for it in device["components"]
+                    if set(asked["component"]["tags"]) <= set(it["tags"])
+                ]
+                return {"componentList": {"elements": found}}
+            case "topic_subscription":
+                wish = asked["topicSubscription"]
+                self.clients[wish["clientId"]] -= {*wish.get("unsubscribeTopics", ())}
+                for topic in wish.get("subscribeTopics", ()):
+                    self.clients[wish["clientId"]].add(topic)
+                    if topic in self.last:
+                        self.send(wish["clientId"], self.last[topic])
+            case "device/deregistration":
+                del self.devices[asked["device"]["id"]]
+            case "client/deregistration":
+                del self.clients[asked["client"]["id"]]
+            case _:
+                return {"error": {"message": f"no service {service}"}}
+        return {"success": {}}
