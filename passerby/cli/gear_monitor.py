@@ -84,7 +84,7 @@ class Watch:
         for key, (_, numbers) in sorted(now.poses.items())[:MOST_ROWS]:
             rate = self._rate((source, key), readings.counts[key])
             values = " ".join(f"{it:z6.2f}" for it in numbers)
-            yield f"  {f'{names[key[0]]}, sensor {key[1]}':<22} {rate:4.0f} Hz {values}"
+            yield f"  {f'{names[key[0]]}, sensor {key[1]}':<19} {rate:4.0f} Hz {values}"
         if len(now.poses) > MOST_ROWS:
             yield f"  and {len(now.poses) - MOST_ROWS:,} more sensors"
         for device in dict.fromkeys(it for it, _ in now.down):

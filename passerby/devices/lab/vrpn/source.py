@@ -12,7 +12,7 @@ SLICE = 0.004
 """Seconds between moments, at most. It is well under a tick."""
 INTRODUCTIONS = 2.0
 """Seconds that a source has to name its devices in."""
-HOUSEKEEPING = "VRPN Control"
+HOUSEKEEPING = ("VRPN Control", "vrpn_Forwarder_Brain")
 
 
 class Source(Link):
@@ -24,7 +24,7 @@ class Source(Link):
     @property
     def devices(self) -> list[str]:
         """All that are announced, even those that have yet to speak."""
-        return [it for it in self._decoder.devices.copy().values() if it != HOUSEKEEPING]
+        return [it for it in self._decoder.devices.copy().values() if it not in HOUSEKEEPING]
 
     @property
     def dropped(self) -> int:
