@@ -6,9 +6,8 @@ from contextlib import closing
 
 import numpy as np
 import pytest
-from commandline import passerby
 from lab.master import Master
-from lab.vrpn_server import until
+from lab.vrpn_server import monitored, until
 
 from npc.body.skeleton import INDEX
 from passerby.avatar.avatar import Avatar
@@ -163,5 +162,5 @@ def test_a_wrong_answer_is_explained(master, answer, words):
 
 def test_the_monitor_names_the_stages(master, write):
     keys = f'master = "127.0.0.1:{master.port}"\npublish = ["pose"]\ntake = ["targets"]'
-    code, said = passerby("gear", write("lab.toml", f"[ubii]\n{keys}"), "--seconds", 0.5)
+    code, said = monitored(write("lab.toml", f"[ubii]\n{keys}"), "published on")
     assert (code, "targets: silent" in said, "/avatar/current_pose/list" in said) == (0, True, True)

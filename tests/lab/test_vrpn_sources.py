@@ -7,7 +7,7 @@ from contextlib import closing
 
 import pytest
 from commandline import passerby
-from lab.vrpn_server import GREETING, VrpnServer, button, channels, log_of, pose, until
+from lab.vrpn_server import GREETING, VrpnServer, button, channels, log_of, monitored, pose, until
 
 from passerby.devices.lab.vrpn import server as client
 from passerby.devices.lab.vrpn import source
@@ -34,7 +34,7 @@ def test_all_of_a_burst_is_read_and_the_newest_pose_is_kept(server, gear_file, r
         server.send(*(pose("Wand", sensor, (k, sensor, 1)) for sensor in range(56)))
     until(lambda: gear.sources[""].readings.counts.total() == 96 * 56)
     assert until(lambda: place_of(gear).at[0] == 95)
-    assert server.heard.startswith(b"vrpn: ver. 07.")
+    assert until(lambda: server.heard).startswith(b"vrpn: ver. 07.")
 
 
 def test_a_press_between_two_frames_is_seen_once(server, gear_file, run_gear):
@@ -155,7 +155,7 @@ def test_check_says_where_a_log_is_damaged(write):
 def test_the_monitor_shows_what_arrives_and_what_it_becomes(server, gear_file):
     turned = pose("Wand", 0, (1, 2, 3), (0, 0, 1, 1))
     server.streamed = [turned, pose("Spare", 7, (0, 0, 0)), button("Wand", 3, 1)]
-    code, said = passerby("gear", gear_file(f'{WAND}[space]\nunits = "cm"'), "--seconds", 0.5)
+    code, said = monitored(gear_file(f'{WAND}[space]\nunits = "cm"'), "presses: 1")
     rows = [" ".join(it.split()) for it in said.splitlines()]
     assert code == 0
     assert "right_hand Wand, sensor 0 0.01 0.02 0.03 90 0 0" in rows

@@ -6,6 +6,8 @@ import threading
 import time
 from contextlib import suppress
 
+from commandline import passerby
+
 GREETING = b"vrpn: ver. 07.35  0".ljust(24, b"\0")
 POSE, CHANGE, CHANNELS = "vrpn_Tracker Pos_Quat", "vrpn_Button Change", "vrpn_Analog Channel"
 PONG = "vrpn_Base pong_message"
@@ -117,3 +119,12 @@ def until(condition, seconds=20):
         assert time.monotonic() < deadline, "gave up waiting"
         time.sleep(0.002)
     return found
+
+
+def monitored(file, words):
+    """On a busy machine, `passerby gear` may need longer before it has those words to show."""
+    for seconds in (0.2, 1, 10):
+        code, said = passerby("gear", file, "--seconds", seconds)
+        if words in said:
+            break
+    return code, said
