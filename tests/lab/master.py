@@ -6,6 +6,7 @@ import uuid
 from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
+from lab.vrpn_server import until
 from websockets.exceptions import ConnectionClosed
 from websockets.sync.server import serve
 
@@ -88,6 +89,7 @@ class Master:
                 return {"componentList": {"elements": found}}
             case "topic_subscription":
                 wish = asked["topicSubscription"]
+                until(lambda: wish["clientId"] in self.sockets)  # its handler may be yet to run
                 self.clients[wish["clientId"]] -= {*wish.get("unsubscribeTopics", ())}
                 for topic in wish.get("subscribeTopics", ()):
                     self.clients[wish["clientId"]].add(topic)
