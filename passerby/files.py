@@ -29,13 +29,15 @@ def keep_compiled_code_in_cache() -> None:
     numba misses a change to a function that is called from another file, so the folder's name
     depends on every file with compiled code in it.
     """
+    if "NUMBA_CACHE_DIR" in os.environ:
+        return
     root, fingerprint = Path(__file__).parents[1], hashlib.sha256()
     for package in ("crowd", "gestures", "npc", "worlds", "passerby/avatar"):
         for source in map(Path.read_bytes, sorted((root / package).rglob("*.py"))):
             if re.search(rb"^@(njit|kernel|compiled|intrinsic)", source, re.MULTILINE):
                 fingerprint.update(source)
     folder = cache_folder() / f"compiled-{fingerprint.hexdigest()[:16]}"
-    os.environ.setdefault("NUMBA_CACHE_DIR", str(folder))
+    os.environ["NUMBA_CACHE_DIR"] = str(folder)
 
 
 @contextmanager

@@ -1,3 +1,4 @@
+import gc
 import os
 import shutil
 import subprocess
@@ -10,6 +11,8 @@ from passerby.files import keep_compiled_code_in_cache
 
 # The tests and the commands that they start then compile everything only once.
 keep_compiled_code_in_cache()
+# With every library loaded, collecting as often as usual takes a twentieth of the run.
+gc.set_threshold(20_000)
 
 settings.register_profile(
     "seeded",

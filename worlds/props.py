@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Literal, NamedTuple, TypeAlias
 
 import shapely
@@ -94,7 +95,9 @@ def footprints(props: Iterable[Prop]) -> list[Obstacle]:
     return [_footprint(prop) for prop in props if SIZES[prop.kind].shape != "none"]
 
 
+@lru_cache(4096)
 def _footprint(prop: Prop) -> Obstacle:
+    """Loading, every simulation and every device ask for the same ones."""
     size = SIZES[prop.kind]
     x, y = prop.scale * size.depth / 2, prop.scale * size.width / 2
     if size.shape == "round":

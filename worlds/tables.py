@@ -3,6 +3,8 @@
 import math
 import re
 import tomllib
+from collections.abc import Callable
+from functools import cache
 from typing import Any, TypeVar
 
 import msgspec
@@ -17,6 +19,7 @@ MAX_CHARACTERS = 4_000_000
 Table = TypeVar("Table")
 Keys = tuple[str | int, ...]
 
+_type_info: Callable[[type], inspect.Type] = cache(inspect.type_info)
 _PLAIN_WORDS = {
     "`int`, got `float`": "a whole number, with no decimal point",
     "`object`, got `array`": "one table. Write its name in single brackets",
@@ -62,7 +65,7 @@ def parse_toml(text: str) -> dict[str, Any]:
 def as_table(data: dict[str, Any], kind: type[Table], keys: Keys = ()) -> Table:
     """Check parsed TOML against a struct. `keys` says where in its file the data lies."""
     try:
-        return msgspec.convert(_tidy(data, inspect.type_info(kind), keys), kind)
+        return msgspec.convert(_tidy(data, _type_info(kind), keys), kind)
     except msgspec.ValidationError as error:
         cause, _, path = str(error).partition(" - at `$")
         found = re.findall(r"\.(\w+)|\[(\d+)\]", path)
