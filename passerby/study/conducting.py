@@ -46,7 +46,7 @@ class Scene(Playback):
         self._empty = replace(self.simulation.snapshot(), users={}, happenings=())
 
     def play(self, run: TrialRun) -> None:
-        self.simulation = run
+        self.simulation, self._worn = run, None  # each recording needs its own note of the body
         self._earlier = self.latest = run.snapshot()
 
     def empty(self) -> None:
