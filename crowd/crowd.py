@@ -166,7 +166,7 @@ class Crowd:
 
         One that is not solid is only steered round, and does not push them either.
         """
-        x, y = as_point(position, "position") - self._scene.origin
+        x, y = (as_point(position, "position") - self._scene.origin).tolist()
         radius = within(radius, 0.0, 10.0, "radius")
         if name not in self._visitor_names:
             self._visitor_names.append(name)

@@ -37,9 +37,20 @@ def in_cone(
     reach: float,
 ) -> tuple[Ints, Floats]:
     """The rows within a cone of the gaze, and for each how far off it is, in degrees."""
+    cos, sin = math.cos(math.radians(cone)), math.sin(math.radians(cone))
+    slope = gaze[2] / max(math.hypot(gaze[0], gaze[1]), 1e-6)
     rows, offs, count = np.empty(len(positions), np.int64), np.empty(len(positions)), 0
     for row in range(len(positions)):
-        if (positions[row, 0] - eyes[0]) ** 2 + (positions[row, 1] - eyes[1]) ** 2 > reach**2:
+        dx, dy = positions[row, 0] - eyes[0], positions[row, 1] - eyes[1]
+        flat = dx * dx + dy * dy
+        if flat > reach**2:
+            continue
+        # The same test as below, a little looser and without angles, which cost far more.
+        floor, height = positions[row, 2] - eyes[2], eye_heights[row]
+        dz = min(max(slope * math.sqrt(flat), floor + WAIST * height), floor + CROWN * height)
+        ahead, squared = dx * gaze[0] + dy * gaze[1] + dz * gaze[2], flat + dz * dz
+        least = cos * squared - sin * radius * math.sqrt(squared)
+        if cone < 90 and ahead * math.sqrt(squared + radius * radius) < least - 1e-6:
             continue
         miss, off_axis = miss_angle(positions[row], eye_heights[row], eyes, gaze, radius)
         if miss <= cone:
@@ -47,6 +58,29 @@ def in_cone(
             rows[count], offs[count] = row, miss + 0.2 * off_axis
             count += 1
     return rows[:count], offs[:count]
+
+
+@njit(cache=True)
+def candidates(
+    rows: Ints,
+    offs: Floats,
+    positions: Floats,
+    eyes: Floats,
+    reach: float,
+    held: int,
+    favour: float,
+) -> Ints:
+    """Those nearest the gaze first. Of those beyond `reach`, only the very first is of use."""
+    for k in range(len(rows)):
+        offs[k] -= favour * (rows[k] == held)
+    chosen, count = np.empty(len(rows), np.int64), 0
+    for _ in range(len(rows)):
+        first = offs.argmin()
+        row, offs[first] = rows[first], math.inf
+        apart = math.hypot(positions[row, 0] - eyes[0], positions[row, 1] - eyes[1])
+        if apart <= reach + 1e-6 or row == held or not count:
+            chosen[count], count = row, count + 1
+    return chosen[:count]
 
 
 @njit(cache=True)

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from npc.aim import behind_someone, in_cone, miss_angle
+from npc.aim import behind_someone, candidates, in_cone, miss_angle
 from npc.arrays import Floats
 from npc.contract import User
 from npc.settings import AttentionSettings
@@ -37,6 +37,7 @@ class Change(NamedTuple):
 class Attention:
     def __init__(self, stage: Stage) -> None:
         self._stage, self._traits, self._holds = stage, stage.traits, stage.traits["hold_to_engage"]
+        self._ranges = stage.traits["range"]
         self._bodies, self._surroundings = stage.bodies, stage.surroundings
         self._shunned: dict[tuple[str, int], float] = {}
         """Until when each user cannot stop an NPC who has walked off."""
@@ -76,7 +77,7 @@ class Attention:
     def release_range(self, row: int) -> float:
         """As far beyond an NPC's own range as the world's is beyond its."""
         slack = self._settings.release_range - self._settings.engage_range
-        return float(self._traits["range"][row]) + slack
+        return float(self._ranges.item(row)) + slack
 
     def shun(self, name: str, row: int, seconds: float, reason: str) -> list[Change]:
         """The NPC ends whatever hold a user has on it, and allows no other for a while."""
@@ -155,9 +156,11 @@ class Attention:
             bodies.positions, bodies.eye_heights, user.eyes, gaze, settings.body_radius, cone, reach
         )
         current = self.locks[name].row if name in self.locks else -1
-        offs[rows == current] -= settings.switch_margin
-        objections = []
-        for row in rows[offs.argsort(kind="stable")].tolist():
+        margin, objections = settings.switch_margin, []
+        rows = candidates(
+            rows, offs, bodies.positions, user.eyes, self.widest_range, current, margin
+        )
+        for row in rows.tolist():
             objection = self._objection(name, user, row, row == current)
             if objection is None:
                 return row
@@ -169,9 +172,9 @@ class Attention:
 
     def _objection(self, name: str, user: User, row: int, begun: bool) -> str | None:
         settings, bodies = self._settings, self._bodies
-        if self._distance(row, user) > (
-            self.release_range(row) if begun else self._traits["range"][row]
-        ):
+        x, y = bodies.positions.item(row, 0), bodies.positions.item(row, 1)
+        dx, dy = user.eyes.item(0) - x, user.eyes.item(1) - y
+        if math.hypot(dx, dy) > (self.release_range(row) if begun else self._ranges.item(row)):
             return "too far"
         if not settings.looks or (name, row) in self._shunned:
             return "ignoring you"
@@ -179,13 +182,12 @@ class Attention:
             return "hidden"
         if settings.facing_test == "forwards":
             dx, dy = -user.forward[0], -user.forward[1]
-        else:
-            dx, dy = user.eyes[:2] - bodies.positions[row, :2]
-        dot = dx * math.cos(bodies.headings[row]) + dy * math.sin(bodies.headings[row])
+        heading = bodies.headings.item(row)
+        dot = dx * math.cos(heading) + dy * math.sin(heading)
         limit = settings.facing_to_continue if begun else settings.facing_to_begin
         if dot < math.hypot(dx, dy) * math.cos(math.radians(limit)):
             return "facing away"
-        held = any(lock.row == row and other != name for other, lock in self.locks.items())
+        held = any(other != name for other, lock in self.locks.items() if lock.row == row)
         if held or self._claims.get(row, name) != name:
             return "with someone else"
         radius = settings.blocking_radius

@@ -77,4 +77,4 @@ class Stage:
         return point[:2] - self.bodies.positions[row, :2]
 
     def distance(self, row: int, user: str) -> float:
-        return math.hypot(*self.toward(row, self.users[user].eyes))
+        return math.hypot(*self.toward(row, self.users[user].eyes).tolist())

@@ -1,7 +1,7 @@
 """What a user does during one step, whatever device it comes from. Poses are in world space."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from numbers import Real
 from typing import Self
@@ -19,20 +19,21 @@ class Pose:
     __slots__ = ("_axes", "_numbers", "_position", "_rotation")
 
     def __init__(self, position: ArrayLike, rotation: ArrayLike = (1.0, 0.0, 0.0, 0.0)) -> None:
-        self._position = _numbers(position, 3, "a pose's position")
-        w, x, y, z = _numbers(rotation, 4, "a pose's rotation").tolist()
+        self._set(
+            *_numbers(position, 3, "a pose's position").tolist(),
+            *_numbers(rotation, 4, "a pose's rotation").tolist(),
+        )
+
+    def _set(self, px: float, py: float, pz: float, w: float, x: float, y: float, z: float) -> None:
         size = math.sqrt(w * w + x * x + y * y + z * z)
         if size < 1e-9:
             raise WorldError("a pose's rotation cannot be all zeros. No rotation is (1, 0, 0, 0).")
         if abs(size - 1.0) > 1e-15:  # or a pose made of another's numbers could differ from it
             w, x, y, z = w / size, x / size, y / size, z / size
-        self._rotation, self._numbers = (
-            np.array((w, x, y, z)),
-            (*self._position.tolist(), w, x, y, z),
-        )
+        self._numbers = px, py, pz, w, x, y, z
+        self._position: Floats | None = None
+        self._rotation: Floats | None = None
         self._axes: Floats | None = None
-        self._position.setflags(write=False)
-        self._rotation.setflags(write=False)
 
     @classmethod
     def facing(cls, position: ArrayLike, heading: float, pitch: float = 0.0) -> Self:
@@ -49,10 +50,14 @@ class Pose:
 
     @property
     def position(self) -> Floats:
+        if self._position is None:
+            self._position = _frozen(self._numbers[:3])
         return self._position
 
     @property
     def rotation(self) -> Floats:
+        if self._rotation is None:
+            self._rotation = _frozen(self._numbers[3:])
         return self._rotation
 
     @property
@@ -64,7 +69,7 @@ class Pose:
     def axes(self) -> Floats:
         """(3, 3): its forward, left and up directions, a row each."""
         if self._axes is None:
-            w, x, y, z = self._rotation.tolist()
+            w, x, y, z = self._numbers[3:]
             self._axes = np.array(
                 [
                     [1 - 2 * (y * y + z * z), 2 * (x * y + w * z), 2 * (x * z - w * y)],
@@ -76,12 +81,13 @@ class Pose:
 
     @property
     def forward(self) -> Floats:
-        return self.axes[0]
+        w, x, y, z = self._numbers[3:]
+        return np.array((1 - 2 * (y * y + z * z), 2 * (x * y + w * z), 2 * (x * z - w * y)))
 
     @property
     def heading(self) -> float:
         """Radians anticlockwise from +x. It holds even when looking straight up or down."""
-        w, _, _, z = self._rotation.tolist()
+        w, _, _, z = self._numbers[3:]
         return math.remainder(2 * math.atan2(z, w), math.tau)
 
     def __eq__(self, other: object) -> bool:
@@ -91,7 +97,7 @@ class Pose:
         return hash(self._numbers)
 
     def __repr__(self) -> str:
-        return f"Pose({self._position.tolist()}, {self._rotation.tolist()})"
+        return f"Pose({list(self._numbers[:3])}, {list(self._numbers[3:])})"
 
 
 @dataclass(frozen=True)
@@ -158,6 +164,19 @@ class InputFrame:
                 require(hand, Hand, "a frame's hand")
         if self.call is not None:
             require(self.call, Call, "a frame's call")
+
+
+def pose_from(numbers: Sequence[float]) -> Pose:
+    """From seven that are known to be finite, at a quarter of the cost."""
+    pose = Pose.__new__(Pose)
+    pose._set(*numbers)
+    return pose
+
+
+def _frozen(values: tuple[float, ...]) -> Floats:
+    array = np.array(values, np.float64)
+    array.setflags(write=False)
+    return array
 
 
 def _numbers(values: ArrayLike, count: int, what: str) -> Floats:

@@ -33,16 +33,20 @@ class Contact:
         stage, were, crowded = self._stage, self._were, self._crowded
         self._were, self._crowded = {name: it.eyes[:2] for name, it in stage.users.items()}, set()
         self._touched = {k: at for k, at in self._touched.items() if stage.time < at + SHORTEST_GAP}
+        spaces = stage.traits["personal_space"]
         for name, user in stage.users.items():
             found = near(stage, user.eyes, max(ARM, self.widest_space + CLEAR_BY))
-            motion = (user.eyes[:2] - were.get(name, user.eyes[:2])) / dt
+            if not len(found.rows):
+                continue
+            motion = (self._were[name] - were.get(name, self._were[name])) / dt
+            speed = math.hypot(*motion.tolist())
             for row, apart in zip(found.rows.tolist(), found.distances.tolist(), strict=True):
-                pair, space = (name, row), stage.traits["personal_space"][row]
+                pair, space = (name, row), spaces.item(row)
                 if pair in crowded and apart < space + CLEAR_BY:
                     self._crowded.add(pair)
                 if user.paused:
                     continue
-                part = self._touching(user, row, apart, math.hypot(*motion))
+                part = self._touching(user, row, apart, speed)
                 if part and pair not in self._touched and self._in_the_open(user, row):
                     self._touch(name, row, part, motion)
                 elif apart < space and pair not in self._crowded and self._in_the_open(user, row):
@@ -60,9 +64,10 @@ class Contact:
     def _touching(self, user: User, row: int, apart: float, speed: float) -> str | None:
         if apart < BODIES_OVERLAP or (apart < BODIES_MEET and speed > BRUSHING):
             return "body"
-        feet, top = self._stage.bodies.positions[row], self._stage.bodies.eye_heights[row] + 0.1
+        x, y, z = self._stage.bodies.positions[row].tolist()
         for side, hand in user.hands.items():
-            if math.dist(hand[:2], feet[:2]) < HAND_MEETS and 0.0 < hand[2] - feet[2] < top:
+            within = math.hypot(hand.item(0) - x, hand.item(1) - y) < HAND_MEETS
+            if within and 0.0 < hand[2] - z < self._stage.bodies.eye_heights[row] + 0.1:
                 return side
         return None
 

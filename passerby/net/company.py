@@ -83,12 +83,22 @@ class Company:
             if companion := self.members.get(row.number):
                 companion.take(time, row, self._origin)
 
+    def held(self, eyes: tuple[float, ...]) -> list[int]:
+        """The people whom the nearest users attend to, of whom every beat has word."""
+        nearest = sorted(self.members.values(), key=lambda it: it.distance(eyes))[:NEAR_USERS]
+        rows = (it.row for it in nearest if it.row and it.row.dwell)
+        return [it.target for it in rows if it.target is not None]
+
     def advance(self, now: float, dt: float, own: int, eyes: tuple[float, ...]) -> None:
         others = (it for it in self.members.values() if it.number != own)
         self._frames, waited, self._waited = self._frames + 1, self._waited, {}
         for rank, it in enumerate(sorted(others, key=lambda it: it.distance(eyes))):
             seconds = waited.get(it.number, 0.0) + dt
-            if rank < NEAR_USERS or (self._frames + it.number) % FAR_EVERY == 0 or seconds > BEAT:
+            if (
+                rank < NEAR_USERS - 1
+                or (self._frames + it.number) % FAR_EVERY == 0
+                or seconds > BEAT
+            ):
                 it.move(now, seconds)
             else:
                 self._waited[it.number] = seconds

@@ -7,6 +7,7 @@ import numpy as np
 from npc.arrays import Floats
 from npc.body.skeleton import BONES, INDEX
 from worlds import Call, Hand, InputFrame, Pose
+from worlds.inputs import pose_from
 
 HEAD = struct.Struct("<7B3i4h")
 """Flags, how many teleports and cancellations there have been, each hand's trigger and grip, and
@@ -72,10 +73,6 @@ class Unpacked:
     def eyes(self) -> tuple[float, ...]:
         return self.poses[0][:3]
 
-    @property
-    def is_gesturing(self) -> bool:
-        return bool(self.content[FLAGS] & (GESTURING[LEFT] | GESTURING[RIGHT]))
-
     def frame(
         self, before: "Unpacked | None" = None, call: Call | None = None, *, paused: bool = False
     ) -> InputFrame:
@@ -94,24 +91,12 @@ class Unpacked:
     def _frame(
         self, poses: list[tuple[float, ...]], before: "Unpacked", call: Call | None, paused: bool
     ) -> InputFrame:
-        head, *others = (Pose(it[:3], it[3:]) for it in poses)
+        head, *others = map(pose_from, poses)
         parts, flags = dict(zip(self.parts, others, strict=True)), self.content[FLAGS]
-        left, right = (
-            Hand(
-                parts.pop(side),
-                bool(flags & GESTURING[side]),
-                bool(flags & TRACKED[side]),
-                trigger=self.fingers[at] / 255,
-                grip=self.fingers[at + 1] / 255,
-            )
-            if side in parts
-            else None
-            for side, at in ((LEFT, 0), (RIGHT, 2))
-        )
         return InputFrame(
             head,
-            left=left,
-            right=right,
+            left=self._hand(parts.pop(LEFT, None), LEFT, 0),
+            right=self._hand(parts.pop(RIGHT, None), RIGHT, 2),
             gaze=parts.pop(GAZE, None),
             points={BONES[bone].name: pose for bone, pose in parts.items()},
             call=call,
@@ -120,6 +105,15 @@ class Unpacked:
             paused=paused or bool(flags & PAUSED),
             hands_free=bool(flags & HANDS_FREE),
         )
+
+    def _hand(self, pose: Pose | None, side: int, at: int) -> Hand | None:
+        flags, trigger, grip = self.content[FLAGS], self.fingers[at], self.fingers[at + 1]
+        held, seen = bool(flags & GESTURING[side]), bool(flags & TRACKED[side])
+        return pose and Hand(pose, held, seen, trigger=trigger / 255, grip=grip / 255)
+
+
+def is_gesturing(frame: bytes) -> bool:
+    return bool(frame[FLAGS] & (GESTURING[LEFT] | GESTURING[RIGHT]))
 
 
 def _whole(pose: Pose, origin: tuple[float, ...], scale: int, most: int) -> list[int]:

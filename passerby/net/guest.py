@@ -7,12 +7,13 @@ from typing import Any, NamedTuple
 
 from passerby.net.cargo import Cargo
 from passerby.net.errors import Lost
+from passerby.net.frames import is_gesturing
 from passerby.net.invitation import Invitation
 from passerby.net.link import Link, first_of, opened, persist, refusal
 from passerby.net.messages import Down, Input, Leave, News, Piece, Seated, Sit, Unseated, Up, Wear
 
-REPEATED = 2
-"""Frames that go with each datagram although they have been sent, in case those were lost."""
+REPEATED = 4
+"""Frames of a stroke that a datagram has again. Any other frame is made up for by the next."""
 MOST_FRAMES, ROOM_FOR_FRAMES = 64, 1_100
 """In one message: a count, and bytes."""
 MOST_PIECES = 512
@@ -58,9 +59,10 @@ class Guest:
         fit = min(ROOM_FOR_FRAMES // (2 + max(map(len, [*frames, *self._recent]))), MOST_FRAMES)
         for start in range(0, len(frames), fit):
             fresh = frames[start : start + fit]
+            again = self.link.uses_udp and self._recent and is_gesturing(self._recent[-1])
             self._recent += fresh
             self._count += len(fresh)
-            sent = min(len(fresh) + REPEATED * self.link.uses_udp, fit)
+            sent = min(len(fresh) + REPEATED * bool(again), fit)
             self.link.toss(Input(0, scene, self._count, list(self._recent)[-sent:]))
 
     def send(self, message: Up) -> None:

@@ -3,7 +3,7 @@
 from collections import deque
 from collections.abc import Sequence
 
-from passerby.net.frames import Unpacked
+from passerby.net.frames import Unpacked, is_gesturing
 from passerby.net.limits import ABSENT_AFTER
 from worlds import TICK, Call, InputFrame
 
@@ -52,7 +52,7 @@ class Inbox:
         if self._ticks % REVIEW_EVERY == 0:
             self._surplus, self._fewest = self._fewest, len(waiting)
         while self._surplus and len(waiting) > 1 and self.last:
-            if self.last.is_gesturing or waiting[0].is_gesturing:
+            if is_gesturing(self.last.content) or is_gesturing(waiting[0].content):
                 return
             waiting.popleft()
             self._surplus -= 1

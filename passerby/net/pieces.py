@@ -15,9 +15,11 @@ from passerby.net.messages import Piece, UserRow, encode
 from passerby.net.rows import FAR, NEAR, as_bytes, rows_of
 from worlds import Snapshot
 
-RANKS, PERIODS = np.array([36, 68, 132, 260, 1028, 4100]), np.array([1, 2, 4, 8, 32, 128, 512])
-"""The nearest so many are sent once in so many beats, and only the first of them in detail."""
-NEAR_USERS, USERS_PERIOD = 8, 4
+RANKS, PERIODS = np.array([36, 60, 108, 236, 1004, 4076]), np.array([1, 2, 4, 16, 32, 128, 512])
+"""The nearest so many are sent once in so many beats."""
+DETAILED = 20
+"""The nearest so many have their faces sent too, as have those whom a near user attends to."""
+NEAR_USERS, USERS_PERIOD = 6, 4
 USER_OVERHEAD = 30
 """The most bytes that a user's row adds to their frame, unless an NPC is ruling them out."""
 
@@ -43,6 +45,11 @@ class Beat:
         self._users = list(users.values())
         heads = [snapshot.users[name].frame.head.numbers[:2] for name in users]
         self._heads = np.reshape(heads, (-1, 2))
+        self._held = {
+            k: snapshot.row(it.target)
+            for k, it in enumerate(self._users)
+            if it.target is not None and it.dwell
+        }
         self._periods = periods_of(np.arange(len(self._rows))) - 1
 
     def pieces(self, viewpoints: Sequence[tuple[float, ...]]) -> list[bytes]:
@@ -50,9 +57,10 @@ class Beat:
         for x, y, *_ in viewpoints:
             order = ((self._xs - x) ** 2 + (self._ys - y) ** 2).argsort()
             due = order[self._phases[order] & self._periods == 0].tolist()
-            near |= dict.fromkeys(due[: RANKS[0]])
-            far |= dict.fromkeys(due[RANKS[0] :])
-            users |= dict.fromkeys(self._users_due(x, y))
+            users |= dict.fromkeys(company := self._users_due(x, y))
+            held = (self._held[it] for it in company[:NEAR_USERS] if it in self._held)
+            near |= dict.fromkeys([*due[:DETAILED], *held])
+            far |= dict.fromkeys(due[DETAILED:])
         pieces = self._of_people(list(near), [it for it in far if it not in near])
         return [encode(it) for it in (*pieces[:1], *self._of_users(list(users)), *pieces[1:])]
 

@@ -98,8 +98,10 @@ class Replica:
             self._has_heard, error = False, self._newest + dt / 2 - time
             time += error if error > FURTHEST_AHEAD else STEERING * error
             offsets = self._gliding.places(self._slots)[:, :2] - eyes[:2]
+            held = self.company.held(eyes)
             order = self._slots[np.hypot(*offsets.T).argsort()]
             self._gliding.delays[order] = BEAT * (periods_of(MARGIN * np.arange(len(order))) + 1)
+            self._gliding.delays[self._slots[np.isin(self._ids, held)]] = 2 * BEAT
         self.time = max(min(time, self._newest + FURTHEST_AHEAD), self.time)
         self._gliding.advance(self.time, dt)
         self.company.advance(self.time, dt, number, eyes)

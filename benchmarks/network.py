@@ -1,0 +1,283 @@
+"""A shared world under load, on good links and bad: uv run benchmarks/network.py [--json]
+
+The server is a process of its own, started as a user would start it. The clients and their proxies
+share this one, so the times include waiting for each other. The four times and the conditions are
+those of Fairchild (2017). docs/sharing.md says what each figure means. It takes about five minutes.
+"""
+
+import argparse
+import asyncio
+import json
+import os
+import re
+import subprocess
+import sys
+from collections import Counter
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from time import perf_counter
+
+from passerby.files import keep_compiled_code_in_cache
+
+keep_compiled_code_in_cache()
+
+import numpy as np  # noqa: E402
+from load_clients import RADIUS, Client, lap  # noqa: E402
+
+from passerby.net.console import console_of  # noqa: E402
+from passerby.net.invitation import Invitation  # noqa: E402
+from passerby.net.link import run  # noqa: E402
+from passerby.net.rows import read_rows  # noqa: E402
+from passerby.recording import Recording  # noqa: E402
+from worlds import TICK, load_world  # noqa: E402
+
+DENSITY, NEAREST = 0.3, 30
+FAULTS = {"lag": (0.1, 0.0), "loss": (0.0, 0.05), "both": (0.1, 0.05)}
+TRIES = 5
+
+
+def milliseconds(seconds, percentile=50):
+    return round(1e3 * float(np.percentile(seconds, percentile)), 2) if len(seconds) else None
+
+
+def say(line):
+    print(line, file=sys.stderr, flush=True)
+
+
+class Bench:
+    def __init__(self, console, invitation, world, folder):
+        self._console, self._invitation, self._folder = console, invitation, folder
+        self._world, self._rng, self.clients = world, np.random.default_rng(0), []
+        self._side = world.ground.area.bounds[2]
+
+    async def order(self, words):
+        reply = await self._console.ask(words.split())
+        if not reply.done:
+            raise RuntimeError(f"{words}: {reply.text}")
+        return reply.text
+
+    async def grow(self, count):
+        """All laps are made first, since that holds up this process."""
+        middles = self._rng.uniform(RADIUS + 1, self._side - RADIUS - 1, (count, 2))
+        laps = [lap(it, self._world.origin, self._rng) for it in middles[len(self.clients) :]]
+        for frames in laps:
+            self.clients.append(await Client(len(self.clients), frames).join(self._invitation))
+
+    async def impair(self, some, fault=None):
+        for it in self.clients:
+            it.proxy.round_trip, it.proxy.loss = FAULTS[fault] if it in some else (0.0, 0.0)
+        await asyncio.sleep(0.4)
+        for it in self.clients:
+            it.round_trips, it.obstacles = [], {}
+
+    async def times(self, affected, fault):
+        some = {"none": [], "one": self.clients[:1], "all": self.clients}[affected]
+        await self.impair(some, fault)
+        dispatch, spawn, change, began = [], [], [], perf_counter()
+        for k in range(TRIES):
+            answered = await self._console.ask(["ping"])
+            found = re.search(r"within ([\d.]+) (ms|s)", answered.text)
+            dispatch.append(float(found[1]) / (1e3 if found[2] == "ms" else 1))
+            spawn.append(await self._spread(f"spawn box{k} {2 + 2 * k} 1 1 1 1", (f"box{k}", 1)))
+            change.append(await self._spread(f"resize box{k} 1 1 2", (f"box{k}", 2)))
+            await self.order(f"despawn box{k}")
+        await asyncio.sleep(began + 1.5 - perf_counter())
+        return {
+            "clients": len(self.clients),
+            "affected": affected,
+            "fault": fault,
+            "round_trip_ms": self._round_trip(it for it in self.clients if it not in some),
+            "affected_round_trip_ms": self._round_trip(some),
+            "total_dispatch_ms": milliseconds(dispatch),
+            "spawn_ms": milliseconds(spawn),
+            "variable_change_ms": milliseconds(change),
+        }
+
+    async def load(self, seconds):
+        """A server that has fallen behind the clock is given that, however little it worked."""
+        await self.impair([])
+        before, sent = await self._pace(), self._traffic()
+        await asyncio.sleep(seconds)
+        simulated, passed, worked = await self._pace() - before
+        down, up = ((self._traffic() - sent) / passed / 1e3).T
+        kept_up = simulated > passed - 0.1
+        return {
+            "realtime_factor": round(simulated / (worked if kept_up else passed), 2),
+            "simulated_per_second": round(simulated / passed, 3),
+            "client_kb_s": round(float((down + up).max()), 1),
+            "client_down_kb_s": round(float(down.max()), 1),
+            "client_up_kb_s": round(float(up.max()), 1),
+        }
+
+    async def bystanders(self, seconds):
+        """In turns, so that a drift of the machine's speed falls on all three alike."""
+        (odd, *others), trips = self.clients, {"sound": [], "lagging": [], "stalled": []}
+        odd.proxy.passes_udp = False  # only TCP can back up
+        for state in [*trips] * 3:
+            odd.proxy.stall(state == "stalled")
+            await self.impair([odd] * (state == "lagging"), "both")
+            await asyncio.sleep(seconds / 9)
+            trips[state] += [trip for it in others for trip in it.round_trips]
+        odd.proxy.stall(False)
+        odd.proxy.passes_udp = True
+        sound = milliseconds(trips.pop("sound"))
+        rises = {f"{key}_rise_ms": round(milliseconds(it) - sound, 2) for key, it in trips.items()}
+        return {"sound_round_trip_ms": sound} | rises
+
+    async def ages(self, seconds):
+        """A recording says who was nearest. The server's clock is found on good links."""
+        await self.impair([])
+        while not all(it.guest.link and it.guest.link.uses_udp for it in self.clients):
+            await asyncio.sleep(0.1)
+        await self.order("record start ages.mcap")
+        for it in self.clients:
+            it.pieces = []
+        await asyncio.sleep(2.0)
+        zero = min(at - piece.tick * TICK for it in self.clients for at, piece in it.pieces)
+        await self.impair(self.clients, "both")
+        began = perf_counter()
+        await asyncio.sleep(seconds)
+        kept = {it.guest.name: it.pieces for it in self.clients}
+        for it in self.clients:
+            it.pieces = None
+        await self.order("record stop")
+        return zero, np.arange(began, began + seconds, 0.037), kept
+
+    async def drop_out(self):
+        """Half the links break, for a second, while the rest go on making events."""
+        for it in self.clients[::2]:
+            it.proxy.is_down = True
+            it.proxy.cut()
+        await asyncio.sleep(1.0)
+        for it in self.clients:
+            it.proxy.is_down = False
+        while any(it.guest.link is None for it in self.clients):
+            await asyncio.sleep(0.1)
+        told = int(re.search(r"Events: ([\d,]+)", await self.order("status"))[1].replace(",", ""))
+        await asyncio.sleep(3.0)
+        return told
+
+    def _round_trip(self, clients):
+        return milliseconds([trip for it in clients for trip in it.round_trips])
+
+    def _traffic(self):
+        return np.array([(it.proxy.bytes["down"], it.proxy.bytes["up"]) for it in self.clients])
+
+    async def _pace(self):
+        return np.array(re.findall(r"([\d.]+) s\b", await self.order("status")), float)
+
+    async def _spread(self, words, change):
+        """From the operator's order until the last client has it."""
+        await asyncio.sleep(self._rng.uniform(0, 0.05))
+        began = perf_counter()
+        await self.order(words)
+        async with asyncio.timeout(30):
+            while not all(change in it.obstacles for it in self.clients):
+                await asyncio.sleep(0.005)
+        return max(it.obstacles[change] for it in self.clients) - began
+
+
+def age_figures(file, zero, moments, pieces):
+    """At each moment, how long ago the newest that a client has of each near person was true."""
+    ages, waiting = [], {name: iter(it) for name, it in pieces.items()}
+    with Recording(file) as recording:
+        newest = {name: np.zeros(max(recording.people) + 1) for name in pieces}
+        due = {name: next(it) for name, it in waiting.items()}
+        for now in moments:
+            truth = recording.snapshot(now - zero - recording.under_way)
+            for name, known in newest.items():
+                while due[name] and due[name][0] <= now:
+                    piece, due[name] = due[name][1], next(waiting[name], None)
+                    np.maximum.at(known, read_rows(piece.near, piece.far)["id"], piece.tick * TICK)
+                offsets = truth.positions - truth.users[name].frame.head.position
+                nearest = truth.ids[np.hypot(*offsets[:, :2].T).argsort()[:NEAREST]]
+                ages.append(now - zero - known[nearest])
+    return {
+        "bad_link_age_median_ms": milliseconds(ages),
+        "bad_link_age_p99_ms": milliseconds(ages, 99),
+    }
+
+
+def event_figures(file, clients, told):
+    """Against the server's own log, from each client's arrival until all had rejoined."""
+
+    def plain(line):
+        event = json.loads(line)
+        return json.dumps(event | {"time": round(event["time"] / TICK)})
+
+    logged = [plain(it) for it in file.read_text().splitlines()]
+    lost = doubled = 0
+    for client in clients:
+        heard = Counter(map(plain, client.events))
+        lost += (Counter(logged[client.first_event : told]) - heard).total()
+        doubled += (heard - Counter(logged)).total()
+    due = sum(told - it.first_event for it in clients)
+    return {"events_due": due, "events_lost": lost, "events_doubled": doubled}
+
+
+async def measure(guests, operators, world, folder, asked):
+    async with console_of(operators) as console:
+        bench, rows = Bench(console, guests, world, folder), []
+        conditions = [("none", None), *((who, it) for who in ("one", "all") for it in FAULTS)]
+        for count in asked.clients:
+            await bench.grow(count)
+            for who, fault in conditions[: 4 if count == 1 else None]:
+                rows.append(await bench.times(who, fault))
+                say(spelt(rows[-1].values()))
+        figures = await bench.load(asked.seconds) | await bench.bystanders(1.5 * asked.seconds)
+        aged, told = await bench.ages(asked.seconds), await bench.drop_out()
+        await asyncio.gather(*(it.leave() for it in bench.clients))
+        await bench.order("shutdown")
+    figures |= age_figures(folder / "ages.mcap", *aged)
+    figures |= event_figures(folder / "events.jsonl", bench.clients, told)
+    return {"people": asked.people, "clients": len(bench.clients), **figures, "times": rows}
+
+
+def spelt(values):
+    return "".join(f"{'-' if it is None else it:>10}" for it in values)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--json", action="store_true", help="print the figures as one object")
+    parser.add_argument("--clients", type=int, nargs="+", default=[1, 2, 4, 8, 16, 32])
+    parser.add_argument("--people", type=int, default=1000)
+    parser.add_argument("--seconds", type=float, default=20.0, help="for each of the long parts")
+    asked = parser.parse_args()
+    asked.clients = sorted(asked.clients)
+    if asked.clients[-1] < 2:
+        parser.error("the last count of clients must be 2 or more")
+    with TemporaryDirectory() as name:
+        folder, side = Path(name), max(round((asked.people / DENSITY) ** 0.5), 14)
+        area = f"POLYGON ((0 0, {side} 0, {side} {side}, 0 {side}, 0 0))"
+        (file := folder / "square.toml").write_text(
+            f'[ground]\narea = "{area}"\n[crowd]\ncount = {asked.people}\n'
+            "personalities = { friendly = 2, neutral = 4, curious = 1, shy = 1, busy = 2 }"
+        )
+        command = [sys.executable, "-m", "passerby", "serve", file.name, "--port", "0"]
+        with subprocess.Popen(
+            [*command, "--events", "events.jsonl"],
+            cwd=folder,
+            env=os.environ | {"PASSERBY_HOME": name},
+            stdout=subprocess.PIPE,
+            text=True,
+        ) as server:
+            try:
+                lines = (it.split()[-1] for it in server.stdout if "passerby://" in it)
+                guests, operators = Invitation.parse(next(lines)), Invitation.parse(next(lines))
+                say(
+                    spelt(
+                        ["clients", "on", "fault", "trip", "theirs", "dispatch", "spawn", "change"]
+                    )
+                )
+                figures = run(measure(guests, operators, load_world(file), folder, asked))
+            finally:
+                server.kill()
+    if asked.json:
+        print(json.dumps(figures, indent=1))
+    else:
+        print(*(f"{key}: {it}" for key, it in figures.items() if key != "times"), sep="\n")
+
+
+if __name__ == "__main__":
+    main()
