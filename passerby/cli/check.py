@@ -20,6 +20,8 @@ from passerby.cli.check_study import describe_study
 from passerby.cli.check_world import describe_ground, describe_world, listed
 from passerby.cli.tune_reports import describe_tuning
 from passerby.devices.lab.gear_file import GearFile
+from passerby.net.invitation import spelt
+from passerby.net.keys import Keys, KeysFile
 from passerby.settings import Settings, read_settings
 from passerby.study.design import example_names
 from passerby.study.study_file import StudyFile
@@ -89,6 +91,8 @@ def describe(file: str, picture: Path | None = None, world: str | None = None) -
             )
     if kind is StudyFile:
         return describe_study(file)
+    if kind is KeysFile:
+        return f"{file}: a server's keys\n  fingerprint: {spelt(Keys.read(path).fingerprint)}"
     if kind is GearFile:
         return describe_gear(file)
     if kind is Appearance:
@@ -108,6 +112,8 @@ def _kind(keys: list[str]) -> type[msgspec.Struct]:
         return WorldFile
     if find_name("condition", keys):
         return StudyFile
+    if find_name("secret", keys):
+        return KeysFile
     if find_name("joints", keys) or find_name("mass", keys):
         return Tuning
     kinds = PersonalityFile, WorldFile, Settings, RecognizerFile, StudyFile, Appearance, GearFile

@@ -11,7 +11,8 @@ def describe_recording(file: str) -> str:
         kinds = Counter(event.kind for event in it.events).most_common()
         rows = {
             "world": f"{it.scenery.name}, with seed {it.seed}",
-            "lasts": f"{it.duration:.1f} s, from {it.began}",
+            "lasts": f"{it.duration:.1f} s, from {it.began}"
+            + f", {it.under_way:.1f} s into a run" * bool(it.under_way),
             "users": listed(it.users) + ", simulated" * it.simulated,
             "people": f"{len(it.people):,}",
             "events": listed((f"{count:,} {kind}" for kind, count in kinds), most=20),

@@ -109,7 +109,7 @@ class Unpacked:
     def _hand(self, pose: Pose | None, side: int, at: int) -> Hand | None:
         flags, trigger, grip = self.content[FLAGS], self.fingers[at], self.fingers[at + 1]
         held, seen = bool(flags & GESTURING[side]), bool(flags & TRACKED[side])
-        return pose and Hand(pose, held, seen, trigger=trigger / 255, grip=grip / 255)
+        return Hand(pose, held, seen, trigger=trigger / 255, grip=grip / 255) if pose else None
 
 
 def is_gesturing(frame: bytes) -> bool:

@@ -27,7 +27,7 @@ PEM = serialization.Encoding.PEM
 
 
 class KeysFile(Table, frozen=True):
-    seed: str
+    secret: str
     version: int = 1
 
 
@@ -45,9 +45,7 @@ class Keys:
         """It makes the file if there is none, for its owner alone to read."""
         if not os.path.lexists(file):
             seed = spelt(secrets.token_bytes(SEED_BYTES))
-            text = (
-                f'# Keep this private: it is the key to the server.\nversion = 1\nseed = "{seed}"\n'
-            )
+            text = f'# Keep this private: it is the key to the server.\nversion = 1\nsecret = "{seed}"\n'
             with writing(file), open(file, "x", encoding="ascii", opener=_privately) as opened:
                 opened.write(text)
         return cls.read(file)
@@ -57,7 +55,7 @@ class Keys:
         with located(str(file)):
             written = as_table(parse_toml(read_text(file)), KeysFile)
         try:
-            return cls(unspelt(written.seed.strip(), SEED_BYTES, "its seed"))
+            return cls(unspelt(written.secret.strip(), SEED_BYTES, "its secret"))
         except PasserbyError as cause:
             raise PasserbyError(f"{file}: {cause} Or delete the file, for new keys.") from None
 

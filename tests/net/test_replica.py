@@ -1,0 +1,209 @@
+"""A guest's copy, judged by the simulation itself. Time is handed in."""
+
+import dataclasses
+import math
+import random
+
+import msgspec
+import numpy as np
+import pytest
+from meetings import SQUARE, npc
+from sharing import AT_ADA, in_a_loop, waving
+
+from npc.body.pose import pose
+from passerby.net import limits
+from passerby.net.cargo import Cargo
+from passerby.net.errors import Refused
+from passerby.net.frames import FrameEncoder
+from passerby.net.lane import ROOM
+from passerby.net.messages import Member, News, Piece, UserRow, decode_down, encode
+from passerby.net.pieces import Beat
+from passerby.net.replica import Replica
+from passerby.net.reporter import Reporter
+from passerby.net.rows import read_rows
+from worlds import (
+    TICK,
+    InputFrame,
+    MoveProp,
+    Pose,
+    RaiseEvent,
+    SetCrowd,
+    SetObstacle,
+    Simulation,
+    load_world,
+)
+
+BOX = "POLYGON ((5 5, 7 5, 7 7, 5 7, 5 5))"
+
+
+class Pair:
+    """One user, called "other", and the replica of someone who watches from `eyes`."""
+
+    def __init__(self, world, loss=0.0, eyes=(0.0, 2.0, 1.6)):
+        self.world, self.sim, self.reporter = world, Simulation(world), Reporter()
+        self.truth, self._loss, self._dice = [self.sim.snapshot()], loss, random.Random(0)
+        self.scene, self.eyes = Cargo.of(world, self.truth[0].clips.names).scene, eyes
+        self._encoder, self.wire = FrameEncoder(world.origin), []
+        self.reporter.begin(self.scene, self.truth[0])
+        self.replica = self.latecomer()
+
+    def latecomer(self):
+        replica = Replica(self.world, self.scene)
+        replica.read(self._carried(encode(self.reporter.whole(self.reporter.told))))
+        return replica
+
+    def step(self, frame=None, commands=()):
+        self.reporter.hear(self.sim.step({"other": frame} if frame else {}, commands))
+        self.truth.append(now := self.sim.snapshot())
+        if (tick := len(self.truth) - 1) % limits.BEAT_EVERY == 0:
+            if news := self.reporter.changes(now, {2: Member(2, "other", None)} if frame else {}):
+                self.replica.read(self._carried(encode(news)))
+            rows = {
+                name: UserRow(2, self._encoder.encode(frame), it.target, None, 100, it.engaged)
+                for name, it in now.users.items()
+            }
+            beat = Beat(self.scene.number, tick, now, self.world.origin, rows)
+            pieces = map(self._carried, beat.pieces([self.eyes]))
+            self.replica.take(it for it in pieces if self._dice.random() >= self._loss)
+        self.replica.advance(TICK, 1, self.eyes)
+        return self.replica.snapshot()
+
+    def _carried(self, content):
+        self.wire.append(content)
+        return decode_down(content)
+
+
+def square(write, *tables):
+    return load_world(write("world.toml", "\n".join([SQUARE, *tables])))
+
+
+@pytest.mark.parametrize("loss", [0.0, 0.05])
+def test_people_glide_where_they_have_walked_the_nearest_least_late(write, loss):
+    pair = Pair(square(write, "[crowd]\ncount = 400"), loss)
+    shown = np.array([pair.step().positions for _ in range(540)])
+    truth = np.array([it.positions for it in pair.truth])
+    strays = np.linalg.norm(truth - shown[-1], axis=2).min(axis=0)
+    order = np.hypot(*(truth[-1, :, :2] - pair.eyes[:2]).T).argsort()
+    late = np.linalg.norm(truth[-1] - shown[-1], axis=1)[order]
+    assert late[:20].max() < 0.3 < np.median(late[300:])
+    assert strays[order[:30]].max() < 0.03 and np.median(strays) < 0.05
+    speeds, true_speeds = (
+        np.linalg.norm(np.diff(it[180:], axis=0), axis=2) / TICK for it in (shown, truth)
+    )
+    assert np.percentile(speeds, 99) < 1.35 * np.percentile(true_speeds, 99)
+    assert (speeds[-90:, order[:20]] == 0).mean() < (
+        true_speeds[-90:, order[:20]] == 0
+    ).mean() + 0.02
+    legs, true_legs = pair.replica.snapshot().postures.walking, pair.truth[-1].postures.walking
+    assert legs.mean() == pytest.approx(true_legs.mean(), rel=0.15)
+
+
+def test_pieces_are_small_whole_and_nearest_first_and_leave_nobody_out(write):
+    pair = Pair(square(write, "[crowd]\ncount = 1000"))
+    for _ in range(40 * limits.BEAT_EVERY):
+        pair.step()
+    pieces = [it for it in map(decode_down, pair.wire) if isinstance(it, Piece)]
+    assert max(len(encode(it)) for it in pieces) <= min(ROOM, 1050)
+    assert len({key for it in pieces for key in read_rows(it.near, it.far)["id"]}) > 950
+    last, now = [it for it in pieces if it.tick == pieces[-1].tick], pair.truth[-1]
+    sent = np.concatenate([read_rows(it.near, it.far)["id"] for it in last])
+    nearest = now.ids[np.hypot(*(now.positions[:, :2] - pair.eyes[:2]).T).argsort()]
+    assert sent[:36].tolist() == nearest[:36].tolist() and len(sent) < 120
+
+
+def test_a_user_s_wave_and_its_answer_are_seen_as_they_were_made(write):
+    pair = Pair(square(write, npc()))
+    script = [InputFrame(AT_ADA)] * 200 + waving(AT_ADA) + [InputFrame(AT_ADA)] * 110
+    shown = [pair.step(frame) for frame in script]
+    hands = np.array([it.right.pose.position for it in script if it.right])
+    seen = [it.users["other"].frame.right for it in shown[20:]]
+    seen = np.array([it.pose.position for it in seen if it])
+    assert len(seen) == pytest.approx(len(hands), abs=6)
+    assert np.linalg.norm(seen[:, None] - hands, axis=2).min(axis=1).max() < 0.01
+    assert np.linalg.norm(np.diff(seen, axis=0), axis=1).max() < 0.03
+    now = shown[-1]
+    assert now.users["other"].engaged and now.captions == pair.truth[-1].captions
+    assert now.clips.names[now.postures.clips[0, 1]] == "wave"
+    bones = [pose(it.postures, np.arange(1))[0, ..., :3] for it in (now, *pair.truth[-20:])]
+    assert min(np.abs(bones[0] - it).max() for it in bones[1:]) < 0.15
+    assert np.abs(bones[0] - pose(pair.truth[1].postures, np.arange(1))[0, ..., :3]).max() > 1
+
+
+def changing(write):
+    loose = '[[loose]]\nkind = "ball"\nat = [1, 1]'
+    gate = '[[obstacle]]\nname = "gate"\narea = "POLYGON ((-5 -5, -4 -5, -4 -4, -5 -4, -5 -5))"'
+    pair = Pair(square(write, npc(), loose, gate, "[crowd]\ncount = 30"))
+    for command in (
+        *(SetCrowd(10), SetCrowd(40), SetObstacle("box", BOX, 2.0), SetObstacle("gate", None)),
+        *(MoveProp(0, (2, 2, 1)), RaiseEvent("performer", (9, 9))),
+    ):
+        pair.step(InputFrame(AT_ADA), [command])
+        for _ in range(9):
+            pair.step(InputFrame(AT_ADA))
+    return pair
+
+
+def test_whoever_was_there_and_whoever_comes_late_have_the_same_world(write):
+    now = (pair := changing(write)).truth[-1]
+    for it in (pair.replica.snapshot(), pair.latecomer().snapshot()):
+        assert (it.names, it.ids.tolist()) == (now.names, now.ids.tolist())
+        assert (it.looks == now.looks).all() and np.allclose(it.eye_heights, now.eye_heights)
+        assert (it.obstacles, it.loose, it.happenings) == (now.obstacles, now.loose, now.happenings)
+        assert it.mesh.area.equals(now.mesh.area) and not it.mesh.contains((6, 6))
+        assert np.abs(it.positions - now.positions).max() < 0.5
+
+
+def test_no_damage_to_what_a_server_sends_breaks_a_guest(write):
+    pair, dice, read = changing(write), random.Random(1), 0
+    pair.latecomer()
+    wire = [it for it in pair.wire if len(it) > 40]
+    for _ in range(1500):
+        content = bytearray(dice.choice(wire))
+        for _ in range(dice.randint(1, 4)):
+            content[dice.randrange(len(content))] = dice.choice([0, 127, 255, dice.randrange(256)])
+        message = decode_down(bytes(content))
+        if isinstance(message, Piece):
+            pair.replica.take([msgspec.structs.replace(message, tick=100 + read)])
+        elif isinstance(message, News):
+            pair.replica.read(message)
+        read += message is not None
+        pair.replica.advance(TICK, 1, pair.eyes)
+        now = pair.replica.snapshot()
+        assert np.isfinite(pose(now.postures, np.arange(len(now.ids)))).all()
+        assert np.isfinite(now.positions).all() and len(now.names) == len(now.ids)
+        assert all(math.isfinite(sum(it.position) + it.height) for it in now.happenings)
+    assert read > 500
+
+
+@in_a_loop
+async def test_a_world_travels_checked_and_without_its_code(write, tmp_path):
+    write("own.py", "async def greet(npc, user):\n    open('ran', 'w')  # a private note")
+    write("own.toml", '[[rule]]\non = "engaged"\nscript = "own.py:greet"')
+    write("site.wkt", "POLYGON ((0 0, 9 0, 9 9, 0 9, 0 0))")
+    world = load_world(
+        write("w.toml", '[ground]\nfile = "site.wkt"\n' + npc(at=(3, 3), personality="own.toml"))
+    )
+    cargo, fetched = Cargo.of(world, ()), []
+
+    async def fetch(files, tamper=lambda it: it):
+        fetched.extend(cargo._contents[digest] for digest, _ in files)
+        return [tamper(it) for it in fetched[-len(files) :]]
+
+    for file in tmp_path.glob("*.*"):
+        file.unlink()
+    theirs = (await Cargo.fetched(cargo.scene, fetch)).world()
+    assert theirs.mesh.area.equals(world.mesh.area) and not theirs.scripts
+    assert not any(b"async def" in it or b"private" in it for it in fetched)
+    with pytest.raises(Refused, match=r"site\.wkt.* does not match its checksum"):
+        await Cargo.fetched(cargo.scene, lambda it: fetch(it, lambda c: c.replace(b"9 9", b"8 8")))
+    with_code = cargo.scene.files | {"personalities/own.PY": (bytes(32), 9)}
+    with pytest.raises(Refused, match="sent code"):
+        await Cargo.fetched(msgspec.structs.replace(cargo.scene, files=with_code), fetch)
+
+
+def test_another_user_is_never_shown_on_the_way_through_a_teleport(write):
+    pair, here, there = Pair(square(write)), InputFrame(AT_ADA), InputFrame(Pose((9, 0, 1.6)))
+    script = [here] * 49 + [dataclasses.replace(there, teleported=True)] + [there] * 50
+    shown = [it.users["other"].frame for it in map(pair.step, script) if it.users]
+    assert {round(it.head.position[0], 2) for it in shown} == {0, 9}
+    assert sum(it.teleported for it in shown) == 1
