@@ -2,6 +2,8 @@ import gc
 import os
 import shutil
 import subprocess
+import sys
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -123,3 +125,21 @@ def meet_own(meet, write):
         return meet(npc(personality="own.toml", **where), *tables, seed=seed)
 
     return meet_own
+
+
+@pytest.fixture(scope="session")
+def stand_in(tmp_path_factory):
+    from vr.steamvr_room import build_runtime
+
+    if sys.platform != "linux" or not shutil.which("cc"):
+        pytest.skip("the stand-in for SteamVR needs Linux and a C compiler")
+    return build_runtime(tmp_path_factory.mktemp("steamvr"))
+
+
+@pytest.fixture
+def steamvr(gl, models, stand_in, tmp_path, request):
+    from vr.steamvr_room import SteamVrRoom
+
+    own_time = bool(request.node.get_closest_marker("own_time"))
+    with closing(SteamVrRoom(tmp_path, stand_in, own_time=own_time)) as room:
+        yield room

@@ -14,7 +14,7 @@ from commandline import passerby
 from meetings import SQUARE, npc, rule, wall
 from PIL import Image
 from recordings import record, write_world
-from test_window import Player as Desk
+from window import Player as Desk
 
 from passerby.recording import Recorder, Recording
 from passerby.recording.container import Container

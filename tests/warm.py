@@ -102,7 +102,9 @@ def _warm_up():
     keep_compiled_code_in_cache()
     import scipy.spatial.transform  # noqa: F401
 
-    import passerby.app.launch  # noqa: F401
+    import passerby.app.joining
+    import passerby.app.launch
+    import passerby.net.server  # noqa: F401
     from passerby.app import startup
     from passerby.avatar.build import Build
     from passerby.avatar.ik.solver import Solver

@@ -1,6 +1,7 @@
 """passerby serve, join, relay and console."""
 
 import os
+import re
 from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -30,6 +31,7 @@ if TYPE_CHECKING:
     from passerby.net.door import Address
     from passerby.net.invitation import Invitation
 
+HOST = r"[\w.-]{1,253}|[0-9a-fA-F.]*(:[0-9a-fA-F.]*){2,7}"
 VARIABLE = "PASSERBY_INVITATION"
 EPILOG = f"In place of INVITATION, write - to take it from {VARIABLE}, which others cannot see."
 
@@ -158,4 +160,6 @@ def _address(given: dict[str, Any]) -> "Address":
     """It takes its own options out of those given."""
     from passerby.net.door import Address
 
+    if (name := given["known_as"]) is not None and not re.fullmatch(HOST, name, re.ASCII):
+        raise BadInput(f"--known-as {name!r}: give a host's name or address, with no port.")
     return Address(**{key: given.pop(key) for key in ("host", "port", "known_as", "udp")})

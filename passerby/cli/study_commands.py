@@ -6,7 +6,14 @@ from typing import TYPE_CHECKING
 import click
 
 from passerby.app.options import Options
-from passerby.cli.options import HELP_FLAGS, BadInput, plain_errors, runtime_option, scripts_option
+from passerby.cli.options import (
+    HELP_FLAGS,
+    BadInput,
+    gear_option,
+    plain_errors,
+    runtime_option,
+    scripts_option,
+)
 
 if TYPE_CHECKING:
     from passerby.study.archive import Archive
@@ -41,6 +48,7 @@ def study() -> None:
 )
 @click.option("--vr", is_flag=True, help="In a headset.")
 @runtime_option
+@gear_option
 @click.option("--quality", type=click.Choice(["low", "high"], case_sensitive=False))
 @click.option("--changed", is_flag=True, help="Go on, though the study was edited after data.")
 @data_option
@@ -50,13 +58,14 @@ def run(
     participant: int,
     vr: bool,
     runtime: str | None,
+    gear: Path | None,
     quality: str | None,
     changed: bool,
     data: Path | None,
     scripts: bool,
 ) -> None:
     """Take one participant through the study, or through what they have left of it."""
-    options = Options(vr=vr or bool(runtime), runtime=runtime, quality=quality)
+    options = Options(vr=vr or bool(runtime), runtime=runtime, gear=gear, quality=quality)
     with plain_errors():
         from passerby.render.context import has_display
         from passerby.render.models import building_ahead

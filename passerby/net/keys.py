@@ -45,7 +45,7 @@ class Keys:
         """It makes the file if there is none, for its owner alone to read."""
         if not os.path.lexists(file):
             seed = spelt(secrets.token_bytes(SEED_BYTES))
-            text = f'# Keep this private: it is the key to the server.\nversion = 1\nsecret = "{seed}"\n'
+            text = f'# The key to the server: keep it private.\nversion = 1\nsecret = "{seed}"\n'
             with writing(file), open(file, "x", encoding="ascii", opener=_privately) as opened:
                 opened.write(text)
         return cls.read(file)

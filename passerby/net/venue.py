@@ -5,18 +5,25 @@ import math
 from collections import deque
 from collections.abc import Mapping
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
-from passerby.app.startup import compile_simulation
+from passerby.app.startup import compile_simulation, stage
 from passerby.avatar import notes
 from passerby.net.cargo import Cargo
 from passerby.net.messages import Push
+from passerby.recording.snapshots import SnapshotEncoder
 from passerby.recording.tape import Tape
 from worlds import TICK, Event, InputFrame, MoveProp, Simulation, World, WorldError
 from worlds.commands import Command, checked_prop
+from worlds.loader import changed
+from worlds.tables import as_table, parse_toml
+from worlds.world_file import MAX_PEOPLE, WorldFile
 
 REACH, FLIGHT = 3.0, 2.0
 """Metres from a user's head within which they can start a prop moving, and in one push."""
+SPARE_PLACES = 1_000
+"""How many people an operator can add to a world that has no limit or entrances of its own."""
 HANDLED_FOR = 0.5
 """Seconds after a push in which a prop is nobody else's, and may roll out of reach."""
 
@@ -25,9 +32,12 @@ class Venue:
     def __init__(self, world: World, seed: int) -> None:
         """It is slow, and may be called on another thread."""
         compile_simulation(world)
+        world = _with_room(world)
         self.world, self.seed, self.simulation = world, seed, Simulation(world, seed)
         self.latest = self.simulation.snapshot()
         """It is renewed by `look`."""
+        with stage("Compiling the recorder"):  # or starting one would stall everyone
+            SnapshotEncoder(world.origin).encode(0, self.latest)
         self.cargo = Cargo.of(world, self.latest.clips.names)
         self.scene, self.tick = self.cargo.scene.number, 0
         self.tape: Tape | None = None
@@ -96,3 +106,14 @@ class Venue:
     def _is_on_the_way(self, index: int, was: tuple[float, ...], to: tuple[float, ...]) -> bool:
         """One that has rolled off the ground goes back to where it began."""
         return min(math.dist(to, was), math.dist(to, self.world.loose[index].position)) < FLIGHT
+
+
+def _with_room(world: World) -> World:
+    """The change is noted with its source, from which guests and recordings load it."""
+    source = world.source
+    written = as_table(changed(parse_toml(source.text), source.changes), WorldFile)
+    if written.entrance or written.crowd.limit is not None:
+        return world
+    limit = min(world.count + SPARE_PLACES, MAX_PEOPLE)
+    source = replace(source, changes=changed(source.changes, {"crowd": {"limit": limit}}))
+    return replace(world, life=replace(world.life, limit=limit), source=source)

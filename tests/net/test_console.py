@@ -109,6 +109,7 @@ async def test_a_recording_begun_late_has_every_user_and_plays_as_one_more():
         bo, _ = await hall.join("Bo"), await hall.join("Al", head=Pose((-9, -9, 1.6)))
         await until(lambda: bo.of("engaged"))
         await hall.order("event performer 15 15")
+        await hall.ticks(3)
         await hall.order("record start late.mcap")
         bo.script = [InputFrame(AT_ADA)] * 150 + waving(AT_ADA)
         await until(lambda: bo.of("response"))

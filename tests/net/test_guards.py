@@ -181,7 +181,8 @@ async def test_no_message_from_a_seated_user_stops_the_server():
     async with served(world) as hall, bare(hall.guests, "relay") as eve:
         bo, dice = await hall.join("Bo", head=AT_ADA), random.Random(0)
         await hall.order("record start fuzz.mcap")
-        scene = [await seated(eve, key=key) for key in range(8)][0].news.scene.number
+        for key in range(8):
+            scene = (await seated(eve, key=key)).news.scene.number
         for count in range(1, 1500):
             key, pose = dice.randrange(8), ((1.0, 1.0, 0.0), (0.0, 0.0, 0.0, dice.choice([0, 1.0])))
             message = dice.choice(

@@ -236,7 +236,7 @@ def test_the_sample_of_keys_gives_the_invitation_that_it_always_has(write):
     assert spelt(keys.fingerprint) in passerby("check", file)[1]
     for text, cause in [
         ('secret = "abc"', "3 characters"),
-        ("version = 2\nsecret = ''", "version"),
+        ("version = 2\nsecret = ''", "format 2"),
     ]:
         code, said = passerby("serve", "--keys", write("keys.toml", text))
         assert code == 2 and "keys.toml" in said and cause in said

@@ -132,7 +132,7 @@ def test_a_user_s_wave_and_its_answer_are_seen_as_they_were_made(write):
 def changing(write):
     loose = '[[loose]]\nkind = "ball"\nat = [1, 1]'
     gate = '[[obstacle]]\nname = "gate"\narea = "POLYGON ((-5 -5, -4 -5, -4 -4, -5 -4, -5 -5))"'
-    pair = Pair(square(write, npc(), loose, gate, "[crowd]\ncount = 30"))
+    pair = Pair(square(write, npc(), loose, gate, "[crowd]\ncount = 30\nlimit = 40"))
     for command in (
         *(SetCrowd(10), SetCrowd(40), SetObstacle("box", BOX, 2.0), SetObstacle("gate", None)),
         *(MoveProp(0, (2, 2, 1)), RaiseEvent("performer", (9, 9))),

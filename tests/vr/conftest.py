@@ -1,26 +1,9 @@
 import os
-import shutil
-import sys
 from contextlib import closing
 from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
-from vr.steamvr_room import SteamVrRoom, build_runtime
-
-
-@pytest.fixture(scope="session")
-def stand_in(tmp_path_factory):
-    if sys.platform != "linux" or not shutil.which("cc"):
-        pytest.skip("the stand-in for SteamVR needs Linux and a C compiler")
-    return build_runtime(tmp_path_factory.mktemp("steamvr"))
-
-
-@pytest.fixture
-def steamvr(gl, models, stand_in, tmp_path, request):
-    own_time = bool(request.node.get_closest_marker("own_time"))
-    with closing(SteamVrRoom(tmp_path, stand_in, own_time=own_time)) as room:
-        yield room
 
 
 @pytest.fixture
