@@ -29,7 +29,9 @@ def lap(middle, origin, rng):
         waving = seconds % (LAP * TICK / 3) < 1.3
         reaches = (0.1, 0.2, -0.7), (0.4, 0.15 * math.sin(12 * seconds) * waving - 0.2, -0.3)
         left, right = (Pose.facing(head.position + it @ head.axes, heading) for it in reaches)
-        frame = InputFrame(head, left=Hand(left), right=Hand(right, waving), gaze=head)
+        frame = InputFrame(
+            head, left=Hand(left), right=Hand(right, waving, trigger=waving), gaze=head
+        )
         frames.append(encoder.encode(frame))
     return frames
 

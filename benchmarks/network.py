@@ -2,7 +2,7 @@
 
 The server is a process of its own, started as a user would start it. The clients and their proxies
 share this one, so the times include waiting for each other. The four times and the conditions are
-those of Fairchild (2017). docs/sharing.md says what each figure means. It takes about five minutes.
+those of Fairchild (2017). docs/sharing.md says what each figure means. It takes under four minutes.
 """
 
 import argparse
@@ -13,9 +13,10 @@ import re
 import subprocess
 import sys
 from collections import Counter
+from contextlib import closing
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from time import perf_counter
+from time import perf_counter, sleep, thread_time
 
 from passerby.files import keep_compiled_code_in_cache
 
@@ -24,12 +25,15 @@ keep_compiled_code_in_cache()
 import numpy as np  # noqa: E402
 from load_clients import RADIUS, Client, lap  # noqa: E402
 
+from passerby.app.shared import SharedPlayback, first_delivery  # noqa: E402
 from passerby.net.console import console_of  # noqa: E402
+from passerby.net.guest import Guest  # noqa: E402
 from passerby.net.invitation import Invitation  # noqa: E402
+from passerby.net.line import Line  # noqa: E402
 from passerby.net.link import run  # noqa: E402
 from passerby.net.rows import read_rows  # noqa: E402
 from passerby.recording import Recording  # noqa: E402
-from worlds import TICK, load_world  # noqa: E402
+from worlds import TICK, InputFrame, Pose, load_world  # noqa: E402
 
 DENSITY, NEAREST = 0.3, 30
 FAULTS = {"lag": (0.1, 0.0), "loss": (0.0, 0.05), "both": (0.1, 0.05)}
@@ -215,6 +219,19 @@ def event_figures(file, clients, told):
     return {"events_due": due, "events_lost": lost, "events_doubled": doubled}
 
 
+def guest_s_frame(invitation):
+    """The processor's time to make one frame's snapshot and bodies, at 90 frames a second."""
+    with closing(Line(Guest(invitation, spectating=True))) as line:
+        playback, times = SharedPlayback(line, first_delivery(line)), []
+        frame = InputFrame(Pose((*playback.world.origin, 1.6)))
+        for _ in range(540):
+            began, due = thread_time(), perf_counter() + TICK
+            playback.step([frame] * playback.ticks_due(TICK))
+            times.append(thread_time() - began)
+            sleep(max(due - perf_counter(), 0))
+    return milliseconds(times[90:])
+
+
 async def measure(guests, operators, world, folder, asked):
     async with console_of(operators) as console:
         bench, rows = Bench(console, guests, world, folder), []
@@ -226,6 +243,7 @@ async def measure(guests, operators, world, folder, asked):
                 say(spelt(rows[-1].values()))
         figures = await bench.load(asked.seconds) | await bench.bystanders(1.5 * asked.seconds)
         aged, told = await bench.ages(asked.seconds), await bench.drop_out()
+        figures["guest_frame_ms"] = await asyncio.to_thread(guest_s_frame, guests)
         await asyncio.gather(*(it.leave() for it in bench.clients))
         await bench.order("shutdown")
     figures |= age_figures(folder / "ages.mcap", *aged)

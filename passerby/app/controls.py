@@ -22,6 +22,7 @@ HELP = (
     ("Esc", "menu and gesture recorder; Ctrl+Q quits"),
 )
 PARTICIPANT_S_HELP = (*(it for it in HELP if it[0] not in ("Tab", "P", "Esc")), ("Esc", "pause"))
+GUEST_S_HELP = (*HELP[:-1], ("Esc", "menu; Ctrl+Q quits"))
 HELD_KEYS = {
     "W": "forward",
     "UP": "forward",

@@ -18,7 +18,8 @@ from passerby.errors import PasserbyError
 from passerby.net.errors import Ended
 from passerby.net.guest import Guest
 from passerby.net.line import Line
-from passerby.panels.forms import Row
+from passerby.panels.forms import BODY, TEXT_SIZE, Row
+from passerby.panels.lettering import shortened
 from passerby.render.context import has_display
 from passerby.render.models import building_ahead
 from passerby.settings import SavedSettings, settings_file
@@ -34,10 +35,19 @@ class GuestMenu(Menu):
     """The world, its crowd and its gestures are the server's."""
 
     pages = ("You", "Gestures", "Comfort", "Help")
+    playback: SharedPlayback
 
     def _rows(self, page: str) -> list[Row]:
         if page == "You":
-            return self._own_rows()
+            user, world = self.playback.user, self.playback.world.name
+            others = (
+                ", ".join(it for it in self.playback.latest.users if it != user) or "nobody yet"
+            )
+            facts = {"You are": f"{user}, in {world}", "With": others}
+            rows = (
+                Row(key, words=shortened(it, TEXT_SIZE, BODY.width)) for key, it in facts.items()
+            )
+            return [*rows, *self._own_rows()]
         return self._known_gesture_rows() if page == "Gestures" else super()._rows(page)
 
 
@@ -71,7 +81,9 @@ def _attend(line: Line, playback: SharedPlayback, options: Options, log: Log) ->
 
 
 class _Visit:
-    def __init__(self, line: Line, rig: Rig, menu: Menu, soundtrack: Soundtrack, log: Log) -> None:
+    def __init__(
+        self, line: Line, rig: Rig, menu: GuestMenu, soundtrack: Soundtrack, log: Log
+    ) -> None:
         self._line, self._rig, self._menu = line, rig, menu
         self._soundtrack, self._log, self._time = soundtrack, log, 0.0
 
@@ -107,7 +119,7 @@ class _Visit:
         gc.unfreeze()
         if self._rig.microphone:
             self._rig.microphone.expect([npc.name for npc in world.npcs])
-        self._menu.look_in(world)
+        self._menu.playback = playback
         self._rig.display.enter(world, playback)
         self._soundtrack.enter(sound, playback, lines_of(world))
         gc.collect()

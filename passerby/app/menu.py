@@ -82,7 +82,7 @@ class Menu:
         self.recorder: Recorder | None = None
         self.taught: str | None = None
         """The gesture that has just been saved."""
-        self.look_in(world)
+        self._look_in(world)
 
     @property
     def settings(self) -> Settings:
@@ -131,13 +131,13 @@ class Menu:
 
     def arrive(self, world: World) -> None:
         self.here, self.destination, self._count = self.destination or self.here, None, world.count
-        self.look_in(world)
+        self._look_in(world)
         self._change(world=self.here.world, count=self.here.count)
 
     def refuse(self, cause: str) -> None:
         self.destination, self._warning, self._form = None, cause, None
 
-    def look_in(self, world: World) -> None:
+    def _look_in(self, world: World) -> None:
         self.folder = GestureFolder(world.gesture_folder or own_folder())
         self._own = [*self.folder.unsaved(), *(it.name for it in world.gestures.own.values())]
 

@@ -33,6 +33,7 @@ DRAWN_IN, ASIDE = 0.55, 0.17
 @dataclass
 class _Figure:
     worn: notes.Worn | None
+    shown: notes.Worn
     avatar: Avatar
     body: Body | None = None
     frame: InputFrame | None = None
@@ -77,18 +78,21 @@ class Others:
     def _move(
         self, known: dict[int, _Figure], user: Companion, snapshot: Snapshot, dt: float
     ) -> _Figure:
-        figure, frame, worn = known.get(user.number), user.frame, _as_seen(user)
+        figure, frame = known.get(user.number), user.frame
         if figure is None or figure.worn != user.worn:
+            worn = _as_seen(user)
             tracker = Tracker(Calibration(worn.eye_height, worn.arm_span))
-            figure = _Figure(user.worn, Avatar(tracker, Solver(worn.build())))
+            figure = _Figure(user.worn, worn, Avatar(tracker, Solver(worn.build())))
         figure.waited += dt
         if frame and frame is not figure.frame and figure.waited:
-            shown = replace(frame, left=_shown(frame, 1), right=_shown(frame, -1))
+            left, right = _shown(frame, 1), _shown(frame, -1)
+            same = left is frame.left and right is frame.right
+            shown = frame if same else replace(frame, left=left, right=right)
             floor = self._ground.height(frame.head.position[:2])
             figure.avatar.update(shown, floor, figure.waited)
             figure.frame, figure.waited, pose = frame, 0.0, figure.avatar.pose
             assert pose
-            body = figure.body or Body(worn.appearance, worn.build(), pose)
+            body = figure.body or Body(figure.shown.appearance, figure.shown.build(), pose)
             state = snapshot.users[user.name]
             if frame.gaze or state.target is None or state.ruled_out:
                 gaze = frame.head.position + GAZE_REACH * (frame.gaze or frame.head).forward
@@ -114,9 +118,9 @@ def _as_seen(user: Companion) -> notes.Worn:
 
 
 def _shown(frame: InputFrame, side: int) -> Hand | None:
-    """A mouse's hand is perfectly level, and draws at arm's length before the face."""
+    """A mouse's hand is level and has no trigger, and draws at arm's length before the face."""
     hand, eyes = frame.left if side > 0 else frame.right, frame.head.position
-    if hand is None or any(hand.pose.numbers[4:6]):
+    if hand is None or not hand.gesturing or hand.trigger or any(hand.pose.numbers[4:6]):
         return hand
     (ahead, left, _), (w, x, y, z) = hand.pose.axes, hand.pose.numbers[3:]
     offset = hand.pose.position - eyes

@@ -7,7 +7,7 @@ from typing import Any
 import moderngl
 import numpy as np
 
-from passerby.app.controls import HELP, PARTICIPANT_S_HELP, Controls
+from passerby.app.controls import GUEST_S_HELP, HELP, PARTICIPANT_S_HELP, Controls
 from passerby.app.menu import Menu
 from passerby.app.outputs import save_snap
 from passerby.app.playback import LONGEST_FRAME, Live
@@ -39,7 +39,8 @@ class Screen:
         self._controls = Controls(window, menu)
         self._frame_times: list[float] = []
         self._frame_time = self._elapsed = 0.0
-        self._help = PARTICIPANT_S_HELP if menu.in_study else HELP
+        own = HELP if "World" in menu.pages else GUEST_S_HELP
+        self._help = PARTICIPANT_S_HELP if menu.in_study else own
         menu.help = lambda settings: self._help
 
     @property

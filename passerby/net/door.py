@@ -138,13 +138,16 @@ class Door:
             while (lane := secrets.randbits(32)) in (0, *self.peers):
                 pass
             peer = self.peers[lane] = Peer(connection, hello, lane, self.udp)
+            fetches = asyncio.Queue[Fetch](limits.MOST_FILES)
+            delivering = asyncio.create_task(self._deliver(peer, fetches))
             try:
-                await self._listen(peer)
+                await self._listen(peer, fetches)
             except ConnectionClosed:
                 pass
             except Exception:  # a fault of ours, which must cost no more than this link
                 LOG.exception("A link from %s has failed.", peer.host)
             finally:
+                delivering.cancel()
                 del self.peers[lane]
                 self._host.lose(peer)
 
@@ -173,11 +176,11 @@ class Door:
             return TRY_AGAIN, f"the server has {limits.MOST_LINKS} links, which is its limit."
         return None
 
-    async def _listen(self, peer: Peer) -> None:
+    async def _listen(self, peer: Peer, fetches: "asyncio.Queue[Fetch]") -> None:
         async for content in peer.socket:
             message = decode_up(content)
-            if isinstance(message, Fetch):  # its own pace is its limit
-                await peer.socket.send(encode(await self._host.fetch(message)))
+            if isinstance(message, Fetch) and not fetches.full():  # its own pace is its limit
+                fetches.put_nowait(message)
             elif not peer.within_rate(limits.SITTING if isinstance(message, Sit) else 1):
                 peer.close(TRY_AGAIN, f"that is over {limits.RATE:g} messages a second.")
             elif isinstance(message, Pong):
@@ -189,6 +192,13 @@ class Door:
             elif isinstance(message, Seatwise) and not peer.is_closing:
                 self._host.take(peer, message)
             await asyncio.sleep(0)  # a backlog would otherwise be read through in one go
+
+    async def _deliver(self, peer: Peer, fetches: "asyncio.Queue[Fetch]") -> None:
+        """Apart from `_listen`, which has answers to pings to read however long a file takes."""
+        with suppress(ConnectionClosed):
+            while True:
+                await peer.socket.send(encode(await self._host.fetch(await fetches.get())))
+                await asyncio.sleep(0)
 
     def _order(self, peer: Peer, order: Order) -> None:
         async def obey() -> None:

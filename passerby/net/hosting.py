@@ -83,9 +83,14 @@ def _keys(file: Path | None) -> Keys:
 def _invite(door: Door) -> None:
     if door.address.udp and not door.udp:
         tell(f"UDP port {door.port} is not to be had, so poses go by TCP.")
-    if ipaddress.ip_address(door.listens_at).is_loopback and not door.address.known_as:
+    here, invitation = ipaddress.ip_address(door.listens_at), door.invitation(door.keys.guests)
+    if here.is_loopback and not door.address.known_as:
         tell("Only this machine can reach it. For others, add --host and its address.")
-    tell(f"\nFor guests:\n  passerby join {door.invitation(door.keys.guests)}\n")
+    elif here.is_unspecified and not door.address.known_as:
+        tell(
+            f'If guests know this machine by another name than "{invitation.host}", add --known-as.'
+        )
+    tell(f"\nFor guests:\n  passerby join {invitation}\n")
 
 
 @contextmanager

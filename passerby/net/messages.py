@@ -14,6 +14,7 @@ from passerby.recording.format import Tick, WorldRecord
 from worlds.world_file import MAX_LOOSE, Coordinate
 
 VERSION = 1
+LONGEST_WORDS = 2000
 TRY_AGAIN, REFUSED, ENDED = 1013, 4001, 4002
 """Close codes."""
 
@@ -23,7 +24,7 @@ Count: TypeAlias = Annotated[int, Meta(ge=0, lt=2**53)]
 Token: TypeAlias = Annotated[bytes, Meta(max_length=64)]
 Digest: TypeAlias = Annotated[bytes, Meta(min_length=32, max_length=32)]
 Key: TypeAlias = Annotated[bytes, Meta(min_length=32, max_length=32)]
-Words: TypeAlias = Annotated[str, Meta(max_length=2000)]
+Words: TypeAlias = Annotated[str, Meta(max_length=LONGEST_WORDS)]
 Name: TypeAlias = Annotated[str, Meta(max_length=200)]
 Size: TypeAlias = Annotated[int, Meta(ge=0, le=LARGEST_WORLD)]
 Place: TypeAlias = tuple[Coordinate, Coordinate, Coordinate]
@@ -161,6 +162,7 @@ class News(Message):
     """Users who are new, or newly dressed."""
     parted: list[Number] | None = None
     captions: dict[Number, Words] | None = None
+    """One that is empty has ended."""
     obstacles: dict[str, tuple[str, Annotated[float, Meta(ge=0, le=1000)]] | None] | None = None
     """The WKT and height of each that has changed. One that is None is gone."""
     happenings: list[tuple[str, str, Place, Coordinate, Coordinate, Coordinate]] | None = None

@@ -102,7 +102,7 @@ class Peer:
 
     def within_rate(self, cost: int = 1) -> bool:
         """Call once for each message."""
-        now, users = perf_counter(), max(self.seats, 1)
+        now, users = perf_counter(), max(self.seats + (self.hello.role == "relay"), 1)
         earned = self._allowance + (now - self._allowed_at) * limits.RATE * users
         self._allowance, self._allowed_at = min(earned, limits.BURST * users), now
         if self._allowance < cost:

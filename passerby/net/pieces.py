@@ -4,6 +4,7 @@ Who is due follows from their id, the beat, and how many are nearer. So nothing 
 link, and the users of one relay are all due the same far people, who cross to it only once.
 """
 
+import math
 from collections.abc import Mapping, Sequence
 
 import numpy as np
@@ -41,10 +42,11 @@ class Beat:
     ) -> None:
         self._scene, self._tick, self._count = scene, tick, tick // BEAT_EVERY
         self._rows, self._phases = as_bytes(rows_of(snapshot, origin)), snapshot.ids + self._count
-        self._xs, self._ys = np.ascontiguousarray(snapshot.positions[:, :2].T)
+        self._brief = np.ascontiguousarray(self._rows[:, : FAR.itemsize])
+        self._xs, self._ys = (snapshot.positions[:, :2] - origin).T.astype(np.float32, "C")
+        self._origin = origin
         self._users = list(users.values())
-        heads = [snapshot.users[name].frame.head.numbers[:2] for name in users]
-        self._heads = np.reshape(heads, (-1, 2))
+        self._heads = [snapshot.users[name].frame.head.numbers[:2] for name in users]
         self._held = {
             k: snapshot.row(it.target)
             for k, it in enumerate(self._users)
@@ -55,7 +57,8 @@ class Beat:
     def pieces(self, viewpoints: Sequence[tuple[float, ...]]) -> list[bytes]:
         near, far, users = dict[int, None](), dict[int, None](), dict[int, None]()
         for x, y, *_ in viewpoints:
-            order = ((self._xs - x) ** 2 + (self._ys - y) ** 2).argsort()
+            dx, dy = self._xs - (x - self._origin[0]), self._ys - (y - self._origin[1])
+            order = (dx * dx + dy * dy).argsort()
             due = order[self._phases[order] & self._periods == 0].tolist()
             users |= dict.fromkeys(company := self._users_due(x, y))
             held = (self._held[it] for it in company[:NEAR_USERS] if it in self._held)
@@ -65,13 +68,14 @@ class Beat:
         return [encode(it) for it in (*pieces[:1], *self._of_users(list(users)), *pieces[1:])]
 
     def _users_due(self, x: float, y: float) -> list[int]:
-        order = np.hypot(*(self._heads - (x, y)).T).argsort().tolist()
+        apart = [math.dist(it, (x, y)) for it in self._heads]
+        order = sorted(range(len(apart)), key=apart.__getitem__)
         turns = ((it, self._users[it].number + self._count) for it in order[NEAR_USERS:])
         return order[:NEAR_USERS] + [it for it, turn in turns if turn % USERS_PERIOD == 0]
 
     def _of_people(self, near: list[int], far: list[int]) -> list[Piece]:
         """There is one even for an empty world, since it tells the time."""
-        close, distant = self._rows[near].tobytes(), self._rows[far, : FAR.itemsize].tobytes()
+        close, distant = self._rows.take(near, 0).tobytes(), self._brief.take(far, 0).tobytes()
         pieces: list[Piece] = []
         while close or distant or not pieces:
             first = min(PIECE // NEAR.itemsize * NEAR.itemsize, len(close))

@@ -65,7 +65,8 @@ class Replica:
             if news.came is not None:
                 self._admit(unpack(news.came, PeopleRecord), news)
         if news.captions is not None:
-            self._captions = {key: it for key, it in news.captions.items() if it.strip()}
+            captions = {**self._captions, **news.captions}.items()
+            self._captions = {key: it for key, it in captions if it.strip() and self._has(key)}
         if news.happenings is not None:
             self._happenings = tuple(map(happening_from, news.happenings))
         with suppress(ValueError):

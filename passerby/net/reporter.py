@@ -11,7 +11,7 @@ import zstandard
 
 from npc.arrays import Ints
 from passerby.net.limits import EVENTS_KEPT
-from passerby.net.messages import Member, News, Scene
+from passerby.net.messages import LONGEST_WORDS, Member, News, Scene
 from passerby.net.rows import rows_of
 from passerby.recording.format import pack
 from passerby.recording.people import people_record
@@ -77,8 +77,9 @@ class Reporter:
     def _since(self, last: Snapshot, now: Snapshot) -> News:
         news = News(round(now.time / TICK), self.told)
         if now.captions != last.captions:
-            captions = now.captions.items()
-            news.captions = {key: it.encode(errors="replace").decode() for key, it in captions}
+            news.captions = dict.fromkeys(last.captions.keys() - now.captions.keys(), "")
+            for key, words in now.captions.items() - last.captions.items():
+                news.captions[key] = words[:LONGEST_WORDS].encode(errors="replace").decode()
         if now.obstacles is not last.obstacles:
             was = {it.name: it for it in last.obstacles if it.name is not None}
             named = {it.name: it for it in now.obstacles if it.name is not None}
