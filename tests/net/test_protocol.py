@@ -30,7 +30,7 @@ from passerby.net.names import checked_name
 from worlds import Hand, InputFrame, Pose
 
 TESTS = Path(__file__).parents[1]
-SAMPLES = json.loads((TESTS / "samples/protocol-1.json").read_text())
+SAMPLES = json.loads((TESTS / "net/protocol-1.json").read_text())
 ORIGIN = (500_000.0, 5_400_000.0)
 INVITATION = Invitation("lab.example", 7420, bytes(range(16)), bytes(range(32)))
 
