@@ -172,8 +172,8 @@ class Crowd:
             self._visitor_names.append(name)
             self._visitors = np.concatenate([self._visitors, np.zeros(1, AGENT)], dtype=AGENT)
             self._visitors[-1]["goal_x"], self._visitors[-1]["goal_y"] = x, y
-        visitor = self._visitors[self._visitor_names.index(name)]
-        visitor["x"], visitor["y"], visitor["radius"], visitor["solid"] = x, y, radius, solid
+        k, it = self._visitor_names.index(name), self._visitors
+        it["x"][k], it["y"][k], it["radius"][k], it["solid"][k] = x, y, radius, solid
 
     def remove_visitor(self, name: Hashable) -> None:
         if name in self._visitor_names:

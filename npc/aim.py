@@ -38,15 +38,19 @@ def in_cone(
 ) -> tuple[Ints, Floats]:
     """The rows within a cone of the gaze, and for each how far off it is, in degrees."""
     cos, sin = math.cos(math.radians(cone)), math.sin(math.radians(cone))
-    slope = gaze[2] / max(math.hypot(gaze[0], gaze[1]), 1e-6)
+    level = max(math.hypot(gaze[0], gaze[1]), 1e-6)
+    slope, east, north = gaze[2] / level, gaze[0] / level, gaze[1] / level
     rows, offs, count = np.empty(len(positions), np.int64), np.empty(len(positions)), 0
     for row in range(len(positions)):
         dx, dy = positions[row, 0] - eyes[0], positions[row, 1] - eyes[1]
         flat = dx * dx + dy * dy
         if flat > reach**2:
             continue
-        # The same test as below, a little looser and without angles, which cost far more.
+        # Two looser forms of the test below: one without roots, and one without angles.
         floor, height = positions[row, 2] - eyes[2], eye_heights[row]
+        aside = max(abs(dx * north - dy * east) - radius - 1e-6, 0.0)
+        if cone < 90 and aside**2 > sin**2 * (flat + (abs(floor) + CROWN * height) ** 2):
+            continue
         dz = min(max(slope * math.sqrt(flat), floor + WAIST * height), floor + CROWN * height)
         ahead, squared = dx * gaze[0] + dy * gaze[1] + dz * gaze[2], flat + dz * dz
         least = cos * squared - sin * radius * math.sqrt(squared)
@@ -90,8 +94,11 @@ def behind_someone(
     """Whether another NPC stands in the line between two pairs of eyes."""
     dx, dy = positions[row, 0] - eyes[0], positions[row, 1] - eyes[1]
     dz = positions[row, 2] + eye_heights[row] - eyes[2]
+    within = (math.hypot(dx, dy) + radius) ** 2
     for other in range(len(positions)):
         ox, oy = positions[other, 0] - eyes[0], positions[other, 1] - eyes[1]
+        if ox * ox + oy * oy > within:
+            continue
         share = (ox * dx + oy * dy) / max(dx * dx + dy * dy, 1e-12)
         if other != row and 0.0 < share < 1.0:
             under = eyes[2] + share * dz < positions[other, 2] + CROWN * eye_heights[other]

@@ -155,6 +155,8 @@ class Attention:
         rows, offs = in_cone(
             bodies.positions, bodies.eye_heights, user.eyes, gaze, settings.body_radius, cone, reach
         )
+        if not len(rows):
+            return None
         current = self.locks[name].row if name in self.locks else -1
         margin, objections = settings.switch_margin, []
         rows = candidates(
@@ -187,7 +189,7 @@ class Attention:
         limit = settings.facing_to_continue if begun else settings.facing_to_begin
         if dot < math.hypot(dx, dy) * math.cos(math.radians(limit)):
             return "facing away"
-        held = any(other != name for other, lock in self.locks.items() if lock.row == row)
+        held = [other for other, lock in self.locks.items() if lock.row == row and other != name]
         if held or self._claims.get(row, name) != name:
             return "with someone else"
         radius = settings.blocking_radius

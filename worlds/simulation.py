@@ -6,6 +6,7 @@ from types import MappingProxyType
 from typing import Any, TypeVar
 
 import numpy as np
+import numpy as np
 from numpy.typing import NDArray
 
 from crowd.arrays import Floats
@@ -132,19 +133,19 @@ class Simulation:
         lock = self._people.attention.locks.get(user)
         if not (lock and lock.noticed):
             return Attending()
-        dx, dy, _ = self._people.bodies.positions[lock.row] - self._frames[user].head.position
-        return Attending(lock.row, math.atan2(dy, dx))
+        (x, y, _), head = self._people.bodies.positions[lock.row].tolist(), self._frames[user].head
+        return Attending(lock.row, math.atan2(y - head.numbers[1], x - head.numbers[0]))
 
     def _perceive(self) -> dict[str, User]:
         return {
             user: User(
-                eyes=frame.head.position.copy(),
+                eyes=np.array(frame.head.numbers[:3]),
                 forward=frame.head.forward,
                 gaze=frame.gaze.forward if frame.gaze else None,
                 gesturing=self._gesturing.attempt(user) is not None,
                 paused=frame.paused,
                 hands={
-                    side: hand.pose.position
+                    side: np.array(hand.pose.numbers[:3])
                     for side, hand in (("left", frame.left), ("right", frame.right))
                     if hand and hand.tracked
                 },
@@ -159,7 +160,7 @@ class Simulation:
 
     def _walk(self) -> list[Event]:
         people = self._people
-        users = {user: frame.head.position[:2] for user, frame in self._frames.items()}
+        users = {user: it.eyes[:2] for user, it in people.stage.users.items()}
         partners = {
             user: people.bodies.positions[row, :2]
             for user in users

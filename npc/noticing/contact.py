@@ -4,7 +4,6 @@ import math
 
 import numpy as np
 
-from npc.arrays import Floats
 from npc.contract import User
 from npc.noticing.glances import STOP, Glances
 from npc.noticing.senses import near
@@ -20,26 +19,30 @@ CLEAR_BY, SHORTEST_GAP = 0.3, 2.0
 STEP_ASIDE = 0.7
 DODGES_WITHIN, CORNER_OF_EYE = 7.0, math.cos(math.radians(110))
 
+Motion = tuple[float, float]
+
 
 class Contact:
     def __init__(self, stage: Stage, glances: Glances) -> None:
         self._stage, self._glances = stage, glances
-        self._were: dict[str, Floats] = {}
+        self._were: dict[str, list[float]] = {}
         self._touched: dict[tuple[str, int], float] = {}
         self._crowded: set[tuple[str, int]] = set()
         self.widest_space = 0.0
 
     def step(self, dt: float) -> None:
         stage, were, crowded = self._stage, self._were, self._crowded
-        self._were, self._crowded = {name: it.eyes[:2] for name, it in stage.users.items()}, set()
+        self._were = {name: it.eyes.tolist() for name, it in stage.users.items()}
+        self._crowded = set()
         self._touched = {k: at for k, at in self._touched.items() if stage.time < at + SHORTEST_GAP}
         spaces = stage.traits["personal_space"]
         for name, user in stage.users.items():
             found = near(stage, user.eyes, max(ARM, self.widest_space + CLEAR_BY))
             if not len(found.rows):
                 continue
-            motion = (self._were[name] - were.get(name, self._were[name])) / dt
-            speed = math.hypot(*motion.tolist())
+            (x, y, _), (x0, y0, _) = self._were[name], were.get(name, self._were[name])
+            motion = (x - x0) / dt, (y - y0) / dt
+            speed = math.hypot(*motion)
             for row, apart in zip(found.rows.tolist(), found.distances.tolist(), strict=True):
                 pair, space = (name, row), spaces.item(row)
                 if pair in crowded and apart < space + CLEAR_BY:
@@ -64,17 +67,18 @@ class Contact:
     def _touching(self, user: User, row: int, apart: float, speed: float) -> str | None:
         if apart < BODIES_OVERLAP or (apart < BODIES_MEET and speed > BRUSHING):
             return "body"
-        x, y, z = self._stage.bodies.positions[row].tolist()
+        bodies = self._stage.bodies
+        x, y = bodies.positions.item(row, 0), bodies.positions.item(row, 1)
         for side, hand in user.hands.items():
             within = math.hypot(hand.item(0) - x, hand.item(1) - y) < HAND_MEETS
-            if within and 0.0 < hand[2] - z < self._stage.bodies.eye_heights[row] + 0.1:
+            if within and 0.0 < hand[2] - bodies.positions[row, 2] < bodies.eye_heights[row] + 0.1:
                 return side
         return None
 
     def _in_the_open(self, user: User, row: int) -> bool:
         return self._stage.surroundings.can_see(user.eyes, self._stage.bodies.eyes(row))
 
-    def _touch(self, name: str, row: int, part: str, motion: Floats) -> None:
+    def _touch(self, name: str, row: int, part: str, motion: Motion) -> None:
         stage, user = self._stage, self._stage.users[name]
         dx, dy = -stage.toward(row, user.eyes)
         bearing = math.atan2(dy, dx) - math.atan2(user.forward[1], user.forward[0])
@@ -87,7 +91,7 @@ class Contact:
             self._step_aside(name, row, motion, STEP_ASIDE)
             stage.cue(row, name, "touched")
 
-    def _make_room(self, name: str, row: int, short_by: float, motion: Floats) -> None:
+    def _make_room(self, name: str, row: int, short_by: float, motion: Motion) -> None:
         stage = self._stage
         stage.cue(row, name, "too close")
         # Steering already keeps the usual space, and a walker is soon past.
@@ -95,7 +99,7 @@ class Contact:
         if stage.settings.looks and wants_more and math.hypot(*stage.bodies.velocities[row]) < 0.3:
             self._step_aside(name, row, motion, short_by + 0.6)
 
-    def _step_aside(self, name: str, row: int, motion: Floats, far: float) -> None:
+    def _step_aside(self, name: str, row: int, motion: Motion, far: float) -> None:
         """Out of the user's way if they are moving, and else straight back."""
         stage, eyes = self._stage, self._stage.users[name].eyes
         way, speed = -stage.toward(row, eyes), math.hypot(*motion)

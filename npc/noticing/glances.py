@@ -64,7 +64,8 @@ class Glances:
 
     def move(self, subject: Hashable, point: Floats | tuple[float, float, float]) -> None:
         if subject in self._numbers:
-            _move(self._subjects, self._numbers[subject], self._points, *map(float, point))
+            x, y, z = np.asarray(point, np.float64).tolist()
+            _move(self._subjects, self._numbers[subject], self._points, x, y, z)
 
     def end(self, subject: Hashable) -> None:
         """People drift off one by one."""

@@ -60,13 +60,15 @@ class Unpacked:
             raise ValueError("a frame is of no possible length")
         _, _, _, *fingers, x, y, z, w, i, j, k = HEAD.unpack_from(content)
         x, y, z = x / FINE + origin[0], y / FINE + origin[1], z / FINE
-        self.content, self.fingers, self.parts = content, fingers, list[int]()
+        self.content, self.fingers = content, fingers
+        self.parts = content[HEAD.size :: PART.size]
         self.poses: list[tuple[float, ...]] = [(x, y, z, w, i, j, k)]
         """The head's, and then each part's."""
-        for part, dx, dy, dz, *turn in PART.iter_unpack(content[HEAD.size :]):
-            self.parts.append(part)
-            self.poses.append((x + dx / COARSE, y + dy / COARSE, z + dz / COARSE, *turn))
-        if not (_KNOWN.issuperset(self.parts) and all(any(it[3:]) for it in self.poses)):
+        turned = w or i or j or k
+        for _, dx, dy, dz, w, i, j, k in PART.iter_unpack(content[HEAD.size :]):
+            self.poses.append((x + dx / COARSE, y + dy / COARSE, z + dz / COARSE, w, i, j, k))
+            turned = turned and (w or i or j or k)
+        if not (turned and _KNOWN.issuperset(self.parts)):
             raise ValueError("a frame has an unknown part, or a rotation of zeros")
 
     @property
@@ -98,7 +100,7 @@ class Unpacked:
             left=self._hand(parts.pop(LEFT, None), LEFT, 0),
             right=self._hand(parts.pop(RIGHT, None), RIGHT, 2),
             gaze=parts.pop(GAZE, None),
-            points={BONES[bone].name: pose for bone, pose in parts.items()},
+            points={BONES[bone].name: pose for bone, pose in parts.items()} if parts else {},
             call=call,
             teleported=self.content[JUMPS] != before.content[JUMPS],
             cancelled=self.content[CANCELS] != before.content[CANCELS],
