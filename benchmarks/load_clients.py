@@ -41,8 +41,8 @@ class Client:
         self.number, self._frames = number, frames
         self.round_trips, self.events, self.obstacles = [], [], {}
         """The last has when each change arrived, by the obstacle's name and height."""
-        self.pieces = None
-        """A list, while they are to be kept, each with when it arrived."""
+        self.pieces, self.sent = None, []
+        """The first is a list while they are to be kept. Each is kept with its time."""
         self._probes, self._scene, self.first_event = {}, None, None
 
     async def join(self, invitation, *, udp=True):
@@ -74,7 +74,10 @@ class Client:
                 if news.scene and self._scene is None:
                     self._scene, self.first_event = news.scene.number, news.told
             if guest.link and self._scene is not None:
-                guest.send_frames(self._scene, self._frames[2 * turn % LAP :][:2])
+                first = 2 * turn % LAP
+                guest.send_frames(self._scene, frames := self._frames[first : first + 2])
+                if self.pieces is not None:
+                    self.sent.append((perf_counter(), frames[-1]))
                 if turn % PROBE_EVERY == 0:  # at no particular point of the server's beat
                     asyncio.get_running_loop().call_later(rng.uniform(0, 0.08), self._probe, turn)
                 if rng.random() < 2 * TICK / 20:

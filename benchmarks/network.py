@@ -7,12 +7,13 @@ those of Fairchild (2017). docs/sharing.md says what each figure means. It takes
 
 import argparse
 import asyncio
+import gc
 import json
 import os
 import re
 import subprocess
 import sys
-from collections import Counter
+from collections import Counter, deque
 from contextlib import closing
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -27,12 +28,12 @@ from load_clients import RADIUS, Client, lap  # noqa: E402
 
 from passerby.app.shared import SharedPlayback, first_delivery  # noqa: E402
 from passerby.net.console import console_of  # noqa: E402
+from passerby.net.frames import Unpacked  # noqa: E402
 from passerby.net.guest import Guest  # noqa: E402
 from passerby.net.invitation import Invitation  # noqa: E402
 from passerby.net.line import Line  # noqa: E402
 from passerby.net.link import run  # noqa: E402
 from passerby.net.rows import read_rows  # noqa: E402
-from passerby.recording import Recording  # noqa: E402
 from worlds import TICK, InputFrame, Pose, load_world  # noqa: E402
 
 DENSITY, NEAREST = 0.3, 30
@@ -66,6 +67,7 @@ class Bench:
         laps = [lap(it, self._world.origin, self._rng) for it in middles[len(self.clients) :]]
         for frames in laps:
             self.clients.append(await Client(len(self.clients), frames).join(self._invitation))
+        gc.freeze()  # as a real guest does, once it has loaded
 
     async def impair(self, some, fault=None):
         for it in self.clients:
@@ -113,6 +115,12 @@ class Bench:
             "client_up_kb_s": round(float(up.max()), 1),
         }
 
+    async def recording(self, seconds):
+        await self.order("record start load.mcap")
+        figures = await self.load(seconds)
+        await self.order("record stop")
+        return {"recording_realtime_factor": figures["realtime_factor"]}
+
     async def bystanders(self, seconds):
         """In turns, so that a drift of the machine's speed falls on all three alike."""
         (odd, *others), trips = self.clients, {"sound": [], "lagging": [], "stalled": []}
@@ -129,11 +137,11 @@ class Bench:
         return {"sound_round_trip_ms": sound} | rises
 
     async def ages(self, seconds):
-        """A recording says who was nearest. The server's clock is found on good links."""
+        """The server's clock is found on good links, so its falling behind counts as age."""
         await self.impair([])
         while not all(it.guest.link and it.guest.link.uses_udp for it in self.clients):
             await asyncio.sleep(0.1)
-        await self.order("record start ages.mcap")
+        gc.disable()  # going through all that is kept would stop every client for 200 ms
         for it in self.clients:
             it.pieces = []
         await asyncio.sleep(2.0)
@@ -141,10 +149,11 @@ class Bench:
         await self.impair(self.clients, "both")
         began = perf_counter()
         await asyncio.sleep(seconds)
-        kept = {it.guest.name: it.pieces for it in self.clients}
+        kept = [(it.pieces, it.sent) for it in self.clients]
         for it in self.clients:
             it.pieces = None
-        await self.order("record stop")
+        gc.freeze()
+        gc.enable()
         return zero, np.arange(began, began + seconds, 0.037), kept
 
     async def drop_out(self):
@@ -181,21 +190,35 @@ class Bench:
         return max(it.obstacles[change] for it in self.clients) - began
 
 
-def age_figures(file, zero, moments, pieces):
+def whereabouts(pieces, times, people):
+    """(times, people, 2), with hindsight: between whatever samples any client was ever sent."""
+    rows = [read_rows(it.near, it.far) for it in pieces]
+    ids, places = (np.concatenate([it[name] for it in rows]) for name in ("id", "position"))
+    ticks = np.repeat([it.tick for it in pieces], [len(it["id"]) for it in rows])
+    _, order = np.unique(ids.astype(np.int64) << 32 | ticks, return_index=True)
+    known, starts = np.unique(ids[order], return_index=True)
+    if len(known) != people:
+        raise RuntimeError(f"only {len(known)} of the {people} people were ever sent")
+    tracks = [
+        [np.interp(times, TICK * ticks[own], places[own, axis]) for axis in (0, 1)]
+        for own in np.split(order, starts[1:])
+    ]
+    return known, np.transpose(tracks, (2, 0, 1))
+
+
+def age_figures(zero, moments, clients, people):
     """At each moment, how long ago the newest that a client has of each near person was true."""
-    ages, waiting = [], {name: iter(it) for name, it in pieces.items()}
-    with Recording(file) as recording:
-        newest = {name: np.zeros(max(recording.people) + 1) for name in pieces}
-        due = {name: next(it) for name, it in waiting.items()}
-        for now in moments:
-            truth = recording.snapshot(now - zero - recording.under_way)
-            for name, known in newest.items():
-                while due[name] and due[name][0] <= now:
-                    piece, due[name] = due[name][1], next(waiting[name], None)
-                    np.maximum.at(known, read_rows(piece.near, piece.far)["id"], piece.tick * TICK)
-                offsets = truth.positions - truth.users[name].frame.head.position
-                nearest = truth.ids[np.hypot(*offsets[:, :2].T).argsort()[:NEAREST]]
-                ages.append(now - zero - known[nearest])
+    everything = [piece for pieces, _ in clients for _, piece in pieces]
+    (ids, truth), ages = whereabouts(everything, moments - zero, people), []
+    for pieces, sent in clients:
+        newest, waiting = np.zeros(ids.max() + 1), deque(pieces)
+        heads = np.array([(at, *Unpacked(frame, (0, 0)).eyes[:2]) for at, frame in sent])
+        for now, places in zip(moments, truth, strict=True):
+            while waiting and waiting[0][0] <= now:
+                piece = waiting.popleft()[1]
+                np.maximum.at(newest, read_rows(piece.near, piece.far)["id"], piece.tick * TICK)
+            offsets = places - heads[heads[:, 0].searchsorted(now) - 1, 1:]
+            ages.append(now - zero - newest[ids[np.hypot(*offsets.T).argsort()[:NEAREST]]])
     return {
         "bad_link_age_median_ms": milliseconds(ages),
         "bad_link_age_p99_ms": milliseconds(ages, 99),
@@ -242,11 +265,13 @@ async def measure(guests, operators, world, folder, asked):
                 rows.append(await bench.times(who, fault))
                 say(spelt(rows[-1].values()))
         figures = await bench.load(asked.seconds) | await bench.bystanders(1.5 * asked.seconds)
-        aged, told = await bench.ages(asked.seconds), await bench.drop_out()
+        aged = await bench.ages(asked.seconds)
+        figures |= await bench.recording(asked.seconds / 2)
+        told = await bench.drop_out()
         figures["guest_frame_ms"] = await asyncio.to_thread(guest_s_frame, guests)
         await asyncio.gather(*(it.leave() for it in bench.clients))
         await bench.order("shutdown")
-    figures |= age_figures(folder / "ages.mcap", *aged)
+    figures |= age_figures(*aged, asked.people)
     figures |= event_figures(folder / "events.jsonl", bench.clients, told)
     return {"people": asked.people, "clients": len(bench.clients), **figures, "times": rows}
 
