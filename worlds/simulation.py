@@ -6,7 +6,6 @@ from types import MappingProxyType
 from typing import Any, TypeVar
 
 import numpy as np
-import numpy as np
 from numpy.typing import NDArray
 
 from crowd.arrays import Floats
