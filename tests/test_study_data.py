@@ -101,11 +101,14 @@ def test_the_operator_s_keys_are_recorded_and_verify_and_a_clearing_ends_the_sch
     assert (row["status"], row["operator_keys"], row["cleared"]) == ("ended early", "8", "TRUE")
 
 
-def test_a_trial_whose_recording_failed_does_not_count(file):
+def test_a_trial_whose_recording_failed_does_not_count(file, monkeypatch):
+    def full(*_):
+        raise OSError("the disk is full")
+
     with seated(archive_of(file), 1) as sitting:
         Participant(sitting).press("On", *MOOD, "Start")
         run = sitting.begin(sitting.step.trial)
-        run.fault = "The disk is full."
+        monkeypatch.setattr("passerby.recording.writer.FileWriter.write", full)
         with pytest.raises(PasserbyError, match="disk is full"):
             sitting.end(run)
         assert not sitting.progress.ended
