@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from meetings import ASIDE, SQUARE, npc, stroke
@@ -11,7 +13,7 @@ from passerby.panels.lettering import font
 from passerby.panels.placement import OnScreen
 from passerby.panels.shapes import Box, Panel, plate, text
 from passerby.render.camera import Camera, Stereo
-from passerby.render.feedback import Feedback
+from passerby.render.feedback import Feedback, over_heads
 from passerby.render.hud import Diagnostics, Overlays, describe_attention
 from passerby.render.panels import Panels
 from passerby.render.quality import FINE
@@ -78,6 +80,27 @@ def test_the_ring_fills_with_the_dwell(studio, meet):
         filled.append(gold(studio.shoot(snapshot, view(meeting.eyes, (3, 0, 1.5)), Overlays())))
     assert filled[0] > 30
     assert filled[1] / filled[0] == pytest.approx(2, abs=0.3)
+
+
+def test_two_who_speak_side_by_side_can_both_be_read(studio, meet):
+    quiet = meet(npc(at=(6, 0.3)), npc("ben", at=(6, -0.3))).sim.snapshot()
+    camera = view((0, 0, 1.6), (6, 0, 1.6))
+
+    def covered(speakers):
+        talking = replace(quiet, captions=dict.fromkeys(speakers, "A good morning to you!"))
+        return changed(studio.shoot(talking, camera, Overlays()), studio.shoot(quiet, camera)).sum()
+
+    assert covered(quiet.ids) == pytest.approx(2 * covered(quiet.ids[:1]), rel=0.1)
+
+
+@pytest.mark.parametrize(
+    ("places", "captioned"), [(range(9, 1, -1), [2, 3, 4, 5, 6, 7]), ((18, -18), [-18])]
+)
+def test_only_the_nearest_speakers_within_earshot_have_captions(meet, places, captioned):
+    quiet = meet(*(npc(f"at{x}", at=(x, 0)) for x in places)).sim.snapshot()
+    talking = replace(quiet, captions=dict.fromkeys(quiet.ids, "Hello"))
+    tags = over_heads(talking, None, np.array([-15.0, 0, 1.6]))
+    assert sorted(round(point[0]) for _, point in tags) == captioned
 
 
 def test_a_stroke_leaves_a_trail_and_then_its_name_and_score(studio, meet):

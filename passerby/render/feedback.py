@@ -1,5 +1,6 @@
 """What a user is told about their gaze, gestures, calls and touches, on any display."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Self, TypeAlias
@@ -16,6 +17,8 @@ TOUCH_SECONDS = 0.5
 ABOVE_EYES = 0.27
 ANSWERS = ("response", "heeded", "cancelled")
 MOST_FORESEEN = 100
+MOST_SPEAKERS, EARSHOT = 6, 30.0
+"""In a shared world, what is said to everyone else would fill the view."""
 Tag: TypeAlias = tuple[Panel, Floats]
 """With the point that it stands on."""
 
@@ -66,9 +69,14 @@ def touched_side(event: Event) -> str:
     return event.detail["side" if event.detail["by"] == "body" else "by"]
 
 
-def over_heads(snapshot: Snapshot, state: UserState | None) -> Iterator[Tag]:
-    """Speech, and the ring or name of whomever the user holds."""
-    shown = {npc_id: cards.speech(words) for npc_id, words in snapshot.captions.items()}
+def over_heads(
+    snapshot: Snapshot, state: UserState | None, reader: Floats, earshot: float = EARSHOT
+) -> Iterator[Tag]:
+    """The nearest speech, and the ring or name of whomever the user holds."""
+    places = {it: snapshot.positions[snapshot.row(it), :2] for it in snapshot.captions}
+    nearest = sorted((math.dist(at, reader[:2]), it) for it, at in places.items())[:MOST_SPEAKERS]
+    heard = {it for apart, it in nearest if apart < earshot} | {state.target if state else None}
+    shown = {it: cards.speech(words) for it, words in snapshot.captions.items() if it in heard}
     if state and state.target is not None and state.ruled_out is None:
         if state.engaged:
             shown.setdefault(state.target, cards.label(snapshot.names[snapshot.row(state.target)]))

@@ -72,7 +72,8 @@ class GuideRenderer:
         self._degree = size[0] / (right - left) * math.radians(1)
         """In pixels."""
         self._draw_hands(guides)
-        for panel, point in (*guides.tags, *over_heads(snapshot, snapshot.users.get(self.user))):
+        state = snapshot.users.get(self.user)
+        for panel, point in (*guides.tags, *over_heads(snapshot, state, view.pose.position)):
             self.panels.draw(panel, standing_on(panel, point, view.pose))
         if guides.arc is not None:
             self._draw_arc(guides.arc, guides.arc_lands)

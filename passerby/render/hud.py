@@ -1,6 +1,7 @@
 """What is drawn over the world on a flat screen."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 import moderngl
@@ -11,9 +12,9 @@ from passerby.panels import cards
 from passerby.panels.figures import Figure
 from passerby.panels.notices import Notice, notice_card
 from passerby.panels.placement import OnScreen, screen_scale
-from passerby.panels.shapes import Panel
+from passerby.panels.shapes import Box, Panel
 from passerby.render.camera import Camera
-from passerby.render.feedback import Feedback, Tag, over_heads
+from passerby.render.feedback import EARSHOT, Feedback, Tag, over_heads
 from passerby.render.lines import Lines
 from passerby.render.panels import Panels
 from passerby.render.renderer import Renderer
@@ -69,8 +70,11 @@ class Hud:
         if overlays.diagnostics:
             self._draw_navigation(snapshot.mesh.triangles, overlays.diagnostics.routes)
         self._gl.disable(moderngl.DEPTH_TEST)
-        for panel, point in (*overlays.tags, *over_heads(snapshot, state)):
-            self._draw_above(panel, camera.on_screen(point, size), overlays.lift)
+        earshot = math.inf if overlays.lift else EARSHOT
+        for tag in overlays.tags:
+            self._draw_above([tag], camera, overlays.lift)
+        speech = over_heads(snapshot, state, camera.pose.position, earshot)
+        self._draw_above(speech, camera, overlays.lift)
         self._draw_gesture(overlays.feedback, overlays.pen, snapshot.time)
         self._draw_touch(overlays.feedback, snapshot.time)
         if overlays.crosshair:
@@ -110,13 +114,19 @@ class Hud:
             ends = raised(np.vstack([route[1:] for route in routes]), 0.05)
             self._lines.draw(starts, ends, (0.95, 0.35, 0.1, 0.9), 2.2 * self._scale)
 
-    def _draw_above(self, panel: Panel, spot: tuple[float, float] | None, lift: float) -> None:
-        if spot and 0 <= spot[0] <= self._size[0] and (spot[1] > 0 or not lift):
-            left, top = (
-                spot[0] - self._scale * panel.width / 2,
-                spot[1] - self._scale * panel.height - lift,
-            )
-            self._panels.draw(panel, OnScreen(left, max(top, 4), self._scale))
+    def _draw_above(self, tags: Iterable[Tag], camera: Camera, lift: float) -> None:
+        """One that would cover another is raised clear of it."""
+        taken: list[Box] = []
+        for panel, point in tags:
+            spot = camera.on_screen(point, self._size)
+            if spot and 0 <= spot[0] <= self._size[0] and (spot[1] > 0 or not lift):
+                width, height = self._scale * panel.width, self._scale * panel.height
+                left, top = spot[0] - width / 2, spot[1] - height - lift
+                for it in sorted(taken, key=lambda box: -box.top):
+                    if -width < left - it.left < it.width and -height < top - it.top < it.height:
+                        top = it.top - height
+                taken.append(Box(left, top, width, height))
+                self._panels.draw(panel, OnScreen(left, max(top, 4), self._scale))
 
     def _draw_gesture(self, feedback: Feedback, pen: Floats | None, time: float) -> None:
         dot = [] if pen is None or not feedback.trails else [np.array([pen, pen])]
