@@ -6,6 +6,9 @@ import unicodedata
 from collections.abc import Collection
 from functools import lru_cache
 
+MOST_LISTED = 60
+"""A crowd has thousands of names."""
+
 
 class PersonalityError(ValueError):
     """A rule or step that cannot be followed."""
@@ -25,7 +28,9 @@ def no_such(text: str, known: Collection[str], what: str) -> str:
     """A message that names the way out."""
     close = difflib.get_close_matches(text[:100].strip().lower(), list(known), n=1)
     guess = f' Did you mean "{close[0]}"?' if close else ""
-    return f'no {what} "{text[:100]}".{guess} Known: {", ".join(sorted(known))}.'
+    listed, rest = ", ".join(sorted(known)[:MOST_LISTED]), len(known) - MOST_LISTED
+    more = f", and {rest:,} more" if rest > 0 else ""
+    return f'no {what} "{text[:100]}".{guess} Known: {listed}{more}.'
 
 
 def known_name(text: str, known: Collection[str], what: str) -> str:

@@ -154,3 +154,9 @@ def test_sight_agrees_with_shapely(write):
 def test_the_simulation_imports_no_graphics():
     code = "import sys, worlds; sys.exit(bool({'pyglet', 'moderngl', 'pyvista'} & {*sys.modules}))"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+
+
+def test_a_wrong_name_in_a_big_crowd_gets_a_short_answer(meet):
+    with pytest.raises(WorldError, match=r"and \d+ more") as refusal:
+        meet("[crowd]\ncount = 300").sim.npc("nobody")
+    assert len(str(refusal.value)) < 800

@@ -130,7 +130,7 @@ def checked_weights(command: SetMix, mix: Sequence[Personality]) -> list[float]:
         found = name if name in known else known_name(name, known, "personality in the mix is")
         weights[known.index(found)] += within(weight, 0, 1e9, f"the weight of {name}")
     if not any(weights):
-        raise WorldError('give one a weight above 0, as in {"neutral": 1}.')
+        raise WorldError("give one of them a weight above 0.")
     return weights
 
 

@@ -9,7 +9,7 @@ from crowd.arrays import Floats
 from crowd.inputs import as_point
 from npc.people import People
 from npc.personality import Personality
-from npc.spelling import no_such
+from npc.spelling import find_name, no_such
 from npc.steps import checked_name
 from worlds.commands import (
     ClearCrowd,
@@ -160,13 +160,11 @@ class Orders:
         tables = self._programme.find(checked_name(command.name, "RaiseEvent"))
         x, y = (0.0, 0.0) if command.at is None else as_point(command.at, "at").tolist()
         if command.at is None and any(it.at is None and it.npc is None for it in tables):
-            placed = {it.name for it in self._world.events if it.at or it.npc}
-            cause = (
-                ""
-                if tables[0].name in USUAL
-                else no_such(command.name, placed or ["none"], "event")
-            )
-            raise WorldError(f'{cause} Say where it is to happen, with "at".'.strip())
+            known = {*(it.name for it in self._world.events if it.name), *USUAL}
+            if find_name(command.name, known):
+                raise WorldError("say at which x and y it is to happen.")
+            unknown = no_such(command.name, known, "event")
+            raise WorldError(f"{unknown} For one of your own, say at which x and y.")
 
         def begin() -> None:
             for table in tables:

@@ -47,7 +47,7 @@ class GuestMenu(Menu):
             rows = (
                 Row(key, words=shortened(it, TEXT_SIZE, BODY.width)) for key, it in facts.items()
             )
-            return [*rows, *self._own_rows()]
+            return [*rows, Row(""), *self._own_rows()]
         return self._known_gesture_rows() if page == "Gestures" else super()._rows(page)
 
 

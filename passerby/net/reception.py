@@ -73,9 +73,9 @@ class Reception:
         elif isinstance(message, Push) and seat.inbox.last and not seat.spectating:
             self.venue.push(seat.name, seat.inbox.last.eyes, message)
 
-    def lose(self, peer: Peer) -> None:
+    def lose(self, peer: Peer, words: str) -> None:
         for seat in list(self.seats.of.get(peer, {}).values()):
-            self._part(seat, "has dropped out", keep=True)
+            self._part(seat, words, keep=True)
 
     def play(self, ghost: Ghost) -> Seat:
         """Raises Lost if there is no room."""

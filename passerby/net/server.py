@@ -65,6 +65,7 @@ class Server:
                 due = max(due + TICK, perf_counter() - MOST_OWED)
                 await asyncio.sleep(due - perf_counter())
         finally:
+            self.is_stopping = True
             gc.unfreeze()
         self._report()
 
@@ -92,7 +93,7 @@ class Server:
         return await obey(self, order.words)
 
     def lose(self, peer: Peer) -> None:
-        self.reception.lose(peer)
+        self.reception.lose(peer, "has left" if self.is_stopping else "has dropped out")
 
     async def _tick(self) -> None:
         venue = self.venue

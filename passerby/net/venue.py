@@ -75,7 +75,8 @@ class Venue:
         except WorldError as cause:
             if done is None:
                 raise
-            done.set_exception(cause)
+            # An operator has typed words, and knows nothing of the command's class.
+            done.set_exception(WorldError(str(cause).removeprefix(f"{type(order).__name__}: ")))
             events = self.simulation.step(frames, commands)
         else:
             if order and done:

@@ -1,6 +1,7 @@
 """Every order, judged by what a guest then sees."""
 
 import random
+import re
 from pathlib import Path
 
 import pytest
@@ -62,7 +63,8 @@ async def test_an_order_that_cannot_be_followed_says_why_and_changes_nothing(tmp
             "mix shy=1": "Known: friendly, rude",
             "move box 1 1": "no objects",
             "prop 3 0 0": "no loose prop 3",
-            "event bang": "Say where",
+            "event Bang": "say at which x and y",
+            "event bnag": 'Did you mean "bang"',
             "remove Bo": "nobody is here",
             "pause": "only a replay",
             "load bad.toml": "bad.toml: ground",
@@ -75,6 +77,7 @@ async def test_an_order_that_cannot_be_followed_says_why_and_changes_nothing(tmp
         }.items():
             reply = await hall.console.ask(line.split())
             assert not reply.done and cause in reply.text, reply.text
+            assert not re.match(r"[A-Z]\w+: ", reply.text), reply.text
         assert len(hall.server.venue.latest.ids) == 6 and Path("old.mcap").read_text() == "precious"
 
 
