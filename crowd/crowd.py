@@ -19,7 +19,7 @@ from crowd.planner import Planner
 from crowd.planning import reconsider
 from crowd.roster import Roster
 from crowd.scene import Scene
-from crowd.ticks import advance, copy_motion, watch_visitors
+from crowd.ticks import advance, copy_motion, move_visitors
 from crowd.triangles import NOWHERE
 from crowd.walls import MAX_RADIUS
 
@@ -41,7 +41,8 @@ class Crowd:
         self._rng, self._line, self._model = np.random.default_rng(seed), empty_line(), MODEL
         self._tick, self._newcomers = 0, False
         self._visitors: Records = np.zeros(0, AGENT)
-        self._visitor_names: list[Hashable] = []
+        self._discs: dict[Hashable, tuple[float, float, float, bool]] = {}
+        """Where the visitors will be in the next step, in the order of their records."""
 
     @property
     def mesh(self) -> NavMesh:
@@ -168,17 +169,15 @@ class Crowd:
         """
         x, y = (as_point(position, "position") - self._scene.origin).tolist()
         radius = within(radius, 0.0, 10.0, "radius")
-        if name not in self._visitor_names:
-            self._visitor_names.append(name)
+        if name not in self._discs:
             self._visitors = np.concatenate([self._visitors, np.zeros(1, AGENT)], dtype=AGENT)
-            self._visitors[-1]["goal_x"], self._visitors[-1]["goal_y"] = x, y
-        k, it = self._visitor_names.index(name), self._visitors
-        it["x"][k], it["y"][k], it["radius"][k], it["solid"][k] = x, y, radius, solid
+            self._visitors[-1]["x"], self._visitors[-1]["y"] = x, y
+        self._discs[name] = x, y, radius, bool(solid)
 
     def remove_visitor(self, name: Hashable) -> None:
-        if name in self._visitor_names:
-            self._visitors = np.delete(self._visitors, self._visitor_names.index(name))
-            self._visitor_names.remove(name)
+        if name in self._discs:
+            self._visitors = np.delete(self._visitors, list(self._discs).index(name))
+            del self._discs[name]
 
     def set_obstacle(self, name: Hashable, area: shapely.Geometry | str) -> None:
         """Add an obstacle, or move the one of that name. Whoever it lands on is put beside it."""
@@ -199,7 +198,7 @@ class Crowd:
         if within(dt, 0.0, 3600.0, "dt") == 0.0:
             return
         if len(self._visitors):
-            watch_visitors(self._visitors, float(dt))
+            move_visitors(self._visitors, np.array([*self._discs.values()]), float(dt))
         ticks = math.ceil(dt / LONGEST_TICK)
         for _ in range(ticks):
             self._advance(dt / ticks)

@@ -45,7 +45,8 @@ def as_point(point: ArrayLike, what: str) -> Floats:
         found = np.array(point, dtype=np.float64)
     except (TypeError, ValueError):
         found = np.empty(0)
-    if found.shape != (2,) or not all(abs(value) <= MAX_COORDINATE for value in found.tolist()):
+    x, y = found.tolist() if found.shape == (2,) else (math.nan, math.nan)
+    if not (abs(x) <= MAX_COORDINATE and abs(y) <= MAX_COORDINATE):
         raise CrowdError(f"{what} must be two finite numbers (x, y), not {point!r}.")
     return found
 

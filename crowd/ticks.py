@@ -75,15 +75,16 @@ def _fetch_ahead(agents: Records, routes: Records, slot: int) -> None:
 
 
 @kernel
-def watch_visitors(visitors: Records, dt: float) -> None:
-    """Estimate their velocities. A visitor's goal fields hold where it last stood."""
+def move_visitors(visitors: Records, discs: Floats, dt: float) -> None:
+    """Each to its (x, y, radius, solid). Their velocities are estimated from that."""
     smoothing = 1.0 - math.exp(-dt / 0.15)
-    for visitor in visitors:
-        vx, vy = (visitor.x - visitor.goal_x) / dt, (visitor.y - visitor.goal_y) / dt
+    for k, visitor in enumerate(visitors):
+        x, y, radius, solid = discs[k]
+        vx, vy = (x - visitor.x) / dt, (y - visitor.y) / dt
         if length(vx, vy) <= TELEPORT:
             visitor.vx += smoothing * (vx - visitor.vx)
             visitor.vy += smoothing * (vy - visitor.vy)
-        visitor.goal_x, visitor.goal_y = visitor.x, visitor.y
+        visitor.x, visitor.y, visitor.radius, visitor.solid = x, y, radius, solid != 0.0
 
 
 @kernel

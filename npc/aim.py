@@ -38,19 +38,13 @@ def in_cone(
 ) -> tuple[Ints, Floats]:
     """The rows within a cone of the gaze, and for each how far off it is, in degrees."""
     cos, sin = math.cos(math.radians(cone)), math.sin(math.radians(cone))
-    level = max(math.hypot(gaze[0], gaze[1]), 1e-6)
-    slope, east, north = gaze[2] / level, gaze[0] / level, gaze[1] / level
-    rows, offs, count = np.empty(len(positions), np.int64), np.empty(len(positions)), 0
-    for row in range(len(positions)):
+    slope = gaze[2] / max(math.hypot(gaze[0], gaze[1]), 1e-6)
+    rows = _about(positions, eye_heights, eyes, gaze, radius, min(cone, 90.0), reach)
+    offs, count = np.empty(len(rows)), 0
+    for row in rows:
         dx, dy = positions[row, 0] - eyes[0], positions[row, 1] - eyes[1]
-        flat = dx * dx + dy * dy
-        if flat > reach**2:
-            continue
-        # Two looser forms of the test below: one without roots, and one without angles.
-        floor, height = positions[row, 2] - eyes[2], eye_heights[row]
-        aside = max(abs(dx * north - dy * east) - radius - 1e-6, 0.0)
-        if cone < 90 and aside**2 > sin**2 * (flat + (abs(floor) + CROWN * height) ** 2):
-            continue
+        flat, floor, height = dx * dx + dy * dy, positions[row, 2] - eyes[2], eye_heights[row]
+        # A looser form of the test below, without angles.
         dz = min(max(slope * math.sqrt(flat), floor + WAIST * height), floor + CROWN * height)
         ahead, squared = dx * gaze[0] + dy * gaze[1] + dz * gaze[2], flat + dz * dz
         least = cos * squared - sin * radius * math.sqrt(squared)
@@ -62,6 +56,32 @@ def in_cone(
             rows[count], offs[count] = row, miss + 0.2 * off_axis
             count += 1
     return rows[:count], offs[:count]
+
+
+@njit(cache=True)
+def _about(
+    positions: Floats,
+    eye_heights: Floats,
+    eyes: Floats,
+    gaze: Floats,
+    radius: float,
+    cone: float,
+    reach: float,
+) -> Ints:
+    """Those ahead, and near the gaze's upright plane. A branch here would often be mispredicted."""
+    (x, y, z), (east, north, up), spread = eyes, gaze, math.sin(math.radians(cone)) ** 2
+    level = max(math.hypot(east, north), 1e-6)
+    underfoot = (radius * math.tan(math.radians(cone)) + 1e-3) ** 2 if cone < 90 else math.inf
+    across_x, across_y = north / level, -east / level
+    rows, count = np.empty(len(positions), np.int64), 0
+    for row in range(len(positions)):
+        dx, dy = positions[row, 0] - x, positions[row, 1] - y
+        flat, tall = dx * dx + dy * dy, abs(positions[row, 2] - z) + CROWN * eye_heights[row]
+        aside = max(abs(dx * across_x + dy * across_y) - radius - 1e-6, 0.0)
+        rows[count] = row
+        is_ahead = (dx * east + dy * north + tall * abs(up) >= 0.0) | (flat <= underfoot)
+        count += is_ahead & (flat <= reach * reach) & (aside**2 <= spread * (flat + tall**2))
+    return rows[:count]
 
 
 @njit(cache=True)

@@ -123,6 +123,8 @@ class Attention:
         elif dwell >= hold:
             lock.engaged = True
             stages.append("engaged")
+        if not stages:
+            return []
         distance = round(self._distance(selected, user), 3)
         return [Change(stage, name, selected, {"distance": distance}) for stage in stages]
 
@@ -189,7 +191,8 @@ class Attention:
         limit = settings.facing_to_continue if begun else settings.facing_to_begin
         if dot < math.hypot(dx, dy) * math.cos(math.radians(limit)):
             return "facing away"
-        held = [other for other, lock in self.locks.items() if lock.row == row and other != name]
+        # Nobody can begin a hold on someone who is held already.
+        held = not begun and any(lock.row == row for lock in self.locks.values())
         if held or self._claims.get(row, name) != name:
             return "with someone else"
         radius = settings.blocking_radius

@@ -2,7 +2,8 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any, Protocol
+from types import MappingProxyType
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 from numba import njit
@@ -31,8 +32,7 @@ class Surroundings(Protocol):
         """(count, 2): places where people walk."""
 
 
-@dataclass(frozen=True)
-class User:
+class User(NamedTuple):
     """What NPCs can tell about a user during one step."""
 
     eyes: Floats
@@ -42,7 +42,7 @@ class User:
     """The way the eyes point, if they are tracked."""
     gesturing: bool = False
     paused: bool = False
-    hands: Mapping[str, Floats] = field(default_factory=dict)
+    hands: Mapping[str, tuple[float, ...]] = MappingProxyType({})
     """Where the tracked ones are, by side."""
     call: tuple[float, str | None] | None = None
     """Its decibels at a metre, and the name called."""

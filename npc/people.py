@@ -103,7 +103,6 @@ class People:
                 stage.minds[row].mood = personality.mood
             stage.personalities[row] = personality
             self._clocks.set_timers(row, personality.timers)
-        self.onlookers.recast()
         self.attention.widest_range = float(self.traits["range"].max(initial=0.0))
 
     def interrupt(self, row: int, reason: str) -> None:

@@ -144,7 +144,7 @@ class Simulation:
                 gesturing=self._gesturing.attempt(user) is not None,
                 paused=frame.paused,
                 hands={
-                    side: np.array(hand.pose.numbers[:3])
+                    side: hand.pose.numbers[:3]
                     for side, hand in (("left", frame.left), ("right", frame.right))
                     if hand and hand.tracked
                 },

@@ -1,6 +1,7 @@
 """From a user's hands, step by step, to a take in the frame of their body."""
 
 import math
+from array import array
 from collections.abc import Callable
 
 import numpy as np
@@ -28,8 +29,8 @@ class Attempt:
         self.addressee: int | None = None
         self.seconds = self.idle_seconds = self._clock = 0.0
         """Of drawing, since the last stroke, and in all."""
-        self._strokes: dict[str, list[list[Floats]]] = {"right": [], "left": []}
-        """Each point is where the hand was, where the head was, and when."""
+        self._strokes: dict[str, list[array[float]]] = {"right": [], "left": []}
+        """Seven numbers a point: where the hand was, where the head was, and when."""
         self._drawing: set[str] = set()
 
     def extend(self, frame: InputFrame, dt: float) -> None:
@@ -42,15 +43,15 @@ class Attempt:
             elif hand.tracked:
                 if side not in self._drawing:
                     self._drawing.add(side)
-                    self._strokes[side].append([])
-                point = hand.pose.position, frame.head.position, [self._clock]
-                self._strokes[side][-1].append(np.concatenate(point))
+                    self._strokes[side].append(array("d"))
+                point = *hand.pose.numbers[:3], *frame.head.numbers[:3], self._clock
+                self._strokes[side][-1].extend(point)
         self.idle_seconds = 0.0 if self._drawing else self.idle_seconds + dt
         self._clock += dt
 
     def trails(self, head: Floats) -> tuple[Floats, ...]:
         """The strokes in world space, carried along to where the head is now."""
-        strokes = map(np.array, self._strokes["right"] + self._strokes["left"])
+        strokes = map(_points, self._strokes["right"] + self._strokes["left"])
         return tuple(_from_feet(stroke) + head * (1, 1, 0) for stroke in strokes)
 
     def take(self) -> Take:
@@ -59,7 +60,7 @@ class Attempt:
         right, left = (
             tuple(
                 Stroke.of(_from_feet(stroke) @ axes.T, stroke[:, 6])
-                for stroke in map(np.array, self._strokes[side])
+                for stroke in map(_points, self._strokes[side])
                 if held[side] >= BRUSHED * max(held.values())
             )
             for side in ("right", "left")
@@ -117,6 +118,10 @@ def performer_axes(heading: float) -> Floats:
     """(3, 3): their right, up and back, a row each."""
     cos, sin = math.cos(heading), math.sin(heading)
     return np.array([[sin, -cos, 0.0], [0.0, 0.0, 1.0], [-cos, -sin, 0.0]])
+
+
+def _points(stroke: "array[float]") -> Floats:
+    return np.array(stroke).reshape(-1, 7)
 
 
 def _from_feet(stroke: Floats) -> Floats:

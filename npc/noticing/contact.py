@@ -3,7 +3,9 @@
 import math
 
 import numpy as np
+from numba import njit
 
+from npc.arrays import Floats
 from npc.contract import User
 from npc.noticing.glances import STOP, Glances
 from npc.noticing.senses import near
@@ -28,7 +30,6 @@ class Contact:
         self._were: dict[str, list[float]] = {}
         self._touched: dict[tuple[str, int], float] = {}
         self._crowded: set[tuple[str, int]] = set()
-        self.widest_space = 0.0
 
     def step(self, dt: float) -> None:
         stage, were, crowded = self._stage, self._were, self._crowded
@@ -36,27 +37,22 @@ class Contact:
         self._crowded = set()
         self._touched = {k: at for k, at in self._touched.items() if stage.time < at + SHORTEST_GAP}
         spaces = stage.traits["personal_space"]
-        for name, user in stage.users.items():
-            found = near(stage, user.eyes, max(ARM, self.widest_space + CLEAR_BY))
-            if not len(found.rows):
+        for name, row, apart in self._close_pairs(spaces):
+            user, pair, space = stage.users[name], (name, row), spaces.item(row)
+            if pair in crowded and apart < space + CLEAR_BY:
+                self._crowded.add(pair)
+            if user.paused:
                 continue
             (x, y, _), (x0, y0, _) = self._were[name], were.get(name, self._were[name])
             motion = (x - x0) / dt, (y - y0) / dt
-            speed = math.hypot(*motion)
-            for row, apart in zip(found.rows.tolist(), found.distances.tolist(), strict=True):
-                pair, space = (name, row), spaces.item(row)
-                if pair in crowded and apart < space + CLEAR_BY:
-                    self._crowded.add(pair)
-                if user.paused:
-                    continue
-                part = self._touching(user, row, apart, speed)
-                if part and pair not in self._touched and self._in_the_open(user, row):
-                    self._touch(name, row, part, motion)
-                elif apart < space and pair not in self._crowded and self._in_the_open(user, row):
-                    self._crowded.add(pair)
-                    self._make_room(name, row, space - apart, motion)
-                if part:
-                    self._touched[pair] = stage.time
+            part = self._touching(user, row, apart, math.hypot(*motion))
+            if part and pair not in self._touched and self._in_the_open(user, row):
+                self._touch(name, row, part, motion)
+            elif apart < space and pair not in self._crowded and self._in_the_open(user, row):
+                self._crowded.add(pair)
+                self._make_room(name, row, space - apart, motion)
+            if part:
+                self._touched[pair] = stage.time
 
     def backs_turned(self) -> set[int]:
         """Those near a user who cannot see any coming."""
@@ -64,13 +60,26 @@ class Contact:
         seeing = {row for it in around for row in it.rows[it.facing > CORNER_OF_EYE].tolist()}
         return {row for it in around for row in it.rows.tolist()} - seeing
 
+    def _close_pairs(self, spaces: Floats) -> list[tuple[str, int, float]]:
+        """Each user, with whom they could touch or crowd and how far off that is."""
+        names, discs = list(self._were), []
+        for name, (x, y, _) in self._were.items():
+            reach = BODIES_MEET
+            for hand in self._stage.users[name].hands.values():
+                reach = max(reach, math.hypot(hand[0] - x, hand[1] - y) + HAND_MEETS)
+            discs.append((x, y, min(reach, ARM)))
+        if not discs:
+            return []
+        found = _within(self._stage.bodies.positions, spaces + CLEAR_BY, np.array(discs))
+        return [(names[user], row, apart) for user, row, apart in found]
+
     def _touching(self, user: User, row: int, apart: float, speed: float) -> str | None:
         if apart < BODIES_OVERLAP or (apart < BODIES_MEET and speed > BRUSHING):
             return "body"
         bodies = self._stage.bodies
         x, y = bodies.positions.item(row, 0), bodies.positions.item(row, 1)
         for side, hand in user.hands.items():
-            within = math.hypot(hand.item(0) - x, hand.item(1) - y) < HAND_MEETS
+            within = math.hypot(hand[0] - x, hand[1] - y) < HAND_MEETS
             if within and 0.0 < hand[2] - bodies.positions[row, 2] < bodies.eye_heights[row] + 0.1:
                 return side
         return None
@@ -110,3 +119,17 @@ class Contact:
         here = stage.bodies.positions[row, :2]
         self._glances.catch(np.array([row]), ("user", name), eyes, STOP, 1.8, at_once=True)
         self._glances.send(row, stage.surroundings.stride(here, here + far * way))
+
+
+@njit(cache=True)
+def _within(positions: Floats, radii: Floats, discs: Floats) -> list[tuple[int, int, float]]:
+    """Each disc (x, y, radius) and row that are within either's radius, and how far apart."""
+    found, widest = [], radii.max() if len(radii) else 0.0
+    for k in range(len(discs)):
+        x, y, radius = discs[k]
+        farthest = max(radius, widest) ** 2
+        for row in range(len(positions)):
+            squared = (x - positions[row, 0]) ** 2 + (y - positions[row, 1]) ** 2
+            if squared <= farthest and math.sqrt(squared) <= max(radius, radii[row]):
+                found.append((k, row, math.sqrt(squared)))
+    return found

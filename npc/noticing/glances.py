@@ -1,7 +1,7 @@
 """What has caught each person's eye, and whether they have stopped for it."""
 
 import math
-from collections.abc import Hashable
+from collections.abc import Hashable, Mapping
 
 import numpy as np
 from numba import njit
@@ -62,10 +62,10 @@ class Glances:
         delays = self._stage.time + self._stage.rng.uniform(0.0, 0.15, len(rows))
         self._startles += zip(delays.tolist(), rows.tolist(), strict=True)
 
-    def move(self, subject: Hashable, point: Floats | tuple[float, float, float]) -> None:
-        if subject in self._numbers:
-            x, y, z = np.asarray(point, np.float64).tolist()
-            _move(self._subjects, self._numbers[subject], self._points, x, y, z)
+    def move(self, points: Mapping[Hashable, Floats | tuple[float, float, float]]) -> None:
+        if moved := {self._numbers[key]: at for key, at in points.items() if key in self._numbers}:
+            numbers, places = np.array([*moved], np.int64), np.array([*moved.values()], np.float64)
+            _move(self._subjects, self._points, numbers, places)
 
     def end(self, subject: Hashable) -> None:
         """People drift off one by one."""
@@ -120,10 +120,12 @@ class Glances:
 
 
 @njit(cache=True)
-def _move(subjects: Ints, number: int, points: Floats, x: float, y: float, z: float) -> None:
+def _move(subjects: Ints, points: Floats, numbers: Ints, places: Floats) -> None:
     for row in range(len(subjects)):
-        if subjects[row] == number:
-            points[row, 0], points[row, 1], points[row, 2] = x, y, z
+        for k in range(len(numbers) if subjects[row] != FIXED else 0):
+            if subjects[row] == numbers[k]:
+                for axis in range(3):
+                    points[row, axis] = places[k, axis]
 
 
 @njit(cache=True)

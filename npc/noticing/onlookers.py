@@ -25,9 +25,6 @@ class Onlookers:
         self._present: set[str] = set()
         self._ticks = 0
 
-    def recast(self) -> None:
-        self._contact.widest_space = float(self._stage.traits["personal_space"].max(initial=0.0))
-
     def forget(self, row: int) -> None:
         self.glances.forget(row)
         self.unaware = self.unaware - {row}
@@ -47,8 +44,7 @@ class Onlookers:
         if self._ticks % LOOK_EVERY == LOOK_EVERY // 2:
             self._bystanders.look_at_users()
             self.unaware = self._contact.backs_turned()
-        for name, user in users.items():
-            self.glances.move(("user", name), user.eyes)
+        self.glances.move({("user", name): user.eyes for name, user in users.items()})
 
     def see_gesture(self, user: str, gesture: str | None, party: Collection[int]) -> None:
         self._bystanders.overhear(self._stage.users[user].eyes, party)

@@ -78,7 +78,7 @@ class Spectacle:
     def step(self, busy: Collection[int], spreads: bool) -> None:
         it, stage = self.happening, self._stage
         point = np.array(it.point(stage.time))
-        self._glances.move(self, point)
+        self._glances.move({self: point})
         sudden = not self._sounded and stage.time >= it.sounds_at
         self._sounded |= sudden
         if sudden and it.kind == "signal":

@@ -41,7 +41,7 @@ class Beat:
         users: Mapping[str, UserRow],
     ) -> None:
         self._scene, self._tick, self._count = scene, tick, tick // BEAT_EVERY
-        self._rows, self._phases = as_bytes(rows_of(snapshot, origin)), snapshot.ids + self._count
+        self._rows, phases = as_bytes(rows_of(snapshot, origin)), snapshot.ids + self._count
         self._brief = np.ascontiguousarray(self._rows[:, : FAR.itemsize])
         self._xs, self._ys = (snapshot.positions[:, :2] - origin).T.astype(np.float32, "C")
         self._origin = origin
@@ -52,14 +52,18 @@ class Beat:
             for k, it in enumerate(self._users)
             if it.target is not None and it.dwell
         }
-        self._periods = periods_of(np.arange(len(self._rows))) - 1
+        turns = (phases[:, None] % PERIODS[1:] == 0).sum(axis=1)
+        self._last_ranks = np.minimum([*RANKS, len(phases)], len(phases))[turns] - 1
+        """Each person is due for those to whom they rank no farther than this."""
 
     def pieces(self, viewpoints: Sequence[tuple[float, ...]]) -> list[bytes]:
         near, far, users = dict[int, None](), dict[int, None](), dict[int, None]()
         for x, y, *_ in viewpoints:
             dx, dy = self._xs - (x - self._origin[0]), self._ys - (y - self._origin[1])
-            order = (dx * dx + dy * dy).argsort()
-            due = order[self._phases[order] & self._periods == 0].tolist()
+            apart = dx * dx + dy * dy
+            # Sorting values is several times quicker than ranking everyone.
+            (rows,) = (apart <= np.sort(apart).take(self._last_ranks)).nonzero()
+            due = rows.take(apart.take(rows).argsort()).tolist()
             users |= dict.fromkeys(company := self._users_due(x, y))
             held = (self._held[it] for it in company[:NEAR_USERS] if it in self._held)
             near |= dict.fromkeys([*due[:DETAILED], *held])
