@@ -5,7 +5,7 @@ import math
 import numpy as np
 from numba import njit
 
-from npc.arrays import Floats, Ints
+from npc.arrays import Floats
 
 WAIST, CROWN = 0.5, 1.08
 """The part of a body that a gaze can select, as shares of its eye height."""
@@ -35,16 +35,24 @@ def in_cone(
     radius: float,
     cone: float,
     reach: float,
-) -> tuple[Ints, Floats]:
-    """The rows within a cone of the gaze, and for each how far off it is, in degrees."""
+    favoured: int,
+    favour: float,
+) -> list[int]:
+    """The rows within a cone of the gaze, nearest first. One counts `favour` degrees nearer."""
     cos, sin = math.cos(math.radians(cone)), math.sin(math.radians(cone))
-    slope = gaze[2] / max(math.hypot(gaze[0], gaze[1]), 1e-6)
-    rows = _about(positions, eye_heights, eyes, gaze, radius, min(cone, 90.0), reach)
-    offs, count = np.empty(len(rows)), 0
-    for row in rows:
+    level = max(math.hypot(gaze[0], gaze[1]), 1e-6)
+    slope, east, north = gaze[2] / level, gaze[0] / level, gaze[1] / level
+    rows, offs, count = np.empty(len(positions), np.int64), np.empty(len(positions)), 0
+    for row in range(len(positions)):
         dx, dy = positions[row, 0] - eyes[0], positions[row, 1] - eyes[1]
-        flat, floor, height = dx * dx + dy * dy, positions[row, 2] - eyes[2], eye_heights[row]
-        # A looser form of the test below, without angles.
+        flat = dx * dx + dy * dy
+        if flat > reach**2:
+            continue
+        # Two looser forms of the test below: one without roots, and one without angles.
+        floor, height = positions[row, 2] - eyes[2], eye_heights[row]
+        aside = max(abs(dx * north - dy * east) - radius - 1e-6, 0.0)
+        if cone < 90 and aside**2 > sin**2 * (flat + (abs(floor) + CROWN * height) ** 2):
+            continue
         dz = min(max(slope * math.sqrt(flat), floor + WAIST * height), floor + CROWN * height)
         ahead, squared = dx * gaze[0] + dy * gaze[1] + dz * gaze[2], flat + dz * dz
         least = cos * squared - sin * radius * math.sqrt(squared)
@@ -53,58 +61,12 @@ def in_cone(
         miss, off_axis = miss_angle(positions[row], eye_heights[row], eyes, gaze, radius)
         if miss <= cone:
             # Among bodies that are all hit, the one hit most squarely comes first.
-            rows[count], offs[count] = row, miss + 0.2 * off_axis
-            count += 1
-    return rows[:count], offs[:count]
-
-
-@njit(cache=True)
-def _about(
-    positions: Floats,
-    eye_heights: Floats,
-    eyes: Floats,
-    gaze: Floats,
-    radius: float,
-    cone: float,
-    reach: float,
-) -> Ints:
-    """Those ahead, and near the gaze's upright plane. A branch here would often be mispredicted."""
-    (x, y, z), (east, north, up), spread = eyes, gaze, math.sin(math.radians(cone)) ** 2
-    level = max(math.hypot(east, north), 1e-6)
-    underfoot = (radius * math.tan(math.radians(cone)) + 1e-3) ** 2 if cone < 90 else math.inf
-    across_x, across_y = north / level, -east / level
-    rows, count = np.empty(len(positions), np.int64), 0
-    for row in range(len(positions)):
-        dx, dy = positions[row, 0] - x, positions[row, 1] - y
-        flat, tall = dx * dx + dy * dy, abs(positions[row, 2] - z) + CROWN * eye_heights[row]
-        aside = max(abs(dx * across_x + dy * across_y) - radius - 1e-6, 0.0)
-        rows[count] = row
-        is_ahead = (dx * east + dy * north + tall * abs(up) >= 0.0) | (flat <= underfoot)
-        count += is_ahead & (flat <= reach * reach) & (aside**2 <= spread * (flat + tall**2))
-    return rows[:count]
-
-
-@njit(cache=True)
-def candidates(
-    rows: Ints,
-    offs: Floats,
-    positions: Floats,
-    eyes: Floats,
-    reach: float,
-    held: int,
-    favour: float,
-) -> Ints:
-    """Those nearest the gaze first. Of those beyond `reach`, only the very first is of use."""
-    for k in range(len(rows)):
-        offs[k] -= favour * (rows[k] == held)
-    chosen, count = np.empty(len(rows), np.int64), 0
-    for _ in range(len(rows)):
-        first = offs.argmin()
-        row, offs[first] = rows[first], math.inf
-        apart = math.hypot(positions[row, 0] - eyes[0], positions[row, 1] - eyes[1])
-        if apart <= reach + 1e-6 or row == held or not count:
-            chosen[count], count = row, count + 1
-    return chosen[:count]
+            off = miss + 0.2 * off_axis - favour * (row == favoured)
+            k, count = count, count + 1
+            while k and offs[k - 1] > off:
+                rows[k], offs[k], k = rows[k - 1], offs[k - 1], k - 1
+            rows[k], offs[k] = row, off
+    return list(rows[:count])
 
 
 @njit(cache=True)

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from npc.aim import behind_someone, candidates, in_cone, miss_angle
+from npc.aim import behind_someone, in_cone, miss_angle
 from npc.arrays import Floats
 from npc.contract import User
 from npc.settings import AttentionSettings
@@ -151,28 +151,27 @@ class Attention:
 
     def _select(self, name: str, user: User) -> int | None:
         """The NPC nearest the gaze that nothing rules out."""
-        settings, bodies = self._settings, self._bodies
-        gaze, cone = self._gaze(user)
-        reach = max(EXPLAIN_WITHIN, settings.release_range, self.widest_range)
-        rows, offs = in_cone(
-            bodies.positions, bodies.eye_heights, user.eyes, gaze, settings.body_radius, cone, reach
-        )
-        if not len(rows):
-            return None
         current = self.locks[name].row if name in self.locks else -1
-        margin, objections = settings.switch_margin, []
-        rows = candidates(
-            rows, offs, bodies.positions, user.eyes, self.widest_range, current, margin
-        )
-        for row in rows.tolist():
+        reach = max(self.widest_range, self.release_range(current) if current >= 0 else 0.0)
+        found = None
+        for row in self._in_gaze(user, reach + 1e-6, current):
             objection = self._objection(name, user, row, row == current)
             if objection is None:
                 return row
-            objections.append((row, objection))
-        if objections:
-            # Distant people fill the cone, but whoever is within range is the one that was meant.
-            self.ruled_out[name] = min(objections, key=lambda found: found[1] == "too far")
+            if found is None and objection != "too far":
+                found = row, objection
+        # Distant people fill the cone, but whoever is within range is the one that was meant.
+        if found is None and (far := self._in_gaze(user, max(EXPLAIN_WITHIN, reach), current)):
+            found = far[0], "too far"
+        if found:
+            self.ruled_out[name] = found
         return None
+
+    def _in_gaze(self, user: User, reach: float, favoured: int) -> list[int]:
+        settings, bodies = self._settings, self._bodies
+        gaze, cone = self._gaze(user)
+        where = bodies.positions, bodies.eye_heights, user.eyes, gaze
+        return in_cone(*where, settings.body_radius, cone, reach, favoured, settings.switch_margin)
 
     def _objection(self, name: str, user: User, row: int, begun: bool) -> str | None:
         settings, bodies = self._settings, self._bodies

@@ -24,4 +24,4 @@ def test_a_cone_holds_all_whom_the_exact_angle_puts_in_it(seed, heading, pitch, 
         for row, at in enumerate(feet)
         if np.hypot(*at[:2]) <= 20 and miss_angle(at, heights[row], eyes, gaze, radius)[0] <= cone
     ]
-    assert in_cone(feet, heights, eyes, gaze, radius, cone, 20.0)[0].tolist() == exact
+    assert sorted(in_cone(feet, heights, eyes, gaze, radius, cone, 20.0, -1, 0.0)) == exact
