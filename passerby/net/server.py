@@ -24,6 +24,8 @@ from worlds import TICK, Event
 
 MOST_OWED = 0.5
 """Seconds. After a longer stall the world falls behind the clock, rather than race to catch up."""
+WORTH_TELLING = 5.0
+"""Seconds behind the clock. It is told again each time that it has doubled."""
 
 
 class Server:
@@ -58,11 +60,17 @@ class Server:
         """Call it while the door is open."""
         _freeze()
         self._began = perf_counter(), process_time()
-        due = perf_counter()
+        due, bearable = perf_counter(), WORTH_TELLING
         try:
             while self._ticks * TICK < seconds and not self.is_stopping:
                 await self._tick()
                 due = max(due + TICK, perf_counter() - MOST_OWED)
+                if (behind := due - self._began[0] - self._ticks * TICK) > bearable:
+                    bearable = 2 * behind
+                    self._tell(
+                        f"The world has fallen {behind:.0f} s behind the clock. If it goes on "
+                        "running slowly, make the crowd smaller with the console's `crowd`."
+                    )
                 await asyncio.sleep(due - perf_counter())
         finally:
             self.is_stopping = True

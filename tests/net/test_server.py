@@ -1,6 +1,7 @@
 """Users meet, drop out and come back, over real sockets on loopback."""
 
 import asyncio
+import time
 
 import pytest
 from meetings import SQUARE
@@ -8,7 +9,7 @@ from sharing import ADA, AT_ADA, in_a_loop, served, until, waving
 
 from passerby.avatar.appearance import Appearance
 from passerby.avatar.notes import Worn
-from passerby.net import limits
+from passerby.net import limits, server
 from passerby.net.errors import Lost, Refused
 from passerby.net.messages import Push, Shout
 from worlds import InputFrame, Pose
@@ -161,3 +162,14 @@ async def test_a_relay_serves_a_site_for_about_the_cost_of_one_guest_and_mends_i
         await until(lambda: all(it.replica.world.name == "lab" for it in users))
         await asyncio.sleep(0.1)
         assert [len(it.of("called")) for it in users] == [1, 1, 1]
+
+
+@in_a_loop
+async def test_a_server_says_once_that_it_has_fallen_behind_the_clock(monkeypatch):
+    monkeypatch.setattr(server, "WORTH_TELLING", 0.9)
+    async with served() as hall:
+        await hall.ticks(5)
+        assert not hall.told
+        time.sleep(server.MOST_OWED + 1.0)
+        await hall.ticks(20)
+        assert len(hall.told) == 1 and "s behind the clock" in hall.told[0]
