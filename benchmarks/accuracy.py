@@ -13,13 +13,11 @@ from pathlib import Path
 import numpy as np
 
 from gestures import Gesture, Recognizer
+from harness import idle_motion
+from harness.run_ups import whole_take
 from worlds import TICK, Hand, InputFrame, Pose
-from worlds.gesturing import Attending, Gesturing
-from worlds.repertoire import read_repertoire
-
-sys.path.append(str(Path(__file__).parents[1] / "tests"))
-import fidgeting
-from run_ups import whole_take
+from worlds.model.gesture_set import read_gesture_set
+from worlds.simulation.gesture_tracker import Addressee, GestureTracker
 
 ROUNDS, FIDGETING_MINUTES = 5, 120
 
@@ -54,7 +52,9 @@ def learnt(name, teachers, taught=lambda take: take, tried=lambda take: take):
             for take in teachers(own, theirs):
                 recognizer.add(label, taught(take), directed=name != "mmg")
         matches = {label: recognizer.recognize(tried(test)) for label, test in tests.items()}
-        outcomes += [(it.nearest == label, it.name == label) for label, it in matches.items()]
+        outcomes += [
+            (match.nearest == label, match.name == label) for label, match in matches.items()
+        ]
     return "{:.1%} nearest, {:.1%} accepted".format(*np.mean(outcomes, axis=0))
 
 
@@ -89,8 +89,8 @@ def real_waves():
 
 
 def spotted(frames):
-    gesturing = Gesturing(read_repertoire(None), hands_free=True)
-    return sum(len(gesturing.step({"": frame}, {"": Attending()}, TICK)) for frame in frames)
+    tracker = GestureTracker(read_gesture_set(None), hands_free=True)
+    return sum(len(tracker.step({"": frame}, {"": Addressee()}, TICK)) for frame in frames)
 
 
 def as_frames(record, stroke):
@@ -116,23 +116,26 @@ if __name__ == "__main__":
     for name in ("dollar1", "midair26", "sfinge"):
         records = list(read(name))
         for label in ("v", "circle"):
-            theirs = [as_gesture(it) for it in records if it["label"] == label]
+            theirs = [as_gesture(take) for take in records if take["label"] == label]
             print(f"  {name}, {label}: {share(theirs, [label])}")
-        others = [as_gesture(it) for it in records if it["label"] not in ("v", "circle", "x")]
+        others = [as_gesture(take) for take in records if take["label"] not in ("v", "circle", "x")]
         print(f"  {name}, other shapes taken for one: {share(others, every)}")
     for part, samples in (("whole", None), ("first 3.5 s", 105), ("first 2.5 s", 75)):
         waves = [Gesture(**{record["hand"]: [points[:samples]]}) for record, points in real_waves()]
         print(f"  waves from rest, {part}: {share(waves, ['wave'])}")
     print(f"  waves from rest, by Kinect: {share(list(kinect_waves()), ['wave'])}")
-    lifts = [it for it in read("wave") if it["label"] in ("raise_left", "raise_right")]
-    lifts = [Gesture(**{it["hand"]: [it["drawn"][it["hands"].index(it["hand"])]]}) for it in lifts]
+    lifts = [take for take in read("wave") if take["label"] in ("raise_left", "raise_right")]
+    lifts = [
+        Gesture(**{take["hand"]: [take["drawn"][take["hands"].index(take["hand"])]]})
+        for take in lifts
+    ]
     print(f"  one hand raised and lowered: {share(lifts, every)}")
-    raised = [as_gesture(it) for it in read("wave") if it["label"] == "raise_both"]
+    raised = [as_gesture(take) for take in read("wave") if take["label"] == "raise_both"]
     print(f"  both hands raised, as cheer: {share(raised, ['cheer'])}")
-    stray = [it["drawn"][0] for it in read("nongesture")]
+    stray = [take["drawn"][0] for take in read("nongesture")]
     large = [Gesture([stroke]) for stroke in stray if np.ptp(stroke, axis=0).max() >= 0.1]
     print(f"  stray motion of 10 cm or more: {share(large, every)}")
     counts = np.bincount([spotted(as_frames(*wave)) for wave in real_waves()])
     print(f"Hands-free. Real waves spotted 0, 1, 2... times: {counts.tolist()}")
-    false = spotted(fidgeting.frames(1, FIDGETING_MINUTES))
+    false = spotted(idle_motion.frames(1, FIDGETING_MINUTES))
     print(f"False waves in {FIDGETING_MINUTES} minutes of generated fidgeting: {false}")

@@ -10,10 +10,10 @@ import time
 import numpy as np
 from crowd_speed import rvo2, square
 
-from passerby.avatar.build import Build
 from passerby.avatar.ik.solver import Solver
 from passerby.avatar.physics import PhysicalBody
-from passerby.avatar.tracking import Calibration, Tracker
+from passerby.avatar.proportions import Proportions
+from passerby.avatar.tracking import Tracker
 from worlds import TICK, Hand, InputFrame, Pose, Simulation, load_world
 
 ROUNDS, TICKS = 10, 360
@@ -35,9 +35,13 @@ def walker(time):
 
 
 if __name__ == "__main__":
-    world, build, peer = load_world("park"), Build.of(1.62), rvo2(square(1000, 0.3), 1000)
-    simulation, tracker = Simulation(world), Tracker(Calibration(1.62))
-    solver, body = Solver(build), PhysicalBody(build, world)
+    world, proportions, peer = (
+        load_world("park"),
+        Proportions.of(1.62),
+        rvo2(square(1000, 0.3), 1000),
+    )
+    simulation, tracker = Simulation(world), Tracker()
+    solver, body = Solver(proportions), PhysicalBody(proportions, world)
     spent, theirs = np.zeros((ROUNDS + 1, 3)), np.zeros(ROUNDS + 1)
     for k in range(ROUNDS + 1):
         for _ in range(TICKS):

@@ -14,7 +14,7 @@ import miniaudio
 import numpy as np
 from scipy import signal
 
-from passerby.devices.microphone.listener import Listener
+from passerby.devices.microphone.call_detector import CallDetector
 from passerby.devices.microphone.utterances import RATE
 
 TUNING = {
@@ -77,21 +77,21 @@ def pink(count, rng):
     return noise / noise.std()
 
 
-def calls_in(listener, sound, below, rng):
+def calls_in(detector, sound, below, rng):
     """With pink noise that many decibels below speech."""
     sound = np.pad(sound, (3 * RATE, RATE))
     sound += SPEECH * 10 ** (-below / 20) * pink(len(sound), rng)
-    return listener.hear((32767 * sound.clip(-1, 1)).astype(np.int16))
+    return detector.hear((32767 * sound.clip(-1, 1)).astype(np.int16))
 
 
 def measure_speech(voices, names, others, noises=(30, 15)):
     for below in noises:
-        rng, listener, shares = np.random.default_rng(0), Listener(), defaultdict(list)
-        listener.expect(names)
+        rng, detector, shares = np.random.default_rng(0), CallDetector(), defaultdict(list)
+        detector.expect(names)
         lines = [(form.format(name.title()), name) for name in names for form in FORMS]
         for voice in voices:
             for text, name in lines + [(text, None) for text in others]:
-                calls = calls_in(listener, spoken(voice, text), below, rng)
+                calls = calls_in(detector, spoken(voice, text), below, rng)
                 named, engine = {call.name for call in calls} - {None}, voice.split()[0]
                 shares[engine, "a call"].append(bool(calls))
                 if name:
@@ -100,7 +100,9 @@ def measure_speech(voices, names, others, noises=(30, 15)):
                     shares["both", name].append(named == {name})
                 else:
                     shares[engine, "a name where none was"].append(bool(named))
-        counts = (f"{' '.join(key)}: {sum(it)}/{len(it)}" for key, it in sorted(shares.items()))
+        counts = (
+            f"{' '.join(key)}: {sum(hits)}/{len(hits)}" for key, hits in sorted(shares.items())
+        )
         print(f"Noise {below} dB below the speech.", *counts, sep="\n  ")
 
 
@@ -116,7 +118,9 @@ def measure_noises(trials=40):
         "chime": lambda: 2 * np.sin(2 * np.pi * rng.uniform(300, 2000) * time) * np.exp(-4 * time),
     }
     for name, make in noises.items():
-        called = sum(bool(calls_in(Listener(), SPEECH * make(), 30, rng)) for _ in range(trials))
+        called = sum(
+            bool(calls_in(CallDetector(), SPEECH * make(), 30, rng)) for _ in range(trials)
+        )
         print(f"Calls from {name}: {called}/{trials}")
 
 

@@ -18,8 +18,8 @@ import shapely
 
 from crowd import Crowd, NavMesh
 from worlds import TICK, InputFrame, Pose, Simulation, load_world
-from worlds.personalities import SHIPPED_NAMES
-from worlds.placement import spread
+from worlds.loading.personalities import SHIPPED_NAMES
+from worlds.model.placement import spread_groups
 
 ROUNDS = 6
 
@@ -33,7 +33,7 @@ def square(count, density):
 
 def trips(area, count):
     rng, inner = np.random.default_rng(0), NavMesh(area.buffer(-0.35, join_style="mitre"))
-    return spread(inner, (1,) * count, [], rng), inner.sample(rng, count)
+    return spread_groups(inner, (1,) * count, [], rng), inner.sample(rng, count)
 
 
 def ours(area, count):
@@ -80,7 +80,7 @@ def jupedsim(area, count):
 
 
 def simulation(area, count):
-    """With all the shipped personalities, and one user, who looks slowly round."""
+    """A step of a Simulation with all the shipped personalities, and a user who looks round."""
     mix = ", ".join(f"{name} = 1" for name in SHIPPED_NAMES)
     with tempfile.TemporaryDirectory() as folder:
         file = Path(folder, "square.toml")
@@ -112,8 +112,8 @@ def race(title, area, count, own, peers):
     ]
     mine, *theirs = map(np.concatenate, zip(*rounds, strict=True))
     ratios = (
-        f"{it.mean() / mine.mean():.1f} x {peer.__name__} ({1e3 * it.mean():.1f} ms)"
-        for peer, it in zip(peers, theirs, strict=True)
+        f"{times.mean() / mine.mean():.1f} x {peer.__name__} ({1e3 * times.mean():.1f} ms)"
+        for peer, times in zip(peers, theirs, strict=True)
     )
     late = np.percentile(mine, 99) / mine.mean()
     print(
@@ -125,7 +125,7 @@ def race(title, area, count, own, peers):
 
 
 def soak(minutes):
-    """In a process of its own, so that the peers' memory is not counted."""
+    """Print the step's time and the memory. It has its own process, apart from the peers'."""
     step, process = simulation(square(10_000, 0.3), 10_000), psutil.Process()
     for minute in range(1, minutes + 1):
         mean, memory = seconds(step, 60 * 90).mean(), process.memory_info().rss

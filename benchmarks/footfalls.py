@@ -4,21 +4,18 @@ First for one walker at each speed, from a standing start to a stop, as a child 
 tall adult. Then for sixty people of the plaza, who turn, dodge and are jostled.
 """
 
-import sys
-from pathlib import Path
-
 import numpy as np
 
+from harness.treadmill import Treadmill
 from npc.body.pose import pose
 from npc.body.skeleton import SIDES
 from worlds import Simulation, load_world
 
-sys.path.append(str(Path(__file__).parents[1] / "tests"))
-from treadmill import Treadmill
-
 
 def report(name, walkers):
-    slides = 100 * np.concatenate([it.footfalls(side)[:, 1] for it in walkers for side in SIDES])
+    slides = 100 * np.concatenate(
+        [walker.footfalls(side)[:, 1] for walker in walkers for side in SIDES]
+    )
     print(
         f"{name:<10}{len(slides):>5} steps, median {np.median(slides):.1f} cm, "
         f"99th percentile {np.percentile(slides, 99):.1f}, worst {slides.max():.1f}"
@@ -42,6 +39,7 @@ def plaza(count=60, seconds=30):
 if __name__ == "__main__":
     for speed in (0.4, 0.8, 1.3, 1.8, 3.0):
         report(
-            f"{speed} m/s", [Treadmill(it).go(20, (speed, 0)).go(3) for it in (0.72, 0.92, 1.11)]
+            f"{speed} m/s",
+            [Treadmill(scale).go(20, (speed, 0)).go(3) for scale in (0.72, 0.92, 1.11)],
         )
     report("plaza", plaza())

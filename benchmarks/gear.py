@@ -21,42 +21,50 @@ from tempfile import TemporaryDirectory
 import numpy as np
 
 from npc.body.skeleton import BONES
-from passerby.app.startup import compile_simulation
 from passerby.avatar.avatar import Avatar
-from passerby.avatar.build import Build
 from passerby.avatar.ik.solver import Solver
+from passerby.avatar.proportions import Proportions
 from passerby.avatar.targets import Targets
-from passerby.avatar.tracking import Calibration, Tracker
+from passerby.avatar.tracking import Tracker
 from passerby.devices.desktop import Desktop
 from passerby.devices.lab.gear import open_gear
+from passerby.devices.lab.gear_config import read_gear_config
 from passerby.devices.lab.gear_file import UbiiTable
-from passerby.devices.lab.layout import read_layout
 from passerby.devices.lab.tracked_desktop import TrackedDesktop
 from passerby.devices.lab.ubii import wire
-from passerby.devices.lab.ubii.things import Converter
-from passerby.devices.lab.vrpn.framing import GREETING, NAMES_DEVICE, NAMES_TYPE, framed, naming
+from passerby.devices.lab.ubii.conversion import Converter
+from passerby.devices.lab.vrpn.framing import (
+    GREETING,
+    SENDER_DESCRIPTION,
+    TYPE_DESCRIPTION,
+    description_body,
+    frame_message,
+)
 from passerby.devices.lab.vrpn.messages import POSE
+from passerby.runner.warm_up import compile_simulation
 from worlds import TICK, Pose, Simulation, load_world
 
-RATE, BUILD, WARM_UP = 960, Build.of(1.62), 90
-BODY = [it.name for it in BONES if not it.name.endswith(("Proximal", "Intermediate", "Distal"))]
-SUITS = {3: ["Head", "LeftHand", "RightHand"], 21: BODY, 56: [it.name for it in BONES]}
+RATE, PROPORTIONS, WARM_UP = 960, Proportions.of(1.62), 90
+BODY = [
+    bone.name for bone in BONES if not bone.name.endswith(("Proximal", "Intermediate", "Distal"))
+]
+SUITS = {3: ["Head", "LeftHand", "RightHand"], 21: BODY, 56: [bone.name for bone in BONES]}
 """Sensors that are sent, and the bones that they are mapped to."""
 
 
 def serve(listener, sensors, rounds):
     """The last message of each round is a clock: a pose whose x is the time."""
-    places = dict(zip((it.name for it in BONES), BUILD.joints, strict=True))
-    points = [places[it] for it in SUITS[sensors]] + [(0, 0, 0)] * sensors
+    transforms = dict(zip((bone.name for bone in BONES), PROPORTIONS.joints, strict=True))
+    points = [transforms[bone] for bone in SUITS[sensors]] + [(0, 0, 0)] * sensors
 
     def pose(sensor, at):
-        return framed(0, 0, struct.pack(">i4x7d", sensor, *at, 0, 0, 0, 1))
+        return frame_message(0, 0, struct.pack(">i4x7d", sensor, *at, 0, 0, 0, 1))
 
     suit = b"".join(pose(k, points[k]) for k in range(sensors))
     client, _ = listener.accept()
     client.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-    client.sendall(GREETING + framed(NAMES_DEVICE, 0, naming("Suit")))
-    client.sendall(framed(NAMES_TYPE, 0, naming(POSE)))
+    client.sendall(GREETING + frame_message(SENDER_DESCRIPTION, 0, description_body("Suit")))
+    client.sendall(frame_message(TYPE_DESCRIPTION, 0, description_body(POSE)))
     begun = time.perf_counter()
     with suppress(OSError):
         for k in range(rounds):
@@ -66,7 +74,7 @@ def serve(listener, sensors, rounds):
 
 
 def run(world, desktop, frames, readings=None, clock=None):
-    simulation, avatar = Simulation(world), Avatar(Tracker(Calibration(1.62)), Solver(BUILD))
+    simulation, avatar = Simulation(world), Avatar(Tracker(), Solver(PROPORTIONS))
     times, ages, due = [], [], time.perf_counter()
     for k in range(WARM_UP + frames):
         if k == WARM_UP:
@@ -93,7 +101,7 @@ def with_suit(world, sensors, frames):
         listener = stack.enter_context(socket.create_server(("127.0.0.1", 0)))
         lines = ["[[source]]", f'server = "127.0.0.1:{listener.getsockname()[1]}"', "[bones]"]
         lines += (
-            f'{it} = {{ device = "Suit", sensor = {k} }}' for k, it in enumerate(SUITS[sensors])
+            f'{bone} = {{ device = "Suit", sensor = {k} }}' for k, bone in enumerate(SUITS[sensors])
         )
         file = Path(stack.enter_context(TemporaryDirectory())) / "suit.toml"
         file.write_text("\n".join(lines))
@@ -102,7 +110,7 @@ def with_suit(world, sensors, frames):
         )
         server.start()
         stack.callback(server.kill)
-        gear = stack.enter_context(open_gear(read_layout(file)))
+        gear = stack.enter_context(open_gear(read_gear_config(file)))
         gear.enter(world)
         readings, clock = gear.sources[""].readings, ("suit", sensors)
         while not readings.counts[clock]:
@@ -114,14 +122,14 @@ def with_suit(world, sensors, frames):
 
 def stages():
     peers, targets = Converter(UbiiTable(master="localhost")), Targets(head=Pose((0, 0, 1.62)))
-    pose = Solver(BUILD).solve(targets, TICK)
+    pose = Solver(PROPORTIONS).solve(targets, TICK)
     ways = {
-        "targets": (lambda: peers.targets_out(targets, pose, BUILD), peers.targets_in),
+        "targets": (lambda: peers.targets_out(targets, pose, PROPORTIONS), peers.targets_in),
         "velocities": (
-            lambda: peers.velocities_out(pose, pose, BUILD, 10.0),
-            lambda things: peers.velocities_in(things, 1.0),
+            lambda: peers.velocities_out(pose, pose, PROPORTIONS, 10.0),
+            lambda objects: peers.velocities_in(objects, 1.0),
         ),
-        "pose": (lambda: peers.pose_out(pose, BUILD), peers.pose_in),
+        "pose": (lambda: peers.pose_out(pose, PROPORTIONS), peers.pose_in),
     }
     for stage, (out, back) in ways.items():
         sent = wire.encode("/topic", out())
@@ -132,8 +140,8 @@ def stages():
         yield (
             stage,
             {
-                key: 1e3 * np.median(timeit.repeat(it, number=1, repeat=300))
-                for key, it in works.items()
+                key: 1e3 * np.median(timeit.repeat(work, number=1, repeat=300))
+                for key, work in works.items()
             },
         )
 
@@ -154,4 +162,4 @@ if __name__ == "__main__":
         print(json.dumps(results, indent=1))
     else:
         for name, found in results.items():
-            print(f"{name:<12}", "  ".join(f"{key} {it:.3g}" for key, it in found.items()))
+            print(f"{name:<12}", "  ".join(f"{key} {value:.3g}" for key, value in found.items()))

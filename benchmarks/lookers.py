@@ -6,8 +6,7 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 
-sys.path.append(str(Path(__file__).parents[1] / "tests"))
-from pavement import passers_by
+from harness.milgram import passers_by
 
 MILGRAM = {1: "42% and 4%", 5: "80% look", 15: "85% and 40%"}
 TRIALS = 10

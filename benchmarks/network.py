@@ -1,4 +1,4 @@
-"""A shared world under load, on good links and bad: uv run benchmarks/network.py [--json]
+"""A shared world under load, on good connections and bad: uv run benchmarks/network.py [--json]
 
 The server is a process of its own, started as a user would start it. The clients and their proxies
 share this one, so the times include waiting for each other. The four times and the conditions are
@@ -20,16 +20,16 @@ from tempfile import TemporaryDirectory
 from time import perf_counter, sleep, thread_time
 
 import numpy as np
-from load_clients import RADIUS, Client, lap
+from load_clients import RADIUS, LoadClient, lap
 
-from passerby.app.shared import SharedPlayback, first_delivery
-from passerby.net.console import console_of
-from passerby.net.frames import Unpacked
-from passerby.net.guest import Guest
-from passerby.net.invitation import Invitation
-from passerby.net.line import Line
-from passerby.net.link import run
-from passerby.net.rows import read_rows
+from passerby.app.remote.remote_world import RemoteWorld, first_delivery
+from passerby.net.client.client import Client
+from passerby.net.client.client_thread import ClientThread
+from passerby.net.client.tasks import run
+from passerby.net.console.client import open_console
+from passerby.net.protocol.input_frames import UnpackedFrame
+from passerby.net.protocol.invitation import Invitation
+from passerby.net.protocol.npc_rows import read_rows
 from worlds import TICK, InputFrame, Pose, load_world
 
 DENSITY, NEAREST = 0.3, 30
@@ -49,9 +49,9 @@ class Bench:
     def __init__(self, console, invitation, world, folder):
         self._console, self._invitation, self._folder = console, invitation, folder
         self._world, self._rng, self.clients = world, np.random.default_rng(0), []
-        self._side = world.ground.area.bounds[2]
+        self._side = world.terrain.area.bounds[2]
 
-    async def order(self, words):
+    async def command(self, words):
         reply = await self._console.ask(words.split())
         if not reply.done:
             raise RuntimeError(f"{words}: {reply.text}")
@@ -60,17 +60,19 @@ class Bench:
     async def grow(self, count):
         """All laps are made first, since that holds up this process."""
         middles = self._rng.uniform(RADIUS + 1, self._side - RADIUS - 1, (count, 2))
-        laps = [lap(it, self._world.origin, self._rng) for it in middles[len(self.clients) :]]
+        laps = [
+            lap(middle, self._world.origin, self._rng) for middle in middles[len(self.clients) :]
+        ]
         for frames in laps:
-            self.clients.append(await Client(len(self.clients), frames).join(self._invitation))
-        gc.freeze()  # as a real guest does, once it has loaded
+            self.clients.append(await LoadClient(len(self.clients), frames).join(self._invitation))
+        gc.freeze()  # as a real client does, once it has loaded
 
     async def impair(self, some, fault=None):
-        for it in self.clients:
-            it.proxy.round_trip, it.proxy.loss = FAULTS[fault] if it in some else (0.0, 0.0)
+        for user in self.clients:
+            user.proxy.round_trip, user.proxy.loss = FAULTS[fault] if user in some else (0.0, 0.0)
         await asyncio.sleep(0.4)
-        for it in self.clients:
-            it.round_trips, it.obstacles = [], {}
+        for user in self.clients:
+            user.round_trips, user.obstacles = [], {}
 
     async def times(self, affected, fault):
         some = {"none": [], "one": self.clients[:1], "all": self.clients}[affected]
@@ -82,13 +84,13 @@ class Bench:
             dispatch.append(float(found[1]) / (1e3 if found[2] == "ms" else 1))
             spawn.append(await self._spread(f"spawn box{k} {2 + 2 * k} 1 1 1 1", (f"box{k}", 1)))
             change.append(await self._spread(f"resize box{k} 1 1 2", (f"box{k}", 2)))
-            await self.order(f"despawn box{k}")
+            await self.command(f"despawn box{k}")
         await asyncio.sleep(began + 1.5 - perf_counter())
         return {
             "clients": len(self.clients),
             "affected": affected,
             "fault": fault,
-            "round_trip_ms": self._round_trip(it for it in self.clients if it not in some),
+            "round_trip_ms": self._round_trip(user for user in self.clients if user not in some),
             "affected_round_trip_ms": self._round_trip(some),
             "total_dispatch_ms": milliseconds(dispatch),
             "spawn_ms": milliseconds(spawn),
@@ -112,9 +114,9 @@ class Bench:
         }
 
     async def recording(self, seconds):
-        await self.order("record start load.mcap")
+        await self.command("record start load.mcap")
         figures = await self.load(seconds)
-        await self.order("record stop")
+        await self.command("record stop")
         return {"recording_realtime_factor": figures["realtime_factor"]}
 
     async def bystanders(self, seconds):
@@ -125,94 +127,100 @@ class Bench:
             odd.proxy.stall(state == "stalled")
             await self.impair([odd] * (state == "lagging"), "both")
             await asyncio.sleep(seconds / 9)
-            trips[state] += [trip for it in others for trip in it.round_trips]
+            trips[state] += [trip for user in others for trip in user.round_trips]
         odd.proxy.stall(False)
         odd.proxy.passes_udp = True
         sound = milliseconds(trips.pop("sound"))
-        rises = {f"{key}_rise_ms": round(milliseconds(it) - sound, 2) for key, it in trips.items()}
+        rises = {
+            f"{key}_rise_ms": round(milliseconds(times) - sound, 2) for key, times in trips.items()
+        }
         return {"sound_round_trip_ms": sound} | rises
 
     async def ages(self, seconds):
-        """The server's clock is found on good links, so its falling behind counts as age."""
+        """The server's clock is found on good connections, so its falling behind counts as age."""
         await self.impair([])
-        while not all(it.guest.link and it.guest.link.uses_udp for it in self.clients):
+        while not all(
+            user.client.connection and user.client.connection.uses_udp for user in self.clients
+        ):
             await asyncio.sleep(0.1)
         gc.disable()  # going through all that is kept would stop every client for 200 ms
-        for it in self.clients:
-            it.pieces = []
+        for user in self.clients:
+            user.parts = []
         await asyncio.sleep(2.0)
-        zero = min(at - piece.tick * TICK for it in self.clients for at, piece in it.pieces)
+        zero = min(at - part.tick * TICK for user in self.clients for at, part in user.parts)
         await self.impair(self.clients, "both")
         began = perf_counter()
         await asyncio.sleep(seconds)
-        kept = [(it.pieces, it.sent) for it in self.clients]
-        for it in self.clients:
-            it.pieces = None
+        kept = [(user.parts, user.sent) for user in self.clients]
+        for user in self.clients:
+            user.parts = None
         gc.freeze()
         gc.enable()
         return zero, np.arange(began, began + seconds, 0.037), kept
 
     async def drop_out(self):
-        """Half the links break, for a second, while the rest go on making events."""
-        for it in self.clients[::2]:
-            it.proxy.is_down = True
-            it.proxy.cut()
+        """Half the connections break, for a second, while the rest go on making events."""
+        for user in self.clients[::2]:
+            user.proxy.is_down = True
+            user.proxy.cut()
         await asyncio.sleep(1.0)
-        for it in self.clients:
-            it.proxy.is_down = False
-        while any(it.guest.link is None for it in self.clients):
+        for user in self.clients:
+            user.proxy.is_down = False
+        while any(user.client.connection is None for user in self.clients):
             await asyncio.sleep(0.1)
-        told = int(re.search(r"Events: ([\d,]+)", await self.order("status"))[1].replace(",", ""))
+        told = int(re.search(r"Events: ([\d,]+)", await self.command("status"))[1].replace(",", ""))
         await asyncio.sleep(3.0)
         return told
 
     def _round_trip(self, clients):
-        return milliseconds([trip for it in clients for trip in it.round_trips])
+        return milliseconds([trip for user in clients for trip in user.round_trips])
 
     def _traffic(self):
-        return np.array([(it.proxy.bytes["down"], it.proxy.bytes["up"]) for it in self.clients])
+        return np.array(
+            [(user.proxy.bytes["down"], user.proxy.bytes["up"]) for user in self.clients]
+        )
 
     async def _pace(self):
-        return np.array(re.findall(r"([\d.]+) s\b", await self.order("status")), float)
+        return np.array(re.findall(r"([\d.]+) s\b", await self.command("status")), float)
 
     async def _spread(self, words, change):
-        """From the operator's order until the last client has it."""
+        """From the operator's command until the last client has it."""
         await asyncio.sleep(self._rng.uniform(0, 0.05))
         began = perf_counter()
-        await self.order(words)
+        await self.command(words)
         async with asyncio.timeout(30):
-            while not all(change in it.obstacles for it in self.clients):
+            while not all(change in user.obstacles for user in self.clients):
                 await asyncio.sleep(0.005)
-        return max(it.obstacles[change] for it in self.clients) - began
+        return max(user.obstacles[change] for user in self.clients) - began
 
 
-def whereabouts(pieces, times, people):
+def whereabouts(parts, times, people):
     """(times, people, 2), with hindsight: between whatever samples any client was ever sent."""
-    rows = [read_rows(it.near, it.far) for it in pieces]
-    ids, places = (np.concatenate([it[name] for it in rows]) for name in ("id", "position"))
-    ticks = np.repeat([it.tick for it in pieces], [len(it["id"]) for it in rows])
-    _, order = np.unique(ids.astype(np.int64) << 32 | ticks, return_index=True)
-    known, starts = np.unique(ids[order], return_index=True)
+    rows = [read_rows(part.near, part.far) for part in parts]
+    ids, places = (np.concatenate([some[name] for some in rows]) for name in ("id", "positions"))
+    ticks = np.repeat([part.tick for part in parts], [len(some["id"]) for some in rows])
+    _, command = np.unique(ids.astype(np.int64) << 32 | ticks, return_index=True)
+    known, starts = np.unique(ids[command], return_index=True)
     if len(known) != people:
         raise RuntimeError(f"only {len(known)} of the {people} people were ever sent")
     tracks = [
         [np.interp(times, TICK * ticks[own], places[own, axis]) for axis in (0, 1)]
-        for own in np.split(order, starts[1:])
+        for own in np.split(command, starts[1:])
     ]
     return known, np.transpose(tracks, (2, 0, 1))
 
 
 def age_figures(zero, moments, clients, people):
     """At each moment, how long ago the newest that a client has of each near person was true."""
-    everything = [piece for pieces, _ in clients for _, piece in pieces]
+    everything = [part for parts, _ in clients for _, part in parts]
     (ids, truth), ages = whereabouts(everything, moments - zero, people), []
-    for pieces, sent in clients:
-        newest, waiting = np.zeros(ids.max() + 1), deque(pieces)
-        heads = np.array([(at, *Unpacked(frame, (0, 0)).eyes[:2]) for at, frame in sent])
+    for parts, sent in clients:
+        newest, waiting = np.zeros(ids.max() + 1), deque(parts)
+        heads = np.array([(at, *UnpackedFrame(frame, (0, 0)).eyes[:2]) for at, frame in sent])
         for now, places in zip(moments, truth, strict=True):
             while waiting and waiting[0][0] <= now:
-                piece = waiting.popleft()[1]
-                np.maximum.at(newest, read_rows(piece.near, piece.far)["id"], piece.tick * TICK)
+                part = waiting.popleft()[1]
+                np.maximum.at(newest, read_rows(part.near, part.far)["id"], part.tick * TICK)
             offsets = places - heads[heads[:, 0].searchsorted(now) - 1, 1:]
             ages.append(now - zero - newest[ids[np.hypot(*offsets.T).argsort()[:NEAREST]]])
     return {
@@ -228,20 +236,20 @@ def event_figures(file, clients, told):
         event = json.loads(line)
         return json.dumps(event | {"time": round(event["time"] / TICK)})
 
-    logged = [plain(it) for it in file.read_text().splitlines()]
+    logged = [plain(line) for line in file.read_text().splitlines()]
     lost = doubled = 0
     for client in clients:
         heard = Counter(map(plain, client.events))
         lost += (Counter(logged[client.first_event : told]) - heard).total()
         doubled += (heard - Counter(logged)).total()
-    due = sum(told - it.first_event for it in clients)
+    due = sum(told - user.first_event for user in clients)
     return {"events_due": due, "events_lost": lost, "events_doubled": doubled}
 
 
-def guest_s_frame(invitation):
+def client_frame_time(invitation):
     """The processor's time to make one frame's snapshot and bodies, at 90 frames a second."""
-    with closing(Line(Guest(invitation, spectating=True))) as line:
-        playback, times = SharedPlayback(line, first_delivery(line)), []
+    with closing(ClientThread(Client(invitation, spectating=True))) as thread:
+        playback, times = RemoteWorld(thread, first_delivery(thread)), []
         frame = InputFrame(Pose((*playback.world.origin, 1.6)))
         for _ in range(540):
             began, due = thread_time(), perf_counter() + TICK
@@ -252,28 +260,28 @@ def guest_s_frame(invitation):
 
 
 async def measure(guests, operators, world, folder, asked):
-    async with console_of(operators) as console:
+    async with open_console(operators) as console:
         bench, rows = Bench(console, guests, world, folder), []
-        conditions = [("none", None), *((who, it) for who in ("one", "all") for it in FAULTS)]
+        conditions = [("none", None), *((who, fault) for who in ("one", "all") for fault in FAULTS)]
         for count in asked.clients:
             await bench.grow(count)
             for who, fault in conditions[: 4 if count == 1 else None]:
                 rows.append(await bench.times(who, fault))
-                say(spelt(rows[-1].values()))
+                say(as_row(rows[-1].values()))
         figures = await bench.load(asked.seconds) | await bench.bystanders(1.5 * asked.seconds)
         aged = await bench.ages(asked.seconds)
         figures |= await bench.recording(asked.seconds / 2)
         told = await bench.drop_out()
-        figures["guest_frame_ms"] = await asyncio.to_thread(guest_s_frame, guests)
-        await asyncio.gather(*(it.leave() for it in bench.clients))
-        await bench.order("shutdown")
+        figures["guest_frame_ms"] = await asyncio.to_thread(client_frame_time, guests)
+        await asyncio.gather(*(user.leave() for user in bench.clients))
+        await bench.command("shutdown")
     figures |= age_figures(*aged, asked.people)
     figures |= event_figures(folder / "events.jsonl", bench.clients, told)
     return {"people": asked.people, "clients": len(bench.clients), **figures, "times": rows}
 
 
-def spelt(values):
-    return "".join(f"{'-' if it is None else it:>10}" for it in values)
+def as_row(values):
+    return "".join(f"{'-' if value is None else value:>10}" for value in values)
 
 
 def main():
@@ -302,10 +310,10 @@ def main():
             text=True,
         ) as server:
             try:
-                lines = (it.split()[-1] for it in server.stdout if "passerby://" in it)
+                lines = (line.split()[-1] for line in server.stdout if "passerby://" in line)
                 guests, operators = Invitation.parse(next(lines)), Invitation.parse(next(lines))
                 say(
-                    spelt(
+                    as_row(
                         ["clients", "on", "fault", "trip", "theirs", "dispatch", "spawn", "change"]
                     )
                 )
@@ -315,7 +323,7 @@ def main():
     if asked.json:
         print(json.dumps(figures, indent=1))
     else:
-        print(*(f"{key}: {it}" for key, it in figures.items() if key != "times"), sep="\n")
+        print(*(f"{key}: {value}" for key, value in figures.items() if key != "times"), sep="\n")
 
 
 if __name__ == "__main__":

@@ -5,13 +5,13 @@ in CPU time, and whether ten minutes of broken tracking upset it.
 """
 
 import argparse
-import sys
 import tempfile
 import time
 from pathlib import Path
 
 import numpy as np
 
+from harness.reaching import PROPORTIONS, Reacher, fingertips, followed, reaches, soak, wall, yard
 from passerby.avatar.capture import read_capture
 from passerby.avatar.evaluation import lag
 from passerby.avatar.ik.solver import Solver
@@ -19,12 +19,9 @@ from passerby.avatar.physics import PhysicalBody, Tuning, read_tuning
 from passerby.avatar.targets import Targets
 from worlds import TICK, Hand, Pose, Simulation, load_world
 
-sys.path.append(str(Path(__file__).parents[1] / "tests"))
-from reaching import BUILD, Reacher, fingertips, followed, reaches, soak, wall, yard
-
 
 def following(name, motions, tuning):
-    pairs = [followed(build, targets, tuning) for build, targets in motions]
+    pairs = [followed(proportions, targets, tuning) for proportions, targets in motions]
     errors = 100 * np.vstack([np.linalg.norm(wanted - got, axis=2) for wanted, got in pairs])
     print(
         f"{name}: mean {errors.mean():.2f} cm, 99th percentile {np.percentile(errors, 99):.2f}, "
@@ -40,7 +37,7 @@ def punches(folder, tuning):
             for rate in (60, 90, 144):
                 user = Reacher(world, tuning, dt=1 / rate)
                 user.move((0.65, -0.2, 1.35), speed, then=0.5)
-                depths.append(1000 * (max(fingertips(it)[0] for it in user.poses) - face))
+                depths.append(1000 * (max(fingertips(pose)[0] for pose in user.poses) - face))
                 through += fingertips(user.poses[-1])[0] > face + 0.02
         print(
             f"{len(depths)} punches at {speed} m/s: {through} end beyond the wall; "
@@ -51,7 +48,11 @@ def punches(folder, tuning):
 def cost(name, place, tuning, count=None):
     """Walking about `place`, with hands that sweep at a table's height."""
     world = load_world(name, count=count)
-    sim, solver, body = Simulation(world), Solver(BUILD), PhysicalBody(BUILD, world, tuning)
+    sim, solver, body = (
+        Simulation(world),
+        Solver(PROPORTIONS),
+        PhysicalBody(PROPORTIONS, world, tuning),
+    )
     times = []
     for tick in range(1800):
         turn = tick * TICK
@@ -81,13 +82,17 @@ if __name__ == "__main__":
     tuning = read_tuning(asked.tuning) if asked.tuning else Tuning()
     if asked.clips:
         following(
-            "clips", [(it.build, it.targets) for it in map(read_capture, asked.clips)], tuning
+            "clips",
+            [(capture.proportions, capture.targets) for capture in map(read_capture, asked.clips)],
+            tuning,
         )
-    following("reaches", [(BUILD, reaches(200))], tuning)
+    following("reaches", [(PROPORTIONS, reaches(200))], tuning)
     with tempfile.TemporaryDirectory() as folder:
         punches(Path(folder), tuning)
     cost("park", None, tuning)
     cost("park", None, tuning, 1000)
     cost("lab", (-3, 2.5), tuning)
     found = soak(load_world("lab"), 60 * asked.minutes, tuning)
-    print("soak:", ", ".join(f"{key.replace('_', ' ')} {it:.5g}" for key, it in found.items()))
+    print(
+        "soak:", ", ".join(f"{key.replace('_', ' ')} {value:.5g}" for key, value in found.items())
+    )

@@ -15,13 +15,13 @@ from dataclasses import replace
 import moderngl
 import numpy as np
 
-from passerby.app.destinations import SHIPPED_WORLDS
-from passerby.app.startup import prepare_models
 from passerby.devices.vr.poses import compose
-from passerby.render.camera import Camera, Stereo
-from passerby.render.context import open_window
-from passerby.render.quality import QUICK
+from passerby.render.gl.context import open_window
+from passerby.render.quality import LOW_QUALITY
 from passerby.render.renderer import Renderer
+from passerby.render.warm_up import prepare_meshes
+from passerby.runner.world_choice import SHIPPED_WORLDS
+from passerby.ui.camera import Camera, Stereo
 from worlds import TICK, Pose, Simulation, load_world
 
 EYES = [(0.032, (-1.38, 0.84, -1.43, 0.97)), (-0.032, (-0.84, 1.38, -1.43, 0.97))]
@@ -35,7 +35,7 @@ def stereo(spot, heading):
 
 def scenery():
     os.environ["GALLIUM_NOOP"] = "true"
-    (_window, gl), models, rng = open_window(), prepare_models(), np.random.default_rng(0)
+    (_window, gl), meshes, rng = open_window(), prepare_meshes(), np.random.default_rng(0)
     render, calls = moderngl.VertexArray.render, []
 
     def counted(array):
@@ -45,7 +45,7 @@ def scenery():
     moderngl.VertexArray.render = counted
     for name in SHIPPED_WORLDS:
         world, frames = replace(load_world(name), count=0, npcs=()), []
-        renderer, snapshot = Renderer(gl, world, models, eyes=2), Simulation(world).snapshot()
+        renderer, snapshot = Renderer(gl, world, meshes, eyes=2), Simulation(world).snapshot()
         for spot in (world.start, *world.mesh.sample(rng, 500)):
             calls.clear()
             renderer.draw(snapshot, view := stereo(spot, rng.uniform(0, 7)), (64, 64))
@@ -60,10 +60,10 @@ def scenery():
 
 
 def low(size=(1280, 720), frames=8):
-    (_window, gl), models = open_window(), prepare_models()
+    (_window, gl), meshes = open_window(), prepare_meshes()
     for name in SHIPPED_WORLDS:
         world, costs = load_world(name), []
-        renderer = Renderer(gl, world, models, QUICK)
+        renderer = Renderer(gl, world, meshes, LOW_QUALITY)
         camera = Camera.for_screen(Pose.facing((*world.start, 1.6), world.start_heading), size)
         for peopled in (replace(world, count=0, npcs=()), world):
             snapshot, clock = Simulation(peopled).snapshot(), []

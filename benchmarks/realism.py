@@ -11,7 +11,7 @@ import shapely
 from matplotlib.figure import Figure
 
 from crowd import Crowd, NavMesh
-from worlds.placement import spread
+from worlds.model.placement import spread_groups
 
 ONE_WAY = [
     (0.50, 1.34),
@@ -30,17 +30,15 @@ box = shapely.box
 
 class Trial:
     def __init__(self, area, seed):
-        self.crowd, self.rng, self.area = (
-            Crowd(NavMesh(area), seed),
-            np.random.default_rng(seed),
-            area,
-        )
+        self.crowd = Crowd(NavMesh(area), seed)
+        self.rng = np.random.default_rng(seed)
+        self.area = area
 
     def add(self, position, goal):
         return self.crowd.add(position, goal, np.clip(self.rng.normal(1.38, 0.12), 1.0, 1.8))
 
     def fill(self, room, count, goal_of):
-        spots = spread(NavMesh(room.buffer(-0.22)), (1,) * count, [], self.rng)
+        spots = spread_groups(NavMesh(room.buffer(-0.22)), (1,) * count, [], self.rng)
         return [self.add(spot, goal_of(spot)) for spot in spots]
 
     def empty(self, is_out, watched=None):
@@ -50,7 +48,8 @@ class Trial:
             crowd.step(0.1)
             for agent in crowd.ids[is_out(crowd.ids, *crowd.positions.T)]:
                 crowd.remove(agent)
-                times += [tenth / 10] * (agent in watched)
+                if agent in watched:
+                    times.append(tenth / 10)
             assert shapely.contains_xy(self.area, *crowd.positions.T).all(), "a wall was crossed"
             if len(times) == len(watched):
                 return np.array(times)
@@ -78,11 +77,9 @@ def one_way(seed, density):
 
 
 def gate(seed):
-    room, neck = (
-        box(-2.8, 0, 2.8, 6.7),
-        shapely.Polygon(
-            [(-0.4, 0), (0.4, 0), (0.25, -0.15), (0.25, -1.1), (-0.25, -1.1), (-0.25, -0.15)]
-        ),
+    room = box(-2.8, 0, 2.8, 6.7)
+    neck = shapely.Polygon(
+        [(-0.4, 0), (0.4, 0), (0.25, -0.15), (0.25, -1.1), (-0.25, -1.1), (-0.25, -0.15)]
     )
     trial = Trial(room | neck | box(-2, -3, 2, -1.1), seed)
     trial.fill(room, 75, lambda spot: (0, -2.5))
@@ -95,10 +92,12 @@ def counterflow(seed):
     for half in range(220):
         for side in (1, -1):
             spots = np.column_stack([np.full(5, -6.0 * side), trial.rng.uniform(0.3, 3.7, 5)])
-            clear = [it for it in spots if (np.hypot(*(trial.crowd.positions - it).T) > 0.45).all()]
+            clear = [at for at in spots if (np.hypot(*(trial.crowd.positions - at).T) > 0.45).all()]
             for spot in clear[:1]:
                 way[trial.add(spot, (11 * side, spot[1]))] = side
-        speeds += list(trial.speeds(lambda x: np.abs(x) < 2)) * (half > 50)
+        in_the_middle = trial.speeds(lambda x: np.abs(x) < 2)
+        if half > 50:
+            speeds.extend(in_the_middle)
         for agent, (x, _) in zip(trial.crowd.ids, trial.crowd.positions, strict=True):
             if x * way[agent] > 6.2:
                 trial.crowd.remove(agent)

@@ -52,7 +52,7 @@ def timed(recognize, tests):
 def trial(size):
     rng = np.random.default_rng(size)
     kinds = shapes(rng, size // TAKES)
-    templates = [(str(k), perform(rng, it)) for k, it in enumerate(kinds) for _ in range(TAKES)]
+    templates = [(str(k), perform(rng, kind)) for k, kind in enumerate(kinds) for _ in range(TAKES)]
     tests = [(str(k), perform(rng, kinds[k])) for k in rng.integers(len(kinds), size=TESTS)]
     return templates, tests
 
@@ -69,7 +69,7 @@ if __name__ == "__main__":
     for size in (160, 1008, 10_000):
         templates, tests = trial(size)
         seconds, right = timed(ours(templates), tests)
-        versus = f"{theirs / seconds:,.0f} x as fast as the peer, " * (size == 160)
+        versus = f"{theirs / seconds:,.0f} x as fast as the peer, " if size == 160 else ""
         print(
             f"Passerby, {size:7,} templates: {1e3 * seconds:7.2f} ms, {right:4.0%} right, "
             f"{versus}{1e6 * seconds / size:.2f} µs a template"

@@ -1,6 +1,6 @@
 """What recording costs in time and disk: uv run --group peers benchmarks/recording.py
 
-The user is a generated headset wearer, with two hands and tracked eyes that never rest, since
+The user is a generated user in a headset, with two hands and tracked eyes that never rest, since
 noise is what cannot be compressed. Time is that of the processor, measured within the recorder.
 """
 
@@ -19,7 +19,7 @@ from worlds import TICK, Hand, InputFrame, Pose, Simulation, load_world
 ROUNDS, TICKS = 10, 540
 
 
-def wearer(world):
+def headset_user(world):
     rng, (x, y), now = np.random.default_rng(0), world.start, 0.0
 
     def unsteady(place, heading):
@@ -62,7 +62,7 @@ def cost(folder, count=1000):
     (file := folder / "square.toml").write_text(f'[ground]\narea = "{area.wkt}"')
     world, peer = load_world(file, count=count), rvo2(area, count)
     for live, title in ((True, "On the stepping thread"), (False, "With encoding and writing")):
-        frames, added, theirs = wearer(world), [], []
+        frames, added, theirs = headset_user(world), [], []
         with Timed(world, file=folder / f"{live}.mcap", live=live) as recorder:
             for _ in range(ROUNDS + 1):
                 block, recorder.spent = [next(frames) for _ in range(TICKS)], 0.0
@@ -82,7 +82,7 @@ def cost(folder, count=1000):
 
 def size(folder, count=100, minutes=10):
     world = load_world("park", count=count)
-    frames = wearer(world)
+    frames = headset_user(world)
     with Recorder(world, file=folder / "park.mcap", live=False) as recorder:
         while recorder.time < 60 * minutes:
             recorder.step(next(frames))

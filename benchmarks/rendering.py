@@ -17,10 +17,10 @@ from pathlib import Path
 import numpy as np
 
 from passerby.devices.vr.poses import compose
-from passerby.render.camera import Camera, Stereo
-from passerby.render.context import open_window
-from passerby.render.models import load_models
+from passerby.render.gl.context import open_window
+from passerby.render.mesh_cache import load_meshes
 from passerby.render.renderer import Renderer
+from passerby.ui.camera import Camera, Stereo
 from worlds import Pose, Simulation, load_world
 
 COUNT, DENSITY = 5000, 0.5
@@ -61,11 +61,11 @@ def heads(world, corner, frames):
 
 
 def in_stereo(head):
-    return Stereo(head, tuple(Camera(compose(head, Pose((0, y, 0))), it) for y, it in EYES))
+    return Stereo(head, tuple(Camera(compose(head, Pose((0, y, 0))), fov) for y, fov in EYES))
 
 
-def measure(gl, models, tally, world, corner, asked, peer):
-    renderer = Renderer(gl, world, models, eyes=2)
+def measure(gl, meshes, tally, world, corner, args, peer):
+    renderer = Renderer(gl, world, meshes, eyes=2)
     simulation, rows = Simulation(world), []
     for _ in range(180):
         simulation.step({})
@@ -76,7 +76,7 @@ def measure(gl, models, tally, world, corner, asked, peer):
         began = time.perf_counter()
         renderer.draw(snapshot, view, EYE_SIZE)
         renderer.resolved()
-        if asked.gpu:
+        if args.gpu:
             gl.finish()
         drawn = time.perf_counter()
         if is_turn := peer and frame % 6 == 0:
@@ -86,7 +86,7 @@ def measure(gl, models, tally, world, corner, asked, peer):
     seconds, stepping, calls, triangles = np.array(rows[3:]).T
     share = f", {np.median(seconds) / np.nanmedian(stepping):.0%} of RVO2's step" if peer else ""
     print(
-        f"{world.name:<8}{len(snapshot.ids):>5} people{', from a corner' * corner:<15}"
+        f"{world.name:<8}{len(snapshot.ids):>5} people{', from a corner' if corner else '':<15}"
         f"{1e3 * np.median(seconds):7.2f} ms{share}; at most {calls.max():.0f} draw calls "
         f"and {triangles.max() / 1e6:.2f} million triangles"
     )
@@ -95,19 +95,19 @@ def measure(gl, models, tally, world, corner, asked, peer):
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--gpu", action="store_true")
-    asked, peer, square = parser.parse_args(), None, open_square()
-    if not asked.gpu:
+    args, peer, square = parser.parse_args(), None, open_square()
+    if not args.gpu:
         from crowd_speed import rvo2
 
         os.environ["GALLIUM_NOOP"], peer = "true", rvo2(square.mesh.area, COUNT)
     window, gl = open_window()
-    models, tally = load_models(), Tally()
+    meshes, tally = load_meshes(), Tally()
     print(gl.info["GL_RENDERER"])
     for world, corner in (
         (square, False),
         (square, True),
         (load_world("park", count=2000), False),
     ):
-        measure(gl, models, tally, world, corner, asked, peer)
+        measure(gl, meshes, tally, world, corner, args, peer)
     for name in ("lab", "park", "plaza", "station"):
-        measure(gl, models, tally, load_world(name), False, asked, None)
+        measure(gl, meshes, tally, load_world(name), False, args, None)

@@ -12,7 +12,7 @@ import time
 
 PEER = """
 import numba, shapely, PIL.Image
-from passerby.render.context import open_window
+from passerby.render.gl.context import open_window
 open_window()
 """
 

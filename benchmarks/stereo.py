@@ -17,21 +17,22 @@ from collections import Counter
 import numpy as np
 from numba.core import event
 
-from passerby.app import immersion
-from passerby.app.destinations import Destination
-from passerby.app.menu import Menu
-from passerby.app.options import USER, Options
-from passerby.app.session import Session
-from passerby.app.takes import Takes
+from passerby.app.frame_loop import FrameLoop
+from passerby.app.headset.display import HeadsetDisplay
+from passerby.app.menu.solo_menu import SoloMenu
+from passerby.app.solo_session import SoloSession
+from passerby.app.state import SoloState
 from passerby.audio.mixer import RATE
-from passerby.devices.visitor import Visitor
 from passerby.devices.vr.eye_textures import EyeTextures
 from passerby.devices.vr.headset import Controller, Tracking
 from passerby.devices.vr.poses import compose
-from passerby.render.camera import Camera, Stereo
-from passerby.render.context import open_window
-from passerby.render.quality import FINE
+from passerby.render.gl.context import open_window
+from passerby.render.quality import HIGH_QUALITY
+from passerby.runner.options import USER
+from passerby.runner.visitor import Visitor
+from passerby.runner.world_choice import WorldChoice
 from passerby.settings import SavedSettings
+from passerby.ui.camera import Camera, Stereo
 from worlds import TICK, Pose, Simulation
 
 FRAMES = 60 * 90
@@ -61,11 +62,11 @@ def as_tracking(frame, second):
     return Tracking(elapsed=TICK, view=Stereo(head, eyes), controllers=controllers, focused=True)
 
 
-class Rig:
+class FakeHeadset:
     """Headset and speakers in one. A frame is all that happens between two waits."""
 
     eye_size, knows_floor, tracks_eyes, mixer = (2064, 2208), True, False, None
-    backend = "the rig"
+    backend = "the benchmark"
 
     def __init__(self, window, gl, frames):
         self._gl, self._eyes = gl, EyeTextures(window, self.eye_size)
@@ -123,21 +124,20 @@ if __name__ == "__main__":
     asked = parser.parse_args()
     if not asked.gpu:
         os.environ["GALLIUM_NOOP"] = "true"
-    immersion.affordable = lambda gl: FINE
-    park, kinds = Destination("park", asked.count), Counter()
+    park, kinds = WorldChoice("park", asked.count), Counter()
     world, (window, gl) = park.load(), open_window((1280, 720))
     frames = list(visitor_frames(world))
-    rig, menu = Rig(window, gl, frames), Menu(SavedSettings(None), park, world)
-    display = immersion.Immersion(rig, window, gl, menu)
-    Session(
-        display, menu, rig, Takes(Options()), lambda events: kinds.update(e.kind for e in events)
-    ).run(world)
-    pauses = np.diff(rig.collections)[::2]
+    headset = FakeHeadset(window, gl, frames)
+    state = SoloState(SavedSettings(None), park, world)
+    menu = SoloMenu(state)
+    loop = FrameLoop(HeadsetDisplay(headset, window, gl, menu, HIGH_QUALITY), state, headset)
+    SoloSession(loop, menu, lambda events: kinds.update(event.kind for event in events)).run()
+    pauses = np.diff(headset.collections)[::2]
     print(f"{gl.info['GL_RENDERER']}; {world.count} people; {dict(kinds)}")
-    print(f"Compilations: {len(rig.compilations.buffer) // 2}.")
+    print(f"Compilations: {len(headset.compilations.buffer) // 2}.")
     print(f"Collections: {len(pauses)}, the longest {1e3 * pauses.max(initial=0):.2f} ms.")
     peer = list(simulation_alone(world, frames))
     report("Simulation alone", peer, peer)
-    report("Processor", rig.processor, peer)
+    report("Processor", headset.processor, peer)
     if asked.gpu:
-        report("With the GPU", rig.finished, peer)
+        report("With the GPU", headset.finished, peer)

@@ -2,6 +2,6 @@
 
 from crowd.crowd import Crowd
 from crowd.errors import CrowdError, NoPath
-from crowd.navmesh import NavMesh
+from crowd.navmesh.mesh import NavMesh
 
 __all__ = ["Crowd", "CrowdError", "NavMesh", "NoPath"]

@@ -13,8 +13,9 @@ NOBODY = -1
 FAR = 1e12
 
 ABSENT, RESTING, WALKING = range(3)
-NO_NEED, WAY_ROUND, REPAIR, ROUTE = range(4)
-"""What an agent wants of the planner. A higher need replaces a lower."""
+NO_REQUEST, AVOID_JAM, REPAIR, ROUTE = range(4)
+"""What an agent asks of the planner: a way round a jam, a way back to its route, or a new route.
+A higher request replaces a lower."""
 
 AGENT = np.dtype(
     [
@@ -24,22 +25,19 @@ AGENT = np.dtype(
         ("vx", "f8"),
         ("vy", "f8"),
         ("radius", "f8"),
-        ("way_x", "f8"),  # the direction that it wishes to go in, or none
-        ("way_y", "f8"),
-        ("claim", "f4"),  # its rank, or that of someone it is making way for
+        ("dir_x", "f8"),  # its preferred direction, of length 1 or 0
+        ("dir_y", "f8"),
+        ("claim", "f4"),  # its right of way: its rank, or that of someone it is making way for
         ("state", "i1"),
         ("pinned", "?"),
-        (
-            "close_count",
-            "i1",
-        ),  # how many of its first neighbours it may touch before it next decides
+        ("close_count", "i1"),  # how many neighbours, listed first, may touch it before it decides
         ("near_visitor", "?"),
         ("ax", "f8"),
         ("ay", "f8"),
         ("clearance", "f8"),  # no wall is nearer than this
         ("real_vx", "f8"),  # how it has lately moved, which in a crush is not how it tries to
         ("real_vy", "f8"),
-        ("wish", "f8"),  # the speed that it would have if it were alone
+        ("pref_speed", "f8"),  # the speed that it would have if it were alone
         ("neighbours", "i4", MAX_NEIGHBOURS),
         ("neighbour_count", "i4"),
         ("range", "f4"),  # how far it looks for them
@@ -47,35 +45,35 @@ AGENT = np.dtype(
         ("target_y", "f8"),
         ("speed", "f8"),
         ("pace", "f8"),  # the share of its speed that it uses just now
-        ("held_up", "f4"),  # seconds without headway
-        ("jammed", "f4"),  # seconds of little headway, which it remembers for longer
+        ("stall_time", "f4"),  # seconds without headway
+        ("jam_time", "f4"),  # seconds of little headway, which it remembers for longer
         ("mark_x", "f4"),  # where it was before its last few steps
         ("mark_y", "f4"),
-        ("owed", "f4"),  # the metres that it has wished to walk since
-        ("patience", "f4"),  # the seconds of that after which it looks for another way
+        ("pref_distance", "f4"),  # how far its preferred speed would have taken it since
+        ("patience", "f4"),  # the jam time after which it looks for another way
         ("rank", "f4"),  # the higher goes first out of a deadlock
         ("waypoint", "i2"),
         ("waypoint_count", "i2"),
-        ("leader", "i4"),  # whose company it keeps
-        ("place", "i4"),  # its place beside them: 1, -1, 2 and so on
-        ("waits", "f4"),  # the share of its speed that it gives up for its companions
-        ("cornered", "f4"),  # seconds of failing to make way; negative while it breaks out
-        ("claim_x", "f4"),  # the way that its claim wants to go
+        ("leader", "i4"),  # the slot of its group's leader
+        ("group_index", "i4"),  # its number in the group, in which the leader's is 0
+        ("group_wait", "f4"),  # the share of its speed that it gives up for the rest of its group
+        ("cornered_time", "f4"),  # seconds of failing to make way; negative while it breaks out
+        ("claim_x", "f4"),  # the direction in which it claims right of way
         ("claim_y", "f4"),
-        ("berth", "f4"),  # how wide it likes to take corners
+        ("corner_margin", "f4"),  # from 0 to 1: how wide it takes corners
         ("unaware", "?"),  # it does not see visitors coming
         ("aloof", "u1"),  # tenths of a metre by which it passes visitors more widely
         ("goal_x", "f8"),  # the goal as asked for, reachable or not
         ("goal_y", "f8"),
         ("id", "i8"),
         ("layer", "i4"),  # its radius in whole centimetres
-        ("shunned", "i4"),  # an edge of that layer where it met a jam
-        ("next_in_line", "i4"),  # for the planner
-        ("need", "i1"),
-        ("in_line", "?"),
+        ("closed_edge", "i4"),  # an edge of that layer where it met a jam
+        ("next_in_queue", "i4"),  # the path queue is a linked list
+        ("request", "i1"),
+        ("queued", "?"),
         ("has_goal", "?"),
         ("unreachable", "?"),
-        ("route_is_whole", "?"),
+        ("route_is_complete", "?"),
         ("on_paths", "?"),
         ("is_new", "?"),
         ("solid", "?"),  # for a visitor: whether it pushes those it touches

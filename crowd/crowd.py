@@ -9,24 +9,22 @@ import shapely
 from numpy.typing import ArrayLike
 
 from crowd.agents import AGENT, NOBODY, RESTING, ROUTE, WALKING
-from crowd.arrays import Bools, Floats, Ints, Records
 from crowd.errors import CrowdError
-from crowd.eviction import way_out
-from crowd.inputs import as_area, as_point, within
-from crowd.line import LENGTH, ask, empty_line
-from crowd.model import MODEL
-from crowd.navmesh import NavMesh, in_centimetres
-from crowd.planner import Planner
-from crowd.planning import reconsider
-from crowd.roster import Roster
-from crowd.scene import Scene
-from crowd.slopes import speed_shares
-from crowd.ticks import DECIDE_EVERY, advance, copy_motion, move_visitors
-from crowd.triangles import NOWHERE
-from crowd.walls import MAX_RADIUS
+from crowd.navmesh.mesh import NavMesh, in_centimetres
+from crowd.navmesh.obstacles import DynamicNavMesh
+from crowd.navmesh.triangulation import NOWHERE
+from crowd.navmesh.walls import MAX_RADIUS
+from crowd.pathfinding.path_queue import LENGTH, empty_queue, enqueue
+from crowd.pathfinding.planning import Planner, replan_near
+from crowd.slots import Slots
+from crowd.steering.parameters import PARAMETERS
+from crowd.steering.slopes import set_slope_paces
+from crowd.tick import DECIDE_EVERY, advance, copy_motion, move_visitors
+from crowd.validation import as_area, as_point, in_range
+from passerby_base.arrays import Bools, Floats, Ints, Records
 
 if TYPE_CHECKING:
-    from crowd.relief import Relief
+    from crowd.navmesh.height_field import HeightField
 
 RADIUS = 0.2
 SPEED = 1.3
@@ -39,7 +37,7 @@ class Crowd:
 
     Given `paths`, a part of the ground, a journey that begins and ends on them is routed along
     them. Agents still step off them to dodge, and may be sent anywhere on the ground.
-    Given `relief`, the ground's heights, stairs and steep ramps slow them.
+    Given `height_field`, the ground's heights, stairs and steep ramps slow them.
     """
 
     def __init__(
@@ -48,12 +46,16 @@ class Crowd:
         seed: int = 0,
         *,
         paths: NavMesh | None = None,
-        relief: "Relief | None" = None,
+        height_field: "HeightField | None" = None,
     ) -> None:
-        self._relief = relief
-        self._scene, self._roster, self._planner = Scene(mesh, paths), Roster(), Planner()
-        self._rng, self._line, self._model = np.random.default_rng(seed), empty_line(), MODEL
-        self._tick, self._newcomers = 0, False
+        self._height_field = height_field
+        self._navmesh = DynamicNavMesh(mesh, paths)
+        self._slots = Slots()
+        self._planner = Planner()
+        self._rng = np.random.default_rng(seed)
+        self._queue = empty_queue()
+        self._tick = 0
+        self._has_new_agents = False
         self._visitors: Records = np.zeros(0, AGENT)
         self._discs: dict[Hashable, tuple[float, float, float, bool]] = {}
         """Where the visitors will be in the next step, in the order of their records."""
@@ -61,12 +63,12 @@ class Crowd:
     @property
     def mesh(self) -> NavMesh:
         """The ground that routes are found on. It follows the obstacles within a few steps."""
-        return self._scene.mesh
+        return self._navmesh.mesh
 
     @property
     def ids(self) -> Ints:
-        """A row per agent, in the order added, as in every array here. Ids are never reused."""
-        return self._roster.ids.copy()
+        """The agents' ids, in the order added, as is every array here. Ids are never reused."""
+        return self._slots.ids.copy()
 
     @property
     def positions(self) -> Floats:
@@ -79,12 +81,12 @@ class Crowd:
     @property
     def arrived(self) -> Bools:
         """Who rests: at the goal, as near it as walls and others allow, or without one."""
-        return self._roster.column("state") == RESTING
+        return self._slots.column("state") == RESTING
 
     @property
     def unreachable(self) -> Bools:
         """Who has found no way to their goal, and goes only as near as there is one."""
-        return self._roster.column("unreachable")
+        return self._slots.column("unreachable")
 
     def add(
         self,
@@ -94,8 +96,8 @@ class Crowd:
         radius: float = RADIUS,
     ) -> int:
         """Add an agent and return its id. One that touches a wall is moved clear of it."""
-        speed = within(speed, 0.0, MAX_SPEED, "speed")
-        radius = within(radius, 0.01, MAX_RADIUS, "radius")
+        speed = in_range(speed, 0.0, MAX_SPEED, "speed")
+        radius = in_range(radius, 0.01, MAX_RADIUS, "radius")
         position = as_point(position, "position")
         goal = None if goal is None else as_point(goal, "goal")
         spot = self.mesh.nearest(position, radius)
@@ -104,75 +106,80 @@ class Crowd:
                 f"nobody fits at {position.tolist()}. "
                 f"The nearest free spot is {spot.round(2).tolist()}."
             )
-        agent, new = self._roster.enrol()
-        new["x"], new["y"] = spot - self._scene.origin
-        new["speed"], new["radius"], new["layer"] = speed, radius, in_centimetres(radius)
-        new["rank"], new["berth"] = self._rng.uniform((0.1, 0.0), (1.0, 1.0))
-        self._newcomers = True
-        self._scene.layers(int(new["layer"]))
-        for obstacle in self._scene.obstacles.values():  # the mesh may not have caught up with one
-            if shapely.contains_xy(obstacle, *spot):
-                self._evict(np.array([self._roster.slot(agent)]))
+        agent, new = self._slots.allocate()
+        new["x"], new["y"] = spot - self._navmesh.origin
+        new["speed"] = speed
+        new["radius"], new["layer"] = radius, in_centimetres(radius)
+        new["rank"], new["corner_margin"] = self._rng.uniform((0.1, 0.0), (1.0, 1.0))
+        self._has_new_agents = True
+        self._navmesh.layers(int(new["layer"]))
+        for area in self._navmesh.obstacles.values():  # the mesh may not have caught up yet
+            if shapely.contains_xy(area, *spot):
+                self._navmesh.displace(new)
         self.set_goal(agent, goal)
         return agent
 
     def remove(self, agent: int) -> None:
-        self._roster.strike(agent)
+        self._slots.release(agent)
 
     def set_goal(self, agent: int, goal: ArrayLike | None) -> None:
         """Send an agent to a goal, or as near as it can get. With None it stops where it is."""
-        slot = self._roster.slot(agent)
-        record = self._roster.agents[slot]
+        slot = self._slots.slot(agent)
+        record = self._slots.agents[slot]
         if goal is None:
-            record["has_goal"], record["unreachable"], record["state"] = False, False, RESTING
+            record["has_goal"] = record["unreachable"] = False
+            record["state"] = RESTING
             return
-        x, y = (as_point(goal, "goal") - self._scene.origin).tolist()
+        x, y = (as_point(goal, "goal") - self._navmesh.origin).tolist()
         moved = math.hypot(x - record["goal_x"], y - record["goal_y"])
         if record["has_goal"] and moved == 0.0:
             return
         if record["state"] == RESTING:
             record["waypoint_count"] = 0
         if moved > 1.0:
-            record["shunned"], record["unreachable"] = NOWHERE, False
-        record["goal_x"], record["goal_y"], record["has_goal"], record["state"] = (
-            x,
-            y,
-            True,
-            WALKING,
-        )
-        ask(self._roster.agents, self._line, slot, ROUTE)
+            record["closed_edge"] = NOWHERE
+            record["unreachable"] = False
+        record["goal_x"], record["goal_y"] = x, y
+        record["has_goal"] = True
+        record["state"] = WALKING
+        enqueue(self._slots.agents, self._queue, slot, ROUTE)
 
     def set_pace(self, agent: int, pace: float) -> None:
         """Have an agent use this share of its speed."""
-        self._roster.record(agent)["pace"] = within(pace, 0.0, 4.0, "pace")
+        self._slots.record(agent)["pace"] = in_range(pace, 0.0, 4.0, "pace")
 
     def pin(self, agent: int, pinned: bool = True) -> None:
-        """A pinned agent comes to a stop and is never pushed. It keeps its goal for later."""
-        self._roster.record(agent)["pinned"] = pinned
+        """Have an agent come to a stop and never be pushed. It keeps its goal for later."""
+        self._slots.record(agent)["pinned"] = pinned
 
     def set_aloof(self, agent: int, metres: float) -> None:
         """Have an agent pass visitors this much more widely, where there is room."""
-        self._roster.record(agent)["aloof"] = round(10 * within(metres, 0.0, 5.0, "metres"))
+        self._slots.record(agent)["aloof"] = round(10 * in_range(metres, 0.0, 5.0, "metres"))
 
     def set_aware(self, agent: int, aware: bool) -> None:
-        """One that is not makes no way for visitors, who can then bump into it."""
-        self._roster.record(agent)["unaware"] = not aware
+        """Set whether an agent makes way for visitors, who can bump into it if it does not."""
+        self._slots.record(agent)["unaware"] = not aware
 
     def group(self, agents: Sequence[int]) -> None:
-        """These walk together, with the first, whenever they have its goal. Alone, one is free."""
-        slots, records = list(dict.fromkeys(map(self._roster.slot, agents))), self._roster.agents
+        """Have agents walk with the first of them, whenever they have its goal.
+
+        A group of one frees that agent.
+        """
+        slots = list(dict.fromkeys(map(self._slots.slot, agents)))
+        records = self._slots.agents
         records["leader"][np.isin(records["leader"], slots)] = NOBODY
-        for place, slot in enumerate(slots):
-            records[slot]["leader"], records[slot]["place"] = slots[0] if place else NOBODY, place
-            records[slot]["berth"] = records[slots[0]]["berth"]
+        for index, slot in enumerate(slots):
+            records[slot]["leader"] = slots[0] if index else NOBODY
+            records[slot]["group_index"] = index
+            records[slot]["corner_margin"] = records[slots[0]]["corner_margin"]
 
     def route(self, agent: int) -> Floats:
         """(n, 2): the agent's position, then the waypoints planned ahead of it."""
-        slot, record = self._roster.slot(agent), self._roster.record(agent)
+        slot, record = self._slots.slot(agent), self._slots.record(agent)
         last = 0 if record["state"] == RESTING else record["waypoint_count"]
-        ahead = self._roster.routes[slot, record["waypoint"] : last]
+        ahead = self._slots.routes[slot, record["waypoint"] : last]
         points = np.column_stack([np.append(record[axis], ahead[axis]) for axis in "xy"])
-        return points + self._scene.origin
+        return points + self._navmesh.origin
 
     def set_visitor(
         self, name: Hashable, position: ArrayLike, radius: float = 0.3, *, solid: bool = True
@@ -181,8 +188,8 @@ class Crowd:
 
         One that is not solid is only steered round, and does not push them either.
         """
-        x, y = (as_point(position, "position") - self._scene.origin).tolist()
-        radius = within(radius, 0.0, 10.0, "radius")
+        x, y = (as_point(position, "position") - self._navmesh.origin).tolist()
+        radius = in_range(radius, 0.0, 10.0, "radius")
         if name not in self._discs:
             self._visitors = np.concatenate([self._visitors, np.zeros(1, AGENT)], dtype=AGENT)
             self._visitors[-1]["x"], self._visitors[-1]["y"] = x, y
@@ -196,20 +203,21 @@ class Crowd:
     def set_obstacle(self, name: Hashable, area: shapely.Geometry | str) -> None:
         """Add an obstacle, or move the one of that name. Whoever it lands on is put beside it."""
         area = as_area(area)
-        if not area.intersects(self._scene.bounds):
+        if not area.intersects(self._navmesh.bounds):
             self.remove_obstacle(name)
             return
-        self._scene.place(name, area.intersection(self._scene.bounds))
-        self._roster.agents["clearance"] = 0.0
-        self._evict(self._roster.slots[shapely.intersects_xy(area, *self.positions.T)])
+        self._navmesh.place(name, area.intersection(self._navmesh.bounds))
+        self._slots.agents["clearance"] = 0.0
+        for slot in self._slots.in_use[shapely.intersects_xy(area, *self.positions.T)].tolist():
+            self._navmesh.displace(self._slots.agents[slot])
 
     def remove_obstacle(self, name: Hashable) -> None:
-        if name in self._scene.obstacles:
-            self._scene.place(name, None)
+        if name in self._navmesh.obstacles:
+            self._navmesh.place(name, None)
 
     def step(self, dt: float) -> None:
         """Advance by `dt` seconds. A long step is taken as several short ones."""
-        if within(dt, 0.0, 3600.0, "dt") == 0.0:
+        if in_range(dt, 0.0, 3600.0, "dt") == 0.0:
             return
         if len(self._visitors):
             move_visitors(self._visitors, np.array([*self._discs.values()]), float(dt))
@@ -218,45 +226,36 @@ class Crowd:
             self._advance(dt / ticks)
 
     def _advance(self, dt: float) -> None:
-        roster, scene, line = self._roster, self._scene, self._line
-        agents, routes, cells = roster.agents, roster.routes, roster.cells
-        if changed := scene.catch_up():
-            self._planner.forget(agents, line)
+        navmesh = self._navmesh
+        queue = self._queue
+        agents, routes, grid = self._slots.agents, self._slots.routes, self._slots.grid
+        if changed := navmesh.update():
+            self._planner.abandon_search(agents, queue)
             for x, y, reach in changed:
-                reconsider(agents, routes, line, x, y, reach + MAX_RADIUS)
-        if len(roster.ids):
-            if self._relief:
-                self._heed_slopes(self._relief)
-            ground = scene.walls, scene.ground, self._model
+                replan_near(agents, routes, queue, x, y, reach + MAX_RADIUS)
+        if len(self._slots.ids):
+            if self._height_field:
+                deciding = agents[self._tick % DECIDE_EVERY :: DECIDE_EVERY]
+                set_slope_paces(deciding, self._height_field, navmesh.origin)
             advance(
                 agents,
                 routes,
-                line,
-                cells,
+                queue,
+                grid,
                 self._visitors,
-                *ground,
+                navmesh.walls,
+                navmesh.ground,
+                PARAMETERS,
                 self._tick,
-                self._newcomers,
+                self._has_new_agents,
                 dt,
             )
-            self._tick, self._newcomers = self._tick + 1, False
-        if line[LENGTH]:
-            self._planner.plan(agents, routes, line, cells, scene)
-
-    def _heed_slopes(self, relief: "Relief") -> None:
-        """For those whose turn it is to decide."""
-        agents = self._roster.agents[self._tick % DECIDE_EVERY :: DECIDE_EVERY]
-        positions = np.column_stack([agents["x"], agents["y"]]) + self._scene.origin
-        directions = np.column_stack([agents["way_x"], agents["way_y"]])
-        agents["slope_pace"] = speed_shares(relief, positions, directions)
-
-    def _evict(self, slots: Ints) -> None:
-        for slot in slots.tolist():
-            record, origin = self._roster.agents[slot], self._scene.origin
-            here = origin + (record["x"], record["y"])
-            record["x"], record["y"] = way_out(self._scene, here, float(record["radius"])) - origin
+            self._tick += 1
+            self._has_new_agents = False
+        if queue[LENGTH]:
+            self._planner.plan(self._slots, queue, navmesh)
 
     def _motion(self, *, moving: bool) -> Floats:
-        pairs = np.empty((len(self._roster.slots), 2))
-        copy_motion(self._roster.agents, self._roster.slots, self._scene.origin, moving, pairs)
+        pairs = np.empty((len(self._slots.in_use), 2))
+        copy_motion(self._slots.agents, self._slots.in_use, self._navmesh.origin, moving, pairs)
         return pairs

@@ -1,7 +1,9 @@
 """What the crowd raises."""
 
+from passerby_base.errors import PasserbyError
 
-class CrowdError(ValueError):
+
+class CrowdError(PasserbyError):
     """An area, position or setting that the crowd cannot work with."""
 
 

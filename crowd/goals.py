@@ -6,13 +6,14 @@ from dataclasses import dataclass
 import numpy as np
 import shapely
 
-from crowd.arrays import Bools, Floats
-from crowd.navmesh import NavMesh
+from crowd.navmesh.mesh import NavMesh
+from passerby_base.arrays import Bools, Floats
 
-WORTH_THE_WALK = 4.0
+MIN_WALK = 4.0
 """Metres. A nearer goal is drawn again, a few times."""
 DRAWS = 4
-PAUSE_CHANCE, PAUSE_SECONDS = 0.4, (2.0, 9.0)
+PAUSE_CHANCE = 0.4
+PAUSE_SECONDS = (2.0, 9.0)
 """At a goal that has no waiting time of its own."""
 
 
@@ -26,13 +27,13 @@ class Place:
     def shape(self) -> shapely.Geometry:
         return self.where.area if isinstance(self.where, NavMesh) else shapely.Point(self.where)
 
-    def spots(self, rng: np.random.Generator, count: int) -> Floats:
+    def sample(self, rng: np.random.Generator, count: int) -> Floats:
         if isinstance(self.where, NavMesh):
             return self.where.sample(rng, count)
         return np.tile(self.where, (count, 1))
 
-    def holds(self, points: Floats, reach: float) -> Bools:
-        """A point holds whatever is within `reach` of it."""
+    def contains(self, points: Floats, reach: float) -> Bools:
+        """Which of the points lie in the area, or within `reach` of the point."""
         if isinstance(self.where, NavMesh):
             return shapely.intersects_xy(self.where.area, *points.T)
         return np.hypot(*(points - self.where).T) < reach
@@ -40,27 +41,32 @@ class Place:
 
 @dataclass(frozen=True)
 class Goal:
+    """A place that agents go to, and how often it is drawn."""
+
     place: Place
     weight: float = 1.0
     wait: tuple[float, float] | None = None
     """The least and most seconds spent there."""
 
 
-class Goals:
+class GoalSampler:
+    """Draws goals at random, by their weights."""
+
     def __init__(self, goals: Sequence[Goal], rng: np.random.Generator) -> None:
         self._goals, self._rng = goals, rng
-        self._shares = np.cumsum([goal.weight for goal in goals])
+        self._cumulative = np.cumsum([goal.weight for goal in goals])
 
     def draw(self, positions: Floats) -> tuple[Floats, Floats]:
-        """For each position, a spot worth walking to and the seconds to wait there."""
-        count, rng = len(positions), self._rng
-        drawn = self._shares.searchsorted(rng.uniform(0, self._shares[-1], DRAWS * count), "right")
+        """A spot worth walking to from each position, and the seconds to wait there."""
+        count = len(positions)
+        draws = self._rng.uniform(0, self._cumulative[-1], DRAWS * count)
+        drawn = self._cumulative.searchsorted(draws, "right")
         spots = np.empty((len(drawn), 2))
         for number in np.unique(drawn).tolist():
             there = drawn == number
-            spots[there] = self._goals[number].place.spots(rng, int(there.sum()))
+            spots[there] = self._goals[number].place.sample(self._rng, int(there.sum()))
         away = np.linalg.norm(spots.reshape(count, DRAWS, 2) - positions[:, None], axis=2)
-        chosen = DRAWS * np.arange(count) + np.minimum(away, WORTH_THE_WALK).argmax(axis=1)
+        chosen = DRAWS * np.arange(count) + np.minimum(away, MIN_WALK).argmax(axis=1)
         return spots[chosen], np.array([self._wait(self._goals[k]) for k in drawn[chosen].tolist()])
 
     def _wait(self, goal: Goal) -> float:

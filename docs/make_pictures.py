@@ -8,18 +8,19 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 
-from passerby.app.destinations import Destination
-from passerby.app.menu import Menu
-from passerby.app.startup import prepare_models
-from passerby.devices.visitor import Visitor
+from passerby.app.menu.solo_menu import SoloMenu
+from passerby.app.state import SoloState
 from passerby.devices.vr.poses import compose
-from passerby.devices.walker import Walker
-from passerby.render.camera import Camera, Stereo
-from passerby.render.context import open_window
-from passerby.render.guides import GuideRenderer, Guides
-from passerby.render.hud import Hud, Overlays
+from passerby.render.gl.context import open_window
+from passerby.render.overlay.hud import Hud, HudContent
+from passerby.render.overlay.vr_overlay import VrOverlay, VrOverlayRenderer
 from passerby.render.renderer import Renderer
+from passerby.render.warm_up import prepare_meshes
+from passerby.runner.locomotion import Walker
+from passerby.runner.visitor import Visitor
+from passerby.runner.world_choice import WorldChoice
 from passerby.settings import SavedSettings
+from passerby.ui.camera import Camera, Stereo
 from worlds import Hand, InputFrame, Pose, Simulation, load_world
 
 DOCS = Path(__file__).parent
@@ -35,20 +36,20 @@ def both_eyes(gl, size=(720, 640)):
         if frame.right and frame.right.gesturing:
             stroke.append(frame)
         events = simulation.step({"me": frame})
-    head, models = stroke[-1].head, prepare_models()
+    head, meshes = stroke[-1].head, prepare_meshes()
     eyes = [Camera(compose(head, Pose((0, y, 0))), (-1, 1, -1.08, 0.7)) for y in (0.032, -0.032)]
-    renderer, view = Renderer(gl, world, models, eyes=2), Stereo(head, tuple(eyes))
+    renderer, view = Renderer(gl, world, meshes, eyes=2), Stereo(head, tuple(eyes))
     renderer.draw(snapshot, view, size)
-    guides = Guides(right=stroke[-1].right, trails=snapshot.users["me"].trails)
-    GuideRenderer(renderer, models, "me").draw(snapshot, view, size, guides)
+    overlay = VrOverlay(right=stroke[-1].right, trails=snapshot.users["me"].trails)
+    VrOverlayRenderer(renderer, meshes, "me").draw(snapshot, view, size, overlay)
     return renderer.picture()
 
 
 def recorder(gl, size=(1100, 680)):
     """Three generated takes of a heart, and a fourth that went wrong."""
-    park, rng = Destination("park"), np.random.default_rng(1)
+    park, rng = WorldChoice("park"), np.random.default_rng(1)
     world = park.load()
-    menu, head = Menu(SavedSettings(None), park, world), Walker(world).head
+    menu, head = SoloMenu(SoloState(SavedSettings(None), park, world)), Walker(world).head
     menu.record("heart")
     for share in (1, 1, 0.45, 1):
         t = np.linspace(0, share * 2 * np.pi, 130)
@@ -58,9 +59,9 @@ def recorder(gl, size=(1100, 680)):
         hands = [*(Hand(Pose(point), True) for point in heart), None]
         menu.recorder.watch([InputFrame(head, right=hand) for hand in hands])
     menu.recorder.watch([InputFrame(head)] * 105)
-    renderer, camera = Renderer(gl, world, prepare_models()), Camera.for_screen(head, size)
+    renderer, camera = Renderer(gl, world, prepare_meshes()), Camera.for_screen(head, size)
     renderer.draw(snapshot := Simulation(world).snapshot(), camera, size)
-    overlays = Overlays(menu=menu.form.layers(None), figure=menu.recorder.figure())
+    overlays = HudContent(menu=menu.form.layers(None), figure=menu.recorder.figure())
     Hud(renderer, world, "me").draw(snapshot, camera, size, overlays)
     return renderer.picture()
 

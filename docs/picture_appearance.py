@@ -4,17 +4,19 @@ from pathlib import Path
 
 from PIL import Image
 
-from passerby.app.editor import Editor, fitting_room
-from passerby.app.playback import Playback
-from passerby.app.startup import prepare_models
+from passerby.app.menu.avatar_editor import AvatarEditor, mirror_room
+from passerby.app.snapshot_source import LocalWorld
+from passerby.app.state import AppState
 from passerby.avatar.appearance import Appearance
-from passerby.devices.walker import Walker
-from passerby.render.camera import Camera
-from passerby.render.context import open_window
-from passerby.render.hud import Hud, Overlays
+from passerby.recording.recorded_simulation import RecordedSimulation
+from passerby.render.gl.context import open_window
+from passerby.render.overlay.hud import Hud, HudContent
 from passerby.render.renderer import Renderer
+from passerby.render.warm_up import prepare_meshes
+from passerby.runner.locomotion import Walker
 from passerby.settings import SavedSettings
-from worlds import TICK, Hand, InputFrame, Pose, Simulation
+from passerby.ui.camera import Camera
+from worlds import TICK, Hand, InputFrame, Pose
 
 WIDE, NARROW = (1280, 720), (560, 720)
 WORN = Appearance(
@@ -22,26 +24,26 @@ WORN = Appearance(
 )
 
 if __name__ == "__main__":
-    (window, gl), world = open_window(), fitting_room()
-    editor, renderer = (
-        Editor(SavedSettings(None), world, "Ann"),
-        Renderer(gl, world, prepare_models()),
-    )
-    body, playback, walker = editor.embodiment, Playback(Simulation(world)), Walker(world)
+    (window, gl), world = open_window(), mirror_room()
+    editor = AvatarEditor(AppState(SavedSettings(None)), "Ann")
+    renderer = Renderer(gl, world, prepare_meshes())
+    body = editor.state.avatar
+    source = LocalWorld(RecordedSimulation(world))
+    walker = Walker(world)
     body.wear(WORN)
-    body.enter(world, playback, renderer)
+    body.enter(world, source, renderer)
     sheet = Image.new("RGB", (WIDE[0] + NARROW[0] + 8, WIDE[1]), "white")
 
     def draw(frame: InputFrame, camera: Camera, size: tuple[int, int]) -> None:
         body.restart()
         for _ in range(90):
             body.update(frame, 0.0, TICK)
-        renderer.draw(playback.latest, camera, size, bodies=body.bodies)
+        renderer.draw(source.latest, camera, size, avatars=body.avatars)
 
     camera = editor.camera(walker.head, WIDE)
     draw(InputFrame(walker.head), camera, WIDE)
-    panel = Overlays(menu=editor.form.layers(None), menu_across=editor.across)
-    Hud(renderer, world, "").draw(playback.latest, camera, WIDE, panel)
+    panel = HudContent(menu=editor.form.layers(None), menu_across=editor.across)
+    Hud(renderer, world, "").draw(source.latest, camera, WIDE, panel)
     sheet.paste(renderer.picture())
 
     head = Pose.facing(walker.eyes, walker.heading, -1.0)

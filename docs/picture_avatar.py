@@ -8,16 +8,16 @@ from tempfile import TemporaryDirectory
 import numpy as np
 from PIL import Image, ImageDraw
 
-from passerby.app.startup import prepare_models
 from passerby.avatar.appearance import Appearance
-from passerby.avatar.build import Build
 from passerby.avatar.ik.solver import Solver
+from passerby.avatar.posed_avatar import PosedAvatar
+from passerby.avatar.proportions import Proportions
 from passerby.avatar.targets import Targets
-from passerby.panels.lettering import font
-from passerby.render.bodies import Body
-from passerby.render.camera import Camera
-from passerby.render.context import open_window
+from passerby.render.gl.context import open_window
 from passerby.render.renderer import Renderer
+from passerby.render.warm_up import prepare_meshes
+from passerby.ui.camera import Camera
+from passerby.ui.text import font
 from worlds import TICK, Hand, Pose, Simulation, load_world
 
 FLOOR = '[ground]\narea = "POLYGON ((-99 -99, 99 -99, 99 99, -99 99, -99 -99))"\nwall_height = 0'
@@ -44,7 +44,7 @@ def toward(end, share):
 
 
 def generated():
-    build = Build.of(1.62)
+    build = Proportions.of(1.62)
     acts = {name: [toward(end, min(k / 70, 1)) for k in range(130)] for name, end in ENDS.items()}
     acts["walking, no hands"] = [
         Targets(head=Pose.facing((1.2 * k * TICK, 0, 1.6), 0)) for k in range(208)
@@ -53,23 +53,21 @@ def generated():
     acts["with trackers"] = [replace(acts["standing"][0], hips=hips, right_foot=kick)] * 30
     for name, frames in acts.items():
         solver = Solver(build)
-        yield name, build, [solver.solve(it, TICK) for it in frames][-1]
+        yield name, build, [solver.solve(targets, TICK) for targets in frames][-1]
 
 
 def strip(gl, moments):
     with TemporaryDirectory() as folder:
         (file := Path(folder) / "floor.toml").write_text(FLOOR)
         world = load_world(file)
-    renderer, empty = Renderer(gl, world, prepare_models()), Simulation(world).snapshot()
+    renderer, empty = Renderer(gl, world, prepare_meshes()), Simulation(world).snapshot()
     sheet = Image.new("RGB", (SIZE[0] * len(moments), SIZE[1] + FOOT), (250, 248, 243))
     for k, (name, build, pose) in enumerate(moments):
-        middle, way = (
-            np.append(pose.root[:2], 0.95),
-            Pose(pose.root, pose.rotations[0]).heading - 0.7,
-        )
+        middle = np.append(pose.root[:2], 0.95)
+        way = Pose(pose.root, pose.rotations[0]).heading - 0.7
         eyes = middle + (4 * math.cos(way), 4 * math.sin(way), 0.5)
         camera = Camera.for_screen(Pose.looking(eyes, middle), SIZE, 32)
-        renderer.draw(empty, camera, SIZE, bodies=[Body(Appearance(), build, pose)])
+        renderer.draw(empty, camera, SIZE, avatars=[PosedAvatar(Appearance(), build, pose)])
         sheet.paste(renderer.picture(), (SIZE[0] * k, 0))
         ImageDraw.Draw(sheet).text(
             (SIZE[0] * (k + 0.5), SIZE[1] + FOOT / 2), name, "#28282c", font(15), "mm"

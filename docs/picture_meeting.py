@@ -5,14 +5,14 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 
-from passerby.app.startup import prepare_models
-from passerby.render.camera import Camera
-from passerby.render.context import open_window
-from passerby.render.feedback import Feedback
-from passerby.render.hud import Hud, Overlays
+from passerby.render.gl.context import open_window
+from passerby.render.overlay.hud import Hud, HudContent
 from passerby.render.renderer import Renderer
+from passerby.render.warm_up import prepare_meshes
+from passerby.ui.camera import Camera
+from passerby.ui.feedback import Feedback
 from worlds import TICK, Hand, InputFrame, Pose, Simulation, load_world
-from worlds.loader import find_world
+from worlds.loading.loader import find_world
 
 SIZE, TICKS_A_FRAME, SECONDS = (768, 432), 6, 9.2
 EYES, AHEAD = np.array([-10.5, -0.4, 1.58]), np.array([-7.0, 0.2, 0.9])
@@ -42,7 +42,7 @@ def meeting(gl):
     with TemporaryDirectory() as folder:
         (file := Path(folder) / "park.toml").write_text(find_world("park").read_text() + ADA)
         world = load_world(file)
-    renderer = Renderer(gl, world, prepare_models())
+    renderer = Renderer(gl, world, prepare_meshes())
     hud, simulation = Hud(renderer, world, "me"), Simulation(world, seed=2)
     feedback, gaze, turning = Feedback(), AHEAD, np.zeros(3)
     while simulation.time < SECONDS:
@@ -58,7 +58,7 @@ def meeting(gl):
         snapshot, camera = simulation.snapshot(), Camera.for_screen(frame.head, SIZE, 42)
         feedback = feedback.after(snapshot, events, "me")
         renderer.draw(snapshot, camera, SIZE)
-        hud.draw(snapshot, camera, SIZE, Overlays(feedback))
+        hud.draw(snapshot, camera, SIZE, HudContent(feedback))
         yield renderer.picture()
 
 

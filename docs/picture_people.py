@@ -7,18 +7,18 @@ from tempfile import TemporaryDirectory
 import numpy as np
 from PIL import Image, ImageDraw
 
+from npc.animation.face import EXPRESSIONS
+from npc.animation.footwork import Footwork
 from npc.body.characters import CHARACTERS, look_of
-from npc.body.clips import SHIPPED, UPPER_BODY_CLIPS
-from npc.body.looks import Wardrobe, manners_of
+from npc.body.clips import SHIPPED_CLIPS, UPPER_BODY_CLIPS
+from npc.body.looks import LookGenerator, manners_of
 from npc.body.pose import at_rest
 from npc.body.skeleton import EYE_HEIGHT
-from npc.face import EXPRESSIONS
-from npc.footwork import Footwork
-from passerby.app.startup import prepare_models
-from passerby.panels.lettering import font
-from passerby.render.camera import Camera
-from passerby.render.context import open_window
+from passerby.render.gl.context import open_window
 from passerby.render.renderer import Renderer
+from passerby.render.warm_up import prepare_meshes
+from passerby.ui.camera import Camera
+from passerby.ui.text import font
 from worlds import TICK, Pose, Simulation, load_world
 
 DOCS = Path(__file__).parent
@@ -33,7 +33,7 @@ class Studio:
         with TemporaryDirectory() as folder:
             (file := Path(folder) / "floor.toml").write_text(FLOOR)
             world = load_world(file)
-        self._renderer = Renderer(gl, world, prepare_models())
+        self._renderer = Renderer(gl, world, prepare_meshes())
         self._empty = Simulation(world).snapshot()
 
     def shoot(self, looks, postures, eyes, target, degrees, size, heading=TO_CAMERA, gap=0.75):
@@ -70,9 +70,9 @@ def standing(count, expression="neutral"):
 
 
 def playing(postures, row, clip, share):
-    number = SHIPPED.numbers[clip]
+    number = SHIPPED_CLIPS.numbers[clip]
     postures.clips[row, 1], postures.clip_weights[row, 1] = number, 1.0
-    postures.clip_times[row, 1] = share * SHIPPED.seconds[number]
+    postures.clip_times[row, 1] = share * SHIPPED_CLIPS.seconds[number]
     return postures
 
 
@@ -106,9 +106,9 @@ def tiled(pictures, columns):
 
 
 def stacked(*pictures):
-    sheet = Image.new("RGB", (pictures[0].width, sum(it.height for it in pictures)))
+    sheet = Image.new("RGB", (pictures[0].width, sum(part.height for part in pictures)))
     for k, picture in enumerate(pictures):
-        sheet.paste(picture, (0, sum(it.height for it in pictures[:k])))
+        sheet.paste(picture, (0, sum(above.height for above in pictures[:k])))
     return sheet
 
 
@@ -118,17 +118,15 @@ def cast(studio):
     postures = playing(standing(len(looks)), 2, "small_wave", 0.3)
     playing(playing(postures, 5, "cross_arms", 0.5), 7, "thumbs_up", 0.5)
     postures.faces[[0, 1, 2, 6, 7]] = EXPRESSIONS["smile"]
-    postures.cycles[:, 0], postures.settled[:] = (
-        np.arange(len(looks)) * 0.31,
-        postures.clips[:, 1] < 0,
-    )
+    postures.cycles[:, 0] = np.arange(len(looks)) * 0.31
+    postures.settled[:] = postures.clips[:, 1] < 0
     postures.gaze_points[:] = eyes
     turns = TO_CAMERA - 0.12 * (np.arange(len(looks)) - 3.5)
     group = studio.shoot(looks, postures, eyes, (0, 0, 0.92), 33, (1440, 600), turns, 0.66)
     for k, name in enumerate(CHARACTERS):
         labelled(group, name, 720 + (k - 3.5) * 164)
     rng = np.random.default_rng(3)
-    strangers = Wardrobe(rng).draw(np.arange(18) % 2 == 0, np.arange(18) == 12)
+    strangers = LookGenerator(rng).draw(np.arange(18) % 2 == 0, np.arange(18) == 12)
     faces = [studio.portrait(strangers[k : k + 1], "neutral", (160, 190)) for k in range(18)]
     return stacked(group, tiled(faces, 9))
 
@@ -145,8 +143,8 @@ def faces(studio):
 def filmstrip(studio):
     """A stride of the walk, one of the run, and a wave on the move."""
     size, mei, kofi, ada = (180, 260), *map(look_of, ("mei", "kofi", "ada"))
-    shots = [studio.figure(mei, it, size, 0.0) for it in strides((1.3, 0), 8)]
-    shots += [studio.figure(kofi, it, size, 0.0) for it in strides((3.0, 0), 8)]
+    shots = [studio.figure(mei, postures, size, 0.0) for postures in strides((1.3, 0), 8)]
+    shots += [studio.figure(kofi, postures, size, 0.0) for postures in strides((3.0, 0), 8)]
     for k, postures in enumerate(strides((1.1, 0), 8)):
         playing(postures, 0, "wave", k / 28).clip_weights[0, 1] = min(k / 3.5, 1)
         postures.faces[:] += min(k / 4, 1) * (EXPRESSIONS["smile"] - postures.faces)

@@ -7,13 +7,13 @@ from tempfile import TemporaryDirectory
 import numpy as np
 from PIL import Image, ImageDraw
 
-from passerby.app.startup import prepare_models
-from passerby.panels.lettering import font
-from passerby.render.camera import Camera
-from passerby.render.context import open_window
+from passerby.render.gl.context import open_window
 from passerby.render.renderer import Renderer
+from passerby.render.warm_up import prepare_meshes
+from passerby.ui.camera import Camera
+from passerby.ui.text import font
 from worlds import Hand, InputFrame, Pose, Simulation, load_world
-from worlds.loader import find_world
+from worlds.loading.loader import find_world
 
 CAST = {
     "neutral": "kofi",
@@ -60,7 +60,7 @@ def encounter(world):
 def filmstrip(gl):
     width, height = SIZE[0] + 4, SIZE[1] + FOOT
     sheet = Image.new("RGB", (MARGIN + width * len(MOMENTS), HEAD + height * len(CAST)), PAPER)
-    pen, renderer = ImageDraw.Draw(sheet), Renderer(gl, world_with("neutral"), prepare_models())
+    pen, renderer = ImageDraw.Draw(sheet), Renderer(gl, world_with("neutral"), prepare_meshes())
     for column, moment in enumerate(MOMENTS):
         title = f"{moment:g} s" + (", looked at", ", waved at", "", "", "")[column]
         pen.text((MARGIN + width * (column + 0.5), HEAD / 2), title, INK, font(15), "mm")

@@ -1,4 +1,4 @@
-"""Makes the pictures of the shipped worlds and of the kit: uv run docs/picture_places.py"""
+"""Makes the pictures of the shipped worlds and of the props: uv run docs/picture_places.py"""
 
 from dataclasses import replace
 from pathlib import Path
@@ -7,14 +7,14 @@ from tempfile import TemporaryDirectory
 import numpy as np
 from PIL import Image, ImageDraw
 
-from passerby.app.startup import prepare_models
-from passerby.panels.lettering import font
-from passerby.render.camera import Camera
-from passerby.render.context import open_window
+from passerby.render.gl.context import open_window
 from passerby.render.renderer import Renderer
+from passerby.render.warm_up import prepare_meshes
+from passerby.ui.camera import Camera
+from passerby.ui.text import font
 from worlds import TICK, Pose, Simulation, load_world
-from worlds.hours import NAMED
-from worlds.props import LETTERED, SIZES
+from worlds.files.time_of_day import NAMED_HOURS
+from worlds.model.props import KINDS_WITH_TEXT, SIZES
 
 DOCS = Path(__file__).parent
 VIEWS = {
@@ -26,7 +26,7 @@ VIEWS = {
 """From where, toward where, and how many degrees from the bottom of the picture to the top."""
 MARKET = (4.5, -11, 1.65), (22, -1, 5.5)
 SPACING = 200
-"""Metres between props on the kit's lawn, so that each is seen alone."""
+"""Metres between props on their lawn, so that each is seen alone."""
 
 
 def moment(world, eyes, target):
@@ -69,39 +69,39 @@ def sheet(pictures, columns):
     return whole
 
 
-def world_picture(gl, models, name):
+def world_picture(gl, meshes, name):
     world = load_world(name)
     eyes, target, degrees = VIEWS[name]
-    renderer = Renderer(gl, world, models)
+    renderer = Renderer(gl, world, meshes)
     return photograph(renderer, *moment(world, eyes, target), target, (1200, 675), degrees)
 
 
-def times_of_day(gl, models):
+def times_of_day(gl, meshes):
     plaza, pictures = load_world("plaza"), {}
     snapshot, eyes = moment(plaza, *MARKET)
-    for name, hour in NAMED.items():
-        renderer = Renderer(gl, replace(plaza, hour=hour), models)
+    for name, hour in NAMED_HOURS.items():
+        renderer = Renderer(gl, replace(plaza, hour=hour), meshes)
         pictures[name] = photograph(renderer, snapshot, eyes, MARKET[1], (350, 380), 62)
     return sheet(pictures, 4)
 
 
-def kit(gl, models):
+def all_props(gl, meshes):
     lines = ["[ground]\nwall_height = 0"]
     far = SPACING * len(SIZES)
     lines.append(f'area = "POLYGON ((-150 -150, 150 -150, 150 {far}, -150 {far}, -150 -150))"')
     for k, kind in enumerate(SIZES):
-        text = "Text" * (kind in LETTERED)
+        text = "Text" if kind in KINDS_WITH_TEXT else ""
         lines.append(f'[[prop]]\nkind = "{kind}"\nat = [0, {SPACING * k}]\nfacing = 250')
         lines.append(f'text = "{text}"')
     with TemporaryDirectory() as folder:
         Path(folder, "kit.toml").write_text("\n".join(lines), encoding="utf-8")
         world = load_world(Path(folder, "kit.toml"))
-    renderer, snapshot, pictures = Renderer(gl, world, models), Simulation(world).snapshot(), {}
+    renderer, snapshot, pictures = Renderer(gl, world, meshes), Simulation(world).snapshot(), {}
     for prop in world.props:
-        points = models[prop.kind][0].vertices["position"]
+        points = meshes[prop.kind][0].vertices["position"]
         middle = (points[:, 2].min() + points[:, 2].max()) / 2
         radius = np.linalg.norm(points - (0, 0, middle), axis=1).max()
-        radius += np.abs(models[prop.kind][0].vertices["corner"]).max() / 2
+        radius += np.abs(meshes[prop.kind][0].vertices["corner"]).max() / 2
         target = np.array([*prop.position, middle])
         eyes = target + 3.9 * radius * np.array([0.1, -0.93, 0.35])
         pictures[prop.kind] = photograph(renderer, snapshot, eyes, target, (168, 180), 32)
@@ -109,9 +109,9 @@ def kit(gl, models):
 
 
 if __name__ == "__main__":
-    (window, gl), models = open_window(), prepare_models()
+    (window, gl), meshes = open_window(), prepare_meshes()
     for name in VIEWS:
-        world_picture(gl, models, name).save(DOCS / f"world_{name}.jpg", quality=86, optimize=True)
+        world_picture(gl, meshes, name).save(DOCS / f"world_{name}.jpg", quality=86, optimize=True)
         gl.gc()
-    times_of_day(gl, models).save(DOCS / "times_of_day.jpg", quality=86, optimize=True)
-    kit(gl, models).save(DOCS / "kit.jpg", quality=84, optimize=True)
+    times_of_day(gl, meshes).save(DOCS / "times_of_day.jpg", quality=86, optimize=True)
+    all_props(gl, meshes).save(DOCS / "kit.jpg", quality=84, optimize=True)

@@ -5,16 +5,16 @@ from tempfile import TemporaryDirectory
 
 from PIL import Image
 
-from passerby.app.headless import visit
-from passerby.panels.forms import Button
 from passerby.recording import Recorder, Recording
-from passerby.render.context import open_window
-from passerby.render.quality import FINE
-from passerby.replay.film import ANSWERED, telling_moment
+from passerby.render.gl.context import open_window
+from passerby.render.quality import HIGH_QUALITY
+from passerby.replay.flat_view import FlatView, bar_width
+from passerby.replay.options import VIEWS
 from passerby.replay.player import Player
-from passerby.replay.projector import Projector, bar_width
 from passerby.replay.timeline import Timeline
-from passerby.replay.viewing import VIEWS
+from passerby.replay.video import ANSWERED, best_moment
+from passerby.runner.scripted_run import visit
+from passerby.ui.forms import Button
 from worlds import load_world
 
 LARGE, SMALL, SECONDS = (1000, 640), (400, 318), 45
@@ -29,18 +29,18 @@ def main():
                 pass
         with Recording(file) as recording:
             player = Player(recording)
-            player.seek(telling_moment(player, SECONDS) - ANSWERED - 0.15)
+            player.seek(best_moment(player, SECONDS) - ANSWERED - 0.15)
             player.toggle()
-            projector, timeline = Projector(gl, player, FINE, "free"), Timeline(player)
-            views = [Button(it.title(), print, it == "free") for it in VIEWS]
+            flat_view, timeline = FlatView(gl, player, HIGH_QUALITY, "free"), Timeline(player)
+            views = [Button(view.title(), print, view == "free") for view in VIEWS]
             timeline.lay_out(bar_width(LARGE), [*views, Button("Keys", print)])
             sheet = Image.new("RGB", (LARGE[0] + 4 + SMALL[0], LARGE[1]), "white")
-            projector.draw(LARGE, timeline.layers())
-            sheet.paste(projector.renderer.picture())
-            projector.bare, projector.top.wanted = True, 12
-            for k, projector.view in enumerate(("user", "top")):
-                projector.draw(SMALL, ())
-                sheet.paste(projector.renderer.picture(), (LARGE[0] + 4, k * (SMALL[1] + 4)))
+            flat_view.draw(LARGE, timeline.layers())
+            sheet.paste(flat_view.renderer.picture())
+            flat_view.bare, flat_view.top.wanted_span = True, 12
+            for k, flat_view.view in enumerate(("user", "top")):
+                flat_view.draw(SMALL, ())
+                sheet.paste(flat_view.renderer.picture(), (LARGE[0] + 4, k * (SMALL[1] + 4)))
     window.close()
     sheet.save(Path(__file__).with_name("replay.jpg"), quality=74, optimize=True)
 

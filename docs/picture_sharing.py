@@ -13,14 +13,14 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 
-from passerby.app.shared import SharedPlayback, first_delivery
+from passerby.app.remote.remote_world import RemoteWorld, first_delivery
 from passerby.avatar.appearance import Appearance
-from passerby.avatar.notes import Worn
-from passerby.net.guest import Guest
-from passerby.net.invitation import Invitation
-from passerby.net.line import Line
+from passerby.avatar.avatar_record import AvatarRecord
+from passerby.net.client.client import Client
+from passerby.net.client.client_thread import ClientThread
+from passerby.net.protocol.invitation import Invitation
 from worlds import TICK, Hand, InputFrame, Pose
-from worlds.loader import find_world
+from worlds.loading.loader import find_world
 
 ADA = '\n[[npc]]\nname = "ada"\nat = [-8.2, 1.3]\nfacing = 250\npersonality = "friendly"\n'
 PALM_FORWARD = np.array([0.5, -0.5, -0.5, -0.5])
@@ -48,16 +48,16 @@ if __name__ == "__main__":
         (world := Path(folder, "park.toml")).write_text(find_world("park").read_text() + ADA)
         server = passerby("serve", world, "--port", "0", "--seed", "2", stdout=subprocess.PIPE)
         stack.callback(server.kill)
-        text = next(it for it in server.stdout if "passerby join" in it).split()[-1]
-        line = stack.enter_context(closing(Line(Guest(Invitation.parse(text), "Mira"))))
-        (playback := SharedPlayback(line, first_delivery(line))).wear(Worn(MIRA, 1.6))
+        text = next(line for line in server.stdout if "passerby join" in line).split()[-1]
+        thread = stack.enter_context(closing(ClientThread(Client(Invitation.parse(text), "Mira"))))
+        (source := RemoteWorld(thread, first_delivery(thread))).wear(AvatarRecord(MIRA, 1.6))
         picture = Path(__file__).with_name("sharing.jpg")
         spectator = passerby(
             "join", text, "--spectate", "--seconds", "9", "--screenshot", picture, "--overwrite"
         )
-        next(it for it in server.stdout if "is watching" in it)
+        next(line for line in server.stdout if "is watching" in line)
         time.sleep(2)
         for tick in range(round(8 / TICK)):
-            playback.step([mira(tick * TICK)] * playback.ticks_due(TICK))
+            source.step([mira(tick * TICK)] * source.ticks_due(TICK))
             time.sleep(0.9 * TICK)
         spectator.wait()

@@ -11,8 +11,9 @@ from pathlib import Path
 
 import numpy as np
 
-from gestures.gesture import Floats
 from gestures.templates import Stroke, Take, Template, write_template
+from passerby_base.arrays import Floats
+from passerby_base.vectors import arc_lengths
 
 FOREARM = 0.36
 RATE = 24
@@ -20,7 +21,7 @@ RATE = 24
 
 
 def swing(swings: int, backwards: bool) -> Floats:
-    """From one end of -1..1 to the other, `swings` times."""
+    """A cosine that goes from one end of -1..1 to the other, `swings` times."""
     phase = np.linspace(0, swings * np.pi, 8 * swings + 1)
     return np.cos(phase) * (-1 if backwards else 1)
 
@@ -63,9 +64,9 @@ def dismissals() -> Iterator[Floats]:
 
 
 def circles() -> Iterator[Floats]:
-    """Either way round, and begun anywhere."""
-    for way, start in product((1, -1), np.arange(8) * np.pi / 4):
-        turn = np.pi / 2 + start + way * np.linspace(0, 2 * np.pi, 33)
+    """Circles either way round, and begun anywhere."""
+    for direction, start in product((1, -1), np.arange(8) * np.pi / 4):
+        turn = np.pi / 2 + start + direction * np.linspace(0, 2 * np.pi, 33)
         yield 0.17 * np.column_stack([np.cos(turn), np.sin(turn), 0 * turn])
 
 
@@ -85,18 +86,18 @@ def cheers() -> Iterator[Floats]:
 
 
 def eased(swings: int) -> Floats:
-    """From 0 to 1, and so on to and fro."""
+    """A curve that eases from 0 to 1, and so on to and fro."""
     return (1 + swing(swings, backwards=True)) / 2
 
 
-def vees() -> Iterator[Floats]:
+def letter_vs() -> Iterator[Floats]:
     for width, lean, rise in ((0.7, 0, 1), (1.1, 0, 1), (1.6, 0, 1), (1.0, 0.2, 1.15)):
         outline = [(-width / 2, 1), (0, 0), (width / 2, rise)]
         yield letter(outline, lean)
         yield letter(outline[::-1], lean)
 
 
-def ars() -> Iterator[Floats]:
+def letter_rs() -> Iterator[Floats]:
     """A capital R in one stroke, begun at the foot of its stem or at the top."""
     for width, lean in ((0.5, 0.0), (0.75, 0.0), (0.6, 0.2)):
         turn = np.linspace(np.pi / 2, -np.pi / 2, 9)
@@ -109,7 +110,7 @@ def ars() -> Iterator[Floats]:
 def letter(outline: list[tuple[float, float]], lean: float) -> Floats:
     """An outline of height 1, drawn 35 cm tall at an even speed."""
     corners = np.array(outline, float)
-    along = np.append(0, np.cumsum(np.linalg.norm(np.diff(corners, axis=0), axis=1)))
+    along = arc_lengths(corners)
     at = np.linspace(0, along[-1], int(12 * along[-1]) | 1)
     x, y = (np.interp(at, along, axis) for axis in corners.T)
     return 0.35 * np.column_stack([x + lean * y, y, 0 * x])
@@ -133,8 +134,8 @@ def templates() -> list[Template]:
         ("wave", map(one_hand, waves()), True),
         ("come_here", map(one_hand, beckons()), True),
         ("go_away", map(one_hand, dismissals()), True),
-        ("v", map(one_hand, vees()), False),
-        ("r", map(one_hand, ars()), False),
+        ("v", map(one_hand, letter_vs()), False),
+        ("r", map(one_hand, letter_rs()), False),
         ("circle", map(one_hand, circles()), True),
         ("shrug", map(both_hands, shrugs()), True),
         ("cheer", map(both_hands, cheers()), True),

@@ -2,16 +2,17 @@
 
 from collections.abc import Iterable
 from itertools import islice
-from typing import TypeAlias
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
-Floats: TypeAlias = NDArray[np.float64]
+from passerby_base.arrays import Floats
+from passerby_base.errors import PasserbyError
+
 MAX_STROKES = 1000
 
 
-class GestureError(ValueError):
+class GestureError(PasserbyError):
     """A stroke, template or template file that cannot be used."""
 
 

@@ -9,12 +9,11 @@ import math
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from gestures import rows
+from gestures import simd
 from gestures.cloud import POINTS, Clouds
-from gestures.gesture import Floats
-from passerby_cache.jit import njit
+from passerby_base.arrays import Floats, Ints
+from passerby_base.jit import njit
 
 START_EVERY, STARTS = 5, 7
 WEIGHTS = np.array(
@@ -27,8 +26,8 @@ SAMPLED = np.array([0, 16, 8, 24, 31, 12, 20, 4, 28, 14, 22, 6])
 SLACK = 0.999
 """Bounds are summed in another order than distances, so rounding could lift one past its own."""
 FAR = 1e30
-OURS, THEIRS = POINTS, POINTS + 1
-"""The rows, after a row of gaps for each point, with each side's gaps to its nearest partners."""
+OUR_NEAREST, THEIR_NEAREST = POINTS, POINTS + 1
+"""The rows, after a row of gaps for each point, with each cloud's gaps to its nearest partners."""
 
 kernel = njit(cache=True, _nrt=False)
 
@@ -37,111 +36,116 @@ kernel = njit(cache=True, _nrt=False)
 def search(
     cloud: Clouds,
     templates: Clouds,
-    labels: NDArray[np.int64],
+    labels: Ints,
     classic: bool,
-    handicaps: Floats,
+    penalties: Floats,
     margin: float,
     distances: Floats,
 ) -> None:
-    """Lower `distances[label]` to that of the label's nearest template, times its handicap.
+    """Lower `distances[label]` to that of the label's nearest template, times its penalty.
 
     Only labels whose root distance is within `margin` of the nearest's are sure to be exact.
     """
-    gaps, reach = np.empty((POINTS + 2, POINTS), np.float32), math.inf
+    gaps = np.empty((POINTS + 2, POINTS), np.float32)
+    reach = math.inf
     for distance in distances:
         reach = min(reach, (math.sqrt(distance) + margin) ** 2)
-    first = _likeliest(cloud, templates)  # the nearer the first, the more of the rest it rules out
-    for turn in range(len(templates)):
-        t = (first + turn) % len(templates)
-        to_beat = min(distances[labels[t]], reach) / handicaps[t]
-        found = handicaps[t] * _distance(cloud, templates[t], classic, to_beat, gaps)
+    first = _first_guess(cloud, templates)  # the nearer it is, the more of the rest it rules out
+    for k in range(len(templates)):
+        t = (first + k) % len(templates)
+        cutoff = min(distances[labels[t]], reach) / penalties[t]
+        found = penalties[t] * _cloud_distance(cloud, templates[t], classic, cutoff, gaps)
         if found < distances[labels[t]]:
-            distances[labels[t]], reach = found, min(reach, (math.sqrt(found) + margin) ** 2)
+            distances[labels[t]] = found
+            reach = min(reach, (math.sqrt(found) + margin) ** 2)
 
 
 @kernel
-def _likeliest(cloud: Clouds, templates: Clouds) -> int:
-    """By the gaps between first points, second points and so on."""
-    likeliest, least = 0, math.inf
+def _first_guess(cloud: Clouds, templates: Clouds) -> int:
+    """The template that is nearest when points are paired in order: a cheap first guess."""
+    best, least = 0, math.inf
     for t in range(len(templates)):
-        template, gaps = templates[t], rows.filled(0)
+        template = templates[t]
+        gaps = simd.broadcast(0)
         for axis in range(len(cloud)):
-            apart = rows.minus(rows.load(cloud, axis), rows.load(template, axis))
-            gaps = rows.times_plus(apart, apart, gaps)
-        if rows.total(gaps) < least:
-            likeliest, least = t, rows.total(gaps)
-    return likeliest
-
-
-@kernel
-def _distance(cloud: Clouds, other: Clouds, classic: bool, to_beat: float, gaps: Clouds) -> float:
-    """The least over every start and both directions. Above `to_beat`, it may be too high."""
-    best = math.inf
-    if (
-        not classic
-        and _plainly_over(cloud, other, to_beat)
-        and _plainly_over(other, cloud, to_beat)
-    ):
-        return best
-    _measure(cloud, other, classic, gaps)
-    for side in (OURS, THEIRS):
-        nearest, measured = rows.load(gaps, side), side == OURS
-        for start in range(STARTS):
-            # No matching can beat the one in which every point gets its nearest partner.
-            weighed = rows.times_plus(rows.load(WEIGHTS, start), nearest, rows.filled(0))
-            bound = rows.total(weighed)
-            if SLACK * bound <= min(best, to_beat):
-                if not measured:
-                    _measure(other, cloud, classic, gaps)
-                    measured = True
-                best = min(best, _greedy(gaps, start, bound, min(best, to_beat)))
+            offset = simd.subtract(simd.load(cloud, axis), simd.load(template, axis))
+            gaps = simd.multiply_add(offset, offset, gaps)
+        if simd.reduce_add(gaps) < least:
+            best, least = t, simd.reduce_add(gaps)
     return best
 
 
 @kernel
-def _plainly_over(cloud: Clouds, other: Clouds, to_beat: float) -> bool:
+def _cloud_distance(
+    cloud: Clouds, other: Clouds, classic: bool, cutoff: float, gaps: Clouds
+) -> float:
+    """The least distance over all starts and both ways. Above `cutoff`, it may be too high."""
+    best = math.inf
+    if not classic and _ruled_out(cloud, other, cutoff) and _ruled_out(other, cloud, cutoff):
+        return best
+    _fill_gaps(cloud, other, classic, gaps)
+    for side in (OUR_NEAREST, THEIR_NEAREST):
+        nearest = simd.load(gaps, side)
+        measured = side == OUR_NEAREST
+        for start in range(STARTS):
+            # No matching can beat the one in which every point gets its nearest partner.
+            weighted = simd.multiply_add(simd.load(WEIGHTS, start), nearest, simd.broadcast(0))
+            bound = simd.reduce_add(weighted)
+            if SLACK * bound <= min(best, cutoff):
+                if not measured:
+                    _fill_gaps(other, cloud, classic, gaps)
+                    measured = True
+                best = min(best, _greedy_match(gaps, start, bound, min(best, cutoff)))
+    return best
+
+
+@kernel
+def _ruled_out(cloud: Clouds, other: Clouds, cutoff: float) -> bool:
     """Whether a few of the cloud's points are enough to rule out every start, as for most."""
-    owed = rows.filled(0)
+    bounds = simd.broadcast(0)
     for i in SAMPLED:
-        gap = rows.least(_gaps_from(cloud, i, other))
-        owed = rows.times_plus(rows.load(WEIGHTS_BY_POINT, i), rows.filled(gap), owed)
-        if SLACK * rows.least(owed) > to_beat:
+        gap = simd.reduce_min(_gaps_from(cloud, i, other))
+        bounds = simd.multiply_add(simd.load(WEIGHTS_BY_POINT, i), simd.broadcast(gap), bounds)
+        if SLACK * simd.reduce_min(bounds) > cutoff:
             return True
     return False
 
 
 @njit(inline="always")
 def _gaps_from(cloud: Clouds, i: int, other: Clouds) -> Any:
-    row = rows.filled(0)
+    row = simd.broadcast(0)
     for axis in range(len(cloud)):
-        apart = rows.minus(rows.filled(cloud[axis, i]), rows.load(other, axis))
-        row = rows.times_plus(apart, apart, row)
+        offset = simd.subtract(simd.broadcast(cloud[axis, i]), simd.load(other, axis))
+        row = simd.multiply_add(offset, offset, row)
     return row
 
 
 @kernel
-def _measure(cloud: Clouds, other: Clouds, classic: bool, gaps: Clouds) -> None:
-    theirs = rows.filled(FAR)
+def _fill_gaps(cloud: Clouds, other: Clouds, classic: bool, gaps: Clouds) -> None:
+    """Fill `gaps` with the gap from each point to each of the other cloud's, and to the nearest."""
+    theirs = simd.broadcast(FAR)
     for i in range(POINTS):
         row = _gaps_from(cloud, i, other)
         if classic:
-            row = rows.roots(row)
-        rows.store(gaps, i, row)
-        gaps[OURS, i], theirs = rows.least(row), rows.lesser(theirs, row)
-    rows.store(gaps, THEIRS, theirs)
+            row = simd.sqrt(row)
+        simd.store(gaps, i, row)
+        gaps[OUR_NEAREST, i] = simd.reduce_min(row)
+        theirs = simd.minimum(theirs, row)
+    simd.store(gaps, THEIR_NEAREST, theirs)
 
 
 @kernel
-def _greedy(gaps: Clouds, start: int, bound: float, to_beat: float) -> float:
+def _greedy_match(gaps: Clouds, start: int, bound: float, cutoff: float) -> float:
     """Pair each point with its nearest free partner, for as long as that can still win."""
-    total, owed, taken = 0.0, float(bound), rows.filled(0)
+    total, remaining = 0.0, float(bound)
+    taken = simd.broadcast(0)
     for k in range(POINTS):
         i = (start * START_EVERY + k) % POINTS
-        free = rows.times_plus(taken, rows.filled(1), rows.load(gaps, i))
-        gap = rows.least(free)
-        taken = rows.first_replaced(taken, free, gap, FAR)
+        free = simd.multiply_add(taken, simd.broadcast(1), simd.load(gaps, i))
+        gap = simd.reduce_min(free)
+        taken = simd.replace_first(taken, free, gap, FAR)
         total += WEIGHTS[start, i] * gap
-        owed -= WEIGHTS[start, i] * gaps[OURS, i]
-        if SLACK * (total + owed) > to_beat:
+        remaining -= WEIGHTS[start, i] * gaps[OUR_NEAREST, i]
+        if SLACK * (total + remaining) > cutoff:
             return math.inf
     return total

@@ -13,7 +13,7 @@ def is_name_character(character: str) -> bool:
 
 
 def gesture_name(text: str) -> str:
-    """As it is stored: with underscores for spaces."""
+    """A gesture's name as it is stored, with underscores for spaces."""
     name = "_".join(unicodedata.normalize("NFC", text).replace("_", " ").split())
     if not (0 < len(name) <= LONGEST_NAME and all(map(is_name_character, name))) or name[0] == "-":
         raise GestureError(
@@ -24,6 +24,6 @@ def gesture_name(text: str) -> str:
 
 
 def file_stem(name: str) -> str:
-    """Windows keeps some names for devices, and file systems count bytes, not letters."""
+    """The stem of a gesture's file. Windows reserves some names, and file systems count bytes."""
     stem = gesture_name(name).encode()[:200].decode(errors="ignore")
-    return stem + "_" * bool(re.fullmatch(r"con|prn|aux|nul|(com|lpt)[0-9¹²³]", stem.lower()))
+    return f"{stem}_" if re.fullmatch(r"con|prn|aux|nul|(com|lpt)[0-9¹²³]", stem.lower()) else stem

@@ -2,42 +2,45 @@
 
 import math
 from collections.abc import Iterable
-from dataclasses import dataclass, field
-from functools import cache, cached_property
-from typing import NamedTuple, Self
+from dataclasses import dataclass
+from functools import cache
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from gestures.cloud import POINTS, Clouds, make_clouds, resample
-from gestures.gesture import Floats, Gesture, GestureError
+from gestures.gesture import Gesture, GestureError
 from gestures.matching import search
+from gestures.preprocessing import trace
 from gestures.segmentation import Segment, segments
 from gestures.templates import Template, shipped_templates
-from gestures.tracing import trace
+from passerby_base.arrays import Floats
 
 THRESHOLD = 0.7
 """The least score that is accepted. Raise it and fewer stray movements pass, but so do fewer
 sloppy gestures."""
 MARGIN = 0.015
-"""The score by which the likest gesture must beat the next."""
-UNRELATED = 0.5
+"""The score by which the nearest gesture must beat the next."""
+ZERO_SCORE_GAP = 0.5
 """The root-mean-square gap between matched points, in gesture sizes, that scores zero."""
-ZERO = UNRELATED * math.sqrt((POINTS + 1) / 2)
-"""The root of the distance that does."""
-TURNS = np.radians([0.0, 35.0, -35.0])
+SCORE_SCALE = ZERO_SCORE_GAP * math.sqrt((POINTS + 1) / 2)
+"""The root of the distance that scores zero."""
+YAWS = np.radians([0.0, 35.0, -35.0])
 """Which way the body faces is only a guess, so these are tried too."""
-TURNED = 1.2
-UNDIRECTED = 1.6
+YAW_PENALTY = 1.2
+UNDIRECTED_PENALTY = 1.6
 """What distances are multiplied by. Both kinds of match have more freedom, so come out nearer."""
 
 
 @dataclass(frozen=True)
 class Match:
+    """The result of recognising a gesture."""
+
     name: str | None
     """None when the gesture was rejected."""
     nearest: str | None
-    """The likest gesture, accepted or not. None when there was nothing to compare."""
+    """The nearest gesture, accepted or not. None when there was nothing to compare."""
     score: float
     """From 0, unrelated, to 1, the same shape."""
     reason: str | None = None
@@ -45,28 +48,11 @@ class Match:
 
 
 class _Style(NamedTuple):
-    """Templates of one style can be compared with the same cloud."""
+    """How a template is compared. Templates of one style can share the gesture's cloud."""
 
     two_hands: bool
     mirror: bool
     directed: bool
-
-
-@dataclass
-class _Shelf:
-    clouds: list[Clouds] = field(default_factory=list)
-    labels: list[int] = field(default_factory=list)
-    handicaps: list[float] = field(default_factory=list)
-
-    def add(self, cloud: Clouds, label: int, handicap: float) -> None:
-        self.handicaps.append(handicap)
-        self.clouds.append(cloud)
-        self.labels.append(label)
-        vars(self).pop("arrays", None)
-
-    @cached_property
-    def arrays(self) -> tuple[Clouds, NDArray[np.int64], Floats]:
-        return np.array(self.clouds), np.array(self.labels, np.int64), np.array(self.handicaps)
 
 
 class Recognizer:
@@ -77,19 +63,20 @@ class Recognizer:
     """
 
     def __init__(self, *, threshold: float = THRESHOLD, classic: bool = False) -> None:
-        self.threshold, self._classic = threshold, bool(classic)
+        self.threshold = threshold
+        self._classic = bool(classic)
         self._labels: dict[str, int] = {}
-        self._shelves: dict[_Style, _Shelf] = {}
+        self._templates: dict[_Style, list[tuple[Clouds, int, float]]] = {}
+        """Each one's cloud, label and penalty."""
+        self._stacked: dict[_Style, tuple[NDArray[Any], ...]] = {}
+        """The same as arrays, which are made when they are first searched."""
 
     @classmethod
     def default(cls) -> Self:
         """A recognizer that knows the shipped gestures."""
         recognizer, shipped = cls(), _shipped()
         recognizer._labels = dict(shipped._labels)
-        for style, shelf in shipped._shelves.items():
-            recognizer._shelves[style] = _Shelf(
-                list(shelf.clouds), list(shelf.labels), list(shelf.handicaps)
-            )
+        recognizer._templates = {style: list(own) for style, own in shipped._templates.items()}
         return recognizer
 
     @property
@@ -120,57 +107,60 @@ class Recognizer:
             paths = [resample(part.trace) for part in parts]
         except GestureError as cause:
             raise GestureError(f'this example of "{name}" cannot be used: {cause}.') from None
-        beyond = not self._classic
-        style = _Style(paths[0].shape[1] == 6, bool(mirror) and beyond, bool(directed) and beyond)
+        extended = not self._classic
+        two_hands = paths[0].shape[1] == 6
+        style = _Style(two_hands, bool(mirror) and extended, bool(directed) and extended)
         label = self._labels.setdefault(name, len(self._labels))
         for part, path in zip(parts, paths, strict=True):
             flip = style.mirror and part.trace.left_only
-            [cloud] = make_clouds(path, TURNS[:1], flip, style.directed)
-            self._shelves.setdefault(style, _Shelf()).add(cloud, label, part.template_handicap)
+            [cloud] = make_clouds(path, YAWS[:1], flip, style.directed)
+            self._templates.setdefault(style, []).append((cloud, label, part.template_penalty))
+        self._stacked.pop(style, None)
 
     def recognize(self, gesture: Gesture) -> Match:
         if not isinstance(gesture, Gesture):
             raise GestureError("pass a Gesture, as in Gesture(right=[stroke]).")
         margin = 0.0 if self._classic else MARGIN
         try:
-            distances = self._distances(gesture, 1.01 * margin * ZERO)
+            distances = self._distances(gesture, 1.01 * margin * SCORE_SCALE)
         except GestureError as cause:
             return Match(None, None, 0.0, str(cause))
-        names, order = self.names, distances.argsort(kind="stable")[:2].tolist()
+        names = self.names
+        order = distances.argsort(kind="stable")[:2].tolist()
         nearest, score = names[order[0]], self._score(distances[order[0]])
         if score < self._threshold:
             return Match(None, nearest, score, "it is not like any known gesture")
-        for rival in order[1:]:
-            if math.sqrt(distances[rival]) < math.sqrt(distances[order[0]]) + margin * ZERO:
-                return Match(None, nearest, score, f"it could be {nearest} or {names[rival]}")
+        for second in order[1:]:
+            if math.sqrt(distances[second]) < math.sqrt(distances[order[0]]) + margin * SCORE_SCALE:
+                return Match(None, nearest, score, f"it could be {nearest} or {names[second]}")
         return Match(nearest, nearest, score)
 
     def scores(self, gesture: Gesture) -> dict[str, float]:
-        """Against every gesture for as many hands, best first. Empty if it is no gesture at all."""
+        """The score against every gesture for as many hands, best first. Empty if it is none."""
         try:
             distances = self._distances(gesture, math.inf)
         except GestureError:
             return {}
-        names, order = self.names, distances.argsort(kind="stable")
+        names = self.names
+        order = distances.argsort(kind="stable")
         return {names[k]: self._score(distances[k]) for k in order if distances[k] < math.inf}
 
     def _score(self, distance: float) -> float:
         mean = distance / ((POINTS + 1) / 2)
-        return max(0.0, 1.0 - float(mean if self._classic else math.sqrt(mean)) / UNRELATED)
+        return max(0.0, 1.0 - float(mean if self._classic else math.sqrt(mean)) / ZERO_SCORE_GAP)
 
     def _segments(self, gesture: Gesture) -> list[Segment]:
-        whole = trace(gesture, mend=not self._classic)
+        whole = trace(gesture, despike=not self._classic)
         return [Segment(whole, 1.0, 1.0)] if self._classic else segments(whole)
 
     def _distances(self, gesture: Gesture, margin: float) -> Floats:
         parts = self._segments(gesture)
         paths = [resample(part.trace) for part in parts]
         two_hands = paths[0].shape[1] == 6
-        styles = [style for style in self._shelves if style.two_hands == two_hands]
+        styles = [style for style in self._templates if style.two_hands == two_hands]
         if not styles:
-            raise GestureError(
-                f"no gesture is known for {'two hands' if two_hands else 'one hand'}"
-            )
+            hands = "two hands" if two_hands else "one hand"
+            raise GestureError(f"no gesture is known for {hands}")
         distances = np.full(len(self._labels), np.inf)
         for part, path in zip(parts, paths, strict=True):
             for style in styles:
@@ -182,15 +172,18 @@ class Recognizer:
     ) -> None:
         """Lower each label's distance to that of its nearest template of one style."""
         classic = self._classic
-        templates, labels, their_handicaps = self._shelves[style].arrays
+        if style not in self._stacked:
+            own = zip(*self._templates[style], strict=True)
+            self._stacked[style] = tuple(map(np.array, own))
+        templates, labels, template_penalties = self._stacked[style]
         flat = not path[:, 2].any()  # a drawing has no heading
-        turns = TURNS[:1] if classic or flat or part.is_doubtful else TURNS
-        clouds = make_clouds(path, turns, style.mirror and part.trace.left_only, style.directed)
-        handicaps = np.maximum(their_handicaps, part.handicap)
-        for turn, cloud in enumerate(clouds):
-            freedom = 1.0 if style.directed or classic else UNDIRECTED
-            freedom *= (TURNED if turn else 1.0) / (2 if style.two_hands else 1)
-            search(cloud, templates, labels, classic, freedom * handicaps, margin, distances)
+        yaws = YAWS[:1] if classic or flat or part.is_doubtful else YAWS
+        clouds = make_clouds(path, yaws, style.mirror and part.trace.left_only, style.directed)
+        penalties = np.maximum(template_penalties, part.penalty)
+        for variant, cloud in enumerate(clouds):
+            factor = 1.0 if style.directed or classic else UNDIRECTED_PENALTY
+            factor *= (YAW_PENALTY if variant else 1.0) / (2 if style.two_hands else 1)
+            search(cloud, templates, labels, classic, factor * penalties, margin, distances)
 
 
 def teach(recognizer: Recognizer, templates: Iterable[Template]) -> Recognizer:

@@ -4,17 +4,17 @@ from collections import deque
 
 import numpy as np
 
-from gestures.gesture import Floats
+from passerby_base.arrays import Floats
 
-LOWEST = -0.4
+MIN_HEIGHT = -0.4
 """Metres above the eyes. Arms that swing in walking, and most talking hands, stay under this."""
-NARROWEST = 0.08
+MIN_WIDTH = 0.08
 """Metres from side to side. Scratching and rubbing span less."""
 SWINGS = 4
-QUICKEST, SLOWEST = 0.1, 0.8
+MIN_SECONDS, MAX_SECONDS = 0.1, 0.8
 """Seconds for one swing."""
 EVENNESS = 2.0
-"""The longest swing over the shortest, in time and in width. A wave keeps a beat."""
+"""The longest swing over the shortest, in time and in width. A wave is regular."""
 
 
 class Spotter:
@@ -24,30 +24,33 @@ class Spotter:
         self._path: deque[tuple[float, float, float, float]] = deque()
         self._turns: deque[tuple[float, float]] = deque(maxlen=SWINGS + 1)
         """When and where the hand last changed direction."""
-        self._furthest, self._way, self._resting = (0.0, 0.0), 0, False
+        self._furthest = (0.0, 0.0)
+        self._direction = 0
+        self._resting = False
 
     def step(self, time: float, x: float, y: float, z: float) -> Floats | None:
         """The last few swings, each time that another is completed."""
-        if y < LOWEST or not self._path:
+        if y < MIN_HEIGHT or not self._path:
             self._path.clear()
             self._turns.clear()
-            self._furthest, self._way, self._resting = (time, x), 0, False
+            self._furthest, self._direction, self._resting = (time, x), 0, False
         self._path.append((time, x, y, z))
-        while time - self._path[0][0] > (SWINGS + 1) * SLOWEST:
+        while time - self._path[0][0] > (SWINGS + 1) * MAX_SECONDS:
             self._path.popleft()
-        if self._turns and time - self._turns[-1][0] > 2 * SLOWEST:
+        if self._turns and time - self._turns[-1][0] > 2 * MAX_SECONDS:
             self._resting = False
         moved = x - self._furthest[1]
-        if moved * self._way > 0:
+        if moved * self._direction > 0:
             self._furthest = time, x
-        elif abs(moved) > NARROWEST:
+        elif abs(moved) > MIN_WIDTH:
             self._turns.append(self._furthest)
-            self._furthest, self._way = (time, x), 1 if moved > 0 else -1
+            self._furthest = (time, x)
+            self._direction = 1 if moved > 0 else -1
             return None if self._resting else self._swings()
         return None
 
     def rest(self) -> None:
-        """Until this wave is over, so that it counts once."""
+        """Ignore the rest of this wave, so that it counts once."""
         self._resting = True
 
     def _swings(self) -> Floats | None:
@@ -55,7 +58,7 @@ class Spotter:
             return None
         seconds, widths = np.abs(np.diff(self._turns, axis=0)).T
         even = all(sizes.max() <= EVENNESS * sizes.min() for sizes in (seconds, widths))
-        if not (even and seconds.min() >= QUICKEST and seconds.max() <= SLOWEST):
+        if not (even and seconds.min() >= MIN_SECONDS and seconds.max() <= MAX_SECONDS):
             return None
         path = np.array(self._path)
         return path[(path[:, 0] >= self._turns[0][0]) & (path[:, 0] <= self._turns[-1][0]), 1:]

@@ -9,15 +9,18 @@ import msgspec
 import numpy as np
 
 from gestures.cloud import resample
-from gestures.gesture import Floats, Gesture, GestureError
+from gestures.gesture import Gesture, GestureError
 from gestures.names import gesture_name
-from gestures.tracing import trace
+from gestures.preprocessing import trace
+from passerby_base.arrays import Floats
 
 VERSION = 1
 MAX_BYTES = 20_000_000
 
 
 class Stroke(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """What one hand drew between a press and a release."""
+
     points: tuple[tuple[float, float, float], ...]
     times: tuple[float, ...] = ()
     """Seconds from the start of the take, one per point, if they are known."""
@@ -28,12 +31,14 @@ class Stroke(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
     @classmethod
     def of(cls, points: Floats, times: Floats | None = None) -> Self:
-        """From (n, 3) points, to the micrometre and the millisecond."""
+        """A stroke of (n, 3) points, rounded to the micrometre and the millisecond."""
         rows = (points.round(6) + 0.0).tolist()  # adding zero turns -0.0 into 0.0
         return cls(tuple(map(tuple, rows)), () if times is None else tuple(times.round(3).tolist()))
 
 
 class Take(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
+    """One performance of a gesture: the strokes of each hand."""
+
     right: tuple[Stroke, ...] = ()
     left: tuple[Stroke, ...] = ()
 
@@ -52,15 +57,17 @@ class Take(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_default
             return Gesture([s.points for s in self.right], [s.points for s in self.left])
         # Two buttons are never pressed at quite the same moment, so the hands get one clock.
         moments = np.unique(np.concatenate([stroke.times for stroke in strokes]))
-        return Gesture([_at(moments, self.right)], [_at(moments, self.left)])
+        return Gesture([_resampled(moments, self.right)], [_resampled(moments, self.left)])
 
 
-def _at(moments: Floats, strokes: tuple[Stroke, ...]) -> Floats:
+def _resampled(moments: Floats, strokes: tuple[Stroke, ...]) -> Floats:
     times, points = np.hstack([s.times for s in strokes]), np.vstack([s.points for s in strokes])
     return np.column_stack([np.interp(moments, times, axis) for axis in points.T])
 
 
 class Template(msgspec.Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
+    """A gesture's takes and how they are matched, as in its file."""
+
     version: int = VERSION
     name: str
     source: str = ""
@@ -80,14 +87,13 @@ def read_template(content: str, file: str) -> Template:
         raise GestureError(f"{file}: over the limit of {MAX_BYTES // 10**6} MB for a template.")
     try:
         version = msgspec.json.decode(content, type=_Versioned).version
-        template = msgspec.json.decode(content, type=Template) if version == VERSION else None
+        if version != VERSION:
+            cause = f"written in format {version}, and this Passerby reads {VERSION}"
+            raise GestureError(f"{file}: {cause}. Upgrade it.")
+        template = msgspec.json.decode(content, type=Template)
     except (msgspec.DecodeError, RecursionError) as error:
-        cause = re.sub(r"\(byte (\d+)\)", lambda at: _line(content, int(at[1])), str(error))
+        cause = re.sub(r"\(byte (\d+)\)", lambda at: _line_at(content, int(at[1])), str(error))
         raise GestureError(f"{file}: not a gesture template: {cause}.") from None
-    if template is None:
-        raise GestureError(
-            f"{file}: written in format {version}, and this Passerby reads {VERSION}. Upgrade it."
-        )
     for number, take in enumerate(template.takes, 1):
         try:
             check_take(take)
@@ -100,7 +106,7 @@ def read_template(content: str, file: str) -> Template:
 
 
 def check_take(take: Take) -> None:
-    """Raises the reason why it is no gesture, if it is none."""
+    """Raise the reason why a take is no gesture, if it is none."""
     resample(trace(take.gesture()))
 
 
@@ -126,6 +132,6 @@ def _json(value: object) -> str:
     return msgspec.json.encode(value).decode()
 
 
-def _line(content: str, byte: int) -> str:
+def _line_at(content: str, byte: int) -> str:
     number = content.encode()[:byte].count(b"\n") + 1
     return f"(line {number})"

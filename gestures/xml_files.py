@@ -7,37 +7,40 @@ from xml.parsers import expat
 
 import numpy as np
 
-from gestures.gesture import Floats, Gesture, GestureError
+from gestures.gesture import Gesture, GestureError
 from gestures.names import LONGEST_NAME, gesture_name, is_name_character
+from gestures.preprocessing import MAX_POINTS, cleaned, span
 from gestures.templates import Stroke, Take, Template, check_take
-from gestures.tracing import MAX_POINTS, cleaned, span
+from passerby_base.arrays import Floats
 
-Upright: TypeAlias = Literal["up", "down"]
+YDirection: TypeAlias = Literal["up", "down"]
 MAX_DEPTH = 16
 NUMBER = re.compile(r"[+-]?([0-9]+[.,]?[0-9]*|[.,][0-9]+)([eE][+-]?[0-9]{1,3})?")
 
 
-class Imported(NamedTuple):
+class XmlGesture(NamedTuple):
+    """A gesture from an XML file, and how the file was read."""
+
     template: Template
     dialect: str
-    y: Upright
+    y: YDirection
     """Which way y was taken to point."""
     guessed: bool
     called: str
     """Its name as the file has it."""
 
 
-def read_xml(content: str, file: str, y: Upright | None = None) -> Imported:
+def read_xml(content: str, file: str, y: YDirection | None = None) -> XmlGesture:
     """One take of one gesture. `file` names it in errors."""
     try:
-        about, strokes, in_strokes = _Parser().read(content)
-        dialect = "$1" if not in_strokes else "$N" if "numpts" in about else "Unity"
+        header, strokes, in_strokes = _Parser().read(content)
+        dialect = "$1" if not in_strokes else "$N" if "numpts" in header else "Unity"
         points = np.vstack(strokes)
         # Unity's screen has y up, and the asset's demo turns that over by negating it.
-        usual: Upright = "up" if dialect == "Unity" and np.median(points[:, 1]) > 0 else "down"
+        usual: YDirection = "up" if dialect == "Unity" and np.median(points[:, 1]) > 0 else "down"
         take = _in_metres(strokes, y or usual)
         check_take(take)
-        called = _unnumbered(about.get("name", ""), dialect == "$1" and "numpts" in about)
+        called = _unnumbered(header.get("name", ""), dialect == "$1" and "numpts" in header)
         name = _name(called)
     except GestureError as cause:
         raise GestureError(f"{file}: {str(cause).rstrip('.')}.") from None
@@ -45,7 +48,7 @@ def read_xml(content: str, file: str, y: Upright | None = None) -> Imported:
     template = Template(
         name=name, source="imported", mirror=False, directed=dialect == "$1", takes=(take,)
     )
-    return Imported(template, dialect, y or usual, dialect == "Unity" and y is None, called)
+    return XmlGesture(template, dialect, y or usual, dialect == "Unity" and y is None, called)
 
 
 class _Parser:
@@ -53,7 +56,7 @@ class _Parser:
         self._expat = expat.ParserCreate()
         self._expat.StartElementHandler, self._expat.EndElementHandler = self._open, self._close
         self._expat.StartDoctypeDeclHandler = self._refuse_doctype
-        self._about: dict[str, str] = {}
+        self._header: dict[str, str] = {}
         self._strokes: list[list[list[float]]] = [[]]
         self._depth = self._count = 0
 
@@ -70,17 +73,18 @@ class _Parser:
             raise GestureError(f"line {self._line + skipped}: {cause}") from None
         if not self._count:
             raise GestureError("it has no <Point>s")
-        return self._about, [np.array(s) for s in self._strokes if s], len(self._strokes) > 1
+        return self._header, [np.array(s) for s in self._strokes if s], len(self._strokes) > 1
 
     def _open(self, tag: str, attributes: dict[str, str]) -> None:
-        self._line, self._depth = self._expat.CurrentLineNumber, self._depth + 1
+        self._line = self._expat.CurrentLineNumber
+        self._depth += 1
         given = {key.lower(): value.strip() for key, value in attributes.items()}
         if self._depth > MAX_DEPTH:
             raise GestureError(f"elements nest more than {MAX_DEPTH} deep")
         if (self._depth == 1) != (tag.lower() == "gesture"):
             raise GestureError(f"found <{tag[:40]}>, but a file must be one <Gesture>")
         if self._depth == 1:
-            self._about = given
+            self._header = given
         elif tag.lower() == "stroke":
             self._strokes.append([])
         elif tag.lower() == "point":
@@ -98,7 +102,7 @@ class _Parser:
 
 
 def _number(attributes: dict[str, str], key: str) -> float:
-    """C# writes no separators of thousands, so a comma is a decimal one."""
+    """A point's attribute. C# writes no separators of thousands, so a comma is a decimal one."""
     if key not in attributes:
         raise GestureError(f"a <Point> needs {key.upper()}")
     text = attributes[key].replace("\N{MINUS SIGN}", "-")
@@ -108,21 +112,19 @@ def _number(attributes: dict[str, str], key: str) -> float:
     return value
 
 
-def _in_metres(strokes: list[Floats], y: Upright) -> Take:
-    """Scaled by a power of ten, so that the file's own digits can still be seen."""
-    sound, times = cleaned(Gesture(it[:, :3] for it in strokes).right), np.vstack(strokes)[:, 3]
-    unit = 10.0 ** math.ceil(math.log10(max(span(np.vstack(sound)) if sound else 0, 1e-30)))
-    axes, start = np.array([1, 1 if y == "up" else -1, -1]) / unit, times.min()
-    return Take(
-        tuple(
-            Stroke.of(it[:, :3] * axes, (it[:, 3] - start) / 1000 if np.ptp(times) else None)
-            for it in strokes
-        )
-    )
+def _in_metres(strokes: list[Floats], y: YDirection) -> Take:
+    """The strokes as a take, scaled by a power of ten so that the file's digits can be seen."""
+    clean = cleaned(Gesture(stroke[:, :3] for stroke in strokes).right)
+    times = np.vstack(strokes)[:, 3]
+    unit = 10.0 ** math.ceil(math.log10(max(span(np.vstack(clean)) if clean else 0, 1e-30)))
+    axes = np.array([1, 1 if y == "up" else -1, -1]) / unit
+    start = times.min()
+    seconds = [(stroke[:, 3] - start) / 1000 if np.ptp(times) else None for stroke in strokes]
+    return Take(tuple(map(Stroke.of, (stroke[:, :3] * axes for stroke in strokes), seconds)))
 
 
 def _unnumbered(written: str, from_corpus: bool) -> str:
-    """$1's corpus numbers its takes as in "arrow01", and $N's as in "D~01"."""
+    """A name without its take's number: "arrow01" in $1's corpus, and "D~01" in $N's."""
     name = written.rpartition("~")[0] or written
     return re.sub(r"(?<=\D)\d\d$", "", name) if from_corpus else name
 

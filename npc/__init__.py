@@ -1,1 +1,1 @@
-"""Attention, gaze, personalities, actions and the animator. `worlds` drives this package."""
+"""NPCs' perception, behaviour, animation and bodies. Start reading at people.py."""

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from passerby_cache.jit import njit
+from passerby_base.jit import njit
 
 
 @njit(cache=True)

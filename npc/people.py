@@ -1,79 +1,182 @@
-"""All the NPCs of a world, stepped together."""
+"""All the NPCs of a world, stepped together. `worlds` reaches them through `People` alone."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+import msgspec
 import numpy as np
+from numpy.typing import NDArray
 
-from npc.actor import SHUNS_FOR
-from npc.animator import Animator
-from npc.arrays import Floats, Ints
-from npc.attention import Attention, Change
-from npc.body.clips import Library
-from npc.body.looks import Looks, manners_of
-from npc.body.pose import at_rest
-from npc.body.skeleton import EYE_HEIGHT
-from npc.clocks import Clocks
-from npc.contract import Bodies, Event, Intent, Surroundings, User
-from npc.direction import Director
-from npc.face import Faces
-from npc.gaze import Gaze
-from npc.happening import Draw, Happening
-from npc.noticing.onlookers import Onlookers
-from npc.personality import Personality
-from npc.responses import Responses
-from npc.settings import AttentionSettings
-from npc.stage import Stage
-from npc.traits import TRAITS, numbers
-from npc.triggers import Cue, Trigger
-
-NOWHERE = 1e10
-"""Where the bodies of empty rows lie, out of everyone's sight and way."""
+from npc.base_event import Event
+from npc.behaviour.engagement import EngagementController
+from npc.behaviour.personality import Personality, Rule
+from npc.behaviour.response_scheduler import ResponseScheduler
+from npc.behaviour.timers import Timers
+from npc.behaviour.traits import trait_values
+from npc.blackboard import NOWHERE, Blackboard
+from npc.body.clips import ClipLibrary
+from npc.body.looks import Looks
+from npc.body.pose import Postures
+from npc.interface import Focus, Intent, NpcStatus, PerceivedUser, Surroundings
+from npc.perception.attention import Attention
+from npc.perception.reflexes import Reflexes
+from npc.perception.settings import AttentionSettings
+from npc.world_event import Attraction, WorldEvent
+from passerby_base.arrays import Bools, Floats, Ints
 
 
 class People:
-    """Arrays hold everyone's state. Python runs only for the few who are doing something."""
+    """The NPCs, each known by its row of the arrays that hold everyone's state.
+
+    A step calls `set_time`, `attend`, `respond`, `move` and `animate`, in that order. Python runs
+    only for the few who are doing something.
+    """
 
     def __init__(
         self,
         names: Sequence[str],
         settings: AttentionSettings,
         surroundings: Surroundings,
-        clips: Library,
+        clips: ClipLibrary,
         rng: np.random.Generator,
     ) -> None:
         """There is a row for each of `names`, which change as people come. All start empty."""
-        count = len(names)
-        seeds: Ints = rng.integers(0, 2**62, count)
-        self._scales, self.traits = np.ones(count), np.zeros(count, TRAITS)
-        self.bodies = Bodies(
-            np.full((count, 3), NOWHERE), np.zeros((count, 2)), *np.zeros((2, count))
+        self._board = board = Blackboard(names, settings, surroundings, clips, rng)
+        self._attention = Attention(board)
+        self._responses = ResponseScheduler(board, self._attention)
+        self._timers = Timers(board, self._attention)
+        self._reflexes = Reflexes(board)
+        glances = self._reflexes.glances
+        self._engagements = EngagementController(board, self._attention, self._responses, glances)
+        self.positions: Floats = _read_only(board.bodies.positions)
+        self.headings: Floats = _read_only(board.bodies.headings)
+        self.eye_heights: Floats = _read_only(board.bodies.eye_heights)
+        self.named: Bools = _read_only(board.named)
+        self.emit = board.emit
+        """Adds one of the world's own events to this step's, in order with the NPCs'."""
+
+    # The step
+
+    def set_time(self, time: float) -> None:
+        self._board.time = time
+
+    def attend(self, users: Mapping[str, PerceivedUser], dt: float) -> None:
+        """Follow each user's gaze, which begins and ends engagements."""
+        board = self._board
+        if gone := board.users.keys() - users.keys():
+            # While a script's `finally` can still find them.
+            self._responses.forget_users(gone, min(board.users.keys() - gone, default=None))
+        board.users = dict(users)
+        self._engagements.apply(self._attention.step(self._responses.claims(), dt))
+
+    def respond(self, dt: float) -> list[Event]:
+        """Notice things, fire rules, run responses and set `intents`. Returns the step's events."""
+        board = self._board
+        self._reflexes.step(self._engagements.rows, dt)
+        self._timers.fire_due()
+        for user, row in self._timers.count_silences(self._responses.running, dt):
+            self._engagements.lose_patience(user, row)
+        triggers, board.triggers = board.triggers, []
+        for fired in triggers:
+            self._responses.react(fired)
+        self._responses.step()
+        self._reflexes.hear_speech(self._attention.engaged_rows())
+        self._engagements.step()
+        events, board.events = board.events, []
+        return events
+
+    def move(self, rows: Ints, positions: Floats, velocities: Floats) -> None:
+        """Put people where the crowd has walked them, in x and y."""
+        self._board.bodies.move(rows, positions, velocities)
+
+    def lift(self, rows: Ints, metres: Floats) -> None:
+        self._board.bodies.positions[rows, 2] += metres
+
+    def animate(self, dt: float) -> None:
+        self._board.animator.step(dt)
+        self._board.gaze.step(self._board.time, dt)
+        self._board.faces.step(self._board.time, dt)
+
+    def pop_departures(self) -> list[tuple[int, str | None]]:
+        """The rows that have set off for an exit since the last call, or with None turned back."""
+        departures, self._board.departures = self._board.departures, []
+        return departures
+
+    def pop_raised(self) -> list[tuple[str, int]]:
+        """The world events that NPCs have asked for since the last call, with the askers' rows."""
+        raised, self._board.raised = self._board.raised, []
+        return raised
+
+    # Queries
+
+    @property
+    def time(self) -> float:
+        return self._board.time
+
+    @property
+    def settings(self) -> AttentionSettings:
+        return self._board.settings
+
+    @property
+    def intents(self) -> Mapping[int, Intent]:
+        """How people want to move, by row, if they are not simply walking their own route."""
+        return self._engagements.intents
+
+    @property
+    def unaware(self) -> frozenset[int]:
+        """The rows that will not make way for a user. It is the same object until it is renewed."""
+        return self._reflexes.unaware
+
+    def involved(self) -> list[int]:
+        """The rows that a user is dealing with, or that have stopped for something."""
+        return [*self._engagements.intents, *self._engagements.rows]
+
+    def personality(self, row: int) -> Personality:
+        return self._board.personalities[row]
+
+    def trait(self, name: str, rows: list[int]) -> Floats:
+        return self._board.traits[name][rows]
+
+    def postures(self, rows: Ints) -> Postures:
+        """A copy of those rows' postures."""
+        return Postures._make(array.take(rows, axis=0) for array in self._board.postures)
+
+    def status(self, row: int) -> NpcStatus:
+        board = self._board
+        response = self._responses.running.get(row)
+        memory = board.memories.get(row)
+        return NpcStatus(
+            clip=board.animator.clip(row),
+            mood=memory.mood if memory else board.personalities[row].mood,
+            expression=board.faces.expression(row),
+            activity=response.activity if response else "leaving" if row in board.leaving else None,
         )
-        self.postures = at_rest(count)
-        self.animator = Animator(self.bodies, self.postures, self._scales, clips, rng)
-        self._gaze = Gaze(self.bodies, self.postures, seeds)
-        self._casting, noticing = rng.spawn(2)
-        self.stage = stage = Stage(
-            settings=settings,
-            surroundings=surroundings,
-            names=names,
-            bodies=self.bodies,
-            traits=self.traits,
-            named=np.zeros(count, bool),
-            seeds=np.zeros(count, np.int64),
-            animator=self.animator,
-            faces=Faces(seeds, self.postures.faces, self._gaze.is_told),
-            rng=noticing,
-        )
-        self.attention = Attention(stage)
-        self.responses, self._clocks = (
-            Responses(stage, self.attention),
-            Clocks(stage, self.attention),
-        )
-        self.onlookers, self._director = Onlookers(stage, self._gaze), Director(stage, self._gaze)
-        self._directed: set[int] = set()
-        self.intents: dict[int, Intent] = {}
-        """By row, for those who are not simply walking their own route."""
+
+    def captions(self) -> dict[int, str]:
+        return self._responses.captions()
+
+    def world_events(self) -> tuple[WorldEvent, ...]:
+        return tuple(reaction.world_event for reaction in self._reflexes.event_reactions)
+
+    def focus(self, user: str) -> Focus:
+        return self._attention.focus(user)
+
+    def noticing(self, user: str) -> int | None:
+        """The row of whoever has noticed a user's gaze, engaged or not."""
+        lock = self._attention.locks.get(user)
+        return lock.row if lock and lock.noticed else None
+
+    def engaged_with(self, user: str) -> int | None:
+        lock = self._attention.locks.get(user)
+        return lock.row if lock and lock.engaged else None
+
+    def reached_by(self, user: str, gesture: str | None, addressee: int | None) -> list[int]:
+        """The rows that a gesture reaches. None is a gesture that was not recognised."""
+        if addressee is not None and addressee == self.engaged_with(user):
+            return [addressee]
+        return [] if gesture is None else self._responses.heeding(user, gesture)
+
+    # Commands
 
     def admit(
         self,
@@ -83,167 +186,77 @@ class People:
         headings: Floats,
         looks: Looks,
     ) -> None:
-        bodies = self.bodies
-        self.stage.seeds[rows] = self._casting.integers(0, 2**62, len(rows))
-        self.recast(rows, personalities)
-        bodies.positions[rows], bodies.headings[rows] = positions, headings
-        bodies.eye_heights[rows] = EYE_HEIGHT * looks["scale"]
-        self._scales[rows] = np.where(looks["character"], looks["legs"], looks["scale"])
-        self.postures.manners[rows] = manners_of(looks)
-        self.animator.footwork.place(rows, positions, headings)
-
-    def recast(self, rows: list[int], personalities: Sequence[Personality]) -> None:
-        """They keep their memories, and their mood unless the one they start in has changed."""
-        stage, distinct = self.stage, {id(it): it for it in personalities}
-        records = {key: numbers(it.traits, stage.settings) for key, it in distinct.items()}
-        self.traits[rows] = [records[id(it)] for it in personalities]
-        for row, personality in zip(rows, personalities, strict=True):
-            self.responses.cancel(row, "reloaded")
-            if row in stage.minds and personality.mood != stage.personalities[row].mood:
-                stage.minds[row].mood = personality.mood
-            stage.personalities[row] = personality
-            self._clocks.set_timers(row, () if row in stage.leaving else personality.timers)
-        self.attention.widest_range = float(self.traits["range"].max(initial=0.0))
+        self.set_personalities(rows, personalities)
+        self._board.place(rows, positions, headings, looks)
 
     def interrupt(self, row: int, reason: str) -> None:
         """End all that someone is doing, between steps, so that they can be dismissed."""
-        stage = self.stage
-        self.responses.cancel(row, reason)
-        for user in [user for user, lock in self.attention.locks.items() if lock.row == row]:
-            self._follow(self.attention.shun(user, row, 0.0, reason))
-        stage.cues = [cue for cue in stage.cues if cue.row != row]
-        stage.raised = [it for it in stage.raised if it[1] != row]
-        stage.speakers = [it for it in stage.speakers if it != row]
-        self.intents.pop(row, None)
-        self._directed.discard(row)
-        self.animator.stop(row)
-        stage.faces.express(row, "neutral")
+        self._responses.cancel(row, reason)
+        self._engagements.end(row, reason)
+        self._board.drop_pending(row)
+        self._board.animator.stop(row)
+        self._board.faces.express(row, "neutral")
 
     def dismiss(self, row: int) -> None:
-        """Someone who is not `involved`."""
-        self.bodies.positions[row], self.bodies.velocities[row] = NOWHERE, 0.0
-        self.responses.cancel(row, "left")
-        self.stage.named[row] = False
-        self.animator.resting_facing[row] = np.nan
-        self.stage.leaving.discard(row)
-        self.stage.departures = [entry for entry in self.stage.departures if entry[0] != row]
-        self.stage.minds.pop(row, None)
-        self.stage.raised = [it for it in self.stage.raised if it[1] != row]
-        self.stage.cues = [it for it in self.stage.cues if it.row != row]
-        self.attention.forget(row)
-        self.onlookers.forget(row)
-        self._clocks.set_timers(row, ())
+        """Empty the row of someone who is not `involved`."""
+        self._board.bodies.positions[row] = NOWHERE
+        self._board.bodies.velocities[row] = 0.0
+        self._responses.cancel(row, "left")
+        self.set_resting_heading(row, None)
+        self._board.forget(row)
+        self._attention.forget(row)
+        self._reflexes.forget(row)
+        self._timers.set_timers(row, ())
+
+    def set_personalities(self, rows: list[int], personalities: Sequence[Personality]) -> None:
+        """Give people new personalities, and cancel their responses."""
+        board = self._board
+        distinct = {id(personality): personality for personality in personalities}
+        records = {key: trait_values(each.traits, board.settings) for key, each in distinct.items()}
+        board.traits[rows] = [records[id(personality)] for personality in personalities]
+        for row, personality in zip(rows, personalities, strict=True):
+            self._responses.cancel(row, "reloaded")
+            board.set_personality(row, personality)
+            self._timers.set_timers(row, () if row in board.leaving else personality.timers)
+        self._attention.widest_range = float(board.traits["range"].max(initial=0.0))
+
+    def set_named(self, row: int) -> None:
+        """Mark someone as named in the world's file, and not one of the crowd."""
+        self._board.named[row] = True
+
+    def set_resting_heading(self, row: int, heading: float | None) -> None:
+        """Have someone turn to a heading whenever they stand with nothing else to face."""
+        self._board.animator.resting_facing[row] = np.nan if heading is None else heading
 
     def set_leaving(self, row: int, *, leaving: bool) -> None:
-        """No timer rings for someone on their way out, and no spectacle holds them any longer."""
+        """Mark someone as on their way out, when no timer fires and no world event holds them."""
         if leaving:
-            self.stage.leaving.add(row)
-            self.onlookers.glances.forget(row, startles=False)
+            self._board.leaving.add(row)
+            self._reflexes.glances.forget(row, startles=False)
         else:
-            self.stage.leaving.discard(row)
-        self._clocks.set_timers(row, () if leaving else self.stage.personalities[row].timers)
+            self._board.leaving.discard(row)
+        self._timers.set_timers(row, () if leaving else self.personality(row).timers)
 
-    def take_departures(self) -> list[tuple[int, str | None]]:
-        """The rows that have set off for an exit since the last call, or with None turned back."""
-        departures, self.stage.departures = self.stage.departures, []
-        return departures
+    def set_common_rules(self, rules: Sequence[Rule]) -> None:
+        self._responses.common_rules = rules
 
-    def involved(self) -> list[int]:
-        """The rows that a user is dealing with, or that have stopped for something."""
-        return [*self.intents, *self._directed]
+    def change_settings(self, changes: Mapping[str, object]) -> None:
+        self._board.settings = msgspec.structs.replace(self.settings, **changes)
+        if self.settings.social != "interact":
+            self._responses.cancel_all("ignoring you")
 
-    def attend(self, users: Mapping[str, User], time: float, dt: float) -> None:
-        stage, running = self.stage, self.responses.running
-        stage.time = time
-        if gone := stage.users.keys() - users.keys():
-            # While a script's last words can still find them.
-            self.responses.forget_users(gone, min(stage.users.keys() - gone, default=None))
-        stage.users = dict(users)
-        claims = {row: it.actor.user for row, it in running.items() if it.claims}
-        self._follow(self.attention.step(claims, dt))
-
-    def engaged_with(self, user: str) -> int | None:
-        lock = self.attention.locks.get(user)
-        return lock.row if lock and lock.engaged else None
-
-    def answer(
-        self, user: str, gesture: str | None, addressee: int | None, detail: Mapping[str, Any]
-    ) -> None:
-        reached = self.responses.reached_by(user, gesture, addressee)
-        self.stage.report("gesture", user, reached[0] if reached else None, **detail)
+    def deliver_gesture(self, user: str, gesture: str | None, reached: list[int]) -> None:
+        """Have those whom a gesture reached answer it, and let bystanders see it."""
         for row in reached:
-            self.responses.take_gesture(row, user, gesture)
-        self.onlookers.see_gesture(user, gesture, [*reached, *self._held()])
+            self._responses.receive_gesture(row, user, gesture)
+        self._reflexes.see_gesture(user, gesture, [*reached, *self._attention.engaged_rows()])
 
-    def begin(self, happening: Happening, draw: Draw) -> None:
-        self.onlookers.spectacles.begin(happening, draw, self._directed)
+    def begin_world_event(self, world_event: WorldEvent, attraction: Attraction) -> None:
+        self._reflexes.begin_world_event(world_event, attraction, self._engagements.rows)
 
-    def happenings(self) -> tuple[Happening, ...]:
-        return tuple(it.happening for it in self.onlookers.spectacles.under_way)
 
-    def respond(self, dt: float) -> list[Event]:
-        """Notice things, fire rules, run responses, and decide how those concerned will move."""
-        stage, responses = self.stage, self.responses
-        self.onlookers.sense(self._directed, dt)
-        self._clocks.ring()
-        for user, row in self._clocks.watch(responses.running, dt):
-            responses.react(Cue(row, user, Trigger("impatient")))
-            self._follow(self.attention.shun(user, row, SHUNS_FOR, "impatient"))
-        cues, stage.cues = stage.cues, []
-        for cue in cues:
-            responses.react(cue)
-        responses.step()
-        self.onlookers.hear_speech(self._held())
-        self._direct()
-        events, stage.events = stage.events, []
-        return events
-
-    def animate(self, dt: float) -> None:
-        self.animator.step(dt)
-        self._gaze.step(self.stage.time, dt)
-        self.stage.faces.step(self.stage.time, dt)
-
-    def captions(self) -> dict[int, str]:
-        running = self.responses.running.items()
-        return {row: it.actor.caption for row, it in running if it.actor.caption}
-
-    def _held(self) -> list[int]:
-        return [lock.row for lock in self.attention.locks.values() if lock.engaged]
-
-    def _follow(self, changes: list[Change]) -> None:
-        stage = self.stage
-        for kind, user, row, detail in changes:
-            stage.report(kind, user, row, **detail)
-            if kind == "noticed" and stage.settings.social == "interact":
-                self._director.show_notice(row)
-            elif kind == "engaged":
-                stage.mind(row).meetings[user] += 1
-                if running := self.responses.running.get(row):
-                    running.actor.distracted_from = running.actor.look
-            elif kind == "released" and not stage.settings.reply_finishes:
-                self.responses.cancel(row, "released")
-            if user in stage.users and detail.get("reason") != "impatient":
-                stage.cue(row, user, kind)
-
-    def _direct(self) -> None:
-        stage, running, before = self.stage, self.responses.running, self.intents
-        self.intents = self.onlookers.glances.step()
-        held = {it.row: (user, it) for user, it in self.attention.locks.items() if it.noticed}
-        directed = {*held, *running}
-        for row in sorted(directed):
-            actor = running[row].actor if row in running else None
-            user, lock = held[row] if row in held else (running[row].actor.user, None)
-            if actor and actor.user != user:
-                actor = None
-            intent = self._director.direct(row, user, lock, actor, before.get(row))
-            if intent is None and row in self.responses.interrupted:  # it answers as it walks
-                intent = self.responses.interrupted[row][-1].actor.intent
-            if intent:
-                self.intents[row] = intent
-                self.onlookers.glances.forget(row, startles=False)
-            elif lock and stage.settings.social == "interact":
-                self.intents.setdefault(row, Intent(pace=stage.settings.noticed_pace))
-                self.onlookers.glances.keep(row, 0.5)
-        for row in self._directed - directed:
-            stage.faces.express(row, "neutral")
-        self._directed = directed
+def _read_only(array: NDArray[Any]) -> NDArray[Any]:
+    """A view that follows the array, and cannot change it."""
+    view = array.view()
+    view.flags.writeable = False
+    return view

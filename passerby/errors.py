@@ -1,8 +1,6 @@
 """What the application raises."""
 
-
-class PasserbyError(ValueError):
-    """Something that the user can mend. The command prints it and exits with 2."""
+from passerby_base.errors import PasserbyError
 
 
 class NoGraphics(PasserbyError):

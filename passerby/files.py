@@ -10,12 +10,17 @@ from pathlib import Path
 
 import platformdirs
 
-from passerby.errors import PasserbyError
+from passerby_base.errors import PasserbyError
 
 
 def data_folder() -> Path:
-    """Holds what is the user's own, such as their settings."""
+    """The folder of what is the user's own, such as their settings."""
     return Path(os.environ.get("PASSERBY_HOME") or platformdirs.user_data_path("passerby", False))
+
+
+def own_gesture_folder() -> Path:
+    """The folder of the gestures that the user has recorded."""
+    return data_folder() / "gestures"
 
 
 @contextmanager
@@ -24,9 +29,8 @@ def writing(path: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        raise PasserbyError(
-            f"{path}: cannot be written: {error.strerror or error}. Choose another place."
-        ) from None
+        cause = error.strerror or error
+        raise PasserbyError(f"{path}: cannot be written: {cause}. Choose another place.") from None
 
 
 def holds_data(path: Path) -> bool:
@@ -46,7 +50,10 @@ _NEVER_REPLACED: ContextVar[frozenset[Path]] = ContextVar("never_replaced", defa
 
 @contextmanager
 def never_replacing(paths: Iterable[Path]) -> Iterator[None]:
-    """For outputs that were free when the work began: another program may take one meanwhile."""
+    """Keep `write_text` and the like from replacing these paths within the block.
+
+    It is for outputs that were free when the work began: another program may take one meanwhile.
+    """
     token = _NEVER_REPLACED.set(_NEVER_REPLACED.get().union(paths))
     try:
         yield
@@ -55,10 +62,10 @@ def never_replacing(paths: Iterable[Path]) -> Iterator[None]:
 
 
 def write_text(path: Path, text: str) -> None:
-    """Whole or not at all, into a folder that need not exist."""
+    """Write a file whole or not at all, into a folder that need not exist."""
     with writing(path):
         path.parent.mkdir(parents=True, exist_ok=True)
-    with whole_or_not_at_all(path) as draft, writing(path):
+    with atomic_write(path) as draft, writing(path):
         draft.write_bytes(text.encode(errors="replace"))
 
 
@@ -79,7 +86,7 @@ def draft_beside(path: Path) -> Iterator[Path]:
 
 
 @contextmanager
-def whole_or_not_at_all(path: Path) -> Iterator[Path]:
+def atomic_write(path: Path) -> Iterator[Path]:
     """A draft to write to, which takes the file's place only if the block ends well."""
     with draft_beside(path) as draft:
         _copy_permissions(path, draft)
@@ -88,7 +95,9 @@ def whole_or_not_at_all(path: Path) -> Iterator[Path]:
             if path in _NEVER_REPLACED.get() and holds_data(path):
                 spare = draft.rename(unused_name(path))
                 raise PasserbyError(f"{path}: another program has just made it. This is {spare}.")
-            _replace(path, draft)
+            with draft.open("r+b") as file:  # synced first, or a power cut could take both
+                os.fsync(file.fileno())
+            draft.replace(path)
 
 
 class GrowingFile:
@@ -115,7 +124,9 @@ class GrowingFile:
     @property
     def whereabouts(self) -> str:
         """A sentence for when it was left unfinished, if it is not where it was asked for."""
-        return f"{self._target} is as it was, and the new one is {self.path}." * self.replaces
+        if not self.replaces:
+            return ""
+        return f"{self._target} is as it was, and the new one is {self.path}."
 
     def finish(self) -> None:
         with self.file:
@@ -125,7 +136,7 @@ class GrowingFile:
             self.path = self.path.replace(self._target)
 
     def discard(self) -> None:
-        """For one that holds nothing yet, and would only stand in the next try's way."""
+        """Delete a file that holds nothing yet, and would only stand in the next try's way."""
         self.file.close()
         if not self._is_stream:
             with suppress(OSError):
@@ -134,13 +145,6 @@ class GrowingFile:
 
 
 def _copy_permissions(old: Path, new: Path) -> None:
-    """A private file must not become public by being replaced."""
+    """Give the new file the old one's permissions, so that a private file stays private."""
     with suppress(OSError):
         new.chmod(old.stat().st_mode & 0o777 | 0o600)
-
-
-def _replace(path: Path, draft: Path) -> None:
-    """The draft is on the disk first, or a power cut could take both files."""
-    with draft.open("r+b") as file:
-        os.fsync(file.fileno())
-    draft.replace(path)

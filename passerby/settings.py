@@ -9,17 +9,15 @@ import msgspec
 import tomlkit
 from msgspec import Meta
 
-from passerby.errors import PasserbyError
 from passerby.files import data_folder, write_text
+from passerby_base.errors import PasserbyError
 from worlds import WorldError
-from worlds.errors import located
-from worlds.reading import read_text
-from worlds.tables import as_table, parse_toml
-from worlds.world_file import MAX_PEOPLE, Table
+from worlds.files.toml_tables import Table, read_table
+from worlds.files.world_file import MAX_PEOPLE
 
 
 class Settings(Table, frozen=True):
-    """docs/running.md says what each key means."""
+    """The keys of settings.toml. docs/running.md says what each means."""
 
     version: int = 1
     world: str = "park"
@@ -44,18 +42,20 @@ class Settings(Table, frozen=True):
 
 
 class SavedSettings:
-    """Each change is written at once, so that no crash loses it."""
+    """The settings in use. Each change is written at once, so that no crash loses it."""
 
     def __init__(self, file: Path | None) -> None:
         """With no file, the defaults hold and nothing is remembered."""
-        self._file, self._complained = file, False
+        self._file = file
+        self._complained = False
         self.current = read_settings(file) if file else Settings()
 
     def override(self, **changes: Any) -> None:
-        """For this run only."""
+        """Change settings for this run only."""
         self.current = msgspec.structs.replace(self.current, **changes)
 
     def change(self, **changes: Any) -> None:
+        """Change settings, and remember them."""
         self.override(**changes)
         try:
             if self._file:  # read again, or an edit by hand since the start would be overwritten
@@ -74,8 +74,7 @@ def read_settings(file: Path) -> Settings:
     if not os.path.exists(file):  # noqa: PTH110 (Path.exists raises in a folder that is closed to us)
         return Settings()
     try:
-        with located(str(file)):
-            return as_table(parse_toml(read_text(file)), Settings)
+        return read_table(file, Settings)
     except WorldError as error:
         raise PasserbyError(f"{error} Or delete the file, for the defaults.") from None
 

@@ -3,7 +3,7 @@
 import sys
 
 
-def someone_is_there() -> bool:
+def is_interactive() -> bool:
     """Whether a question would be seen, and could be answered."""
     return all(stream and stream.isatty() for stream in (sys.stdin, sys.stderr))
 
@@ -16,4 +16,4 @@ def confirm(question: str) -> bool:
 
 def printable(text: object, keep: str = "") -> str:
     """The text with a "?" for whatever could steer a terminal, other than those in `keep`."""
-    return "".join(sign if sign.isprintable() or sign in keep else "?" for sign in str(text))
+    return "".join(char if char.isprintable() or char in keep else "?" for char in str(text))

@@ -12,15 +12,12 @@ from pathlib import Path
 
 import tomlkit
 
-from passerby.errors import PasserbyError
 from passerby.files import data_folder, write_text
-from passerby.terminal import confirm, printable, someone_is_there
+from passerby.terminal import confirm, is_interactive, printable
+from passerby_base.errors import PasserbyError
 from worlds import World, WorldError
-from worlds.errors import located
-from worlds.provenance import outside_of, real_path, script_paths
-from worlds.reading import read_text
-from worlds.tables import as_table, parse_toml
-from worlds.world_file import Table
+from worlds.files.toml_tables import Table, read_table
+from worlds.loading.provenance import outside_of, real_path, script_paths
 
 HEADING = """\
 # What you have told Passerby to trust. Delete a line to take that back.
@@ -34,6 +31,8 @@ FILES_RISK = "Whoever gets the recording, or joins, gets a copy."
 
 
 class TrustFile(Table, frozen=True):
+    """The keys of trusted.toml, which HEADING explains."""
+
     version: int = 1
     scripts: tuple[str, ...] = ()
     outside_files: tuple[str, ...] = ()
@@ -48,7 +47,7 @@ class TrustRequest:
     outside_files: tuple[Path, ...] = ()
 
     def names(self, paths: Iterable[Path]) -> list[str]:
-        """Short within the folder, and whole beyond it."""
+        """The paths for display: short within the folder, and whole beyond it."""
         folder = self.folder
         return [
             printable(path.relative_to(folder) if path.is_relative_to(folder) else path)
@@ -57,12 +56,13 @@ class TrustRequest:
 
     def __str__(self) -> str:
         lines = [f"The folder {printable(self.folder)} is not trusted for this."]
-        for paths, deed, risk in (
+        for paths, action, risk in (
             (self.scripts, "run these scripts", SCRIPTS_RISK),
             (self.outside_files, "record or serve these files from outside it", FILES_RISK),
         ):
             if paths:
-                lines += [f"It would {deed}. {risk}", *(f"  {name}" for name in self.names(paths))]
+                lines.append(f"It would {action}. {risk}")
+                lines += [f"  {name}" for name in self.names(paths)]
         return "\n".join(lines)
 
 
@@ -76,17 +76,19 @@ class Untrusted(PasserbyError):
 
 @dataclass(frozen=True)
 class Trust:
+    """What a run may do unasked, and how it asks for the rest."""
+
     everything: bool = False
-    """As by --trust: nothing is asked, and nothing remembered."""
+    """Whether all is allowed, as by --trust: nothing is asked, and nothing remembered."""
     shares: bool = False
     """Whether the run is recorded or served, so that a world's files go elsewhere."""
     asks: bool = True
     """Whether to ask in the terminal, if someone is at one. A world in mid-run cannot wait."""
     granted: list[TrustRequest] = field(default_factory=list)
-    """In this run, for which an answer holds even if it could not be stored."""
+    """What was allowed in this run, so that an answer holds even if it could not be stored."""
 
     def require_world(self, world: World) -> None:
-        """Raises Untrusted."""
+        """Get permission for what a world uses, or raise Untrusted."""
         self.require(world.folder, [world])
 
     def require(
@@ -97,7 +99,7 @@ class Trust:
         scripts: Iterable[Path] = (),
         files: Iterable[Path] = (),
     ) -> None:
-        """For what lies in `folder`: its worlds, and further scripts and files. Raises Untrusted.
+        """Get permission for a folder's worlds and further scripts and files, or raise Untrusted.
 
         A study's worlds may lie in folders of their own.
         """
@@ -106,24 +108,26 @@ class Trust:
         code = list(scripts)
         outside = outside_of(folder, files)
         for world in worlds:
-            code += script_paths(world.folder, world.personality_files) if world.scripts else []
+            if world.scripts:
+                code += script_paths(world.folder, world.personality_files)
             outside += outside_of(folder, world.source.paths)
             outside += outside_of(world.folder, world.source.paths)
         folders = [real_path(path) for path in (folder, *(world.folder for world in worlds))]
         request = self._still_needed(folders, code, outside if self.shares else [])
         if request is None:
             return
-        if not (self.asks and someone_is_there()):
+        hint = " With --no-scripts, it runs without them." if request.scripts else ""
+        if not (self.asks and is_interactive()):
             mend = "To allow that, run it once in a terminal and answer yes, or add --trust."
-            raise Untrusted(request, mend + _without_scripts(request))
+            raise Untrusted(request, mend + hint)
         if not confirm(f"{request}\nAllow that, now and from now on?"):
-            raise Untrusted(request, "Nothing was run." + _without_scripts(request))
+            raise Untrusted(request, "Nothing was run." + hint)
         self.grant(request)
 
     def grant(self, request: TrustRequest) -> None:
         """Remember a yes. A script outside the folder is trusted alone, and not its neighbours."""
         self.granted.append(request)
-        remember(*_entries(request))
+        store_trust(*_trust_file_entries(request))
 
     def _still_needed(
         self, folders: Sequence[Path], scripts: Sequence[Path], outside: Sequence[Path]
@@ -133,7 +137,7 @@ class Trust:
         stored = read_trust_file()
         may_run = set(map(Path, stored.scripts))
         may_share = set(map(Path, stored.outside_files))
-        for for_scripts, for_files in map(_entries, self.granted):
+        for for_scripts, for_files in map(_trust_file_entries, self.granted):
             may_run.update(for_scripts)
             may_share.update(for_files)
         # A trusted folder vouches for its subfolders only in its own worlds. Otherwise one yes in
@@ -144,8 +148,8 @@ class Trust:
             for path in dict.fromkeys(scripts)
             if not ({path, path.parent} & may_run or any(map(path.is_relative_to, roots)))
         ]
-        taken = () if folders[0] in may_share else tuple(dict.fromkeys(outside))
-        return TrustRequest(folders[0], tuple(unknown), taken) if unknown or taken else None
+        unshared = () if folders[0] in may_share else tuple(dict.fromkeys(outside))
+        return TrustRequest(folders[0], tuple(unknown), unshared) if unknown or unshared else None
 
 
 def trust_file() -> Path:
@@ -164,7 +168,7 @@ def describe_trust_file(file: Path) -> str:
     return "\n".join([f"{file}: what is trusted", *lines])
 
 
-def remember(scripts: Iterable[Path], outside_files: Iterable[Path]) -> None:
+def store_trust(scripts: Iterable[Path], outside_files: Iterable[Path]) -> None:
     """Add to the stored lists. If that fails, the only cost is to be asked again."""
     try:
         stored = read_trust_file()
@@ -174,23 +178,19 @@ def remember(scripts: Iterable[Path], outside_files: Iterable[Path]) -> None:
             paths.extend(dict.fromkeys([*getattr(stored, key), *map(str, new)]))
             document[key] = paths
         write_text(trust_file(), HEADING + tomlkit.dumps(document))
-    except (PasserbyError, WorldError) as error:
+    except PasserbyError as error:
         print(f"That this is trusted will not be remembered. {error}", file=sys.stderr)
 
 
 def _read(file: Path) -> TrustFile:
     try:
-        with located(str(file)):
-            return as_table(parse_toml(read_text(file)), TrustFile)
+        return read_table(file, TrustFile)
     except WorldError as error:
         raise WorldError(f"{error} Or delete the file, to be asked again.") from None
 
 
-def _entries(request: TrustRequest) -> tuple[list[Path], list[Path]]:
+def _trust_file_entries(request: TrustRequest) -> tuple[list[Path], list[Path]]:
+    """What granting a request adds to `scripts` and to `outside_files`."""
     folder = request.folder
     scripts = [folder if path.is_relative_to(folder) else path for path in request.scripts]
-    return scripts, [folder] * bool(request.outside_files)
-
-
-def _without_scripts(request: TrustRequest) -> str:
-    return " With --no-scripts, it runs without them." * bool(request.scripts)
+    return scripts, [folder] if request.outside_files else []

@@ -26,7 +26,7 @@ settings.load_profile("seeded")
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     for item in items:
-        needs = (it.kwargs.get("reason") for it in item.iter_markers("skipif"))
+        needs = (mark.kwargs.get("reason") for mark in item.iter_markers("skipif"))
         on_display = "new_display" in item.fixturenames
         if on_display or item.get_closest_marker("vr") or "needs PulseAudio" in needs:
             item.add_marker("realtime")
@@ -73,7 +73,7 @@ def outside_data():
 @pytest.fixture(scope="session")
 def gl():
     from passerby.errors import NoGraphics
-    from passerby.render.context import open_window
+    from passerby.render.gl.context import open_window
 
     try:
         window, context = open_window()
@@ -84,10 +84,10 @@ def gl():
 
 
 @pytest.fixture(scope="session")
-def models():
-    from passerby.render.models import load_models
+def meshes():
+    from passerby.render.mesh_cache import load_meshes
 
-    return load_models()
+    return load_meshes()
 
 
 @pytest.fixture
@@ -103,7 +103,7 @@ def write(tmp_path):
 @pytest.fixture
 def meet(write):
     """A user at the origin of a 40 m square, facing +x, and whatever TOML adds to that."""
-    from meetings import SQUARE, Meeting
+    from tests.support.meetings import SQUARE, Meeting
 
     def meet(*tables, **options):
         return Meeting(write("world.toml", "\n".join([SQUARE, *tables])), **options)
@@ -114,7 +114,7 @@ def meet(write):
 @pytest.fixture
 def meet_own(meet, write):
     """The same, with ada, whose personality is the text given."""
-    from meetings import npc
+    from tests.support.meetings import npc
 
     def meet_own(personality, *tables, seed=0, **where):
         write("own.toml", personality)
@@ -125,7 +125,7 @@ def meet_own(meet, write):
 
 @pytest.fixture(scope="session")
 def stand_in(tmp_path_factory):
-    from vr.steamvr_room import build_runtime
+    from tests.support.vr.steamvr_room import build_runtime
 
     if sys.platform != "linux" or not shutil.which("cc"):
         pytest.skip("the stand-in for SteamVR needs Linux and a C compiler")
@@ -133,8 +133,8 @@ def stand_in(tmp_path_factory):
 
 
 @pytest.fixture
-def steamvr(gl, models, stand_in, tmp_path, request):
-    from vr.steamvr_room import SteamVrRoom
+def steamvr(gl, meshes, stand_in, tmp_path, request):
+    from tests.support.vr.steamvr_room import SteamVrRoom
 
     own_time = bool(request.node.get_closest_marker("own_time"))
     with closing(SteamVrRoom(tmp_path, stand_in, own_time=own_time)) as room:

@@ -1,6 +1,6 @@
 """World files, their loader, and the simulation that joins crowd, gestures and NPCs."""
 
-from npc.contract import Event
+from npc.base_event import Event
 from worlds.commands import (
     ClearCrowd,
     MoveProp,
@@ -15,10 +15,10 @@ from worlds.commands import (
 )
 from worlds.errors import WorldError
 from worlds.inputs import Call, Hand, InputFrame, Pose
-from worlds.loader import load_world
-from worlds.simulation import TICK, Simulation
+from worlds.loading.loader import load_world
+from worlds.model.world import World
+from worlds.simulation.simulation import TICK, Simulation
 from worlds.snapshot import Snapshot
-from worlds.world import World
 
 __all__ = [
     "TICK",

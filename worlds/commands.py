@@ -1,4 +1,4 @@
-"""Orders that change a run from outside. They are plain data, so that a run can be repeated."""
+"""Commands, which change a run from outside. They are plain data, so that a run can be repeated."""
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
@@ -6,15 +6,16 @@ from dataclasses import dataclass, replace
 from numbers import Integral, Real
 from typing import TypeAlias, get_args
 
-from crowd.inputs import as_area, within
-from npc.body.turns import Quaternion, Vector
-from npc.personality import Personality
-from npc.settings import Social
-from npc.spelling import known_name
-from worlds.errors import WorldError, require
-from worlds.loose import LooseProp
-from worlds.props import Obstacle
-from worlds.repertoire import Repertoire, as_repertoire
+from crowd.validation import as_area, in_range
+from npc.behaviour.personality import Personality
+from npc.perception.settings import Social
+from passerby_base.rotations import Quaternion
+from passerby_base.spelling import known_name
+from passerby_base.vectors import Vector
+from worlds.errors import WorldError, require_type
+from worlds.model.gesture_set import GestureSet, as_gesture_set
+from worlds.model.loose_props import LooseProp
+from worlds.model.props import Obstacle
 
 
 @dataclass(frozen=True)
@@ -43,7 +44,7 @@ class SetObstacle:
 
 @dataclass(frozen=True)
 class SetPersonalities:
-    """New contents for personalities and their scripts and sounds.
+    """Replace personalities' files, and their scripts and sounds, by new contents.
 
     Each is under its name in `Simulation.personality_files`: its path from the world's folder.
     """
@@ -110,7 +111,7 @@ Command: TypeAlias = (
 
 
 def checked_count(command: SetCrowd, most: int) -> int:
-    require(command.count, Integral, "the count")
+    require_type(command.count, Integral, "the count")
     if not 0 <= command.count <= most:
         raise WorldError(
             f"the count must be from 0 to {most:,}, not {command.count:,}. "
@@ -120,29 +121,29 @@ def checked_count(command: SetCrowd, most: int) -> int:
 
 
 def checked_weights(command: SetMix, mix: Sequence[Personality]) -> list[float]:
-    """One for each of `mix`. A personality goes by its name, or by its file's."""
-    require(command.weights, Mapping, "the weights")
-    weights, names = [0.0] * len(mix), [it.name for it in mix]
-    sources = [it.source for it in mix]
+    """A weight for each of `mix`. A personality goes by its name, or by its file's."""
+    require_type(command.weights, Mapping, "the weights")
+    weights = [0.0] * len(mix)
+    names = [personality.name for personality in mix]
+    sources = [personality.source for personality in mix]
     for name, weight in command.weights.items():
-        require(name, str, "a personality's name")
+        require_type(name, str, "a personality's name")
         known = sources if name in sources else names
         found = name if name in known else known_name(name, known, "personality in the mix is")
-        weights[known.index(found)] += within(weight, 0, 1e9, f"the weight of {name}")
+        weights[known.index(found)] += in_range(weight, 0, 1e9, f"the weight of {name}")
     if not any(weights):
         raise WorldError("give one of them a weight above 0.")
     return weights
 
 
 def checked_files(command: SetPersonalities) -> dict[str, bytes]:
-    require(command.files, Mapping, "the files")
+    require_type(command.files, Mapping, "the files")
+    files = {}
     for name, content in command.files.items():
-        require(name, str, "a file's name")
-        require(content, bytes if isinstance(content, bytes) else str, "a file's content")
-    return {
-        name: content.encode(errors="replace") if isinstance(content, str) else content
-        for name, content in command.files.items()
-    }
+        require_type(name, str, "a file's name")
+        require_type(content, bytes if isinstance(content, bytes) else str, "a file's content")
+        files[name] = content.encode(errors="replace") if isinstance(content, str) else content
+    return files
 
 
 def checked_social(command: SetSocial) -> dict[str, str | float]:
@@ -151,22 +152,22 @@ def checked_social(command: SetSocial) -> dict[str, str | float]:
     if command.level is not None:
         changes["social"] = known_name(str(command.level), get_args(Social), "social level")
     if command.starers is not None:
-        changes["starers"] = within(command.starers, 0, 1, "starers")
+        changes["starers"] = in_range(command.starers, 0, 1, "starers")
     return changes
 
 
-def checked_repertoire(command: SetGestures) -> Repertoire:
-    require(command.files, Mapping, "the files")
+def checked_gestures(command: SetGestures) -> GestureSet:
+    require_type(command.files, Mapping, "the files")
     for text in (*command.files, *command.files.values()):
-        require(text, str, "a file's name or content")
-    repertoire = as_repertoire(command.files)
-    if repertoire.faults:
-        raise WorldError(repertoire.faults[0])
-    return repertoire
+        require_type(text, str, "a file's name or content")
+    gesture_set = as_gesture_set(command.files)
+    if gesture_set.faults:
+        raise WorldError(gesture_set.faults[0])
+    return gesture_set
 
 
 def checked_prop(command: MoveProp, props: Sequence[LooseProp]) -> LooseProp:
-    require(command.index, Integral, "the index")
+    require_type(command.index, Integral, "the index")
     if not 0 <= command.index < len(props):
         raise WorldError(
             f"there is no loose prop {command.index}. The world has {len(props)}, counted from 0."
@@ -185,14 +186,15 @@ def checked_pose(command: MoveProp) -> tuple[Vector, Quaternion]:
 
 def _numbers(values: Iterable[float], count: int, what: str) -> list[float]:
     found = list(values) if isinstance(values, Iterable) else []
-    if len(found) != count or not all(isinstance(it, Real) for it in found):
+    if len(found) != count or not all(isinstance(value, Real) for value in found):
         raise WorldError(f"{what} must be {count} numbers, not {values!r}.")
-    return [within(it, -2e9, 2e9, what) for it in found]
+    return [in_range(value, -2e9, 2e9, what) for value in found]
 
 
 def checked_obstacle(command: SetObstacle) -> Obstacle | None:
-    require(command.name, str, "the name")
+    require_type(command.name, str, "the name")
     if command.area is None:
         return None
-    require(command.area, str, "the area, which is WKT,")
-    return Obstacle(as_area(command.area), within(command.height, 0, 1000, "height"), command.name)
+    require_type(command.area, str, "the area, which is WKT,")
+    area = as_area(command.area)
+    return Obstacle(area, in_range(command.height, 0, 1000, "height"), command.name)

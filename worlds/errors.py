@@ -3,16 +3,15 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from crowd import CrowdError
-from npc.spelling import PersonalityError
+from passerby_base.errors import PasserbyError
 
 
-class WorldError(ValueError):
+class WorldError(PasserbyError):
     """A file, input or command that cannot be used. The message names the place and the mend."""
 
 
-def require(value: object, kind: type, what: str) -> None:
-    """Refuse a wrong type at the door, where it cannot yet leave a step half done."""
+def require_type(value: object, kind: type, what: str) -> None:
+    """Refuse a wrong type on entry, where it cannot yet leave a step half done."""
     if not isinstance(value, kind):
         raise WorldError(f"{what} must be of type {kind.__name__}, not {type(value).__name__}.")
 
@@ -22,5 +21,5 @@ def located(place: str) -> Iterator[None]:
     """Put a file's name, or a place in it, in front of any complaint from within."""
     try:
         yield
-    except (WorldError, CrowdError, PersonalityError) as cause:
+    except PasserbyError as cause:
         raise WorldError(f"{place}: {cause}") from None

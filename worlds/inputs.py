@@ -9,8 +9,9 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from crowd.arrays import Floats
-from worlds.errors import WorldError, require
+from passerby_base.arrays import Floats
+from passerby_base.rotations import to_matrix
+from worlds.errors import WorldError, require_type
 
 
 class Pose:
@@ -37,14 +38,14 @@ class Pose:
 
     @classmethod
     def facing(cls, position: ArrayLike, heading: float, pitch: float = 0.0) -> Self:
-        """Upright, at a heading and with the nose raised by `pitch`, both in radians."""
+        """An upright pose at a heading, with the nose raised by `pitch`, both in radians."""
         cos, sin = math.cos(heading / 2), math.sin(heading / 2)
         level, raised = math.cos(pitch / 2), math.sin(pitch / 2)
         return cls(position, (cos * level, sin * raised, -cos * raised, sin * level))
 
     @classmethod
     def looking(cls, position: ArrayLike, target: ArrayLike) -> Self:
-        """Upright, and facing a point."""
+        """An upright pose that faces a point."""
         dx, dy, dz = _numbers(target, 3, "a target") - _numbers(position, 3, "a pose's position")
         return cls.facing(position, math.atan2(dy, dx), math.atan2(dz, math.hypot(dx, dy)))
 
@@ -69,20 +70,13 @@ class Pose:
     def axes(self) -> Floats:
         """(3, 3): its forward, left and up directions, a row each."""
         if self._axes is None:
-            w, x, y, z = self._numbers[3:]
-            self._axes = np.array(
-                [
-                    [1 - 2 * (y * y + z * z), 2 * (x * y + w * z), 2 * (x * z - w * y)],
-                    [2 * (x * y - w * z), 1 - 2 * (x * x + z * z), 2 * (y * z + w * x)],
-                    [2 * (x * z + w * y), 2 * (y * z - w * x), 1 - 2 * (x * x + y * y)],
-                ]
-            )
+            self._axes = np.array(to_matrix(self._numbers[3:])).T
         return self._axes.copy()
 
     @property
     def forward(self) -> Floats:
-        w, x, y, z = self._numbers[3:]
-        return np.array((1 - 2 * (y * y + z * z), 2 * (x * y + w * z), 2 * (x * z - w * y)))
+        first, second, third = to_matrix(self._numbers[3:])
+        return np.array((first[0], second[0], third[0]))
 
     @property
     def heading(self) -> float:
@@ -102,6 +96,8 @@ class Pose:
 
 @dataclass(frozen=True)
 class Hand:
+    """A tracked hand or controller."""
+
     pose: Pose
     """In the palm. It faces where the index finger would point, with the thumb on top."""
     gesturing: bool = False
@@ -113,7 +109,7 @@ class Hand:
     """How far the index finger and the other three are closed, each from 0 to 1."""
 
     def __post_init__(self) -> None:
-        require(self.pose, Pose, "a hand's pose")
+        require_type(self.pose, Pose, "a hand's pose")
 
 
 @dataclass(frozen=True)
@@ -129,11 +125,13 @@ class Call:
         if not (isinstance(self.loudness, Real) and 0 <= self.loudness <= 120):
             raise WorldError(f"a call's loudness must be from 0 to 120 dB, not {self.loudness!r}.")
         if self.name is not None:
-            require(self.name, str, "the name in a call")
+            require_type(self.name, str, "the name in a call")
 
 
 @dataclass(frozen=True, kw_only=True)
 class InputFrame:
+    """All that one user does in one step."""
+
     head: Pose = field(kw_only=False)
     """Between the eyes."""
     left: Hand | None = None
@@ -153,21 +151,18 @@ class InputFrame:
     """A wave counts even with no button held."""
 
     def __post_init__(self) -> None:
-        for pose in (
-            self.head,
-            self.head if self.gaze is None else self.gaze,
-            *self.points.values(),
-        ):
-            require(pose, Pose, "a frame's head, gaze or point")
+        gaze = self.head if self.gaze is None else self.gaze
+        for pose in (self.head, gaze, *self.points.values()):
+            require_type(pose, Pose, "a frame's head, gaze or point")
         for hand in (self.left, self.right):
             if hand is not None:
-                require(hand, Hand, "a frame's hand")
+                require_type(hand, Hand, "a frame's hand")
         if self.call is not None:
-            require(self.call, Call, "a frame's call")
+            require_type(self.call, Call, "a frame's call")
 
 
 def pose_from(numbers: Sequence[float]) -> Pose:
-    """From seven that are known to be finite, at a quarter of the cost."""
+    """A pose from seven numbers that are known to be finite, at a quarter of the usual cost."""
     pose = Pose.__new__(Pose)
     pose._set(*numbers)
     return pose

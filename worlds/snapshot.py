@@ -1,26 +1,27 @@
 """The state of a simulation at one moment: enough to draw it."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
-from functools import partial
-from typing import Any, Literal
+from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
 from crowd import NavMesh
-from crowd.arrays import Floats, Ints
-from npc.body.clips import Library
+from npc.body.clips import ClipLibrary
 from npc.body.pose import Postures
-from npc.body.turns import mix as mix_turns
-from npc.happening import Happening
+from npc.world_event import WorldEvent
+from passerby_base.arrays import Floats, Ints
 from worlds.inputs import InputFrame
-from worlds.loose import LooseProp
-from worlds.props import Obstacle, Prop
+from worlds.model.ground import Ground
+from worlds.model.loose_props import LooseProp
+from worlds.model.props import Obstacle, Prop
 
 
 @dataclass(frozen=True)
 class UserState:
+    """One user's input, and how the NPC whom they look at takes it."""
+
     frame: InputFrame
     target: int | None
     """The id of the NPC whom the user holds, or else of the one that their gaze falls on."""
@@ -36,6 +37,8 @@ class UserState:
 
 @dataclass(frozen=True)
 class NpcState:
+    """One NPC in more detail than a snapshot has, as `Simulation.npc` returns it."""
+
     name: str
     personality: str
     position: Floats
@@ -50,7 +53,10 @@ class NpcState:
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Snapshot:
-    """An immutable copy. Arrays have a row per NPC."""
+    """An immutable copy of the state. Arrays have a row per NPC.
+
+    Each field needs a row in `snapshot_fields`, which says how it is stored, sent and interpolated.
+    """
 
     time: float
     ids: Ints
@@ -62,21 +68,27 @@ class Snapshot:
     eye_heights: Floats
     looks: NDArray[np.void]
     postures: Postures
-    clips: Library
+    clips: ClipLibrary
     """What the postures' clips are numbered by."""
     captions: Mapping[int, str]
     """What is being said, by the speaker's id."""
     users: Mapping[str, UserState]
     obstacles: tuple[Obstacle, ...]
     props: tuple[Prop, ...]
-    mesh: NavMesh
-    """What can be walked on, with the obstacles where they now are."""
-    happenings: tuple[Happening, ...] = ()
+    ground: Ground
+    """With the obstacles where they now are."""
+    world_events: tuple[WorldEvent, ...] = ()
     """The world events that are under way."""
     loose: tuple[LooseProp, ...] = ()
     """The props that can be pushed, where they now are."""
 
+    @property
+    def mesh(self) -> NavMesh:
+        """What can be walked on now."""
+        return self.ground.mesh
+
     def row(self, npc_id: int) -> int:
+        """The row of the NPC who has that id. Raises KeyError."""
         row = int(np.searchsorted(self.ids, npc_id))
         if row == len(self.ids) or self.ids[row] != npc_id:
             raise KeyError(npc_id)
@@ -84,62 +96,3 @@ class Snapshot:
 
     def eyes(self, row: int) -> Floats:
         return self.positions[row] + (0.0, 0.0, self.eye_heights[row])
-
-
-def _as_cast_of(earlier: Snapshot, later: Snapshot) -> Snapshot:
-    """The later people as they were. Newcomers were where they are now."""
-    _, then, now = np.intersect1d(earlier.ids, later.ids, True, True)
-
-    def carried(old: Any, new: Any) -> Any:
-        values = new.copy()
-        values[now] = old[then]
-        return values
-
-    return replace(
-        earlier,
-        positions=carried(earlier.positions, later.positions),
-        headings=carried(earlier.headings, later.headings),
-        postures=Postures._make(map(carried, earlier.postures, later.postures)),
-    )
-
-
-def _prop_between(earlier: LooseProp, later: LooseProp, share: float) -> LooseProp:
-    if earlier == later:
-        return later
-    x, y, z = (a + share * (b - a) for a, b in zip(earlier.position, later.position, strict=True))
-    return replace(
-        later, position=(x, y, z), rotation=mix_turns(earlier.rotation, later.rotation, share)
-    )
-
-
-def between(earlier: Snapshot, later: Snapshot, share: float) -> Snapshot:
-    """A moment between two snapshots, for displays that run at a rate of their own."""
-    if earlier.names is not later.names and not np.array_equal(earlier.ids, later.ids):
-        earlier = _as_cast_of(earlier, later)
-
-    def mix(a: Floats, b: Floats) -> Floats:
-        return a + share * (b - a)
-
-    loose = later.loose
-    if earlier.loose != loose and len(earlier.loose) == len(loose):
-        loose = tuple(map(partial(_prop_between, share=share), earlier.loose, loose))
-    old, new = earlier.postures, later.postures
-    turn = (later.headings - earlier.headings + np.pi) % (2 * np.pi) - np.pi
-    continuing = (old.clips == new.clips) & (old.clip_times <= new.clip_times)
-    return replace(
-        later,
-        time=earlier.time + share * (later.time - earlier.time),
-        positions=mix(earlier.positions, later.positions),
-        headings=earlier.headings + share * turn,
-        loose=loose,
-        postures=new._replace(
-            cycles=mix(old.cycles, new.cycles),
-            feet=mix(old.feet, new.feet),
-            clip_weights=np.where(
-                continuing, mix(old.clip_weights, new.clip_weights), new.clip_weights
-            ),
-            clip_times=np.where(continuing, mix(old.clip_times, new.clip_times), new.clip_times),
-            head_turns=mix(old.head_turns, new.head_turns),
-            gaze_points=mix(old.gaze_points, new.gaze_points),
-        ),
-    )

@@ -1,4 +1,4 @@
-"""What each person looks like, and an endless supply of people who look unlike each other."""
+"""What each NPC looks like, and a generator of looks that differ from each other."""
 
 from collections import deque
 from typing import TypeAlias
@@ -6,17 +6,18 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from npc.arrays import Bools, Floats, Ints
 from npc.body.clips import STANCES
+from npc.body.skeleton import EYE_HEIGHT
 from npc.body.styles import BOTTOMS, HAIR, STYLES, TOPS
+from passerby_base.arrays import Bools, Floats, Ints
 
 Looks: TypeAlias = NDArray[np.void]
 BUILD = ("curves", "girth", "age", "youth")
 """From 0 to 1. Age runs from 20 years to 80, and youth makes a child."""
 FEATURES = (
-    *("face_width", "jaw", "chin", "nose", "eye_size", "eye_gap", "eye_slant", "brows"),
-    *("mouth_width", "lips", "freckles", "nose_width"),
-)
+    "face_width", "jaw", "chin", "nose", "eye_size", "eye_gap", "eye_slant", "brows",
+    "mouth_width", "lips", "freckles", "nose_width",
+)  # fmt: skip
 """From 0 to 1, with the usual in the middle."""
 COLOURS = ("skin", "hair", "eye", "top", "bottom", "shoe", "accent")
 LOOK = np.dtype(
@@ -36,10 +37,10 @@ EYES = (0x6A4022, 0x54331C, 0x7A5428, 0x467E8A, 0x5C7C48, 0x5078A8)
 """The first three of each go with any skin."""
 GREY = 0xC9C6C2
 TOP_COLOURS = (
-    *(0x3F8583, 0xE0A83E, 0xCE624A, 0x73824E, 0x8E6690, 0x35588A, 0xB8423E, 0xD98E9B),
-    *(0x6FA3C7, 0x2F6B4F, 0xE07F3C, 0x4A4E5C, 0xE2DCCC, 0x7C3A4A, 0xB98F5E, 0x2C3550),
-    *(0x9DB89A, 0xB9A9D0, 0x8A8F98, 0x33343A, 0x7A5540, 0xF0D27A),
-)
+    0x3F8583, 0xE0A83E, 0xCE624A, 0x73824E, 0x8E6690, 0x35588A, 0xB8423E, 0xD98E9B,
+    0x6FA3C7, 0x2F6B4F, 0xE07F3C, 0x4A4E5C, 0xE2DCCC, 0x7C3A4A, 0xB98F5E, 0x2C3550,
+    0x9DB89A, 0xB9A9D0, 0x8A8F98, 0x33343A, 0x7A5540, 0xF0D27A,
+)  # fmt: skip
 BOTTOM_COLOURS = (0x384058, 0x3D5A78, 0xD8CBB2, 0x54463C, 0x30343F, 0xB8996A, 0x5B7596, 0x596048)
 SHOE_COLOURS = (0xB04A38, 0x5A3A2C, 0x34343C, 0x7E5230, 0xE0D8CC, 0x3A4A6A, 0xA87A48)
 ACCENTS = (0xE8E2D2, 0xE8E2D2, 0xD9B65A, 0x2E3A56, 0xB5503E, 0x4F7F78, 0xC9D6E4, 0x74506C)
@@ -55,15 +56,16 @@ _ODDS: dict[str, tuple[tuple[float, ...], tuple[float, ...]]] = {
     "glasses": ((8, 1, 1), (8, 1.2, 0.8)),
     "bag": ((7, 2, 1), (6, 1.5, 3)),
 }  # fmt: skip
-"""Of each style, among men and among women."""
-REMEMBERED = 400
+"""The odds of each style, among men and among women."""
+UNIQUE_WITHIN = 400
 
 
-class Wardrobe:
-    """Among any `REMEMBERED` in a row, no two have the same hair and the same top in one colour."""
+class LookGenerator:
+    """Draws looks. No two of any `UNIQUE_WITHIN` in a row share hair, top and top colour."""
 
     def __init__(self, rng: np.random.Generator) -> None:
-        self._rng, self._recent = rng, deque[tuple[int, int, int]]()
+        self._rng = rng
+        self._recent = deque[tuple[int, int, int]]()
         self._taken: set[tuple[int, int, int]] = set()
 
     def draw(self, feminine: Bools, child: Bools) -> Looks:
@@ -73,26 +75,35 @@ class Wardrobe:
         _draw_colours(looks, self._rng)
         firsts = self._rng.integers(len(TOP_COLOURS), size=len(looks))
         worn = zip(looks["hair"].tolist(), looks["top"].tolist(), firsts.tolist(), strict=True)
-        looks["top_colour"] = [self._unused_colour(*it) for it in worn]
+        looks["top_colour"] = [self._unused_colour(*outfit) for outfit in worn]
         dress = (looks["top"] == TOPS.index("blouse")) & (looks["bottom"] >= BOTTOMS.index("skirt"))
         dress &= firsts % 2 == 0
         looks["bottom_colour"][dress] = looks["top_colour"][dress]
         return looks
 
     def _unused_colour(self, hair: int, top: int, first: int) -> int:
-        choices = ((hair, top, colour) for colour in TOP_COLOURS[first:] + TOP_COLOURS[:first])
-        choice = next(
-            (it for it in choices if it not in self._taken), (hair, top, TOP_COLOURS[first])
-        )
+        outfits = ((hair, top, colour) for colour in TOP_COLOURS[first:] + TOP_COLOURS[:first])
+        unused = (outfit for outfit in outfits if outfit not in self._taken)
+        choice = next(unused, (hair, top, TOP_COLOURS[first]))
         self._taken.add(choice)
         self._recent.append(choice)
-        if len(self._recent) > REMEMBERED:
+        if len(self._recent) > UNIQUE_WITHIN:
             self._taken.discard(self._recent.popleft())
         return choice[2]
 
 
+def eye_heights(looks: Looks) -> Floats:
+    """Metres from the ground to each one's eyes, as they stand."""
+    return EYE_HEIGHT * looks["scale"].astype(np.float64)
+
+
+def stride_scales(looks: Looks) -> Floats:
+    """The length of each one's legs against the skeleton's, which sizes their strides."""
+    return np.where(looks["character"], looks["legs"], looks["scale"])
+
+
 def manners_of(looks: Looks) -> Floats:
-    """How each carries themselves, as `Postures` has it. Any two features do for dice."""
+    """The `Postures.manners` of each look. Two of its features serve as random numbers."""
     stoop = 0.25 * np.maximum(looks["age"] - 0.5, 0.0) + 0.05 * (looks["brows"] - 0.5)
     swing = 0.7 + 0.6 * (37 * looks["nose"] % 1.0) - 0.25 * looks["age"]
     stance = np.maximum(np.floor((STANCES + 3) * (41 * looks["chin"] % 1.0)) - 2, 0)
@@ -106,11 +117,12 @@ def _draw_body(looks: Looks, feminine: Bools, child: Bools, rng: np.random.Gener
     for feature in FEATURES:
         looks[feature] = rng.beta(1.6, 1.6, count)
     looks["freckles"] = np.maximum(rng.uniform(-4, 1, count), 0)
-    looks["youth"], looks["age"] = child, ~child * rng.beta(0.9, 1.6, count)
+    looks["youth"] = child
+    looks["age"] = ~child * rng.beta(0.9, 1.6, count)
     looks["curves"] = np.where(feminine, rng.uniform(0.75, 1, count), rng.uniform(0, 0.15, count))
     looks["girth"] = rng.beta(1.2 + looks["age"], 2.4) * np.where(child, 0.5, 1)
-    grown = np.where(feminine, 0.975, 1.045) + 0.034 * rng.normal(size=count).clip(-2, 2)
-    looks["scale"] = np.where(child, rng.uniform(0.68, 0.8, count), grown - 0.025 * looks["age"])
+    adult = np.where(feminine, 0.975, 1.045) + 0.034 * rng.normal(size=count).clip(-2, 2)
+    looks["scale"] = np.where(child, rng.uniform(0.68, 0.8, count), adult - 0.025 * looks["age"])
 
 
 def _draw_styles(looks: Looks, feminine: Bools, child: Bools, rng: np.random.Generator) -> None:
@@ -143,16 +155,18 @@ def _draw_colours(looks: Looks, rng: np.random.Generator) -> None:
     count = len(looks)
     tone = rng.uniform(0, len(SKINS) - 1, count)
     lighter, darker = (np.take(SKINS, tone.astype(int) + step) for step in (0, 1))
-    looks["skin_colour"] = _between(lighter, darker, tone % 1.0)
+    looks["skin_colour"] = _mix_colours(lighter, darker, tone % 1.0)
     fair = (tone < 2.5) & ~np.isin(looks["hair"], [HAIR.index("afro"), HAIR.index("braids")])
-    hair, eyes = (np.take(it, rng.integers(np.where(fair, len(it), 3))) for it in (HAIRS, EYES))
+    hair = np.take(HAIRS, rng.integers(np.where(fair, len(HAIRS), 3)))
+    eyes = np.take(EYES, rng.integers(np.where(fair, len(EYES), 3)))
     greyed = (3 * looks["age"] - rng.uniform(1.2, 1.8, count)).clip(0, 1)
-    looks["hair_colour"], looks["eye_colour"] = _between(hair, np.full(count, GREY), greyed), eyes
+    looks["hair_colour"] = _mix_colours(hair, np.full(count, GREY), greyed)
+    looks["eye_colour"] = eyes
     for name, palette in (("bottom", BOTTOM_COLOURS), ("shoe", SHOE_COLOURS), ("accent", ACCENTS)):
         looks[f"{name}_colour"] = rng.choice(palette, count)
 
 
-def _between(first: Ints, second: Ints, share: Floats) -> Ints:
-    places = np.array([16, 8, 0])
-    a, b = (colour[:, None] >> places & 255 for colour in (first, second))
-    return (np.rint(a + share[:, None] * (b - a)).astype(int) << places).sum(axis=1)
+def _mix_colours(first: Ints, second: Ints, share: Floats) -> Ints:
+    bit_shifts = np.array([16, 8, 0])
+    a, b = (colour[:, None] >> bit_shifts & 255 for colour in (first, second))
+    return (np.rint(a + share[:, None] * (b - a)).astype(int) << bit_shifts).sum(axis=1)

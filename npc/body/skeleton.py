@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from npc.arrays import Floats
+from passerby_base.arrays import Floats
 
 EYE_HEIGHT = 1.562
 HEAD_CENTRE = np.array([0.005, 0.0, 1.565])
@@ -29,6 +29,7 @@ BALL = np.array([0.1, 0.108, 0.02])
 
 
 def on_hand(along: float, back: float, thumbward: float) -> Floats:
+    """A point on the left hand at rest, given in metres from the wrist."""
     return WRIST + along * ALONG_ARM + back * BACK_OF_HAND + thumbward * FORWARD
 
 
@@ -53,6 +54,8 @@ PHALANGES = ("Proximal", "Intermediate", "Distal")
 
 
 class Bone(NamedTuple):
+    """A bone at rest, in model space."""
+
     name: str
     parent: str | None
     joint: Floats
@@ -96,6 +99,7 @@ JOINTS = np.array([bone.joint for bone in BONES])
 
 
 def with_children(name: str) -> list[int]:
+    """The indices of a bone and of all its descendants."""
     found = [INDEX[name]]
     for index, parent in enumerate(PARENTS):
         if parent in found:

@@ -1,9 +1,9 @@
 """The choices that people are put together from. A look holds each by its number."""
 
 HAIR = (
-    *("shaved", "receding", "crop", "quiff", "curls", "pixie", "bun", "ponytail"),
-    *("bob", "long", "waves", "braids", "headscarf", "afro"),
-)
+    "shaved", "receding", "crop", "quiff", "curls", "pixie", "bun", "ponytail",
+    "bob", "long", "waves", "braids", "headscarf", "afro",
+)  # fmt: skip
 TOPS = ("blouse", "tee", "shirt", "jumper", "hoodie", "jacket", "coat")
 """From the shortest sleeves to the longest. The blouse and the shirt are tucked in."""
 BOTTOMS = ("trousers", "shorts", "skirt", "midi")

@@ -1,13 +1,13 @@
 """Encounters: from a person's returning a user's gaze until that gaze lets them go."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass, field
+from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
 
 from passerby.analysis.frames import FRAME_RATE
-from passerby.analysis.walks import Survey, Walk, survey
+from passerby.analysis.user_walks import Measurements, measure
 from passerby.recording import Recording
 from worlds import Event
 
@@ -35,7 +35,7 @@ class Encounter:
     npc: str
     npc_id: int | None
     personality: str | None
-    """Those two are None only if a damaged file has lost them."""
+    """The NPC's. It and the id are None only if a damaged file has lost them."""
     start: float
     """When the gaze came to rest on them, to a fifteenth of a second."""
     noticed_at: float
@@ -63,47 +63,52 @@ class Encounter:
 
 
 @dataclass
-class _Story:
+class _Episode:
     """The events of one encounter."""
 
     first: Event
     engaged: Event | None = None
     released: Event | None = None
     exchanges: list[Exchange] = field(default_factory=list)
-    astray: list[Exchange] = field(default_factory=list)
+    unaddressed: list[Exchange] = field(default_factory=list)
     """Gestures that reached nobody, from now until the next encounter. Some are in this one."""
     lines: list[str] = field(default_factory=list)
 
 
 def find_encounters(recording: Recording) -> list[Encounter]:
-    """Of every user, in the order in which they were noticed."""
-    return encounters_in(recording, survey(recording))
+    """The encounters of every user, in the order in which they were noticed."""
+    return encounters_in(measure(recording))
 
 
-def encounters_in(recording: Recording, found: Survey) -> list[Encounter]:
-    ids = {person.name: key for key, person in recording.people.items()}
+def encounters_in(measured: Measurements) -> list[Encounter]:
+    """The encounters of a recording that has been measured already."""
+    recording = measured.recording
+    ids = {person.name: npc_id for npc_id, person in recording.people.items()}
     encounters: list[Encounter] = []
-    for user, walk in found.walks.items():
-        stories, since = _stories([it for it in recording.events if it.user == user]), 0.0
-        limits = [it.first.time for it in stories[1:]] + [recording.duration]
-        for story, limit in zip(stories, limits, strict=False):
-            key = ids.get(story.first.npc or "")
-            encounters.append(_encounter(recording, found, walk, story, key, (since, limit)))
+    for user in measured.walks:
+        episodes = _episodes([event for event in recording.events if event.user == user])
+        since = 0.0
+        limits = [later.first.time for later in episodes[1:]] + [recording.duration]
+        for episode, limit in zip(episodes, limits, strict=False):
+            npc_id = ids.get(episode.first.npc or "")
+            encounters.append(_encounter(measured, episode, npc_id, (since, limit)))
             since = encounters[-1].end
-    return sorted(encounters, key=lambda it: it.noticed_at)
+    return sorted(encounters, key=attrgetter("noticed_at"))
 
 
 def is_answer(event: Event) -> bool:
+    """Whether a rule or a script answered a gesture."""
     trigger = str(event.detail.get("trigger")).partition(" ")[0]
     return event.kind == "heeded" or (event.kind == "response" and trigger in ANSWERS)
 
 
-def number(detail: Mapping[str, object], key: str) -> float | None:
-    value = detail.get(key)
+def _number(event: Event | None, name: str) -> float | None:
+    value = event.detail.get(name) if event else None
     return float(value) if isinstance(value, int | float) else None
 
 
 def response_of(event: Event) -> str:
+    """The steps or the script that an event reports, as text."""
     steps = event.detail.get("steps")
     if event.kind == "heeded":
         return f"script in {event.detail.get('file')}"
@@ -112,55 +117,58 @@ def response_of(event: Event) -> str:
     return "; ".join(map(str, steps)) if isinstance(steps, list) else ""
 
 
-def _stories(events: list[Event]) -> list[_Story]:
-    """A gesture or an answer may come after the release: it goes with the pair's last encounter."""
-    stories: list[_Story] = []
-    latest: dict[str | None, _Story] = {}
+def _episodes(events: list[Event]) -> list[_Episode]:
+    """One user's events, grouped by encounter.
+
+    A gesture or an answer may come after the release: it goes with the pair's last encounter.
+    """
+    episodes: list[_Episode] = []
+    latest: dict[str | None, _Episode] = {}
     speaking: dict[str | None, bool] = {}
     for event in events:
-        story, kind = latest.get(event.npc), event.kind
-        is_open = story is not None and story is stories[-1] and not story.released
+        episode = latest.get(event.npc)
+        kind = event.kind
+        is_open = episode is not None and episode is episodes[-1] and not episode.released
+        is_glance = episode is not None and is_open and not episode.engaged
         # Only a damaged file has someone stop who has not noticed.
-        if kind == "noticed" or (
-            kind == "engaged" and not (story and is_open and not story.engaged)
-        ):
-            story = latest[event.npc] = _Story(event)
-            stories.append(story)
-        if kind == "gesture" and event.npc is None and stories:
-            stories[-1].astray.append(_exchange(event))
-        if story is None:
+        if kind == "noticed" or (kind == "engaged" and not is_glance):
+            episode = latest[event.npc] = _Episode(event)
+            episodes.append(episode)
+        if kind == "gesture" and event.npc is None and episodes:
+            episodes[-1].unaddressed.append(_exchange(event))
+        if episode is None:
             continue
         if kind == "engaged":
-            story.engaged = event
+            episode.engaged = event
         elif kind == "released" and is_open:
-            story.released = event
+            episode.released = event
         elif kind == "gesture":
-            story.exchanges.append(_exchange(event))
+            episode.exchanges.append(_exchange(event))
         elif kind == "said" and speaking.get(event.npc):
-            story.lines.append(str(event.detail.get("text")))
-        if is_answer(event) and story.exchanges and story.exchanges[-1].response is None:
-            story.exchanges[-1] = story.exchanges[-1]._replace(response=response_of(event))
+            episode.lines.append(str(event.detail.get("text")))
+        if is_answer(event) and episode.exchanges and episode.exchanges[-1].response is None:
+            episode.exchanges[-1] = episode.exchanges[-1]._replace(response=response_of(event))
         if kind in ("response", "heeded"):
             own = event.detail.get("trigger") in ("noticed", "released", "impatient")
             speaking[event.npc] = own or is_answer(event) or bool(event.detail.get("engaged"))
-    return stories
+    return episodes
 
 
 def _exchange(gesture: Event) -> Exchange:
     name = gesture.detail.get("name")
-    return Exchange(gesture.time, name and str(name), number(gesture.detail, "score"), None)
+    return Exchange(gesture.time, name and str(name), _number(gesture, "score"), None)
 
 
 def _encounter(
-    recording: Recording,
-    found: Survey,
-    walk: Walk,
-    story: _Story,
-    key: int | None,
-    between: tuple[float, float],
+    measured: Measurements, episode: _Episode, npc_id: int | None, between: tuple[float, float]
 ) -> Encounter:
-    """`between` is from the end of the user's last encounter to the start of their next."""
-    noticed, engaged, held = story.first.time, story.engaged, walk.held == key
+    """One encounter. `between` is from the end of the user's last to the start of their next."""
+    recording = measured.recording
+    user = episode.first.user or ""
+    walk = measured.walks[user]
+    noticed = episode.first.time
+    engaged = episode.engaged
+    held = walk.held == npc_id
     first = last = min(int(np.ceil(noticed * FRAME_RATE - 1e-6)), len(held))
     while first > 0 and held[first - 1]:
         first -= 1
@@ -168,31 +176,31 @@ def _encounter(
         last += 1
     start = min(max(first / FRAME_RATE, between[0]), noticed)
     end = min(last / FRAME_RATE, between[1])
-    if story.released:
-        end, ending = story.released.time, str(story.released.detail.get("reason"))
+    if episode.released:
+        end, ending = episode.released.time, str(episode.released.detail.get("reason"))
     elif last == len(held) and between[1] == recording.duration:
         end, ending = recording.duration, CUT_OFF
-    elif engaged or (last < len(held) and np.isnan(found.crowd[last])):
+    elif engaged or (last < len(held) and np.isnan(measured.crowd[last])):
         end, ending = max(end, engaged.time if engaged else noticed), LOST
     else:
         ending = "glance"
     during = slice(int(np.ceil(start * FRAME_RATE - 1e-6)), int(end * FRAME_RATE + 1e-6) + 1)
-    reported = [number(it.detail, "distance") if it else None for it in (story.first, engaged)]
-    distances = [*walk.held_distances[during][held[during]].tolist(), *reported]
-    astray = story.astray[: sum(it.time <= end for it in story.astray)]
+    distance, engaged_distance = _number(episode.first, "distance"), _number(engaged, "distance")
+    distances = [*walk.held_distances[during][held[during]].tolist(), distance, engaged_distance]
+    unaddressed = [exchange for exchange in episode.unaddressed if exchange.time <= end]
     return Encounter(
-        user=story.first.user or "",
-        npc=story.first.npc or "",
-        npc_id=key,
-        personality=None if key is None else recording.people[key].personality(noticed),
+        user=user,
+        npc=episode.first.npc or "",
+        npc_id=npc_id,
+        personality=None if npc_id is None else recording.people[npc_id].personality(noticed),
         start=start,
         noticed_at=noticed,
         engaged_at=engaged.time if engaged else None,
         end=end,
         ending=ending,
-        distance=reported[0],
-        engaged_distance=reported[1],
-        nearest_distance=min((it for it in distances if it is not None), default=None),
-        exchanges=tuple(sorted(story.exchanges + astray, key=lambda it: it.time)),
-        lines=tuple(story.lines),
+        distance=distance,
+        engaged_distance=engaged_distance,
+        nearest_distance=min((metres for metres in distances if metres is not None), default=None),
+        exchanges=tuple(sorted(episode.exchanges + unaddressed, key=attrgetter("time"))),
+        lines=tuple(episode.lines),
     )

@@ -7,44 +7,45 @@ from pathlib import Path
 import shapely
 
 from passerby.analysis import rows
+from passerby.analysis.csv_writer import write_csv
 from passerby.analysis.encounters import encounters_in
-from passerby.analysis.sheets import write_csv
 from passerby.analysis.site import walkable_area, world_of
 from passerby.analysis.trajectories import TrajectoryWriter
-from passerby.analysis.walks import survey
-from passerby.errors import PasserbyError
-from passerby.files import whole_or_not_at_all, writing
+from passerby.analysis.user_walks import measure
+from passerby.files import atomic_write, writing
 from passerby.recording import Recording
+from passerby_base.errors import PasserbyError
 
-TRAJECTORIES, AREA = "trajectories.txt", "walkable_area.wkt"
+TRAJECTORIES = "trajectories.txt"
+AREA = "walkable_area.wkt"
 TABLES = ("summary.csv", "encounters.csv", "events.csv", "people.csv", "poses.csv", "frames.csv")
 
 
 def export(recording: Recording, folder: Path, *, overwrite: bool = False) -> list[str]:
-    """Returns warnings. Whatever else is in the folder is left alone."""
-    _make_room(recording, folder, overwrite)
+    """Writes the tables, and returns warnings. Whatever else is in the folder is left alone."""
+    _prepare_folder(recording, folder, overwrite)
     world, warnings = world_of(recording)
     area = walkable_area(recording, world) if world else None
     # No file takes its place until all are written, so a failure leaves an earlier export whole.
     with ExitStack() as drafts:
 
         def draft_of(name: str) -> Path:
-            return drafts.enter_context(whole_or_not_at_all(folder / name))
+            return drafts.enter_context(atomic_write(folder / name))
 
         with (
             writing(folder / TRAJECTORIES),
             draft_of(TRAJECTORIES).open("w", encoding="utf-8", newline="\n") as file,
         ):
             tracks = TrajectoryWriter(file, recording, world, area)
-            found = survey(recording, [tracks.write])
-        encounters = encounters_in(recording, found)
+            measured = measure(recording, tracks.write)
+        encounters = encounters_in(measured)
         tables = (
-            rows.summary_table(recording, found, encounters),
+            rows.summary_table(measured, encounters),
             rows.encounters_table(encounters),
             rows.events_table(recording, encounters),
             rows.people_table(recording, encounters, tracks.stays()),
-            rows.poses_table(found),
-            rows.frames_table(found),
+            rows.poses_table(measured),
+            rows.frames_table(measured),
         )
         # Tables of many recordings can then be stacked, and still say where each row came from.
         source: rows.Row = {"recording": recording.file.name, "simulated": recording.simulated}
@@ -54,9 +55,8 @@ def export(recording: Recording, folder: Path, *, overwrite: bool = False) -> li
                 write_csv(draft_of(name), marked, [*source, *table.columns])
         if area:
             with writing(folder / AREA):
-                draft_of(AREA).write_bytes(
-                    f"{shapely.to_wkt(area, rounding_precision=-1)}\n".encode()
-                )
+                wkt = shapely.to_wkt(area, rounding_precision=-1)
+                draft_of(AREA).write_bytes(f"{wkt}\n".encode())
     if not area:
         with writing(folder / AREA):  # one from an earlier export would pass for this one's
             (folder / AREA).unlink(missing_ok=True)
@@ -71,7 +71,7 @@ def export(recording: Recording, folder: Path, *, overwrite: bool = False) -> li
     return warnings
 
 
-def _make_room(recording: Recording, folder: Path, overwrite: bool) -> None:
+def _prepare_folder(recording: Recording, folder: Path, overwrite: bool) -> None:
     if os.path.lexists(folder) and not folder.is_dir():
         raise PasserbyError(f"{folder}: it is a file. Name a folder to export into.")
     taken = [name for name in (*TABLES, TRAJECTORIES, AREA) if os.path.lexists(folder / name)]

@@ -3,16 +3,17 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from npc.arrays import Floats, Ints
+from passerby.codec.records import TICKS_A_SECOND
 from passerby.recording import Recording
-from passerby.recording.columns import SPANS
-from passerby.recording.format import SNAPSHOT_EVERY, TICKS_A_SECOND
+from passerby.recording.format import SNAPSHOT_EVERY
+from passerby.recording.tables import regular
+from passerby_base.arrays import Floats, Ints
 
 FRAME_RATE = TICKS_A_SECOND // SNAPSHOT_EVERY
 
 
 class Frame(NamedTuple):
-    """Arrays have a row for each NPC."""
+    """What analysis uses of one snapshot. Arrays have a row for each NPC."""
 
     number: int
     ids: Ints
@@ -24,19 +25,11 @@ class Frame(NamedTuple):
 
 
 def frames_of(recording: Recording) -> Iterator[Frame]:
-    """Those that can be read. A last snapshot that came early is left out."""
-    origin = (*recording.origin, 0.0)
-    for it in recording.stored_snapshots():
-        if it.tick % SNAPSHOT_EVERY == 0:
-            users = it.record.users.items()
-            yield Frame(
-                it.tick // SNAPSHOT_EVERY,
-                it.ids,
-                it.values[:, SPANS["positions"]] + origin,
-                it.values[:, SPANS["gaze"]],
-                {
-                    name: own.target
-                    for name, own in users
-                    if own.target is not None and own.ruled_out is None
-                },
-            )
+    """The frames that can be read. A last snapshot that came early is left out."""
+    for stored in regular(recording.stored_snapshots()):
+        held = {
+            name: user.target
+            for name, user in stored.record.users.items()
+            if user.target is not None and user.ruled_out is None
+        }
+        yield Frame(stored.tick // SNAPSHOT_EVERY, stored.ids, stored.positions, stored.gazes, held)

@@ -4,17 +4,17 @@ import json
 from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import fields
 from typing import NamedTuple
 
 import numpy as np
 
-from npc.arrays import Floats
 from passerby.analysis.encounters import Encounter, response_of
 from passerby.analysis.frames import FRAME_RATE
 from passerby.analysis.summary import summary_of
-from passerby.analysis.walks import Survey, headings_of
+from passerby.analysis.user_walks import Measurements, headings_of
 from passerby.recording import Recording
+from passerby.recording.commands import command_name
+from passerby_base.arrays import Floats
 from worlds import Event
 from worlds.commands import Command
 
@@ -37,6 +37,8 @@ ENCOUNTER_COLUMNS = (
 
 
 class Table(NamedTuple):
+    """A table's header, and its rows as they are made."""
+
     columns: Sequence[str]
     rows: Iterator[Row]
 
@@ -46,92 +48,116 @@ def user_ids(recording: Recording) -> dict[str, int]:
 
 
 def events_table(recording: Recording, encounters: list[Encounter]) -> Table:
-    """A detail that is one value gets a column, and `detail` has them all as JSON."""
+    """Every command, event and note. A detail of one value gets a column; `detail` has all."""
     ids = {person.name: key for key, person in recording.people.items()}
     pairs: dict[tuple[str | None, str | None], list[tuple[float, float, int]]] = defaultdict(list)
-    for number, it in enumerate(encounters, 1):
-        end = max([it.end, *(exchange.time for exchange in it.exchanges)])
-        pairs[it.user, it.npc].append((it.noticed_at, end, number))
-        pairs[it.user, None].append((it.noticed_at, it.end, number))
+    for number, encounter in enumerate(encounters, 1):
+        end = max([encounter.end, *(exchange.time for exchange in encounter.exchanges)])
+        pairs[encounter.user, encounter.npc].append((encounter.noticed_at, end, number))
+        pairs[encounter.user, None].append((encounter.noticed_at, encounter.end, number))
     commands = [as_event(time, command) for time, command in recording.commands]
     sources = {"command": commands, "simulation": recording.events, "note": recording.notes}
     listed = [(source, event) for source, events in sources.items() for event in events]
-    listed.sort(key=lambda it: round(it[1].time, 6))
+    listed.sort(key=lambda pair: round(pair[1].time, 6))
 
     def row(source: str, event: Event) -> Row:
         spans = pairs.get((event.user, event.npc), []) if source == "simulation" else []
-        k = bisect_right(spans, event.time, key=lambda it: it[0]) - 1
+        k = bisect_right(spans, event.time, key=lambda span: span[0]) - 1
         number = spans[k][2] if k >= 0 and event.time <= spans[k][1] else None
         keys = round(event.time, 4), source, event.kind, event.user, event.npc
         own = dict(zip(EVENT_KEYS, (*keys, ids.get(event.npc or ""), number), strict=True))
         return own | _details(event) | {"detail": json.dumps(event.detail, ensure_ascii=False)}
 
     more = sorted({key for _, event in listed for key in _details(event)} - set(EVENT_DETAILS))
-    return Table((*EVENT_KEYS, *EVENT_DETAILS, *more, "detail"), (row(*it) for it in listed))
+    return Table((*EVENT_KEYS, *EVENT_DETAILS, *more, "detail"), (row(*entry) for entry in listed))
 
 
 def as_event(time: float, command: Command) -> Event:
-    """The files that it carries are named, and their contents left out."""
-    own = {field.name: getattr(command, field.name) for field in fields(command)}
+    """A command as an event. The files that it carries are named, and their contents left out."""
+    own = dict(vars(command))
     npc = own.pop("npc", None)
     detail = {
-        key: list(it) if key == "files" or isinstance(it, tuple) else it for key, it in own.items()
+        key: list(value) if key == "files" or isinstance(value, tuple) else value
+        for key, value in own.items()
     }
-    return Event(time, type(command).__name__, None, npc, detail)
+    return Event(time, command_name(command), None, npc, detail)
 
 
 def encounters_table(encounters: list[Encounter]) -> Table:
-    def row(number: int, it: Encounter) -> Row:
-        names = [exchange.gesture or UNRECOGNISED for exchange in it.exchanges]
-        time, _, score, response = it.exchanges[0] if it.exchanges else (None,) * 4
-        values = (
-            *(number, it.user, it.npc, it.npc_id, it.personality),
-            *(_rounded(at, 4) for at in (it.start, it.noticed_at, it.engaged_at, it.end)),
-            *(it.engaged_at is not None, round(it.dwell, 4), round(it.time_engaged, 4)),
-            *(_rounded(m, 3) for m in (it.distance, it.engaged_distance, it.nearest_distance)),
-            *(names[0] if names else None, _rounded(time, 4), score, response, len(names)),
-            sum(exchange.gesture is not None for exchange in it.exchanges),
-            sum(exchange.response is not None for exchange in it.exchanges),
-            *(" | ".join(names), " | ".join(it.lines), it.ending),
-        )
-        return dict(zip(ENCOUNTER_COLUMNS, values, strict=True))
+    def row(number: int, encounter: Encounter) -> Row:
+        exchanges = encounter.exchanges
+        names = [exchange.gesture or UNRECOGNISED for exchange in exchanges]
+        time, _, score, response = exchanges[0] if exchanges else (None,) * 4
+        return {
+            "encounter": number,
+            "user": encounter.user,
+            "npc": encounter.npc,
+            "npc_id": encounter.npc_id,
+            "personality": encounter.personality,
+            "start_s": round(encounter.start, 4),
+            "noticed_s": round(encounter.noticed_at, 4),
+            "engaged_s": _rounded(encounter.engaged_at, 4),
+            "end_s": round(encounter.end, 4),
+            "engaged": encounter.engaged_at is not None,
+            "dwell_s": round(encounter.dwell, 4),
+            "time_engaged_s": round(encounter.time_engaged, 4),
+            "distance_m": _rounded(encounter.distance, 3),
+            "engaged_distance_m": _rounded(encounter.engaged_distance, 3),
+            "nearest_distance_m": _rounded(encounter.nearest_distance, 3),
+            "gesture": names[0] if names else None,
+            "gesture_s": _rounded(time, 4),
+            "score": score,
+            "response": response,
+            "gestures": len(names),
+            "recognised": sum(exchange.gesture is not None for exchange in exchanges),
+            "answers": sum(exchange.response is not None for exchange in exchanges),
+            "all_gestures": " | ".join(names),
+            "said": " | ".join(encounter.lines),
+            "ending": encounter.ending,
+        }
 
-    return Table(ENCOUNTER_COLUMNS, (row(*it) for it in enumerate(encounters, 1)))
+    return Table(ENCOUNTER_COLUMNS, (row(*numbered) for numbered in enumerate(encounters, 1)))
 
 
-def poses_table(found: Survey) -> Table:
-    points = sorted({name for walk in found.walks.values() for name in walk.poses.points})
+def poses_table(measured: Measurements) -> Table:
+    points = sorted({name for walk in measured.walks.values() for name in walk.poses.points})
     parts = ["head", "gaze", "left", "right", *(f"point_{name}" for name in points)]
-    columns = ["time_s", "user", *(f"{part}_{it}" for part in parts for it in POSE_PARTS)]
+    columns = ["time_s", "user", *(f"{part}_{axis}" for part in parts for axis in POSE_PARTS)]
     columns += ["heading_deg", "left_gesturing", "right_gesturing", "paused", "teleported"]
 
     def rows() -> Iterator[Row]:
-        for user, walk in found.walks.items():
-            it, untracked = walk.poses, np.full_like(walk.poses.head, np.nan)
-            more = (it.points.get(name, untracked) for name in points)
-            heading = np.degrees(headings_of(it.head)).round(3)
-            numbers = np.column_stack([it.head, it.gaze, it.left, it.right, *more, heading])
-            flags = np.column_stack([it.gesturing, it.paused, it.teleported])
-            for time, own, on in zip(it.times.round(4), numbers.round(6), flags, strict=True):
+        for user, walk in measured.walks.items():
+            poses = walk.poses
+            untracked = np.full_like(poses.head, np.nan)
+            more = (poses.points.get(name, untracked) for name in points)
+            heading = np.degrees(headings_of(poses.head)).round(3)
+            tracked = poses.head, poses.gaze, poses.left, poses.right, *more
+            numbers = np.column_stack([*tracked, heading])
+            flags = np.column_stack([poses.gesturing, poses.paused, poses.teleported])
+            for time, own, on in zip(poses.times.round(4), numbers.round(6), flags, strict=True):
                 values = float(time), user, *own.tolist(), *on.tolist()
                 yield dict(zip(columns, values, strict=True))
 
     return Table(columns, rows())
 
 
-def frames_table(found: Survey) -> Table:
+def frames_table(measured: Measurements) -> Table:
     columns = ["frame", "time_s", "user", "held_id", "held_distance_m", "nearest_distance_m"]
     columns += ["watchers", "crowd"]
 
     def rows() -> Iterator[Row]:
-        for user, it in found.walks.items():
-            for k in np.flatnonzero(~np.isnan(it.nearest)).tolist():
-                values = (
-                    *(k, round(k / FRAME_RATE, 4), user, it.held[k] if it.held[k] >= 0 else None),
-                    *(round(it.held_distances[k], 3), round(it.nearest[k], 3)),
-                    *(int(it.watchers[k]), int(found.crowd[k])),
-                )
-                yield dict(zip(columns, values, strict=True))
+        for user, walk in measured.walks.items():
+            for k in np.flatnonzero(~np.isnan(walk.nearest)).tolist():
+                yield {
+                    "frame": k,
+                    "time_s": round(k / FRAME_RATE, 4),
+                    "user": user,
+                    "held_id": walk.held[k] if walk.held[k] >= 0 else None,
+                    "held_distance_m": round(walk.held_distances[k], 3),
+                    "nearest_distance_m": round(walk.nearest[k], 3),
+                    "watchers": int(walk.watchers[k]),
+                    "crowd": int(measured.crowd[k]),
+                }
 
     return Table(columns, rows())
 
@@ -139,26 +165,28 @@ def frames_table(found: Survey) -> Table:
 def people_table(
     recording: Recording, encounters: list[Encounter], stays: Mapping[int, Floats]
 ) -> Table:
-    """`stays` has the first and last time at which each id is in the trajectories."""
+    """The NPCs and users. `stays` has the first and last time of each id in the trajectories."""
     columns = ["id", "role", "name", "personality", "last_personality", "first_s", "last_s"]
     columns += ["encounters"]
     users = user_ids(recording)
-    met = Counter(key for it in encounters for key in (it.npc_id, users[it.user]))
+    met = Counter(encounter.npc_id for encounter in encounters)
+    met.update(users[encounter.user] for encounter in encounters)
     listed: list[tuple[int, str, str, str | None, str | None]] = [
-        (key, "npc", it.name, it.personalities[0][1], it.personalities[-1][1])
-        for key, it in sorted(recording.people.items())
+        (key, "npc", person.name, person.personalities[0][1], person.personalities[-1][1])
+        for key, person in sorted(recording.people.items())
     ]
     listed += [(key, "user", name, None, None) for name, key in users.items()]
-    rows = ((*it, *stays.get(it[0], (None, None)), met[it[0]]) for it in listed)
-    return Table(columns, (dict(zip(columns, it, strict=True)) for it in rows))
+    rows = ((*entry, *stays.get(entry[0], (None, None)), met[entry[0]]) for entry in listed)
+    return Table(columns, (dict(zip(columns, row, strict=True)) for row in rows))
 
 
-def summary_table(recording: Recording, found: Survey, encounters: list[Encounter]) -> Table:
+def summary_table(measured: Measurements, encounters: list[Encounter]) -> Table:
+    recording = measured.recording
     about: Row = {"world": recording.world_name, "seed": recording.seed, "began": recording.began}
     about |= {f"label_{key}": value for key, value in recording.labels.items()}
     about["damage"] = " ".join(recording.damage)
     users: Sequence[str | None] = recording.users or [None]
-    rows = [{"user": it, **about, **summary_of(recording, found, encounters, it)} for it in users]
+    rows = [{"user": user, **about, **summary_of(measured, encounters, user)} for user in users]
     return Table(list(rows[0]), iter(rows))
 
 

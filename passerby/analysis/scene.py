@@ -8,24 +8,36 @@ import pyvista
 import shapely
 from PIL import Image
 
-from npc.arrays import Floats
 from passerby.analysis.encounters import encounters_in
 from passerby.analysis.site import solids
 from passerby.analysis.traces import Paths, stretches
-from passerby.analysis.walks import survey
-from passerby.files import whole_or_not_at_all, writing
+from passerby.analysis.user_walks import measure
+from passerby.files import atomic_write, writing
 from passerby.recording import Recording
-from passerby.render.context import open_window
-from worlds import World
-from worlds.props import SIZES, TREES
+from passerby.render.gl.context import open_window
+from passerby_base.arrays import Floats
+from worlds import Snapshot, World
+from worlds.model.props import SIZES, TREES
 
 SIZE = (1400, 860)
 INK, GRASS, FLOOR, SOLID, LEAVES = "#22282f", "#c3d6a8", "#e6e0d2", "#aab1b9", "#6f9f5c"
 MOST_LABELS = 60
+SLIDER = {
+    "title": "Time (s)",
+    "title_height": 0.02,
+    "fmt": "%.1f",
+    "pointa": (0.05, 0.09),
+    "pointb": (0.55, 0.09),
+    "style": "modern",
+    "color": INK,
+    "tube_width": 0.008,
+    "slider_width": 0.03,
+    "interaction_event": "always",
+}
 
 
 def show_scene(recording: Recording, picture: Path | None) -> None:
-    """In a window, until that is closed, or else saved as a picture."""
+    """Shows the scene in a window until that is closed, or else saves it as a picture."""
     open_window()[0].close()  # this explains a lack of OpenGL, on which VTK would crash
     # With no display, VTK complains of that before it turns to EGL.
     with pyvista.vtk_verbosity("off"):
@@ -34,7 +46,7 @@ def show_scene(recording: Recording, picture: Path | None) -> None:
             build_scene(plotter, recording, slider=not picture)
             if picture:
                 image = Image.fromarray(plotter.screenshot()).convert("RGB")
-                with whole_or_not_at_all(picture) as draft, writing(picture):
+                with atomic_write(picture) as draft, writing(picture):
                     image.save(draft)
             else:
                 plotter.show()
@@ -43,57 +55,45 @@ def show_scene(recording: Recording, picture: Path | None) -> None:
 
 
 def build_scene(plotter: Any, recording: Recording, *, slider: bool) -> None:
-    """Everything is placed from the world's origin, since the GPU cannot hold map coordinates."""
-    world, paths, origin = recording.scenery, Paths(recording), np.array([*recording.origin, 0.0])
-    found = survey(recording, [paths.gather])
-    _add_place(plotter, world, origin)
-    if lines := [it - origin + (0, 0, 0.06) for it in paths.lines()]:
+    """Fills a plotter, relative to the world's origin: the GPU cannot hold map coordinates."""
+    world = recording.scenery
+    paths = Paths(recording)
+    origin = np.array([*recording.origin, 0.0])
+    measured = measure(recording, paths.gather)
+    _add_site(plotter, world, origin)
+    if lines := [line - origin + (0, 0, 0.06) for line in paths.lines()]:
         plotter.add_mesh(_lines(lines), color="#3f6f9f", opacity=0.4, line_width=1, name="paths")
-    parts = [it for walk in found.walks.values() for it in stretches(walk) if len(it) > 1]
+    parts = [part for walk in measured.walks.values() for part in stretches(walk) if len(part) > 1]
     if parts:
-        walks = _lines([it[:, :3] - origin for it in parts])
-        walks["time"] = np.concatenate([it[:, 3] for it in parts])
+        walks = _lines([part[:, :3] - origin for part in parts])
+        walks["time"] = np.concatenate([part[:, 3] for part in parts])
         bar = {"title": "The user's head, by time (s)", "color": INK, "fmt": "%.0f", "width": 0.3}
         bar |= {"position_x": 0.66, "height": 0.08, "title_font_size": 16, "label_font_size": 14}
         scale = {"cmap": "plasma", "clim": (0, recording.duration), "scalar_bar_args": bar}
         plotter.add_mesh(walks, line_width=6, lighting=False, name="walks", **scale)
-    stops = {
-        f"{number} {_plain(it.npc)}": found.walks[it.user].head_at(it.engaged_at) - origin
-        for number, it in enumerate(encounters_in(recording, found), 1)
-        if it.engaged_at is not None
-    }
+    stops = {}
+    for number, encounter in enumerate(encounters_in(measured), 1):
+        if encounter.engaged_at is not None:
+            head = measured.walks[encounter.user].head_at(encounter.engaged_at)
+            stops[f"{number} {_escaped(encounter.npc)}"] = head - origin
     if names := list(stops)[:MOST_LABELS]:
-        spots = [stops[it] + (0, 0, 0.6) for it in names]
+        spots = [stops[name] + (0, 0, 0.6) for name in names]
         style = {"shape_color": "white", "shape_opacity": 0.8, "point_color": INK, "margin": 2}
         plotter.add_point_labels(
             np.array(spots), names, font_size=13, text_color=INK, always_visible=True, **style
         )
 
     def show_people(time: float) -> None:
-        _add_people(plotter, recording, time, origin)
+        _add_people(plotter, recording.snapshot(time), origin)
 
     if slider and recording.duration:
-        place = {"pointa": (0.05, 0.09), "pointb": (0.55, 0.09), "style": "modern", "color": INK}
-        looks = {
-            "title": "Time (s)",
-            "title_height": 0.02,
-            "fmt": "%.1f",
-            "tube_width": 0.008,
-            "slider_width": 0.03,
-        }
-        plotter.add_slider_widget(
-            show_people,
-            (0, recording.duration),
-            value=0,
-            interaction_event="always",
-            **place,
-            **looks,
-        )
+        plotter.add_slider_widget(show_people, (0, recording.duration), value=0, **SLIDER)
     else:
         show_people(recording.duration)
     heading = f"{recording.file.name} in {recording.world_name}"
-    notes = ["Simulated: the user was a program."] * recording.simulated + recording.damage
-    plotter.add_text("\n".join(map(_plain, [heading, *notes[:4]])), font_size=10, color=INK)
+    notes = ["Simulated: the user was a program."] if recording.simulated else []
+    notes += recording.damage
+    plotter.add_text("\n".join(map(_escaped, [heading, *notes[:4]])), font_size=10, color=INK)
     plotter.set_background("white")
     plotter.add_axes(color=INK, viewport=(0.88, 0.8, 1, 1))
     plotter.enable_terrain_style(mouse_wheel_zooms=True)
@@ -101,14 +101,14 @@ def build_scene(plotter: Any, recording: Recording, *, slider: bool) -> None:
     plotter.camera.zoom(1.25)
 
 
-def _add_place(plotter: Any, world: World, origin: Floats) -> None:
-    """Without the scenery beyond the ground's edge, which would stand in the way."""
-    ground = world.ground
-    standing = [it for it in solids(world) if ground.area.intersects(it.area)]
-    lawn = GRASS if ground.surface == "grass" else FLOOR
-    floor = _cover(world, ground.area) if ground.scene is None else ground.scene
-    paved = _cover(world, ground.paths.intersection(ground.area)) + (0, 0, 0.03)
-    blocks = [_block(world, it.area, it.height) for it in standing]
+def _add_site(plotter: Any, world: World, origin: Floats) -> None:
+    """Adds ground, obstacles and trees, less those beyond the edge, which would be in the way."""
+    terrain = world.terrain
+    standing = [solid for solid in solids(world) if terrain.area.intersects(solid.area)]
+    lawn = GRASS if terrain.surface == "grass" else FLOOR
+    floor = _ground_triangles(world, terrain.area) if terrain.scene is None else terrain.scene
+    paved = _ground_triangles(world, terrain.paths.intersection(terrain.area)) + (0, 0, 0.03)
+    blocks = [_prism(world, solid.area, solid.height) for solid in standing]
     for name, triangles, colour in (
         ("ground", floor, lawn),
         ("paving", paved, FLOOR),
@@ -119,19 +119,19 @@ def _add_place(plotter: Any, world: World, origin: Floats) -> None:
             faces = np.arange(len(corners)).reshape(-1, 3)
             mesh = pyvista.PolyData.from_regular_faces(corners, faces)
             plotter.add_mesh(mesh, color=colour, ambient=0.3, diffuse=0.75, name=name)
-    props = (it for it in world.props if shapely.intersects_xy(ground.area, *it.position))
-    if trees := [it for it in props if it.kind in TREES]:
-        tops = np.array([(0, 0, it.scale * SIZES[it.kind].height) for it in trees])
-        crowns = pyvista.PolyData(ground.onto([it.position for it in trees]) + tops - origin)
-        crowns["size"] = [1.5 * it.scale * SIZES[it.kind].spread for it in trees]
+    props = (prop for prop in world.props if shapely.intersects_xy(terrain.area, *prop.position))
+    if trees := [prop for prop in props if prop.kind in TREES]:
+        tops = np.array([(0, 0, tree.scale * SIZES[tree.kind].height) for tree in trees])
+        feet = world.ground.onto([tree.position for tree in trees])
+        crowns = pyvista.PolyData(feet + tops - origin)
+        crowns["size"] = [1.5 * tree.scale * SIZES[tree.kind].spread for tree in trees]
         ball = pyvista.Icosphere(radius=0.5, nsub=2)
         crowns = crowns.glyph(orient=False, scale="size", geom=ball)
         plotter.add_mesh(crowns, color=LEAVES, opacity=0.35, ambient=0.3, name="trees")
 
 
-def _add_people(plotter: Any, recording: Recording, time: float, origin: Floats) -> None:
-    now = recording.snapshot(time)
-    heads = np.reshape([it.frame.head.position for it in now.users.values()], (-1, 3))
+def _add_people(plotter: Any, now: Snapshot, origin: Floats) -> None:
+    heads = np.reshape([user.frame.head.position for user in now.users.values()], (-1, 3))
     body = pyvista.Cylinder(
         center=(0, 0, 0.85), direction=(0, 0, 1), radius=0.2, height=1.7, resolution=10
     )
@@ -147,15 +147,16 @@ def _add_people(plotter: Any, recording: Recording, time: float, origin: Floats)
             )
 
 
-def _cover(world: World, area: shapely.Geometry) -> Floats:
+def _ground_triangles(world: World, area: shapely.Geometry) -> Floats:
     """(n, 3, 3): triangles that lie on the ground."""
     triangles = shapely.get_parts(shapely.constrained_delaunay_triangles(area))
     corners = shapely.get_coordinates(triangles).reshape(-1, 4, 2)[:, :3]
     return world.ground.onto(corners).reshape(-1, 3, 3)
 
 
-def _block(world: World, area: shapely.Geometry, height: float) -> Floats:
-    triangles, up = [_cover(world, area) + (0, 0, height)], np.array([0, 0, height])
+def _prism(world: World, area: shapely.Geometry, height: float) -> Floats:
+    triangles = [_ground_triangles(world, area) + (0, 0, height)]
+    up = np.array([0, 0, height])
     for ring in shapely.get_rings(shapely.get_parts(area)):
         feet = world.ground.onto(shapely.get_coordinates(ring))
         a, b = feet[:-1], feet[1:]
@@ -165,11 +166,11 @@ def _block(world: World, area: shapely.Geometry, height: float) -> Floats:
 
 def _lines(lines: list[Floats]) -> Any:
     starts = np.cumsum([0, *map(len, lines)])
-    cells = [[len(it), *range(k, k + len(it))] for k, it in zip(starts, lines, strict=False)]
+    cells = [[len(line), *range(k, k + len(line))] for k, line in zip(starts, lines, strict=False)]
     return pyvista.PolyData(np.vstack(lines), lines=np.concatenate(cells))
 
 
-def _plain(text: str) -> str:
-    """VTK hands text with dollar signs or a bar in it to matplotlib, as mathematics."""
+def _escaped(text: str) -> str:
+    """Text that VTK shows as it is. With dollar signs or a bar, it would be set as mathematics."""
     safe = text.replace("$", r"\$").replace("|", "/")
-    return "".join(it if it.isprintable() else " " for it in safe)
+    return "".join(letter if letter.isprintable() else " " for letter in safe)

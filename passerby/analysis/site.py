@@ -6,7 +6,7 @@ import shapely
 from passerby.analysis.frames import frames_of
 from passerby.recording import Recording, RecordingError
 from worlds import SetObstacle, World
-from worlds.props import Obstacle, footprints
+from worlds.model.props import Obstacle, footprints
 
 
 def world_of(recording: Recording) -> tuple[World | None, list[str]]:
@@ -19,17 +19,17 @@ def world_of(recording: Recording) -> tuple[World | None, list[str]]:
 
 
 def open_ground(recording: Recording, world: World) -> shapely.Geometry:
-    """Once obstacles have been moved, people may have walked wherever a movable one has stood."""
-    moved = any(isinstance(it, SetObstacle) for _, it in recording.commands)
+    """Where people may have walked. Once obstacles have moved, that includes where they stood."""
+    moved = any(isinstance(command, SetObstacle) for _, command in recording.commands)
     return (world.bare_mesh if moved else world.mesh).area
 
 
 def walkable_area(recording: Recording, world: World) -> shapely.Polygon:
-    """PedPy takes one connected piece. This is the one on which most people began."""
+    """The piece of the ground on which most people began, since PedPy takes only one."""
     first = next(frames_of(recording), None)
     x, y = np.vstack([world.start, *([first.positions[:, :2]] if first else [])]).T
     pieces = shapely.get_parts(open_ground(recording, world))
-    return max(pieces, key=lambda it: (shapely.contains_xy(it, x, y).sum(), it.area))
+    return max(pieces, key=lambda piece: (shapely.contains_xy(piece, x, y).sum(), piece.area))
 
 
 def solids(world: World) -> list[Obstacle]:

@@ -8,16 +8,17 @@ from typing import NamedTuple, Self
 import numpy as np
 import shapely
 
-from npc.arrays import Floats
 from passerby.analysis.frames import FRAME_RATE, Frame
-from passerby.analysis.walks import Walk, looking_at
+from passerby.analysis.user_walks import Walk, looking_at
 from passerby.recording import Recording
+from passerby_base.arrays import Floats
 
 Bounds = tuple[float, float, float, float]
 MOST_PATHS, MOST_PATH_FRAMES = 150, 4000
 """More would only fill the page with ink."""
-AROUND, AROUND_CELL = 4.0, 0.2
-"""Metres to each side of a user that the plot of personal space covers, and those of its cells."""
+AROUND = 4.0
+"""Metres to each side of a user that the plot of personal space covers."""
+AROUND_CELL = 0.2
 LEAST_FLOOR = 0.125
 """Square metres: what one person stands on. A sliver of a cell would give any density at all."""
 
@@ -32,16 +33,17 @@ class Grid(NamedTuple):
 
     @classmethod
     def over(cls, bounds: Bounds) -> Self:
-        """With cells of a round size, and up to about 100 of them along the longer side."""
+        """An empty grid with cells of a round size, up to about 100 along the longer side."""
         low, high = np.reshape(bounds, (2, 2))
         sizes = (step * 10.0**power for power in range(12) for step in (0.5, 1, 2))
-        cell = next(it for it in sizes if it * 100 >= (high - low).max())
+        cell = next(size for size in sizes if size * 100 >= (high - low).max())
         corner = np.floor(low / cell) * cell
         return cls(corner, cell, np.zeros(((high - corner) // cell).astype(int)[::-1] + 1))
 
     @property
     def edges(self) -> tuple[Floats, Floats]:
-        (x, y), (rows, columns) = self.corner, self.totals.shape
+        x, y = self.corner
+        rows, columns = self.totals.shape
         return x + self.cell * np.arange(columns + 1), y + self.cell * np.arange(rows + 1)
 
     def cells(self, points: Floats) -> Floats:
@@ -56,11 +58,13 @@ class Grid(NamedTuple):
 
 
 class Traces:
-    """Totals are in seconds, added over people."""
+    """Where NPCs stood, on the site and around each user. Totals are seconds, added over NPCs."""
 
     def __init__(self, recording: Recording, bounds: Bounds) -> None:
-        self.occupancy, self.seconds = Grid.over(bounds), 0.0
-        side, corner = round(2 * AROUND / AROUND_CELL), np.full(2, -AROUND)
+        self.occupancy = Grid.over(bounds)
+        self.seconds = 0.0
+        side = round(2 * AROUND / AROUND_CELL)
+        corner = np.full(2, -AROUND)
         self.around = {
             user: Grid(corner, AROUND_CELL, np.zeros((side, side))) for user in recording.users
         }
@@ -71,13 +75,15 @@ class Traces:
         self.paths = Paths(recording)
 
     def gather(self, frame: Frame, walks: Mapping[str, Walk]) -> None:
-        where, k = frame.positions[:, :2], frame.number
+        where = frame.positions[:, :2]
+        k = frame.number
         self.occupancy.add(self.occupancy.cells(where), 1 / FRAME_RATE)
         self.seconds += 1 / FRAME_RATE
         self.paths.gather(frame, walks)
         for user, walk in walks.items():
             if not np.isnan(heading := walk.headings[k]):
-                cos, sin, grid = math.cos(heading), math.sin(heading), self.around[user]
+                cos, sin = math.cos(heading), math.sin(heading)
+                grid = self.around[user]
                 own = (where - walk.heads[k, :2]) @ [[sin, cos], [-cos, sin]]
                 grid.add(grid.cells(own), 1 / FRAME_RATE)
                 if walk.watchers[k]:
@@ -128,16 +134,17 @@ class Paths:
         rows = np.vstack(self._rows)
         rows = rows[np.lexsort((rows[:, 1], rows[:, 0]))]
         breaks = (np.diff(rows[:, :2], axis=0) != (0, self._every)).any(axis=1)
-        return [it for it in np.split(rows[:, 2:], np.flatnonzero(breaks) + 1) if len(it) > 1]
+        return [line for line in np.split(rows[:, 2:], np.flatnonzero(breaks) + 1) if len(line) > 1]
 
 
 def stretches(walk: Walk) -> list[Floats]:
     """(n, 4) each: the head and the time. They break where the user teleported or was away."""
     frames = np.flatnonzero(walk.present)
-    parts = np.split(frames, np.flatnonzero(np.isnan(walk.strides[frames])))
-    return [np.column_stack([walk.heads[it], it / FRAME_RATE]) for it in parts if len(it)]
+    parts = np.split(frames, np.flatnonzero(np.isnan(walk.displacements[frames])))
+    return [np.column_stack([walk.heads[part], part / FRAME_RATE]) for part in parts if len(part)]
 
 
 def bounds_of(points: Floats, margin: float) -> Bounds:
-    (left, bottom), (right, top) = points.min(axis=0) - margin, points.max(axis=0) + margin
+    left, bottom = points.min(axis=0) - margin
+    right, top = points.max(axis=0) + margin
     return left, bottom, right, top

@@ -6,21 +6,26 @@ from typing import TextIO
 import numpy as np
 import shapely
 
-from npc.arrays import Floats
 from passerby.analysis.frames import FRAME_RATE, Frame
 from passerby.analysis.rows import FIRST_USER_ID, user_ids
-from passerby.analysis.walks import Walk
+from passerby.analysis.user_walks import Walk
 from passerby.recording import Recording
+from passerby_base.arrays import Floats
 from worlds import World
 
 LINE = "%d %d %.3f %.3f %.3f\n"
 
 
 class TrajectoryWriter:
+    """Writes a frame at a time, and counts what it has written."""
+
     def __init__(
         self, file: TextIO, recording: Recording, world: World | None, area: shapely.Polygon | None
     ) -> None:
-        self._file, self._world, self._area, self._users = file, world, area, user_ids(recording)
+        self._file = file
+        self._world = world
+        self._area = area
+        self._users = user_ids(recording)
         self._first: dict[int, int] = {}
         self._last: dict[int, int] = {}
         self.rows = self.outside = 0
@@ -30,16 +35,18 @@ class TrajectoryWriter:
         comments = [
             "Passerby trajectories",
             f"simulated: {'yes, the user was a program' if recording.simulated else 'no'}",
-            *(f"damage: {it}" for it in recording.damage),
+            *(f"damage: {damage}" for damage in recording.damage),
             f"ids from {FIRST_USER_ID} are users, and the others NPCs: see people.csv",
             f"framerate: {FRAME_RATE} fps",
             "id frame x/m y/m z/m",
         ]
-        file.writelines(f"# {it}\n" for it in comments)
+        file.writelines(f"# {comment}\n" for comment in comments)
 
     def write(self, frame: Frame, walks: Mapping[str, Walk]) -> None:
         heads = {self._users[name]: walk.heads[frame.number] for name, walk in walks.items()}
-        users = {key: self._under(head) for key, head in heads.items() if not np.isnan(head[0])}
+        users = {
+            key: self._ground_under(head) for key, head in heads.items() if not np.isnan(head[0])
+        }
         ids = [*frame.ids.tolist(), *users]
         positions = np.vstack([frame.positions, *users.values()]).round(3)
         table = np.column_stack([ids, np.full(len(ids), frame.number), positions])
@@ -57,5 +64,5 @@ class TrajectoryWriter:
             for key, first in self._first.items()
         }
 
-    def _under(self, head: Floats) -> Floats:
-        return np.append(head[:2], self._world.ground.height(head[:2]) if self._world else np.nan)
+    def _ground_under(self, head: Floats) -> Floats:
+        return np.append(head[:2], self._world.ground.height(head) if self._world else np.nan)

@@ -1,1 +1,1 @@
-"""The ways to run a world: in a window, in a headset, or offscreen with the scripted visitor."""
+"""The frame loop, its state, displays and menus, and the offscreen walk. Start at frame_loop.py."""

@@ -1,127 +1,117 @@
-"""Runs a world as fast as it goes, with the scripted visitor as the user."""
+"""The scripted visitor's walk at full speed, and the pictures of a run with no window."""
 
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import ExitStack
 from typing import NamedTuple
 
 import numpy as np
 from PIL import Image
 
-from npc.face import BLINK
-from passerby.app.narration import is_notable, narrate
-from passerby.app.options import USER, Options
-from passerby.app.outputs import VIDEO_RATE, event_log, save_picture, video_file
-from passerby.app.startup import compile_simulation, prepare_models
-from passerby.app.takes import Takes
-from passerby.devices.visitor import Visitor
-from passerby.render.bodies import Body
-from passerby.render.camera import Camera
-from passerby.render.context import open_window
-from passerby.render.feedback import Feedback, Tag
-from passerby.render.hud import Hud, Overlays
+from npc.animation.face import BLINK
+from passerby.avatar.posed_avatar import PosedAvatar
+from passerby.render.gl.context import open_window
+from passerby.render.overlay.hud import Hud, HudContent
 from passerby.render.plan import draw_plan
-from passerby.render.quality import FINE, QUALITIES, Quality, affordable
+from passerby.render.quality import HIGH_QUALITY, QUALITIES, Quality, default_quality
 from passerby.render.renderer import Renderer
-from worlds import TICK, Event, Pose, Simulation, Snapshot, World
+from passerby.render.warm_up import prepare_meshes
+from passerby.runner.narration import EventReport
+from passerby.runner.options import USER, Options
+from passerby.runner.outputs import VIDEO_RATE, event_log, save_picture, video_file
+from passerby.runner.scripted_run import Moment, visit
+from passerby.runner.simulation_factory import SimulationFactory
+from passerby.runner.warm_up import compile_simulation
+from passerby.ui.camera import Camera
+from passerby.ui.feedback import Tag
+from passerby_base.arrays import Floats
+from worlds import Pose, Snapshot, World
 
 SIZE = (1280, 720)
 SECONDS = 30.0
-TICKS_PER_MOMENT = round(1 / (VIDEO_RATE * TICK))
 
 
-class Moment(NamedTuple):
-    snapshot: Snapshot
-    events: list[Event]
-    """Since the moment before."""
-    feedback: Feedback
-    bodies: Sequence[Body] = ()
+class Shot(NamedTuple):
+    """All that it takes to draw a moment, and how good a screenshot that would make."""
+
+    world: World
+    moment: Moment
+    user: str
+    head: Pose
+    appeal: float
+    avatars: Sequence[PosedAvatar] = ()
     tags: Sequence[Tag] = ()
-    """Both are other users'."""
 
 
-class Photographer:
-    """Takes pictures through the visitor's eyes."""
+class OffscreenCamera:
+    """Draws shots with no window in view."""
 
     def __init__(self, world: World, *, many: bool = False, quality: Quality | None = None) -> None:
         self._window, gl = open_window()
-        quality = quality or (affordable(gl) if many else FINE)
-        self._renderer = Renderer(gl, world, prepare_models(), quality)
+        quality = quality or (default_quality(gl) if many else HIGH_QUALITY)
+        self._renderer = Renderer(gl, world, prepare_meshes(), quality)
         self._hud = Hud(self._renderer, world, USER)
 
-    def picture(self, moment: Moment, head: Pose | None = None, user: str = USER) -> Image.Image:
-        camera = Camera.for_screen(head or moment.snapshot.users[user].frame.head, SIZE)
-        self._hud.user = user
-        self._renderer.draw(moment.snapshot, camera, SIZE, bodies=moment.bodies)
-        self._hud.draw(moment.snapshot, camera, SIZE, Overlays(moment.feedback, tags=moment.tags))
+    def picture(self, shot: Shot) -> Image.Image:
+        snapshot = shot.moment.snapshot
+        camera = Camera.for_screen(shot.head, SIZE)
+        self._hud.user = shot.user
+        self._renderer.draw(snapshot, camera, SIZE, avatars=shot.avatars)
+        self._hud.draw(snapshot, camera, SIZE, HudContent(shot.moment.feedback, tags=shot.tags))
         return self._renderer.picture()
 
 
 def run_headless(world: World, options: Options, *, plan_only: bool = False) -> None:
-    """With `plan_only`, the screenshot is a plan from above, which needs no OpenGL."""
+    """Walk the visitor through a world. With `plan_only`, the screenshot needs no OpenGL."""
     draws = (options.screenshot or options.video) and not plan_only
     quality = QUALITIES.get(options.quality)
-    photographer = Photographer(world, many=bool(options.video), quality=quality) if draws else None
+    camera = OffscreenCamera(world, many=bool(options.video), quality=quality) if draws else None
     compile_simulation(world)
-    best, best_appeal, walk, counts = None, -np.inf, [], Counter[str]()
+    walk: list[Floats] = []
+    best = None
     with ExitStack() as files:
         log = files.enter_context(event_log(options.events, overwrite=options.overwrite))
-        film = files.enter_context(video_file(options.video, SIZE)) if options.video else None
-        if film:
+        add_frame = files.enter_context(video_file(options.video, SIZE)) if options.video else None
+        if add_frame:
             print(f"Filming {VIDEO_RATE} frames for each second. Without a GPU that is slow.")
-        takes = files.enter_context(Takes(options, live=False, simulated=True))
-        for moment in visit(world, options.seed, options.seconds or SECONDS, takes.begin(world)):
-            takes.new_fault()
-            log(moment.events)
-            for event in moment.events:
-                counts[event.kind] += 1
-                if is_notable(event):
-                    print(narrate(event), flush=True)
-            if film and photographer:
-                film(photographer.picture(moment))
-            if options.screenshot and (score := appeal(moment.snapshot)) >= best_appeal:
-                best, best_appeal = moment, score
+        factory = files.enter_context(SimulationFactory(options, live=False, simulated=True))
+        report = EventReport(log)
+        for moment in visit(world, options.seed, options.seconds or SECONDS, factory.begin(world)):
+            factory.new_fault()
+            report.add(moment.events)
+            last = moment.snapshot
+            head = last.users[USER].frame.head
+            shot = Shot(world, moment, USER, head, appeal(last) if options.screenshot else 0.0)
+            if best is None or shot.appeal >= best.appeal:
+                best = shot
+            if add_frame and camera:
+                add_frame(camera.picture(shot))
             if plan_only:
-                walk.append(moment.snapshot.users[USER].frame.head.position[:2])
-    print(
-        f"{moment.snapshot.time:.0f} s in {world.name}. People: {len(moment.snapshot.ids):,}. "
+                walk.append(head.position[:2])
+    counts = report.counts
+    summary = (
+        f"{last.time:.0f} s in {world.name}. People: {len(last.ids):,}. "
         f"Stopped: {counts['engaged']}. Gestures: {counts['gesture']}. "
         f"Responses: {counts['response']}."
-        + f" Came: {counts['entered']:,}. Went: {counts['left']:,}."
-        * bool(world.life.exits or world.life.entrances)
     )
+    if world.crowd_config.exits or world.crowd_config.entrances:
+        summary += f" Came: {counts['entered']:,}. Went: {counts['left']:,}."
+    print(summary)
     if options.screenshot and best:
-        if photographer:
-            save_picture(photographer.picture(best), options.screenshot)
-        else:
-            save_picture(draw_plan(world, moment.snapshot, walk, SIZE), options.screenshot)
+        picture = camera.picture(best) if camera else draw_plan(world, last, walk, SIZE)
+        save_picture(picture, options.screenshot)
     for path in filter(None, (options.events, options.video, options.screenshot)):
         print(f"Saved {path}")
-    takes.raise_fault()
-
-
-def visit(
-    world: World, seed: int, seconds: float, simulation: Simulation | None = None
-) -> Iterator[Moment]:
-    """The visitor's walk, at VIDEO_RATE moments a second."""
-    simulation, visitor = simulation or Simulation(world, seed), Visitor(world, USER, seed)
-    moment = Moment(simulation.snapshot(), [], Feedback())
-    for _ in range(max(round(seconds * VIDEO_RATE), 1)):
-        visitor.observe(moment.snapshot, moment.events)
-        events = []
-        for _ in range(TICKS_PER_MOMENT):
-            events += simulation.step({USER: visitor.frame()})
-        snapshot = simulation.snapshot()
-        moment = Moment(snapshot, events, moment.feedback.after(snapshot, events, USER))
-        yield moment
+    factory.raise_fault()
 
 
 def appeal(snapshot: Snapshot, user: str = USER) -> float:
     """How good a screenshot the moment makes. Best is someone who waves and speaks, unhidden."""
-    state, postures = snapshot.users[user], snapshot.postures
+    state = snapshot.users[user]
     if state.target is None or not state.engaged:
         return 0.0
-    row, head = snapshot.row(state.target), state.frame.head
+    row = snapshot.row(state.target)
+    head = state.frame.head
+    postures = snapshot.postures
     waving = snapshot.clips.names[postures.clips[row, 1]] == "wave"
     playing = postures.clip_weights[row, 1] * (1 + waving)
     offsets = (snapshot.positions - head.position) * (1, 1, 0)

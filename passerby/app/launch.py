@@ -1,27 +1,39 @@
 """Chooses how to run a world, from what was asked and what the machine has."""
 
+import math
 import os
+import sys
+from contextlib import ExitStack
 from dataclasses import replace
 
-from passerby.app.destinations import Destination
+from passerby.app.devices import open_devices
 from passerby.app.headless import run_headless
-from passerby.app.live import run_live
-from passerby.app.options import Options
-from passerby.app.outputs import unused_picture_name
-from passerby.errors import NoGraphics, PasserbyError
-from passerby.files import never_replacing
-from passerby.render.context import has_display
-from passerby.render.models import building_ahead
-from passerby.trust import Trust
+from passerby.app.menu.solo_menu import SoloMenu
+from passerby.app.solo_session import SoloSession
+from passerby.app.state import SoloState, load_settings
+from passerby.errors import NoGraphics
+from passerby.files import never_replacing, own_gesture_folder, unused_name
+from passerby.render.gl.context import has_display
+from passerby.render.mesh_cache import prebuilding_meshes
+from passerby.runner.options import Options
+from passerby.runner.outputs import SCREENSHOT, event_log
+from passerby.runner.simulation_factory import SimulationFactory
+from passerby.runner.world_choice import WorldChoice, canonical_name
+from passerby.settings import Settings
+from passerby.teaching.folder import GestureFolder
+from passerby.trust import Trust, Untrusted
+from passerby_base.errors import PasserbyError
+from worlds import World, WorldError
+from worlds.loading.loader import gesture_folder_of
 
 
-@building_ahead()
+@prebuilding_meshes()
 def launch(name: str | None, count: int | None, options: Options, *, headless: bool) -> None:
     if not headless and (options.vr or has_display()):
         run_live(name, count, options)
         return
     trust = Trust(everything=options.trust, shares=bool(options.record))
-    world = Destination(name or "park", count).load(trust, scripts=options.scripts)
+    world = WorldChoice(name or "park", count).load(trust, scripts=options.scripts)
     if headless:
         run_headless(world, options)
         return
@@ -30,7 +42,7 @@ def launch(name: str | None, count: int | None, options: Options, *, headless: b
     if options.gear:
         raise PasserbyError(f"{lack}. To see what arrives, run: passerby gear {options.gear}")
     print(f"{lack}, so the scripted visitor takes a short walk offscreen.", flush=True)
-    picture = unused_picture_name()
+    picture = unused_name(SCREENSHOT)
     options = replace(options, screenshot=picture)
     with never_replacing([picture]):
         try:
@@ -38,3 +50,43 @@ def launch(name: str | None, count: int | None, options: Options, *, headless: b
         except NoGraphics as cause:  # nobody asked for OpenGL, so its absence need not end the walk
             print(f"The picture will be a plan from above, because {cause}", flush=True)
             run_headless(world, options, plan_only=True)
+
+
+def run_live(name: str | None, count: int | None, options: Options) -> None:
+    """Walk alone in real time, on the desktop or in a headset."""
+    saved = load_settings(options)
+    trust = Trust(everything=options.trust, shares=bool(options.record))
+    with ExitStack() as stack:
+        if options.teach:
+            folder = (gesture_folder_of(name) if name else None) or own_gesture_folder()
+            stack.enter_context(GestureFolder(folder).expecting(options.teach))
+        choice, world = _choose_world(name, count, saved.current, trust, options.scripts)
+    menu = SoloMenu(SoloState(saved, choice, world))
+    # Taken down in reverse, so the log is closed before a runtime has its chance to hang.
+    with (
+        open_devices(menu, options) as devices,
+        event_log(options.events, overwrite=options.overwrite) as log,
+        SimulationFactory(options) as factory,
+    ):
+        if options.teach:
+            menu.record(options.teach)
+        SoloSession(devices.loop, menu, log, factory, trust).run(options.seconds or math.inf)
+    factory.raise_fault()
+
+
+def _choose_world(
+    name: str | None, count: int | None, settings: Settings, trust: Trust, scripts: bool
+) -> tuple[WorldChoice, World]:
+    """The world that the command line names, or else the one last chosen in the menu."""
+    chosen = WorldChoice(settings.world, settings.count if count is None else count)
+    if name is None and chosen != WorldChoice("park", count):
+        try:
+            world = chosen.load(trust, scripts=scripts)
+        except (WorldError, Untrusted) as error:
+            apology = "The world last chosen will not open, so here is the park."
+            print(apology, error, file=sys.stderr)
+        else:
+            print(f"As last chosen in the menu: {world.name}, with a crowd of {world.count:,}.")
+            return chosen, world
+    world = WorldChoice(name or "park", count).load(trust, scripts=scripts)
+    return WorldChoice(canonical_name(name or "park"), count), world

@@ -4,9 +4,9 @@ from collections.abc import Callable
 
 import numpy as np
 
-from npc.arrays import Floats
 from passerby.audio.mixer import RATE, Samples
-from passerby.audio.synthesis import as_samples, band
+from passerby.audio.synthesis import as_samples, band, envelope
+from passerby_base.arrays import Floats
 
 BEAT = 0.5
 CHORDS = ((48, 4), (45, 3), (41, 4), (43, 4), (48, 4), (45, 3), (43, 4), (48, 4))
@@ -49,9 +49,8 @@ def music() -> Samples:
     notes = [(k / 2, note, 1.0) for k, note in enumerate(TUNE) if note]
     for bar, (root, third) in enumerate(CHORDS):
         picked = (0, 12, 12 + third, 19, 7, 12, 12 + third, 19)
-        notes += [
-            (4 * bar + k / 2, root + up, 0.35 if k % 4 else 0.8) for k, up in enumerate(picked)
-        ]
+        for k, up in enumerate(picked):
+            notes.append((4 * bar + k / 2, root + up, 0.35 if k % 4 else 0.8))
     strings = {note: _plucked(note) for note in {note for _, note, _ in notes}}
     length = round(MUSIC_SECONDS * RATE)
     sound = np.zeros(length + 2 * RATE)
@@ -63,21 +62,18 @@ def music() -> Samples:
 
 
 def _plucked(note: int) -> Floats:
-    """The higher a string's harmonic, the sooner it dies."""
-    time, hertz = np.arange(RATE, dtype=np.float32) / RATE, 440 * 2 ** ((note - 69) / 12)
+    """One second of a plucked string. The higher a harmonic, the sooner it dies."""
+    time = np.arange(RATE, dtype=np.float32) / RATE
+    hertz = 440 * 2 ** ((note - 69) / 12)
     harmonics = np.arange(1, 7, dtype=np.float32)[:, None]
     waves = np.sin(2 * np.pi * hertz * harmonics * time) * np.exp(-time * (1 + 1.5 * harmonics))
     return (waves / harmonics**1.3).sum(axis=0) * np.minimum(time / 0.003, 1 - time)
 
 
-def _bursts(
-    seconds: float, rng: np.random.Generator
-) -> Callable[[float, float, float, float, float], Floats]:
+def _bursts(seconds: float, rng: np.random.Generator) -> Callable[..., Floats]:
     time = np.arange(round(seconds * RATE)) / RATE
 
     def burst(delay: float, rise: float, fall: float, hertz: float, octaves: float) -> Floats:
-        since = np.maximum(time - delay, 0.0)
-        envelope = (1 - np.exp(-since / rise)) * np.exp(-since / fall)
-        return envelope * band(rng.normal(size=len(time)), hertz, octaves)
+        return envelope(time, delay, rise, fall) * band(rng.normal(size=len(time)), hertz, octaves)
 
     return burst

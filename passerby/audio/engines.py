@@ -13,11 +13,11 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Literal, TypeAlias
 
-from passerby.errors import PasserbyError
+from passerby_base.errors import PasserbyError
 
 Voice: TypeAlias = Literal["woman", "man", "child"]
 """A child's is a slow woman's, which the mixer speeds up and so raises."""
-PATIENCE = 15.0
+TIMEOUT = 15.0
 """Seconds for one line. PowerShell can take several to start."""
 LONGEST_TEXT = 600
 SAPI = """
@@ -34,7 +34,7 @@ $speaker.Dispose()
 
 
 class EngineHung(PasserbyError):
-    pass
+    """The engine gave no answer in time."""
 
 
 def _espeak(voice: Voice, file: str) -> list[str]:
@@ -48,7 +48,7 @@ def _say(voice: Voice, file: str) -> list[str]:
 
 
 def _sapi(voice: Voice, file: str) -> list[str]:
-    """The file's name goes by the environment: PowerShell would read an argument as code."""
+    """PowerShell's arguments. The file's name goes by the environment, or it could be code."""
     gender, rate = "Male" if voice == "man" else "Female", -1 if voice == "child" else 1
     script = "; ".join(SAPI.format(gender=gender, rate=rate).strip().splitlines())
     return ["-NoProfile", "-NonInteractive", "-Command", script]
@@ -59,22 +59,25 @@ NATIVE = {"win32": ["powershell"], "darwin": ["say"]}
 
 
 class Engine:
+    """A speech program, run once for each line."""
+
     def __init__(self, program: str, arguments: Callable[[Voice, str], list[str]]) -> None:
-        self.program, self._arguments = program, arguments
+        self.program = program
+        self._arguments = arguments
         self.name = "Windows SAPI" if arguments is _sapi else Path(program).stem
         self._running: set[subprocess.Popen[bytes]] = set()
         self._stopped = False
 
     def recipe(self, text: str, voice: Voice) -> str:
         """All that the sound depends on."""
-        return repr((self.program, self._arguments(voice, ""), plain(text)))
+        return repr((self.program, self._arguments(voice, ""), sanitised(text)))
 
     def speak(self, text: str, voice: Voice) -> bytes:
         """The content of a WAV file. Several threads may call at once."""
         try:
             with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
                 file = Path(folder, "line.wav")
-                self._run(plain(text), voice, file)
+                self._run(sanitised(text), voice, file)
                 return file.read_bytes()
         except OSError as error:
             raise PasserbyError(f"{self.name} made no sound: {error.strerror}.") from None
@@ -89,9 +92,10 @@ class Engine:
         if sys.platform == "win32":
             flags = subprocess.CREATE_NO_WINDOW | subprocess.BELOW_NORMAL_PRIORITY_CLASS
         # Files, not pipes: nothing that a hung engine has started can then keep us waiting.
-        words, complaints = file.with_name("words.txt"), file.with_name("complaints.txt")
+        words = file.with_name("words.txt")
+        messages = file.with_name("messages.txt")
         words.write_bytes(f"{text}\n".encode())
-        with words.open("rb") as given, complaints.open("wb") as output:
+        with words.open("rb") as given, messages.open("wb") as output:
             process = subprocess.Popen(
                 [self.program, *self._arguments(voice, str(file))],
                 stdin=given,
@@ -102,18 +106,19 @@ class Engine:
             )
         self._running.add(process)
         with suppress(subprocess.TimeoutExpired):
-            process.wait(0 if self._stopped else PATIENCE)
+            process.wait(0 if self._stopped else TIMEOUT)
         self._running.discard(process)
         if process.returncode is None:
             process.kill()
             process.wait()
-            raise EngineHung(f"{self.name} gave no answer in {PATIENCE:g} seconds.")
+            raise EngineHung(f"{self.name} gave no answer in {TIMEOUT:g} seconds.")
         if process.returncode:
-            said = " ".join(complaints.read_text(errors="replace").split())[:200].rstrip(".")
+            said = " ".join(messages.read_text(errors="replace").split())[:200].rstrip(".")
             raise PasserbyError(f"{self.name} failed: {said or f'code {process.returncode}'}.")
 
 
 def find_engine(platform: str = sys.platform) -> Engine | None:
+    """The system's own engine, or else eSpeak."""
     for name in (*NATIVE.get(platform, ()), "espeak-ng", "espeak"):
         # Windows also looks in the current folder, which may be a stranger's world.
         if (program := shutil.which(name)) and Path(program).is_absolute():
@@ -121,7 +126,7 @@ def find_engine(platform: str = sys.platform) -> Engine | None:
     return None
 
 
-def plain(text: str) -> str:
-    """Without what an engine would obey: [[commands]] and control characters."""
+def sanitised(text: str) -> str:
+    """The text without what an engine would obey: [[commands]] and control characters."""
     printable = "".join(letter if letter.isprintable() else " " for letter in text[:LONGEST_TEXT])
     return printable.replace("[", "(").replace("]", ")")

@@ -12,8 +12,8 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from npc.arrays import Floats
-from passerby_cache.jit import njit
+from passerby_base.arrays import Floats
+from passerby_base.jit import njit
 from worlds import Pose
 
 RATE = 48_000
@@ -45,10 +45,13 @@ VOICE = np.dtype(
 
 
 class Mixer:
-    """`mix` runs on the audio thread, without the GIL. What is played waits its turn."""
+    """Plays clips on a fixed number of voices.
+
+    `mix` runs on the audio thread, without the GIL, so what is played is queued for it.
+    """
 
     def __init__(self, clips: Sequence[Samples], voices: int, blanks: int = 0) -> None:
-        """`blanks` is how many further clips there are, to be filled later."""
+        """Makes room for the clips, and for `blanks` more that are filled later."""
         self._lengths = [len(clip) for clip in clips] + [BLANK_SECONDS * RATE] * blanks
         self._starts = np.cumsum([0, *self._lengths]).tolist()
         self._bank = np.zeros(self._starts[-1], np.int16)
@@ -79,18 +82,20 @@ class Mixer:
         begin: float = 0.0,
         ear: int = PLACED,
     ) -> None:
-        """`every` repeats it after that many seconds, or at once if it lasts longer than that."""
-        start, length, ears = self._starts[clip], self._lengths[clip], [(0.0, 0.0)] * 4
+        """Starts a clip. `every` repeats it after that many seconds, or at once if it is longer."""
+        start = self._starts[clip]
+        length = self._lengths[clip]
+        ears = [(0.0, 0.0)] * 4
         period = 0.0 if every is None else max(every * RATE, length)
         sound = start, length, begin * length, pitch, period, ear, position, reach, volume
         self._waiting.append((voice, (*sound, *ears, 1)))
 
     def fade_out(self, voice: int) -> None:
-        """Over one block."""
+        """Silences a voice, over one block."""
         self._waiting.append((voice, None))
 
     def mix(self, frames: int) -> Samples:
-        """(frames, 2)."""
+        """The next block of sound: (frames, 2)."""
         while self._waiting:
             voice, sound = self._waiting.popleft()
             if sound:
@@ -106,8 +111,8 @@ def _mix(voices: Any, bank: Samples, listener: Floats, volume: float, frames: in
     for voice in voices:
         if voice.length:
             for ear in range(2):
-                gain, delay, treble = _hear(voice, listener, ear)
-                _add(voice, bank, ear, volume * gain, delay, treble, total[ear])
+                gain, delay, treble = _ear_response(voice, listener, ear)
+                _add_voice(voice, bank, ear, volume * gain, delay, treble, total[ear])
             voice.cursor += voice.pitch * frames
             voice.fresh = 0
             if voice.period:
@@ -125,7 +130,7 @@ def _mix(voices: Any, bank: Samples, listener: Floats, volume: float, frames: in
 
 
 @njit(cache=True)
-def _hear(voice: Any, listener: Floats, ear: int) -> tuple[float, float, float]:
+def _ear_response(voice: Any, listener: Floats, ear: int) -> tuple[float, float, float]:
     """The gain, the delay in samples, and the gain of the treble on top of that."""
     if voice.ear != PLACED:
         return voice.volume * (voice.ear == ear), 0.0, 1.0
@@ -146,7 +151,7 @@ def _hear(voice: Any, listener: Floats, ear: int) -> tuple[float, float, float]:
 
 
 @njit(cache=True)
-def _add(
+def _add_voice(
     voice: Any, bank: Samples, ear: int, gain: float, delay: float, treble: float, total: Floats
 ) -> None:
     if voice.fresh:
@@ -155,17 +160,19 @@ def _add(
     voice.gain[ear], voice.delay[ear], voice.treble[ear] = gain, delay, treble
     if max(gain, old_gain) < FAINTEST:
         return
-    clip, period, bass = (
-        bank[voice.start : voice.start + voice.length],
-        voice.period,
-        voice.bass[ear],
-    )
-    smoothing, step = 1 - math.exp(-2 / (HEAD_SECONDS * RATE)), 1 / len(total)
-    at, stride = voice.cursor - old_delay, voice.pitch - (delay - old_delay) * step
+    clip = bank[voice.start : voice.start + voice.length]
+    period = voice.period
+    bass = voice.bass[ear]
+    smoothing = 1 - math.exp(-2 / (HEAD_SECONDS * RATE))
+    step = 1 / len(total)
+    at = voice.cursor - old_delay
+    stride = voice.pitch - (delay - old_delay) * step
     for frame in range(len(total)):
         if period and not 0 <= at < period:
             at %= period
-        index, sample, share = int(at), 0.0, frame * step
+        index = int(at)
+        sample = 0.0
+        share = frame * step
         if at >= 0 and index < len(clip):
             following = clip[index + 1 if index + 1 < len(clip) else 0]
             sample = clip[index] + (at - index) * (float(following) - clip[index])

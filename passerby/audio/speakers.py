@@ -16,6 +16,8 @@ BLOCK_MILLISECONDS = 20
 
 
 class Speakers:
+    """Plays whichever mixer it has been given."""
+
     def __init__(self) -> None:
         self.mixer: Mixer | None = None
         self.power = 0.0
@@ -43,21 +45,24 @@ class Speakers:
             frames = yield block.tobytes()
 
 
-def open_device(kind: Any, **form: int) -> Any:
+def open_device(kind: Any, **settings: int) -> Any:
     """The system's default for playback or for capture, or None."""
-    real = [b for b in miniaudio.Backend if b.name not in ("NULL", "CUSTOM")]
-    with _hushed(), suppress(miniaudio.MiniaudioError):
-        return kind(buffersize_msec=BLOCK_MILLISECONDS, backends=real, app_name="Passerby", **form)
+    real = [backend for backend in miniaudio.Backend if backend.name not in ("NULL", "CUSTOM")]
+    with _stderr_silenced(), suppress(miniaudio.MiniaudioError):
+        return kind(
+            buffersize_msec=BLOCK_MILLISECONDS, backends=real, app_name="Passerby", **settings
+        )
     return None
 
 
 @contextmanager
-def _hushed() -> Iterator[None]:
-    """ALSA and JACK print a page of complaints about a machine that has no sound card."""
+def _stderr_silenced() -> Iterator[None]:
+    """Hides the page of complaints that ALSA and JACK print on a machine with no sound card."""
     if not sys.platform.startswith("linux"):
         yield
         return
-    kept, nowhere = os.dup(2), os.open(os.devnull, os.O_WRONLY)
+    kept = os.dup(2)
+    nowhere = os.open(os.devnull, os.O_WRONLY)
     os.dup2(nowhere, 2)
     try:
         yield

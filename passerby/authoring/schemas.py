@@ -11,7 +11,7 @@ import json
 import re
 import textwrap
 import tomllib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
@@ -19,18 +19,19 @@ from typing import Any
 import msgspec
 
 from gestures.templates import shipped_templates
+from npc.animation.face import EXPRESSIONS
+from npc.behaviour.personality import PersonalityFile
+from npc.behaviour.steps import BARE_VERBS, LOOK_TARGETS, VERBS
+from npc.behaviour.triggers import PLAIN_TRIGGERS, SPELLINGS, TRIGGER_FORMS
 from npc.body.clips import UPPER_BODY_CLIPS
-from npc.face import EXPRESSIONS
-from npc.personality import PersonalityFile
-from npc.steps import BARE, LOOKS, VERBS
-from npc.triggers import FORMS, PLAIN, SPELLINGS
 from passerby.devices.lab.gear_file import GearFile
 from passerby.files import write_text
-from passerby.study.study_file import StudyFile
-from worlds.personalities import SHIPPED_NAMES
-from worlds.programme import USUAL
-from worlds.tables import VERSION
-from worlds.world_file import WorldFile
+from passerby.study.design.study_file import StudyFile
+from worlds.files.toml_tables import structs_in
+from worlds.files.versions import current_version
+from worlds.files.world_file import WorldFile
+from worlds.loading.personalities import SHIPPED_NAMES
+from worlds.simulation.event_scheduler import EVENT_DEFAULTS
 
 HERE = Path(__file__).parent
 KINDS = {"world": WorldFile, "personality": PersonalityFile, "study": StudyFile, "gear": GearFile}
@@ -38,14 +39,14 @@ Schema = dict[str, Any]
 
 
 def schema_of(name: str) -> Schema:
-    """In draft 7, which is the newest that TOML editors know."""
+    """The schema of one of KINDS, in draft 7, which is the newest that TOML editors know."""
     (root,), tables = msgspec.json.schema_components([KINDS[name]], ref_template="{name}")
     meanings = tomllib.loads((HERE / "meanings.toml").read_text(encoding="utf-8"))
-    for struct in _structs(msgspec.inspect.type_info(KINDS[name])):
-        described = _docstrings(struct) | meanings.get(struct.__name__, {})
-        for key, field in tables[struct.__name__]["properties"].items():
+    for struct in structs_in(msgspec.inspect.type_info(KINDS[name])):
+        described = _docstrings(struct.cls) | meanings.get(struct.cls.__name__, {})
+        for key, field in tables[struct.cls.__name__]["properties"].items():
             field["description"] = described[key]
-    tables[KINDS[name].__name__]["properties"]["version"]["enum"] = [VERSION]
+    tables[KINDS[name].__name__]["properties"]["version"]["enum"] = [current_version(KINDS[name])]
     if name == "personality":
         _offer_rules(tables)
     elif name == "world":
@@ -56,14 +57,14 @@ def schema_of(name: str) -> Schema:
     return {
         "$schema": "http://json-schema.org/draft-07/schema#",
         **schema,
-        "title": f"A Passerby {name}{' file' * (name == 'gear')}",
+        "title": "A Passerby gear file" if name == "gear" else f"A Passerby {name}",
         "description": "Passerby takes keys and choices in any letter case, and this schema only "
         "in lower case. `passerby check` has the last word.",
     }
 
 
 def _offer_changes(study: Schema) -> None:
-    """They are a world's keys, of which none is required."""
+    """Describe a study's `changes`: a world's keys, of which none is required."""
     keys = schema_of("world")["properties"]
     world = {"type": "object", "properties": keys, "additionalProperties": False}
     study["definitions"] = {"changes": world}
@@ -72,18 +73,22 @@ def _offer_changes(study: Schema) -> None:
 
 
 def _offer_rules(tables: Schema) -> None:
-    gestures = [f"gesture {it.name}" for it in shipped_templates()]
-    triggers = [*PLAIN, "gesture", *gestures, "event", *(f"event {it}" for it in USUAL), "timer 20"]
-    steps = [*BARE, "follow", "lead", "point", "wait 0.5", *(f"look {it}" for it in LOOKS)]
-    steps += [f"play {it}" for it in sorted(UPPER_BODY_CLIPS)]
-    steps += [f"express {it}" for it in EXPRESSIONS]
+    """Offer the known triggers and steps for completion."""
+    gestures = [f"gesture {template.name}" for template in shipped_templates()]
+    events = [f"event {kind}" for kind in EVENT_DEFAULTS]
+    triggers = [*PLAIN_TRIGGERS, "gesture", *gestures, "event", *events, "timer 20"]
+    steps = [*BARE_VERBS, "follow", "lead", "point", "wait 0.5"]
+    steps += [f"look {target}" for target in LOOK_TARGETS]
+    steps += [f"play {clip}" for clip in sorted(UPPER_BODY_CLIPS)]
+    steps += [f"express {expression}" for expression in EXPRESSIONS]
     steps += ["say Hello!", "go to GOAL", "mood WORD", "raise EVENT"]
     steps += ["remember NAME", "remember NAME = 1", "count NAME", "forget NAME"]
-    rule, step = tables["RuleTable"], _offering(steps, _beginning_with(VERBS))
+    rule = tables["RuleTable"]
+    step = _offering(steps, _beginning_with(VERBS))
     rule["oneOf"] = [{"required": [key]} for key in ("do", "one_of", "script")]
     rule["dependencies"] = {"weights": ["one_of"]}
     keys = rule["properties"]
-    keys["on"] |= _offering(triggers, _beginning_with([*FORMS, *SPELLINGS]))
+    keys["on"] |= _offering(triggers, _beginning_with([*TRIGGER_FORMS, *SPELLINGS]))
     keys["do"]["anyOf"][0]["items"] = keys["one_of"]["anyOf"][0]["items"]["items"] = step
     keys["script"]["pattern"] = r"\.[pP][yY]\s*:\s*\S+\s*$"
     tables["Range"]["minProperties"] = 1
@@ -91,15 +96,14 @@ def _offer_rules(tables: Schema) -> None:
 
 
 def _offering(choices: Iterable[str], pattern: str) -> Schema:
-    """Editors complete from the choices, and accept whatever fits the pattern."""
-    return {
-        "anyOf": [{"enum": list(dict.fromkeys(choices))}, {"type": "string", "pattern": pattern}]
-    }
+    """A schema that editors complete from the choices, and that accepts what fits the pattern."""
+    offered = {"enum": list(dict.fromkeys(choices))}
+    return {"anyOf": [offered, {"type": "string", "pattern": pattern}]}
 
 
 def _beginning_with(words: Iterable[str]) -> str:
-    """Schemas' patterns have no flag for ignoring case."""
-    either = re.sub("[a-z]", lambda it: f"[{it[0]}{it[0].upper()}]", "|".join(words))
+    """A pattern for a text that begins with one of the words. Schemas have no flag for case."""
+    either = re.sub("[a-z]", lambda letter: f"[{letter[0]}{letter[0].upper()}]", "|".join(words))
     spaced = either.replace(" ", r"[\s_]+")
     return rf"^\s*({spaced})(\s|$)"
 
@@ -108,16 +112,18 @@ _FILE_OR_NAME = rf"\.[tT][oO][mM][lL]\s*$|{_beginning_with(SHIPPED_NAMES)}"
 
 
 def _for_toml(node: Schema, tables: Schema) -> Schema:
-    """With tables written out in place, and without null, which TOML lacks."""
+    """A schema with its tables written out in place, and without null, which TOML lacks."""
     node = dict(node)
     if "anyOf" in node:
-        node["anyOf"] = [_for_toml(it, tables) for it in node["anyOf"] if it != {"type": "null"}]
+        parts = (part for part in node["anyOf"] if part != {"type": "null"})
+        node["anyOf"] = [_for_toml(part, tables) for part in parts]
         if len(node["anyOf"]) == 1:
             node = node.pop("anyOf")[0] | node
     if "$ref" in node:
         node = tables[node.pop("$ref")] | node
         del node["title"]
-        node["properties"] = {key: _for_toml(it, tables) for key, it in node["properties"].items()}
+        fields = node["properties"].items()
+        node["properties"] = {key: _for_toml(field, tables) for key, field in fields}
     if "prefixItems" in node:  # a point, whose numbers are alike
         node["items"] = node.pop("prefixItems")[0]
     for key in ("items", "additionalProperties"):
@@ -128,20 +134,11 @@ def _for_toml(node: Schema, tables: Schema) -> Schema:
     return {key: value for key, value in node.items() if value not in (None, [], ())}
 
 
-def _structs(kind: msgspec.inspect.Type) -> Iterator[type]:
-    inner = [getattr(kind, key) for key in ("item_type", "value_type") if hasattr(kind, key)]
-    inner += getattr(kind, "types", ())
-    if isinstance(kind, msgspec.inspect.StructType):
-        yield kind.cls
-        inner += [field.type for field in kind.fields]
-    for each in inner:
-        yield from _structs(each)
-
-
 def _docstrings(struct: type) -> dict[str, str]:
-    """Python keeps the text under a field only in the source."""
-    found, ours = {}, ("npc.", "worlds.", "passerby.study.", "passerby.devices.")
-    for base in (it for it in reversed(struct.__mro__) if it.__module__.startswith(ours)):
+    """The text under each field of a struct, which Python keeps only in the source."""
+    found = {}
+    ours = ("npc.", "worlds.", "passerby.study.", "passerby.devices.")
+    for base in reversed([base for base in struct.__mro__ if base.__module__.startswith(ours)]):
         (body,) = ast.parse(textwrap.dedent(inspect.getsource(base))).body
         for pair in pairwise(ast.iter_child_nodes(body)):
             match pair:

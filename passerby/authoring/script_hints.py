@@ -4,19 +4,19 @@ import ast
 import inspect
 from collections.abc import Iterator
 
+from npc.behaviour.script_interpreter import Script, parse_script
 from npc.scripting import Npc, User
-from npc.scripts import Script, parse
-from npc.spelling import no_such
+from passerby_base.spelling import no_such
 
-HANDS_ON = (ast.Await, ast.Return, ast.Call, ast.List, ast.Tuple, ast.Lambda)
-"""Where a call that is not awaited on the spot may well be awaited elsewhere."""
+MAY_BE_AWAITED = (ast.Await, ast.Return, ast.Call, ast.List, ast.Tuple, ast.Lambda)
+"""The nodes under which a call is awaited, or handed on and perhaps awaited elsewhere."""
 
 
 def entry_points(file: str, text: str) -> list[Script]:
     """The functions that a rule could name."""
     return [
         Script(file, node.name, text)
-        for node in parse(file, text).body
+        for node in parse_script(file, text).body
         if isinstance(node, ast.AsyncFunctionDef) and len(_parameters(node)) >= 2
         if len(_parameters(node)) - len(node.args.defaults) <= 2
     ]
@@ -24,45 +24,48 @@ def entry_points(file: str, text: str) -> list[Script]:
 
 def texts_near(script: Script, attribute: str) -> set[str]:
     """Every text in a script that uses the attribute: any of them could end up there."""
-    nodes = list(ast.walk(parse(script.file, script.text)))
-    if not any(isinstance(it, ast.Attribute) and it.attr == attribute for it in nodes):
+    nodes = list(ast.walk(parse_script(script.file, script.text)))
+    if not any(isinstance(node, ast.Attribute) and node.attr == attribute for node in nodes):
         return set()
-    texts = {it.value for it in nodes if isinstance(it, ast.Constant) and isinstance(it.value, str)}
-    return texts | {it.arg for it in nodes if isinstance(it, ast.keyword) and it.arg}
+    constants = (node.value for node in nodes if isinstance(node, ast.Constant))
+    texts = {value for value in constants if isinstance(value, str)}
+    return texts | {node.arg for node in nodes if isinstance(node, ast.keyword) and node.arg}
 
 
 def script_warnings(script: Script) -> list[str]:
-    tree = parse(script.file, script.text)
-    functions = {it.name: it for it in tree.body if isinstance(it, ast.AsyncFunctionDef)}
-    given: dict[str, type] = {"npc": Npc, "user": User}
+    tree = parse_script(script.file, script.text)
+    functions = {node.name: node for node in tree.body if isinstance(node, ast.AsyncFunctionDef)}
+    types: dict[str, type] = {"npc": Npc, "user": User}
     if entry := functions.get(script.function):
-        given |= dict(zip(_parameters(entry), (Npc, User), strict=False))
+        types |= dict(zip(_parameters(entry), (Npc, User), strict=False))
     found = {
         (getattr(node, "lineno", 0), cause)
         for parent in ast.walk(tree)
         for node in ast.iter_child_nodes(parent)
-        for cause in _slips(node, parent, given, set(functions))
+        for cause in _mistakes(node, parent, types, set(functions))
     }
     return [f"{script.file}, line {line}: {cause}" for line, cause in sorted(found)]
 
 
-def _slips(node: ast.AST, parent: ast.AST, given: dict[str, type], own: set[str]) -> Iterator[str]:
+def _mistakes(
+    node: ast.AST, parent: ast.AST, types: dict[str, type], coroutines: set[str]
+) -> Iterator[str]:
     match node:
-        case ast.Attribute(ast.Name(owner), name) if owner in given:
-            if not hasattr(given[owner], name):
-                known = [it for it in vars(given[owner]) if not it.startswith("_")]
+        case ast.Attribute(ast.Name(owner), name) if owner in types:
+            if not hasattr(types[owner], name):
+                known = [member for member in vars(types[owner]) if not member.startswith("_")]
                 yield f"{owner} has {no_such(name, known, 'attribute')}"
         case ast.Call(ast.Attribute(ast.Name("time" | "asyncio" as module), "sleep")):
             harm = "freezes the whole world" if module == "time" else "cannot run here"
             yield f'{module}.sleep {harm}. Write "await npc.wait(...)".'
-        case ast.Call() if isinstance(parent, HANDS_ON):
+        case ast.Call() if isinstance(parent, MAY_BE_AWAITED):
             pass
-        case ast.Call(ast.Attribute(ast.Name(owner), name)) if owner in given:
-            if inspect.iscoroutinefunction(getattr(given[owner], name, None)):
+        case ast.Call(ast.Attribute(ast.Name(owner), name)) if owner in types:
+            if inspect.iscoroutinefunction(getattr(types[owner], name, None)):
                 yield f'{owner}.{name}(...) does nothing without "await" in front.'
-        case ast.Call(ast.Name(name)) if name in own:
+        case ast.Call(ast.Name(name)) if name in coroutines:
             yield f'{name}(...) does nothing without "await" in front.'
 
 
 def _parameters(function: ast.AsyncFunctionDef) -> list[str]:
-    return [it.arg for it in (*function.args.posonlyargs, *function.args.args)]
+    return [parameter.arg for parameter in (*function.args.posonlyargs, *function.args.args)]

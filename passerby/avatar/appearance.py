@@ -9,8 +9,8 @@ from msgspec import Meta
 from npc.body import styles
 from npc.body.looks import COLOURS, FEATURES, LOOK, Looks
 from npc.body.skeleton import EYE_HEIGHT
-from passerby.avatar.build import STATURE, Build
-from worlds.world_file import Table
+from passerby.avatar.proportions import STATURE, Proportions
+from worlds.files.toml_tables import Table
 
 SHORTEST, TALLEST = 1.2, 2.1
 LEGS = 0.1
@@ -21,11 +21,11 @@ Colour = Annotated[str, Meta(pattern=r"^#[0-9a-fA-F]{6}\Z")]
 
 
 class Appearance(Table, frozen=True):
-    """docs/appearance.md says what each key means."""
+    """A body's shape, face and clothes. docs/appearance.md says what each key means."""
 
     version: int = 1
     height: Annotated[float, Meta(ge=SHORTEST, le=TALLEST)] | None = None
-    """Metres. None is the wearer's own."""
+    """Metres. None is the user's own."""
     character: Annotated[str, Meta(min_length=1, max_length=4096)] | None = None
     """A rigged model's file, which takes the place of all that follows but `legs`."""
     legs: Share = 0.5
@@ -64,16 +64,16 @@ class Appearance(Table, frozen=True):
     accent_colour: Colour = "#e8e2d2"
 
     def eye_height(self, own: float) -> float:
-        """Of this body, on a wearer whose eyes are at `own`."""
+        """The height of this body's eyes, for a user whose own are at `own`."""
         return own if self.height is None else self.height * EYE_HEIGHT / STATURE
 
-    def build(self, eye_height: float, arm_span: float | None = None) -> Build:
-        return Build.of(eye_height, arm_span, 1 + LEGS * (2 * self.legs - 1))
+    def proportions(self, eye_height: float, arm_span: float | None = None) -> Proportions:
+        return Proportions.of(eye_height, arm_span, 1 + LEGS * (2 * self.legs - 1))
 
 
 @lru_cache(256)
 def look_of(appearance: Appearance) -> Looks:
-    """As one of the crowd's people, at the skeleton's own size."""
+    """The appearance as an NPC's looks, at the skeleton's own size."""
     look = np.zeros(1, LOOK)
     look["scale"] = 1.0
     for name in ("curves", "girth", "age", *FEATURES):
@@ -86,10 +86,10 @@ def look_of(appearance: Appearance) -> Looks:
     return look
 
 
-def colour_for(number: int) -> str:
-    """For the top of a user who has chosen none."""
-    return as_colour(USERS_COLOURS[number % len(USERS_COLOURS)])
+def default_top_colour(number: int) -> str:
+    """The colour of the top of a user who has chosen none."""
+    return hex_colour(USERS_COLOURS[number % len(USERS_COLOURS)])
 
 
-def as_colour(number: int) -> str:
+def hex_colour(number: int) -> str:
     return f"#{number:06x}"

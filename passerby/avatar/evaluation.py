@@ -5,27 +5,29 @@ from typing import NamedTuple
 
 import numpy as np
 
-from npc.arrays import Bools, Floats
 from npc.body.skeleton import INDEX, SIDES
-from npc.body.turns import times, turned, undone
 from passerby.avatar.capture import JUDGED, Capture
 from passerby.avatar.ik.solver import Solver
 from passerby.avatar.limits import TOLERANCE, excesses
-from passerby.avatar.pose import GRIP, BodyPose, mirrored
+from passerby.avatar.pose import GRIPS, BodyPose
+from passerby_base.arrays import Bools, Floats
+from passerby_base.rotations import conjugate, multiply, rotate
 from worlds import TICK
 
 LAGS = np.arange(-20, 201)
-"""Milliseconds."""
+"""The lags that are tried, in milliseconds."""
 
 
-class Trial(NamedTuple):
+class CaptureTrial(NamedTuple):
+    """What the body did with a capture's targets, tick by tick."""
+
     capture: Capture
     poses: list[BodyPose]
     joints: Floats
     """(tick, len(JUDGED), 3)"""
     palms: Floats
     wanted: Floats
-    """(tick, 2, 3), both."""
+    """(tick, 2, 3), as is `palms`: where the hands' targets were."""
     reachable: Bools
     """(tick, 2): whether the arm is long enough, from where the solved shoulder is."""
 
@@ -38,53 +40,53 @@ class Trial(NamedTuple):
         return np.linalg.norm(self.palms - self.wanted, axis=2)
 
 
-def run_trial(capture: Capture, *, physical: bool = False) -> Trial:
-    build, solver = capture.build, Solver(capture.build)
+def run_trial(capture: Capture, *, physical: bool = False) -> CaptureTrial:
+    proportions = capture.proportions
+    solver = Solver(proportions)
     poses = solved = [solver.solve(targets, TICK) for targets in capture.targets]
     if physical:
         from passerby.avatar.physics import PhysicalBody, read_tuning, tuning_file
 
-        body = PhysicalBody(build, None, read_tuning(tuning_file()))
+        body = PhysicalBody(proportions, None, read_tuning(tuning_file()))
         poses = [body.step(pose, TICK, jumped=not k) for k, pose in enumerate(solved)]
-    hands = [[it.pose for it in (own.left, own.right) if it] for own in capture.targets]
-    wanted = np.array([[it.position for it in pair] for pair in hands])
+    hands = [[hand.pose for hand in (tick.left, tick.right) if hand] for tick in capture.targets]
+    wanted = np.array([[hand.position for hand in pair] for pair in hands])
     wrists = wanted.copy()
-    for side, flip in enumerate(SIDES.values()):
-        (x, y, z), grip = (build.palm * flip).tolist(), undone(mirrored(GRIP, flip[1]))
-        turns = (times(pair[side].numbers[3:], grip) for pair in hands)
-        wrists[:, side] -= [turned(turn, (x, y, z)) for turn in turns]
-    shoulders = np.array(
-        [it.placed(build)[0][[INDEX[f"{s}UpperArm"] for s in SIDES]] for it in solved]
-    )
-    return Trial(
+    for k, (side, flip) in enumerate(SIDES.items()):
+        to_palm = tuple((proportions.palm * flip).tolist())
+        rotations = (multiply(pair[k].numbers[3:], conjugate(GRIPS[side])) for pair in hands)
+        wrists[:, k] -= [rotate(rotation, to_palm) for rotation in rotations]
+    upper_arms = [INDEX[f"{side}UpperArm"] for side in SIDES]
+    shoulders = np.array([pose.forward_kinematics(proportions)[0][upper_arms] for pose in solved])
+    judged = [INDEX[name] for name in JUDGED]
+    return CaptureTrial(
         capture=capture,
         poses=poses,
-        joints=np.array([it.placed(build)[0][[INDEX[name] for name in JUDGED]] for it in poses]),
-        palms=np.array([[palm.position for palm in it.palms(build)] for it in poses]),
+        joints=np.array([pose.forward_kinematics(proportions)[0][judged] for pose in poses]),
+        palms=np.array([[palm.position for palm in pose.palms(proportions)] for pose in poses]),
         wanted=wanted,
-        reachable=np.linalg.norm(wrists - shoulders, axis=2) <= build.arm_length,
+        reachable=np.linalg.norm(wrists - shoulders, axis=2) <= proportions.arm_length,
     )
 
 
-def figures(trials: Sequence[Trial]) -> dict[str, float]:
-    """Pooled: every tick counts alike."""
-    reachable = np.vstack([it.reachable for it in trials])
-    hands = 100 * np.vstack([it.hand_errors for it in trials])
+def error_metrics(trials: Sequence[CaptureTrial]) -> dict[str, float]:
+    """The trials' errors, pooled so that every tick counts alike."""
+    reachable = np.vstack([trial.reachable for trial in trials])
+    hands = 100 * np.vstack([trial.hand_errors for trial in trials])
+    joints = np.vstack([trial.joint_errors for trial in trials])
     within = hands[reachable] if reachable.any() else hands
-    rotations = np.array([pose.rotations for it in trials for pose in it.poses])
-    past = np.array(list(excesses(rotations).values()))
+    rotations = np.array([pose.rotations for trial in trials for pose in trial.poses])
+    excess = np.array(list(excesses(rotations).values()))
     return {
         "seconds": round(len(hands) * TICK, 1),
-        "mean_joint_error_cm": round(
-            100 * float(np.vstack([it.joint_errors for it in trials]).mean()), 2
-        ),
+        "mean_joint_error_cm": round(100 * float(joints.mean()), 2),
         "hand_error_cm": round(float(within.mean()), 2),
         "worst_hand_error_cm": round(float(within.max()), 2),
         "hand_error_everywhere_cm": round(float(hands.mean()), 2),
         "out_of_reach_percent": round(100 * float(1 - reachable.mean()), 1),
-        "lag_ms": lag([(it.wanted, it.palms) for it in trials]),
-        "limit_violations": int((past > TOLERANCE).sum()),
-        "worst_limit_excess_degrees": round(float(past.max()), 1),
+        "lag_ms": lag([(trial.wanted, trial.palms) for trial in trials]),
+        "limit_violations": int((excess > TOLERANCE).sum()),
+        "worst_limit_excess_degrees": round(float(excess.max()), 1),
     }
 
 
@@ -92,13 +94,13 @@ def lag(pairs: Sequence[tuple[Floats, Floats]]) -> int:
     """The delay of the first of each pair, in ms, at which it best matches the second."""
     misses = np.zeros(len(LAGS))
     for wanted, got in pairs:
-        ticks, flat = np.arange(20, len(wanted) - 3), wanted.reshape(len(wanted), -1)
+        ticks = np.arange(20, len(wanted) - 3)
+        flat = wanted.reshape(len(wanted), -1)
         for k, late in enumerate(LAGS / 1000 / TICK):
             whole, share = np.divmod(ticks - late, 1)
-            then = (
-                flat[whole.astype(int)] + share[:, None] * np.diff(flat, axis=0)[whole.astype(int)]
-            )
-            apart = then.reshape(-1, *wanted.shape[1:]) - got[ticks]
+            before = whole.astype(int)
+            delayed = flat[before] + share[:, None] * np.diff(flat, axis=0)[before]
+            apart = delayed.reshape(-1, *wanted.shape[1:]) - got[ticks]
             misses[k] += np.linalg.norm(apart, axis=-1).sum()
     best = np.flatnonzero(misses <= misses.min() + 1e-9)  # hands that keep still match at any
     return int(min(LAGS[best], key=abs))

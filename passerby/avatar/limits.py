@@ -8,15 +8,15 @@ twist, the collarbone, and the ankle's twist are our choices.
 
 import numpy as np
 
-from npc.arrays import Floats
 from npc.body.skeleton import ALONG_ARM, BACK_OF_HAND, FORWARD, INDEX, SIDES
+from passerby_base.arrays import Floats
 
 # A joint with three freedoms is bounded in its rotation vector, on the left side: about the forward
 # axis, the leftward one and the upright one.
 NECK = np.array([(-35, 35), (-55, 70), (-70, 70)])
-"""Of neck and head together: leaning, bending forward, and turning."""
+"""Neck and head together: leaning, bending forward, and turning."""
 BACK = np.array([(-35, 35), (-30, 75), (-45, 45)])
-"""Of spine and chest together."""
+"""Spine and chest together."""
 COLLAR = np.array([(-10, 35), (0, 0), (-25, 20)])
 HIP = np.array([(-30, 50), (-130, 30), (-40, 45)])
 ANKLE = np.array([(-30, 20), (-20, 45), (-20, 20)])
@@ -33,44 +33,45 @@ TOLERANCE = 1.0
 
 
 def excesses(rotations: Floats) -> dict[str, Floats]:
-    """For (..., bone, 4): the degrees by which each joint is past its limits, or 0.
+    """The degrees by which each joint of (..., bone, 4) rotations is past its limits, or 0.
 
     It shares no arithmetic with the solver, so that it can judge that.
     """
     from scipy.spatial.transform import Rotation  # slow to import, and only for judging
 
-    def turn(name: str, flip: float = 1.0) -> Rotation:
+    def bone(name: str, flip: float = 1.0) -> Rotation:
         w, x, y, z = rotations[..., INDEX[name], :].reshape(-1, 4).T
         return Rotation.from_quat(np.column_stack([flip * x, y, flip * z, w]))
 
-    def twist(it: Rotation, axis: Floats) -> Floats:
-        quaternion = it.as_quat(canonical=True)
+    def twist(rotation: Rotation, axis: Floats) -> Floats:
+        quaternion = rotation.as_quat(canonical=True)
         return np.degrees(2 * np.arctan2(quaternion[:, :3] @ axis, quaternion[:, 3]))
 
-    def boxed(it: Rotation, box: Floats) -> Floats:
-        return _past(it.as_rotvec(degrees=True), box.T).max(axis=1)
+    def boxed(rotation: Rotation, box: Floats) -> Floats:
+        return _past(rotation.as_rotvec(degrees=True), box.T).max(axis=1)
 
-    def angle(ways: Floats, other: Floats) -> Floats:
-        return np.degrees(np.arccos((ways @ other).clip(-1, 1)))
+    def angle(directions: Floats, other: Floats) -> Floats:
+        return np.degrees(np.arccos((directions @ other).clip(-1, 1)))
 
-    found = {
-        "neck": boxed(turn("Neck") * turn("Head"), NECK),
-        "back": boxed(turn("Spine") * turn("Chest"), BACK),
+    excess = {
+        "neck": boxed(bone("Neck") * bone("Head"), NECK),
+        "back": boxed(bone("Spine") * bone("Chest"), BACK),
     }
     outward = Rotation.from_rotvec(np.arccos(ALONG_ARM[1]) * FORWARD)
     for side, (_, flip, _) in SIDES.items():
-        upper = turn(side + "Shoulder", flip) * turn(side + "UpperArm", flip)
-        lower, way = turn(side + "LowerArm", flip), upper.apply(ALONG_ARM)
+        upper = bone(side + "Shoulder", flip) * bone(side + "UpperArm", flip)
+        lower = bone(side + "LowerArm", flip)
+        arm = upper.apply(ALONG_ARM)
         forearm = lower.apply(ALONG_ARM)
         flexion = np.degrees(np.arctan2(forearm @ FORWARD, forearm @ ALONG_ARM))
         unbent = Rotation.from_rotvec(np.outer(-flexion, ELBOW_HINGE), degrees=True)
-        hand = unbent * lower * turn(side + "Hand", flip)
+        hand = unbent * lower * bone(side + "Hand", flip)
         roll = twist(hand, ALONG_ARM)
         wrist = (Rotation.from_rotvec(np.outer(-roll, ALONG_ARM), True) * hand).as_rotvec(True)
-        sweep = np.minimum(angle(way, SWEEP_MIDDLE) - SWEEP, angle(way, -np.eye(3)[2]) - HANGING)
+        sweep = np.minimum(angle(arm, SWEEP_MIDDLE) - SWEEP, angle(arm, -np.eye(3)[2]) - HANGING)
         knee = np.array([(0, 0), KNEE, (0, 0)])
         parts = {
-            "collarbone": [boxed(turn(side + "Shoulder", flip), COLLAR)],
+            "collarbone": [boxed(bone(side + "Shoulder", flip), COLLAR)],
             "shoulder": [sweep, _past(twist(upper * outward.inv(), np.eye(3)[1]), SHOULDER_TWIST)],
             "elbow": [_past(flexion, ELBOW), np.abs(90 - angle(forearm, ELBOW_HINGE))],
             "wrist": [
@@ -78,12 +79,12 @@ def excesses(rotations: Floats) -> dict[str, Floats]:
                 _past(-wrist @ FORWARD, WRIST_FLEXION),
                 _past(-wrist @ BACK_OF_HAND, WRIST_DEVIATION),
             ],
-            "hip": [boxed(turn(side + "UpperLeg", flip), HIP)],
-            "knee": [boxed(turn(side + "LowerLeg", flip), knee)],
-            "ankle": [boxed(turn(side + "Foot", flip), ANKLE)],
+            "hip": [boxed(bone(side + "UpperLeg", flip), HIP)],
+            "knee": [boxed(bone(side + "LowerLeg", flip), knee)],
+            "ankle": [boxed(bone(side + "Foot", flip), ANKLE)],
         }
-        found |= {f"{side.lower()} {name}": np.max(it, axis=0) for name, it in parts.items()}
-    return {name: it.clip(min=0).reshape(rotations.shape[:-2]) for name, it in found.items()}
+        excess |= {f"{side.lower()} {name}": np.max(past, axis=0) for name, past in parts.items()}
+    return {name: past.clip(min=0).reshape(rotations.shape[:-2]) for name, past in excess.items()}
 
 
 def _past(values: Floats, ends: Floats | tuple[float, float]) -> Floats:

@@ -1,4 +1,4 @@
-"""Pictures of an evaluation."""
+"""Plots of an evaluation: the body against the motion capture."""
 
 from collections.abc import Sequence
 
@@ -9,10 +9,11 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from PIL import Image
 
-from npc.arrays import Floats
 from npc.body.skeleton import SIDES
 from passerby.avatar.capture import JUDGED
-from passerby.avatar.evaluation import Trial
+from passerby.avatar.evaluation import CaptureTrial
+from passerby_base.arrays import Floats
+from passerby_base.vectors import unit
 from worlds import TICK
 
 RECORDED, SOLVED, GREY = "#b9b4aa", "#1f6f8b", "#555555"
@@ -20,37 +21,35 @@ STICKS = [
     [JUDGED.index(name) for name in chain]
     for chain in (
         ("Hips", "Chest", "Neck", "Head"),
-        *(("Neck", f"{it}UpperArm", f"{it}LowerArm", f"{it}Hand") for it in SIDES),
-        *(("Hips", f"{it}UpperLeg", f"{it}LowerLeg", f"{it}Foot") for it in SIDES),
+        *(("Neck", f"{side}UpperArm", f"{side}LowerArm", f"{side}Hand") for side in SIDES),
+        *(("Hips", f"{side}UpperLeg", f"{side}LowerLeg", f"{side}Foot") for side in SIDES),
     )
 ]
 PARTS = {
-    "Trunk": ("Hips", "Chest", "Neck", "Head"),
-    "Arms": ("Arm", "Hand"),
-    "Legs": ("Leg", "Foot"),
+    "Trunk": (("Hips", "Chest", "Neck", "Head"), "#3b3b3b"),
+    "Arms": (("Arm", "Hand"), "#d08a2e"),
+    "Legs": (("Leg", "Foot"), "#b5503e"),
 }
+"""The endings of each part's bones' names, and its line's colour."""
 MOMENTS = 9
 
 
-def tracks(trials: Sequence[Trial]) -> Image.Image:
+def tracks(trials: Sequence[CaptureTrial]) -> Image.Image:
     figure = Figure((15, 0.6 + 2.1 * len(trials)), 100, layout="constrained")
     for trial, row in zip(trials, figure.subplots(len(trials), 4, squeeze=False), strict=True):
-        times, recorded = TICK * np.arange(len(trial.joints)), trial.capture.joints
+        times = TICK * np.arange(len(trial.joints))
+        recorded = trial.capture.joints
+        strides = _stride(recorded, recorded), _stride(trial.joints, recorded)
         pairs = {
             "Right hand's height, m": (trial.wanted[:, 1, 2], trial.palms[:, 1, 2]),
             "Pelvis's height, m": (recorded[:, 0, 2], trial.joints[:, 0, 2]),
-            "Left foot ahead of the right, m": (
-                _stride(recorded, recorded),
-                _stride(trial.joints, recorded),
-            ),
+            "Left foot ahead of the right, m": strides,
         }
         for axes, (title, (wanted, got)) in zip(row, pairs.items(), strict=False):
             axes.plot(times, wanted, color=RECORDED, linewidth=3.5)
             axes.plot(times, got, color=SOLVED, linewidth=1.1)
             axes.set_title(title, fontsize=10, loc="left")
-        for (part, endings), colour in zip(
-            PARTS.items(), ("#3b3b3b", "#d08a2e", "#b5503e"), strict=True
-        ):
+        for part, (endings, colour) in PARTS.items():
             errors = trial.joint_errors[:, [name.endswith(endings) for name in JUDGED]].mean(axis=1)
             row[3].plot(times, 100 * errors, color=colour, linewidth=1.1, label=part)
         row[3].set_title("Error, cm", fontsize=10, loc="left")
@@ -61,31 +60,28 @@ def tracks(trials: Sequence[Trial]) -> Image.Image:
         for axes in row:
             axes.spines[["top", "right"]].set_visible(False)
             axes.set_xlabel("Seconds", fontsize=8)
-    return _finished(figure)
+    return _to_image(figure)
 
 
-def filmstrip(trials: Sequence[Trial]) -> Image.Image:
+def filmstrip(trials: Sequence[CaptureTrial]) -> Image.Image:
     figure = Figure((15, 0.5 + 2.1 * len(trials)), 100, layout="constrained")
-    for trial, row in zip(
-        trials, figure.subplots(len(trials), MOMENTS, squeeze=False), strict=True
-    ):
+    grid = figure.subplots(len(trials), MOMENTS, squeeze=False)
+    for trial, row in zip(trials, grid, strict=True):
         ticks = np.linspace(0, len(trial.joints) - 1, MOMENTS + 2)[1:-1].astype(int)
         for axes, tick in zip(row, ticks, strict=True):
             recorded = trial.capture.joints[tick]
             # From ahead and to one side, which shows both a stride and a reach.
             x, y = _ahead(recorded)
             across = np.array([0.8 * x - 0.6 * y, 0.8 * y + 0.6 * x, 0.0])
-            for joints, colour, width in (
-                (recorded, RECORDED, 5.0),
-                (trial.joints[tick], SOLVED, 1.8),
-            ):
+            sticks = (recorded, RECORDED, 5.0), (trial.joints[tick], SOLVED, 1.8)
+            for joints, colour, width in sticks:
                 _draw_sticks(axes, (joints - recorded[0]) @ across, joints[:, 2], colour, width)
             axes.set(xlim=(-0.85, 0.85), ylim=(-0.05, 2.15), aspect=1, xticks=[], yticks=[])
             axes.spines[["top", "right", "left"]].set_visible(False)
             error = 100 * trial.joint_errors[tick].mean()
             axes.set_xlabel(f"{tick * TICK:.1f} s: {error:.0f} cm", fontsize=8, color=GREY)
         row[0].set_ylabel(trial.capture.name[:24], parse_math=False)
-    return _finished(figure)
+    return _to_image(figure)
 
 
 def _draw_sticks(axes: Axes, xs: Floats, heights: Floats, colour: str, width: float) -> None:
@@ -97,11 +93,8 @@ def _draw_sticks(axes: Axes, xs: Floats, heights: Floats, colour: str, width: fl
 
 def _ahead(joints: Floats) -> Floats:
     """The way that the pelvis faces, along the ground."""
-    left = (
-        joints[..., JUDGED.index("LeftUpperLeg"), :] - joints[..., JUDGED.index("RightUpperLeg"), :]
-    )
-    ahead = left[..., [1, 0]] * (1, -1)
-    return ahead / np.maximum(np.linalg.norm(ahead, axis=-1, keepdims=True), 1e-9)
+    left, right = (joints[..., JUDGED.index(f"{side}UpperLeg"), :] for side in SIDES)
+    return unit((left - right)[..., [1, 0]] * (1, -1))
 
 
 def _stride(joints: Floats, recorded: Floats) -> Floats:
@@ -109,7 +102,7 @@ def _stride(joints: Floats, recorded: Floats) -> Floats:
     return np.vecdot(apart, _ahead(recorded))
 
 
-def _finished(figure: Figure) -> Image.Image:
+def _to_image(figure: Figure) -> Image.Image:
     keys = [Line2D([], [], color=RECORDED, linewidth=4), Line2D([], [], color=SOLVED)]
     figure.legend(keys, ["Recorded", "Ours"], ncols=2, frameon=False, loc="outside upper center")
     (canvas := FigureCanvasAgg(figure)).draw()

@@ -4,17 +4,25 @@ from typing import NamedTuple
 
 import numpy as np
 
-from npc.arrays import Floats
-from npc.body.clips import quaternions
 from npc.body.skeleton import ALONG_ARM, BACK_OF_HAND, BONES, FORWARD, INDEX, PARENTS, SIDES
-from npc.body.turns import plus, put, times, turn_at, turned
-from passerby.avatar.build import Build
-from passerby_cache.jit import njit
+from passerby.avatar.proportions import Proportions
+from passerby_base.arrays import Floats
+from passerby_base.jit import njit
+from passerby_base.rotations import (
+    Quaternion,
+    from_matrices,
+    mirrored,
+    multiply,
+    quaternion_at,
+    rotate,
+    set_quaternion,
+)
+from passerby_base.vectors import Vector, add, vector_at
 from worlds import Pose
 
-_W, _X, _Y, _Z = quaternions(np.column_stack([ALONG_ARM, BACK_OF_HAND, FORWARD])).tolist()
-GRIP = (_W, _X, _Y, _Z)
+GRIP = tuple(from_matrices(np.column_stack([ALONG_ARM, BACK_OF_HAND, FORWARD])).tolist())
 """The rotation of `Hand.pose` for the left hand at rest."""
+GRIPS = {side: mirrored(GRIP, float(flip[1])) for side, flip in SIDES.items()}
 
 
 class BodyPose(NamedTuple):
@@ -23,40 +31,36 @@ class BodyPose(NamedTuple):
     rotations: Floats
     """(bone, 4): quaternions, w first, each from its parent. The hips' is in world space."""
 
-    def placed(self, build: Build) -> tuple[Floats, Floats]:
+    def forward_kinematics(self, proportions: Proportions) -> tuple[Floats, Floats]:
         """Each bone's joint and rotation in world space."""
-        joints, turns = np.empty((len(BONES), 3)), self.rotations.copy()
-        _place(self.root, build.offsets, joints, turns)
-        return joints, turns
+        joints, rotations = np.empty((len(BONES), 3)), self.rotations.copy()
+        _forward_kinematics(self.root, proportions.offsets, joints, rotations)
+        return joints, rotations
 
-    def palms(self, build: Build) -> tuple[Pose, Pose]:
-        """The left and the right, as `Hand.pose` has them."""
-        joints, turns = self.placed(build)
-        found = []
+    def palms(self, proportions: Proportions) -> tuple[Pose, Pose]:
+        """The poses of the left palm and the right, as `Hand.pose` has them."""
+        joints, rotations = self.forward_kinematics(proportions)
+        palms = []
         for side, flip in SIDES.items():
-            bone, (x, y, z) = INDEX[side + "Hand"], (build.palm * flip).tolist()
-            turn, grip = turn_at(turns, bone), mirrored(GRIP, flip[1])
-            found.append(Pose(joints[bone] + turned(turn, (x, y, z)), times(turn, grip)))
-        return found[0], found[1]
+            bone = INDEX[side + "Hand"]
+            hand = quaternion_at(rotations, bone)
+            to_palm = rotate(hand, tuple((proportions.palm * flip).tolist()))
+            palms.append(Pose(joints[bone] + to_palm, multiply(hand, GRIPS[side])))
+        return palms[0], palms[1]
+
+
+def split(pose: Pose) -> tuple[Vector, Quaternion]:
+    """A pose's position and rotation as tuples, which compiled code takes."""
+    x, y, z, w, i, j, k = pose.numbers
+    return (x, y, z), (w, i, j, k)
 
 
 @njit(cache=True)
-def mirrored(
-    turn: tuple[float, float, float, float], flip: float
-) -> tuple[float, float, float, float]:
-    """From the left side to the right, or back, if `flip` is -1."""
-    return turn[0], flip * turn[1], turn[2], flip * turn[3]
-
-
-@njit(cache=True)
-def _place(root: Floats, offsets: Floats, joints: Floats, turns: Floats) -> None:
+def _forward_kinematics(root: Floats, offsets: Floats, joints: Floats, rotations: Floats) -> None:
     joints[0, 0], joints[0, 1], joints[0, 2] = root[0], root[1], root[2]
-    for bone in range(1, len(turns)):
+    for bone in range(1, len(rotations)):
         parent = PARENTS[bone]
-        above, start = (
-            turn_at(turns, parent),
-            (joints[parent, 0], joints[parent, 1], joints[parent, 2]),
-        )
-        offset = turned(above, (offsets[bone, 0], offsets[bone, 1], offsets[bone, 2]))
-        joints[bone, 0], joints[bone, 1], joints[bone, 2] = plus(start, 1.0, offset)
-        put(turns, bone, times(above, turn_at(turns, bone)))
+        above = quaternion_at(rotations, parent)
+        joint = add(vector_at(joints, parent), rotate(above, vector_at(offsets, bone)))
+        joints[bone, 0], joints[bone, 1], joints[bone, 2] = joint
+        set_quaternion(rotations, bone, multiply(above, quaternion_at(rotations, bone)))

@@ -6,52 +6,66 @@ from typing import NamedTuple
 import numpy as np
 
 from npc.body.skeleton import BONES, PARENTS
-from npc.body.turns import Quaternion, Vector, plus, times, undone
-from passerby.avatar.bones import with_turns
-from passerby.avatar.build import Build
-from passerby.avatar.ik.geometry import NOWHERE, between, from_vector, to_vector
+from passerby.avatar.bones import with_world_rotations
 from passerby.avatar.pose import BodyPose
+from passerby.avatar.proportions import Proportions
+from passerby_base.rotations import (
+    Quaternion,
+    conjugate,
+    from_rotation_vector,
+    multiply,
+    shortest_arc,
+    to_rotation_vector,
+)
+from passerby_base.vectors import ZERO, Vector, add_scaled, scaled, subtract, unit
 
 CHILDREN = [np.flatnonzero(bone == PARENTS).tolist() for bone in range(len(BONES))]
 
 
 class Velocity(NamedTuple):
+    """How fast one bone moves and turns, in world space."""
+
     linear: Vector
-    """Of the joint, in metres a second."""
+    """Metres a second, at the joint."""
     angular: Vector | None
     """Radians a second. Some peers leave it out."""
 
 
-def toward(
+Velocities = Mapping[int, Velocity]
+
+
+def velocity_toward(
     goal: tuple[Vector, Quaternion], now: tuple[Vector, Quaternion | None], gain: float
 ) -> Velocity:
-    turn = to_vector(times(goal[1], undone(now[1]))) if now[1] else NOWHERE
-    return Velocity(plus(NOWHERE, gain, plus(goal[0], -1.0, now[0])), plus(NOWHERE, gain, turn))
+    """The velocity that is `gain` times the way left to the goal, each second."""
+    angular_gap = to_rotation_vector(multiply(goal[1], conjugate(now[1]))) if now[1] else ZERO
+    return Velocity(scaled(gain, subtract(goal[0], now[0])), scaled(gain, angular_gap))
 
 
-def moved(
-    pose: BodyPose, velocities: Mapping[int, Velocity], dt: float, build: Build, rest: BodyPose
+def integrate(
+    pose: BodyPose, velocities: Velocities, dt: float, proportions: Proportions, rest: BodyPose
 ) -> BodyPose:
-    """After `dt` seconds. Joints stay joined, and what has no velocity is as in `rest`.
+    """The pose after `dt` seconds. Joints stay joined, and what has no velocity is as in `rest`.
 
     A bone that has no angular velocity swings after its child's joint.
     """
-    joints, rotations = ([tuple(it) for it in part.tolist()] for part in pose.placed(build))
-    turns = {}
+    arrays = pose.forward_kinematics(proportions)
+    joints, rotations = ([*map(tuple, array.tolist())] for array in arrays)
+    rotated = {}
     for bone, (linear, angular) in velocities.items():
         if angular:
-            turns[bone] = times(from_vector(plus(NOWHERE, dt, angular)), rotations[bone])
-        elif (child := next((it for it in CHILDREN[bone] if it in velocities), None)) is not None:
-            along = plus(joints[child], -1.0, joints[bone])
-            apart = plus(velocities[child].linear, -1.0, linear)
-            turns[bone] = times(between(along, plus(along, dt, apart)), rotations[bone])
+            rotated[bone] = multiply(from_rotation_vector(scaled(dt, angular)), rotations[bone])
+        elif (child := next((k for k in CHILDREN[bone] if k in velocities), None)) is not None:
+            along = subtract(joints[child], joints[bone])
+            apart = subtract(velocities[child].linear, linear)
+            swing = shortest_arc(along, add_scaled(along, dt, apart))
+            rotated[bone] = multiply(swing, rotations[bone])
     root = pose.root + dt * np.array(velocities[0].linear) if 0 in velocities else rest.root
-    result = with_turns(BodyPose(root, rest.rotations), turns).rotations
-    return BodyPose(root, result / np.linalg.norm(result, axis=1, keepdims=True))
+    return BodyPose(root, unit(with_world_rotations(rest, rotated).rotations))
 
 
-def blended(pose: BodyPose, other: BodyPose, share: float) -> BodyPose:
+def blend_poses(pose: BodyPose, other: BodyPose, share: float) -> BodyPose:
     nearer = np.where((pose.rotations * other.rotations).sum(axis=1, keepdims=True) < 0, -1, 1)
     mixed = (1 - share) * pose.rotations + share * nearer * other.rotations
     root = pose.root + share * (other.root - pose.root)
-    return BodyPose(root, mixed / np.linalg.norm(mixed, axis=1, keepdims=True))
+    return BodyPose(root, unit(mixed))

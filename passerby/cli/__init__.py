@@ -8,7 +8,7 @@ from passerby.cli.commands import SUBCOMMANDS, run
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
-    """Exits with 0, or with 2 and one message if the input is at fault."""
+    """Runs the command. It exits with 0, or with 2 and one message if the input is at fault."""
     arguments = list(sys.argv[1:] if arguments is None else arguments)
     if isinstance(sys.stdout, io.TextIOWrapper):  # a Windows pipe cannot encode every name
         sys.stdout.reconfigure(errors="backslashreplace")

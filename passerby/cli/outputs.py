@@ -14,7 +14,7 @@ from typing import Any
 
 import click
 
-from passerby.cli.options import BadInput
+from passerby.cli.common import BadInput, Decorator
 from passerby.files import holds_data, never_replacing, unused_name
 
 
@@ -25,8 +25,8 @@ class OutputFile(click.Path):
         super().__init__(dir_okay=False, readable=False, writable=True, path_type=Path)
 
 
-def output_option(name: str, suffixes: tuple[str, ...], text: str) -> Callable[..., Any]:
-    """A file to write. It is checked now, not after a long run."""
+def output_option(name: str, suffixes: tuple[str, ...], text: str) -> Decorator:
+    """An option that names a file to write. It is checked now, not after a long run."""
 
     def check(context: click.Context, option: click.Parameter, path: Path | None) -> Path | None:
         if path and path.suffix.lower() not in suffixes:
@@ -49,7 +49,8 @@ def overwrite_option(command: Callable[..., None]) -> Callable[..., None]:
 
     @wraps(command)
     def checked(**given: Any) -> None:
-        outputs, inputs = {}, []
+        outputs = {}
+        inputs = []
         for parameter in click.get_current_context().command.params:
             value = given.get(parameter.name or "")
             if value and isinstance(parameter.type, OutputFile):
@@ -69,14 +70,14 @@ def overwrite_option(command: Callable[..., None]) -> Callable[..., None]:
 def guarded(
     outputs: Mapping[str, Path], inputs: Sequence[Path], *, overwrite: bool
 ) -> Iterator[None]:
-    """Refuse outputs that would cost a file. Each goes by how a message should call it."""
+    """Refuses outputs that would cost a file. The keys are what a message should call them."""
     for (label, path), (other_label, other) in combinations(outputs.items(), 2):
-        if _is_same(path, other):
+        if _is_same_file(path, other):
             raise BadInput(f"{label} and {other_label} are one file. Give each its own name.")
     existing = {label: path for label, path in outputs.items() if holds_data(path)}
     for label, path in outputs.items():
-        if any(_is_same(path, other) for other in inputs):
-            raise _is_input(label)
+        if any(_is_same_file(path, other) for other in inputs):
+            raise _input_error(label)
     for label, path in existing.items():
         if not overwrite:
             raise BadInput(
@@ -87,24 +88,24 @@ def guarded(
         with never_replacing(() if overwrite else outputs.values()):
             yield
         return
-    from worlds.reading import observing_reads  # slow to import
+    from worlds.files.reading import observing_reads  # slow to import
 
     def refuse_output(read: Path) -> None:
-        """Files name others, such as a model its textures, so some inputs show only when read."""
+        # Files name others, such as a model its textures, so some inputs show only when read.
         for label, path in existing.items():
-            if _is_same(path, read):
-                raise _is_input(label)
+            if _is_same_file(path, read):
+                raise _input_error(label)
 
     with observing_reads(refuse_output):
         yield
 
 
-def _is_input(label: str) -> BadInput:
+def _input_error(label: str) -> BadInput:
     return BadInput(f"{label}: this command reads that file itself. Choose another name.")
 
 
-def _is_same(path: Path, other: Path) -> bool:
-    """Two that do not exist yet are, if they would be where letter case is ignored."""
+def _is_same_file(path: Path, other: Path) -> bool:
+    """Whether they are one file, or would be once written where letter case is ignored."""
     try:
         return path.samefile(other)
     except FileNotFoundError:

@@ -1,13 +1,14 @@
-"""Keyboard and mouse, as input frames."""
+"""Keyboard and mouse, as input frames. It knows no key codes."""
 
 import math
 from collections import deque
 
 import numpy as np
 
-from npc.arrays import Floats
-from passerby.devices.walker import Walker, short_of_people
+from passerby.runner.locomotion import Walker, short_of_people
 from passerby.settings import Settings
+from passerby_base.arrays import Floats
+from passerby_base.vectors import unit
 from worlds import Call, Hand, InputFrame, Pose, Snapshot, World
 
 HURRY = 2.0
@@ -23,26 +24,28 @@ and on to the palm, and how steeply it points."""
 
 
 class Desktop:
-    """The window reports what is held and how the mouse moves. It knows no key codes."""
+    """Makes input frames from what the window says is held, and how the mouse moves."""
 
     def __init__(self, world: World) -> None:
         self._walker = Walker(world)
         self.held: set[str] = set()
         """Any of "forward", "back", "left", "right", "turn left", "turn right", "hurry" and
         "both hands"."""
-        self.pushed, self.steered = (0.0, 0.0), 0.0
-        """Besides the keys: shares of the speed forward and left, and of the rate of turning."""
+        self.analog_walk = 0.0, 0.0
+        """Besides the keys: shares of the speed forward and left."""
+        self.analog_turn = 0.0
+        """Besides the keys: a share of the rate of turning."""
         self.speed = Settings().speed
         self.paused = False
         self.drawing = False
-        self.awaited = False
+        self.awaiting_stroke = False
         """Whether a gesture is under way, and so may be waiting for another stroke."""
         self._both_hands = False
         self._pen: tuple[float, float] | None = None
         self._pending: deque[tuple[float, float] | None] = deque()
         """Where the pen has been since the last frame. None is where it was lifted."""
         self._cursor = np.zeros(2)
-        self._seen: Snapshot | None = None
+        self._snapshot: Snapshot | None = None
         self._cancelled = False
         self._call: Call | None = None
 
@@ -58,39 +61,38 @@ class Desktop:
         self._walker.eye_height = eye_height
 
     def shown(self, turned: float = 0.0) -> InputFrame:
-        """For drawing the user's body. From the eye, its fingertip is on the pen."""
-        walker, hands = self._walker, []
+        """The frame to draw the user's body from. To the eye, its fingertip is on the pen."""
+        walker = self._walker
+        hands = []
         heading = walker.heading + turned
-        for pen in self._hands(*self._cursor) if self.drawing or self.awaited else ():
-            way = pen.position - walker.eyes
-            tip = Pose.facing(
-                walker.eyes + FINGERTIP * way / np.linalg.norm(way),
-                heading,
-                POINTING + walker.pitch,
-            )
+        for pen in self._hands(*self._cursor) if self.drawing or self.awaiting_stroke else ():
+            fingertip = walker.eyes + FINGERTIP * unit(pen.position - walker.eyes)
+            tip = Pose.facing(fingertip, heading, POINTING + walker.pitch)
             palm = tip.position - (FINGER, 0.0, 0.035) @ tip.axes
             hands.append(Hand(Pose(palm, tip.rotation), grip=1.0))
         right, left, *_ = (*hands, None, None)
         head = Pose.facing(walker.eyes, heading, walker.pitch)
-        return InputFrame(
-            head, left=left, right=right, points={"Hips": Pose.facing(walker.eyes, heading)}
-        )
+        hips = Pose.facing(walker.eyes, heading)
+        return InputFrame(head, left=left, right=right, points={"Hips": hips})
 
     @property
     def lifted_pen(self) -> Floats | None:
         """Where the next stroke of a gesture would begin."""
-        return self._hands(*self._cursor)[0].position if self.awaited and not self.drawing else None
+        if self.drawing or not self.awaiting_stroke:
+            return None
+        return self._hands(*self._cursor)[0].position
 
     def observe(self, snapshot: Snapshot) -> None:
-        self._seen = snapshot
+        self._snapshot = snapshot
         self._walker.follow(snapshot)
 
     def expect(self, more: bool) -> None:
-        self.awaited = more
+        self.awaiting_stroke = more
 
     def press(self) -> None:
-        if not self.awaited:
-            self._cursor, self._both_hands = np.zeros(2), "both hands" in self.held
+        if not self.awaiting_stroke:
+            self._cursor = np.zeros(2)
+            self._both_hands = "both hands" in self.held
         self.drawing = True
         self._pending.append((self._cursor[0], self._cursor[1]))
 
@@ -103,28 +105,30 @@ class Desktop:
         self._call = Call()
 
     def let_go(self) -> None:
-        """Of every key, and of a stroke under way, which would be misread for being cut short."""
+        """Release every key, and drop a stroke under way, which would be misread if cut short."""
         self.held.clear()
-        if self.drawing or self.awaited:
-            self.drawing, self._cancelled, self._pen = False, True, None
+        if self.drawing or self.awaiting_stroke:
+            self.drawing = False
+            self._cancelled = True
+            self._pen = None
             self._pending.clear()
 
     def move_mouse(self, right: float, up: float) -> None:
-        """In pixels. The mouse moves the hand while it draws, and otherwise the head."""
-        if self.drawing or self.awaited:
+        """Move the hand while it draws, and otherwise the head, by so many pixels."""
+        if self.drawing or self.awaiting_stroke:
             self._cursor += DRAW_PER_PIXEL * np.array([right, up])
         if self.drawing:
             self._pending.append((self._cursor[0], self._cursor[1]))
-        elif not (self.awaited or self.paused):
+        elif not (self.awaiting_stroke or self.paused):
             self._walker.turn(-right * LOOK_PER_PIXEL, up * LOOK_PER_PIXEL)
 
     def frames(self, elapsed: float, ticks: int) -> list[InputFrame]:
         """Walk for the seconds that have passed, and give a frame for each tick that is due."""
         frames = []
-        for left in range(max(ticks, 1), 0, -1):
+        for remaining in range(max(ticks, 1), 0, -1):
             self._walk(elapsed / max(ticks, 1))
             if ticks:
-                self._advance_pen(math.ceil(len(self._pending) / left))
+                self._advance_pen(math.ceil(len(self._pending) / remaining))
                 frames.append(self._frame())
         return frames
 
@@ -132,20 +136,20 @@ class Desktop:
         def axis(positive: str, negative: str) -> int:
             return (positive in self.held) - (negative in self.held)
 
-        ahead, left = (
-            axis("forward", "back") + self.pushed[0],
-            axis("left", "right") + self.pushed[1],
-        )
+        ahead = axis("forward", "back") + self.analog_walk[0]
+        left = axis("left", "right") + self.analog_walk[1]
         walker = self._walker
         walker.climb(dt)
         if not self.drawing:
-            walker.turn(TURN_RATE * dt * (axis("turn left", "turn right") + self.steered), 0.0)
+            walker.turn(TURN_RATE * dt * (axis("turn left", "turn right") + self.analog_turn), 0.0)
         if ahead or left:
-            way = walker.heading + math.atan2(left, ahead)
+            direction = walker.heading + math.atan2(left, ahead)
             distance = dt * self.speed * (HURRY if "hurry" in self.held else 1.0)
             distance *= min(math.hypot(ahead, left), 1.0)
-            step = distance * np.array([math.cos(way), math.sin(way)])
-            walker.move(short_of_people(step, walker.position, self._seen) if self._seen else step)
+            step = distance * np.array([math.cos(direction), math.sin(direction)])
+            if self._snapshot:
+                step = short_of_people(step, walker.position, self._snapshot)
+            walker.move(step)
 
     def _advance_pen(self, moves: int) -> None:
         """Spread a slow frame's mouse moves over its ticks, never skipping a press or a lift."""
@@ -175,7 +179,7 @@ class Desktop:
         )
 
     def _hands(self, right: float, up: float) -> list[Pose]:
-        """With both, the left mirrors the right."""
+        """The right hand's pose for a pen position, and with both hands the left's, mirrored."""
         if not self._both_hands:
             return [self._walker.hand_at(right, up)]
         return [self._walker.hand_at(side * (HALF_APART + right), up) for side in (1, -1)]

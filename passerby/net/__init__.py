@@ -1,1 +1,1 @@
-"""Shared worlds: the server, the relay, a guest's end, and the protocol between them."""
+"""Shared worlds: the server, the relay, the client, and the protocol between them."""

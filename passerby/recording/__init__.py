@@ -1,6 +1,6 @@
 """Recording a run as an MCAP file, and reading one back. docs/recording.md describes both."""
 
-from passerby.recording.format import RecordingError
+from passerby.recording.errors import RecordingError
 from passerby.recording.reader import Recording
 from passerby.recording.recorder import Recorder
 

@@ -1,13 +1,14 @@
-"""Users' input, to the last bit, a block of ticks at a time."""
+"""Users' input, stored to the last bit a block of ticks at a time, and read as frames or poses."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from typing import Annotated
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Annotated, NamedTuple
 
 import numpy as np
 from msgspec import Meta, Struct
 
-from npc.arrays import Floats
-from worlds import Call, Hand, InputFrame, Pose
+from passerby_base.arrays import Bools, Floats
+from worlds import TICK, Call, Hand, InputFrame, Pose
 
 POSE, HAND = 7, 9
 HEAD, GAZE, LEFT, RIGHT, POINTS = 0, POSE, 2 * POSE, 2 * POSE + HAND, 2 * POSE + 2 * HAND
@@ -18,6 +19,8 @@ GESTURING, TRACKED = {LEFT: 1 << 4, RIGHT: 1 << 6}, {LEFT: 1 << 5, RIGHT: 1 << 7
 
 
 class UserInputs(Struct, array_like=True):
+    """One user's frames in a block."""
+
     flags: bytes
     """One for each tick."""
     points: list[str]
@@ -26,7 +29,7 @@ class UserInputs(Struct, array_like=True):
     """Each float64 XORed with the tick's before, and then byte plane by byte plane."""
 
     def table(self) -> Floats:
-        """A row for each tick. Raises ValueError."""
+        """The numbers, with a row for each tick. Raises ValueError."""
         planes = np.frombuffer(self.numbers, np.uint8)
         planes = planes.reshape(8, POINTS + POSE * len(self.points), len(self.flags))
         changes = np.ascontiguousarray(planes.T).view("<u8")[..., 0]
@@ -34,25 +37,44 @@ class UserInputs(Struct, array_like=True):
 
 
 class InputBlock(Struct, array_like=True):
+    """Every user's frames for some ticks in a row."""
+
     ticks: Annotated[int, Meta(ge=1, le=1000)]
     users: dict[str, UserInputs]
 
     def __post_init__(self) -> None:
-        for it in self.users.values():
-            size = 8 * self.ticks * (POINTS + POSE * len(it.points))
-            if (len(it.flags), len(it.numbers)) != (self.ticks, size):
+        for inputs in self.users.values():
+            size = 8 * self.ticks * (POINTS + POSE * len(inputs.points))
+            if (len(inputs.flags), len(inputs.numbers)) != (self.ticks, size):
                 raise ValueError("a user's input is not as long as its block")
+
+
+class Poses(NamedTuple):
+    """One user's input, with a row for each tick at which they were there.
+
+    A pose is (n, 7): x, y and z, then the quaternion w, x, y, z. It is NaN where not tracked.
+    """
+
+    times: Floats
+    head: Floats
+    gaze: Floats
+    left: Floats
+    right: Floats
+    gesturing: Bools
+    """(n, 2): left and right."""
+    paused: Bools
+    teleported: Bools
+    points: dict[str, Floats]
 
 
 def encode_inputs(ticks: Sequence[Mapping[str, InputFrame]]) -> InputBlock:
     users = dict.fromkeys(name for frames in ticks for name in frames)
-    return InputBlock(
-        len(ticks), {it: _encode([frames.get(it) for frames in ticks]) for it in users}
-    )
+    encoded = {name: _encode([frames.get(name) for frames in ticks]) for name in users}
+    return InputBlock(len(ticks), encoded)
 
 
 def decode_inputs(block: InputBlock) -> list[dict[str, InputFrame]]:
-    """Raises ValueError."""
+    """Each tick's frames, by user. Raises ValueError."""
     ticks: list[dict[str, InputFrame]] = [{} for _ in range(block.ticks)]
     for name, inputs in block.users.items():
         for k, frame in _decode(inputs):
@@ -60,11 +82,37 @@ def decode_inputs(block: InputBlock) -> list[dict[str, InputFrame]]:
     return ticks
 
 
+def poses_from(blocks: Iterable[tuple[int, UserInputs]]) -> Poses:
+    """One user's poses, from blocks of their input that each come with their first tick."""
+    found = [(tick + np.arange(len(block.flags)), block.table(), block) for tick, block in blocks]
+    ticks = np.concatenate([np.zeros(0, int), *(ticks for ticks, _, _ in found)])
+    table = np.vstack([np.zeros((0, POINTS)), *(table[:, :POINTS] for _, table, _ in found)])
+    flags = np.frombuffer(b"".join(block.flags for _, _, block in found), np.uint8)
+    points = defaultdict[str, Floats](lambda: np.full((len(ticks), POSE), np.nan))
+    row = 0
+    for _, numbers, block in found:
+        for name, at in zip(block.points, range(POINTS, numbers.shape[1], POSE), strict=True):
+            points[name][row : row + len(numbers)] = numbers[:, at : at + POSE]
+        row += len(numbers)
+    for side in (LEFT, RIGHT):
+        table[flags & TRACKED[side] == 0, side : side + POSE] = np.nan
+    there = ~np.isnan(table[:, HEAD])
+    table, flags = table[there], flags[there]
+    head, gaze, left, right = (table[:, at : at + POSE] for at in (HEAD, GAZE, LEFT, RIGHT))
+    gesturing = flags[:, None] & (GESTURING[LEFT], GESTURING[RIGHT]) > 0
+    paused = flags >> FRAME_FLAGS.index("paused") & 1 > 0
+    teleported = flags >> FRAME_FLAGS.index("teleported") & 1 > 0
+    others = {name: poses[there] for name, poses in points.items()}
+    times = ticks[there] * TICK
+    return Poses(times, head, gaze, left, right, gesturing, paused, teleported, others)
+
+
 def _encode(frames: Sequence[InputFrame | None]) -> UserInputs:
     names = list(dict.fromkeys(name for frame in frames if frame for name in frame.points))
     no_pose, no_hand = (np.nan,) * POSE, (np.nan,) * HAND
     numbers: list[float] = []
-    flags, calls = bytearray(len(frames)), {}
+    flags = bytearray(len(frames))
+    calls = {}
     for k, frame in enumerate(frames):
         if frame is None:
             numbers += (np.nan,) * (POINTS + POSE * len(names))
@@ -91,12 +139,13 @@ def _decode(inputs: UserInputs) -> Iterator[tuple[int, InputFrame]]:
     for k, (row, bits) in enumerate(zip(inputs.table().tolist(), inputs.flags, strict=True)):
         if head := _pose(row, HEAD):
             poses = (_pose(row, at) for at in range(POINTS, len(row), POSE))
+            points = {name: pose for name, pose in zip(inputs.points, poses, strict=True) if pose}
             frame = InputFrame(
                 head,
                 left=_hand(row, LEFT, bits),
                 right=_hand(row, RIGHT, bits),
                 gaze=_pose(row, GAZE),
-                points={name: it for name, it in zip(inputs.points, poses, strict=True) if it},
+                points=points,
                 call=Call(*inputs.calls[k]) if k in inputs.calls else None,
                 **{name: bool(bits >> bit & 1) for bit, name in enumerate(FRAME_FLAGS)},
             )

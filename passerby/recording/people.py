@@ -1,21 +1,20 @@
 """Who each id of a recording is."""
 
-from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
 
-from npc.arrays import Ints
 from npc.body.characters import look_of
 from npc.body.looks import LOOK, Looks
-from npc.body.styles import STYLES
-from passerby.recording.format import PeopleRecord
-from worlds import Snapshot
-
-STAND_IN = "ada"
+from passerby.codec.people import DEFAULT_LOOK, drop_unknown_characters, looks_in
+from passerby.codec.records import PeopleRecord
+from passerby_base.arrays import Ints
+from worlds import World
 
 
 class Person(NamedTuple):
+    """One NPC of a recording."""
+
     name: str
     personalities: tuple[tuple[float, str], ...]
     """Each that they have had, and from when."""
@@ -25,48 +24,33 @@ class Person(NamedTuple):
         return had[-1] if had else self.personalities[0][1]
 
 
-class Register:
+class PeopleRegister:
+    """Gathers a recording's `/people` messages."""
+
     def __init__(self) -> None:
         self.people: dict[int, Person] = {}
         self._looks: dict[int, np.void] = {}
-        self._stand_in = look_of(STAND_IN)
+        self._last: tuple[Ints, tuple[str, ...], Looks] | None = None
 
     def add(self, time: float, record: PeopleRecord) -> None:
-        """Raises ValueError."""
-        looks = looks_in(record)
-        listed = zip(record.ids, record.names, record.personalities, looks, strict=True)
-        for key, name, personality, look in listed:
-            before = self.people[key].personalities if key in self.people else ()
-            self.people[key], self._looks[key] = Person(name, (*before, (time, personality))), look
+        """Note who has come or changed, at that time. Raises ValueError."""
+        listed = zip(record.ids, record.names, record.personalities, looks_in(record), strict=True)
+        for npc_id, name, personality, look in listed:
+            before = self.people[npc_id].personalities if npc_id in self.people else ()
+            self.people[npc_id] = Person(name, (*before, (time, personality)))
+            self._looks[npc_id] = look
 
-    def cast(self, ids: Ints, characters: int) -> tuple[tuple[str, ...], Looks]:
-        """Names and looks, in a world with so many imported characters. Some may have been lost."""
-        keys = ids.tolist()
-        names = (self.people[it].name if it in self.people else f"person {it}" for it in keys)
-        looks = np.array([self._looks.get(it, self._stand_in[0]) for it in keys], LOOK)
-        looks["character"][looks["character"] > characters] = 0
-        return tuple(names), looks
+    def names_and_looks(self, ids: Ints, world: World) -> tuple[tuple[str, ...], Looks]:
+        """Who these NPCs are, with defaults for any whose record was lost.
 
-
-def people_record(snapshot: Snapshot, personalities: Mapping[int, str]) -> PeopleRecord:
-    """Given the personality of each row that is wanted."""
-    rows = list(personalities)
-    looks = snapshot.looks[rows]
-    return PeopleRecord(
-        ids=snapshot.ids[rows].tolist(),
-        names=[snapshot.names[row] for row in rows],
-        personalities=list(personalities.values()),
-        looks={name: looks[name].tolist() for name in looks.dtype.names or ()},
-    )
-
-
-def looks_in(record: PeopleRecord) -> Looks:
-    """Raises ValueError. A feature that was not stored is as the stand-in's."""
-    looks = look_of(STAND_IN).repeat(len(record.ids))
-    for name in record.looks.keys() & (LOOK.names or ()):
-        values = np.array(record.looks[name])
-        most = len(STYLES[name]) - 1 if name in STYLES else 2**24 if "colour" in name else 255
-        if len(values) != len(looks) or not ((values >= 0) & (values <= most)).all():
-            raise ValueError(f"someone's {name} is out of range")
-        looks[name] = values
-    return looks
+        The same ids give the same objects, so that a renderer prepares its meshes only once.
+        """
+        if not (self._last and np.array_equal(ids, self._last[0])):
+            keys, default = ids.tolist(), look_of(DEFAULT_LOOK)[0]
+            names = (
+                self.people[key].name if key in self.people else f"person {key}" for key in keys
+            )
+            looks = np.array([self._looks.get(key, default) for key in keys], LOOK)
+            drop_unknown_characters(looks, world)
+            self._last = ids, tuple(names), looks
+        return self._last[1:]

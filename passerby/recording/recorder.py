@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any, Self
 
-from passerby.recording.tape import Tape
+from passerby.recording.writer import RecordingWriter
 from worlds import Event, InputFrame, Simulation, World
 from worlds.commands import Command
 
@@ -24,15 +24,19 @@ class Recorder(Simulation):
         labels: Mapping[str, str] | None = None,
         live: bool = True,
     ) -> None:
-        """`simulated` says that the user is a program. `labels` are yours to read back.
+        """Start recording to `file`.
 
+        `simulated` says that the user is a program. `labels` are yours to read back.
         When `live`, a thread writes, so that a slow disk never holds up a step. Otherwise each
         step waits for its own writing, as a run that goes as fast as it can should.
         """
         super().__init__(world, seed)
         self.file = Path(file)
-        self._tape = Tape(
-            *(self, world, seed, self.file),
+        self._writer = RecordingWriter(
+            self,
+            world,
+            seed,
+            self.file,
             overwrite=overwrite,
             simulated=simulated,
             labels=labels,
@@ -42,28 +46,28 @@ class Recorder(Simulation):
     @property
     def fault(self) -> str | None:
         """Why the recording has stopped early, if it has. The simulation goes on."""
-        return self._tape.fault
+        return self._writer.fault
 
     @property
     def whereabouts(self) -> str:
-        """After closing: where it is, if the file that it was to replace has been kept."""
-        return self._tape.whereabouts
+        """Where the closed recording is, if the file that it was to replace has been kept."""
+        return self._writer.whereabouts
 
     def step(
         self, frames: Mapping[str, InputFrame], commands: Iterable[Command] = ()
     ) -> list[Event]:
         commands = list(commands)
         events = super().step(frames, commands)
-        self._tape.add(frames, commands, events)
+        self._writer.add(frames, commands, events)
         return events
 
     def note(self, kind: str, user: str | None = None, /, **detail: Any) -> None:
         """Store an event of your own, such as a key that the operator pressed."""
-        self._tape.note(kind, user, detail)
+        self._writer.note(kind, user, detail)
 
     def close(self, *, failed: bool = False) -> None:
-        """Waits for the disk. Look at `fault` afterwards. A run that `failed` replaces no file."""
-        self._tape.close(failed=failed)
+        """Finish the file. Look at `fault` afterwards. A run that `failed` replaces no file."""
+        self._writer.close(failed=failed)
 
     def __enter__(self) -> Self:
         return self

@@ -2,25 +2,24 @@
 
 import zlib
 from collections.abc import Mapping
-from dataclasses import astuple, replace
-from typing import Any, NamedTuple, get_args
+from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
-from crowd.inputs import as_area
-from npc.arrays import Floats, Ints
-from npc.body.clips import Library
-from npc.body.looks import Looks, manners_of
-from npc.body.pose import NO_CLIP
-from npc.body.skeleton import EYE_HEIGHT
-from npc.happening import Happening, Kind, Marker
-from passerby.recording.columns import SPANS, Differences, postures_from
+from crowd.validation import as_area
+from npc.body.looks import Looks
+from passerby.codec.records import encodable
+from passerby.codec.snapshot_builder import SnapshotBuilder, has_id, named_obstacles
+from passerby.recording.columns import COLUMNS, ColumnLayout, DeltaCoder, gaze_offsets
 from passerby.recording.format import KEY_EVERY, SnapshotRecord, UserRecord
-from worlds import TICK, InputFrame, MoveProp, Snapshot, World
+from passerby_base.arrays import Floats, Ints
+from worlds import TICK, InputFrame, MoveProp, Snapshot
 from worlds.commands import checked_pose
-from worlds.props import Obstacle
+from worlds.files.world_file import MAX_PEOPLE, MAX_TABLES
+from worlds.model.props import Obstacle
 from worlds.snapshot import UserState
-from worlds.world_file import MAX_PEOPLE, MAX_TABLES
+from worlds.snapshot_fields import NPC_FIELD, NPC_FIELDS, PLAIN, plain_fields_in
 
 TRAIL_POINTS = 48
 
@@ -30,133 +29,136 @@ def checksum(positions: Floats) -> int:
 
 
 class SnapshotEncoder:
+    """Turns a run's snapshots into records, each but the key ones relative to the one before."""
+
     def __init__(self, origin: tuple[float, float]) -> None:
-        self._origin, self._differences = origin, Differences()
+        self._coder = DeltaCoder(ColumnLayout(COLUMNS, origin))
         self._last: tuple[int, Snapshot] | None = None
 
     def encode(self, tick: int, snapshot: Snapshot) -> SnapshotRecord:
         after, before = self._last if self._last and tick % KEY_EVERY else (None, None)
-        self._last, same = (tick, snapshot), before and before.names is snapshot.names
-        if not same:
-            self._differences.follow(snapshot.ids, afresh=before is None)
+        self._last = tick, snapshot
+        same_npcs = before and before.names is snapshot.names
+        if not same_npcs:
+            self._coder.set_ids(snapshot.ids, afresh=before is None)
         moved = before is None or before.obstacles is not snapshot.obstacles
         pushed = snapshot.loose != (before.loose if before else ())
-        named = (it for it in snapshot.obstacles if it.name is not None)
         return SnapshotRecord(
-            ids=None if same else np.diff(snapshot.ids, prepend=0).astype("<u4").tobytes(),
+            ids=None if same_npcs else np.diff(snapshot.ids, prepend=0).astype("<u4").tobytes(),
             after=after,
-            people=self._differences.encode(snapshot, self._origin),
+            people=self._coder.encode(snapshot),
             checksum=checksum(snapshot.positions),
-            captions={key: _storable(words) for key, words in snapshot.captions.items()},
+            captions={npc_id: encodable(words) for npc_id, words in snapshot.captions.items()},
             users={name: _user_record(state) for name, state in snapshot.users.items()},
-            obstacles=[(str(it.name), it.area.wkt, it.height) for it in named] if moved else None,
-            happenings=[astuple(it) for it in snapshot.happenings],
-            loose=[(it.position, it.rotation) for it in snapshot.loose] if pushed else None,
+            obstacles=_obstacle_rows(named_obstacles(snapshot.obstacles)) if moved else None,
+            loose=[(prop.position, prop.rotation) for prop in snapshot.loose] if pushed else None,
+            **{name: field.encode(getattr(snapshot, name)) for name, field in PLAIN.items()},
         )
 
 
-class Decoded(NamedTuple):
-    """A stored snapshot, with all that it leaves to earlier ones filled in."""
+class StoredSnapshot(NamedTuple):
+    """A snapshot's record, with all that it leaves to earlier ones filled in. It needs no world."""
 
     tick: int
     ids: Ints
     values: Floats
-    """See `columns`. Positions are from the world's origin."""
+    layout: ColumnLayout
     record: SnapshotRecord
-    obstacles: tuple[Obstacle, ...]
-    """Those with names."""
+    obstacles: Mapping[str, Obstacle]
+    """Those that have names."""
     loose: tuple[MoveProp, ...]
     """What would put each loose prop where it is."""
 
+    def column(self, name: str) -> Floats:
+        """(n, size): the numbers of one of `NPC_FIELDS`, as they are stored."""
+        return self.layout.read(self.values, NPC_FIELD[name])
+
+    @property
+    def positions(self) -> Floats:
+        """(n, 3), in world space."""
+        return self.column("positions") + self.layout.origin
+
+    @property
+    def gazes(self) -> Floats:
+        """(n, 3): the heading and pitch of the eyes, and the distance of what they are on."""
+        return self.column("gaze_points")
+
+    def restore(
+        self,
+        builder: SnapshotBuilder,
+        names: tuple[str, ...],
+        looks: Looks,
+        frames: Mapping[str, InputFrame],
+    ) -> Snapshot:
+        """The whole snapshot, given who its NPCs are and the input that led to it."""
+        arrays = builder.derived(looks) | {
+            field.name: field.shaped(self.column(field.name))
+            for field in NPC_FIELDS
+            if field.name in self.layout.spans or not field.from_looks
+        }
+        arrays["positions"] = self.positions
+        eyes = arrays["positions"] + np.outer(arrays["eye_heights"], (0, 0, 1))
+        arrays["gaze_points"] = eyes + gaze_offsets(self.gazes)
+        arrays["clips"] = builder.own_clips(arrays["clips"])
+        loose = [
+            replace(prop, position=move.position, rotation=move.rotation)
+            for prop, move in zip(builder.world.loose, self.loose, strict=False)
+        ]
+        return builder.build(
+            time=self.tick * TICK,
+            ids=self.ids,
+            names=names,
+            looks=looks,
+            arrays=arrays,
+            captions=self.record.captions,
+            users={
+                name: _user_state(record, frames[name], self.ids)
+                for name, record in self.record.users.items()
+                if name in frames
+            },
+            obstacles=self.obstacles,
+            loose=(*loose, *builder.world.loose[len(loose) :]),
+            plain=plain_fields_in(self.record),
+        )
+
 
 class SnapshotDecoder:
-    def __init__(self) -> None:
-        self._differences = Differences()
-        self.last: Decoded | None = None
+    """Reads records in their order, from a key one on."""
 
-    def decode(self, tick: int, record: SnapshotRecord) -> Decoded:
-        """Raises ValueError, also if the one that it builds on was not the last."""
+    def __init__(self, layout: ColumnLayout) -> None:
+        self._layout = layout
+        self._coder = DeltaCoder(layout)
+        self.last: StoredSnapshot | None = None
+
+    def decode(self, tick: int, record: SnapshotRecord) -> StoredSnapshot:
+        """The next snapshot. Raises ValueError, also if the one it builds on was not the last."""
         last, self.last = self.last, None
         if record.after is not None and (last is None or last.tick != record.after):
             raise ValueError("the snapshot before it is missing")
-        ids = self._differences.ids
+        ids = self._coder.ids
         if record.ids is not None:
             steps = np.frombuffer(record.ids, "<u4")
             if len(steps) > MAX_PEOPLE + MAX_TABLES or not steps[1:].all():
                 raise ValueError("its people are too many, or out of order")
             ids = np.cumsum(steps, dtype=np.int64)
-        self._differences.follow(ids, afresh=record.after is None)
-        obstacles = last.obstacles if last else ()
-        if record.obstacles is not None and not (last and _listed(last) == record.obstacles):
-            obstacles = tuple(Obstacle(as_area(wkt), h, name) for name, wkt, h in record.obstacles)
+        self._coder.set_ids(ids, afresh=record.after is None)
+        obstacles = last.obstacles if last else {}
+        if record.obstacles is not None and record.obstacles != _obstacle_rows(obstacles):
+            obstacles = {
+                name: Obstacle(as_area(wkt), height, name) for name, wkt, height in record.obstacles
+            }
         loose = last.loose if last else ()
         if record.loose is not None:
-            loose = tuple(MoveProp(k, *it) for k, it in enumerate(record.loose))
+            loose = tuple(MoveProp(index, *pose) for index, pose in enumerate(record.loose))
             for move in loose:
                 checked_pose(move)
-        values = self._differences.decode(record.people)
-        self.last = Decoded(tick, ids, values, record, obstacles, loose)
+        values = self._coder.decode(record.people)
+        self.last = StoredSnapshot(tick, ids, values, self._layout, record, obstacles, loose)
         return self.last
 
 
-class Staging:
-    """Makes snapshots that a renderer can draw."""
-
-    def __init__(self, world: World, library: Library, clips: tuple[str, ...]) -> None:
-        """`clips` are the names by which the recording numbers them."""
-        self._world, self._library = world, library
-        self._numbers = np.array([*(library.numbers.get(it, NO_CLIP) for it in clips), NO_CLIP])
-        self._fixed = tuple(it for it in world.obstacles if it.name is None)
-        self._named: tuple[Obstacle, ...] | None = None
-
-    def snapshot(
-        self, it: Decoded, names: tuple[str, ...], looks: Looks, frames: Mapping[str, InputFrame]
-    ) -> Snapshot:
-        world, ids, heights = self._world, set(it.ids.tolist()), EYE_HEIGHT * looks["scale"]
-        positions = it.values[:, SPANS["positions"]] + (*world.origin, 0.0)
-        postures = postures_from(it.values, positions + np.outer(heights, (0, 0, 1)))
-        postures.manners[:] = manners_of(looks)
-        postures.clips[:] = self._numbers[postures.clips.clip(NO_CLIP, len(self._numbers) - 1)]
-        # Compiled code would read past a clip's frames, were a damaged file to say so.
-        postures.clip_times[:] = postures.clip_times.clip(0, self._library.seconds[postures.clips])
-        if it.obstacles is not self._named:
-            self._named, self._obstacles = it.obstacles, (*self._fixed, *it.obstacles)
-        moved = zip(world.loose, it.loose, strict=False)
-        loose = [replace(own, position=to.position, rotation=to.rotation) for own, to in moved]
-        stored = it.record.users.items()
-        return Snapshot(
-            time=it.tick * TICK,
-            ids=it.ids,
-            names=names,
-            positions=positions,
-            headings=it.values[:, SPANS["headings"].start].copy(),
-            eye_heights=heights,
-            looks=looks,
-            postures=postures,
-            clips=self._library,
-            captions={key: words for key, words in it.record.captions.items() if key in ids},
-            users={name: _user(own, frames[name], ids) for name, own in stored if name in frames},
-            obstacles=self._obstacles,
-            props=world.props,
-            mesh=world.mesh,
-            happenings=tuple(map(happening_from, it.record.happenings)),
-            loose=(*loose, *world.loose[len(loose) :]),
-        )
-
-
-def _listed(it: Decoded) -> list[tuple[str | None, str, float]]:
-    return [(own.name, own.area.wkt, own.height) for own in it.obstacles]
-
-
-def happening_from(fields: tuple[Any, ...]) -> Happening:
-    name, kind, *rest = fields
-    return Happening(
-        name, kind if kind in (*get_args(Kind), *get_args(Marker)) else "signal", *rest
-    )
-
-
-def _storable(text: str) -> str:
-    return text.encode(errors="replace").decode()
+def _obstacle_rows(named: Mapping[str, Obstacle]) -> list[tuple[str, str, float]]:
+    return [(name, obstacle.area.wkt, obstacle.height) for name, obstacle in named.items()]
 
 
 def _user_record(state: UserState) -> UserRecord:
@@ -165,18 +167,17 @@ def _user_record(state: UserState) -> UserRecord:
         some = trail[np.linspace(0, len(trail) - 1, min(len(trail), TRAIL_POINTS)).astype(int)]
         offsets = (1000 * (some - state.frame.head.position)).clip(-32_000, 32_000)
         trails.append(offsets.round().astype("<i2").tobytes())
-    return UserRecord(
-        state.target, state.ruled_out, round(float(state.dwell), 3), state.engaged, trails
-    )
+    dwell = round(float(state.dwell), 3)
+    return UserRecord(state.target, state.ruled_out, dwell, state.engaged, trails)
 
 
-def _user(record: UserRecord, frame: InputFrame, ids: set[int]) -> UserState:
-    points = (np.frombuffer(it, "<i2", len(it) // 6 * 3).reshape(-1, 3) for it in record.trails)
+def _user_state(record: UserRecord, frame: InputFrame, ids: Ints) -> UserState:
+    trails = (np.frombuffer(trail, "<i2", len(trail) // 6 * 3) for trail in record.trails)
     return UserState(
         frame=frame,
-        target=record.target if record.target in ids else None,
+        target=record.target if record.target is not None and has_id(ids, record.target) else None,
         ruled_out=record.ruled_out,
         dwell=record.dwell,
         engaged=record.engaged,
-        trails=tuple(frame.head.position + it / 1000 for it in points),
+        trails=tuple(frame.head.position + trail.reshape(-1, 3) / 1000 for trail in trails),
     )

@@ -1,106 +1,217 @@
-"""Writes a recording's file, a block of ticks at a time."""
+"""Records a simulation from any moment on."""
 
-import io
-import sys
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
-from operator import itemgetter
+import platform
+import threading
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from datetime import datetime
+from importlib.metadata import version
 from pathlib import Path
-from typing import IO, Any, cast
+from queue import SimpleQueue
+from typing import Any
 
-import msgspec
 import numpy as np
-import zstandard
-from mcap.writer import CompressionType, Writer
 
-from passerby.files import GrowingFile
-from passerby.recording.format import ABOUT, TOPICS, About, nanoseconds, pack
-from passerby.recording.inputs import encode_inputs
-from passerby.recording.people import people_record
-from passerby.recording.plain import EVENT_SCHEMA, encode_event
-from passerby.recording.snapshots import SnapshotEncoder
-from worlds import Event, InputFrame, Snapshot
+from passerby.codec.world import pack_world
+from passerby.recording.columns import COLUMNS
+from passerby.recording.commands import encode_command
+from passerby.recording.errors import RecordingError
+from passerby.recording.format import FLUSH_EVERY, SNAPSHOT_EVERY, VERSION, About
+from passerby.recording.mcap_writer import Block, McapWriter
+from worlds import TICK, Event, InputFrame, Simulation, Snapshot, World
+from worlds.commands import Command
 
-
-@dataclass
-class Block:
-    """Some ticks' worth, not yet encoded. Everything in it is immutable."""
-
-    first: int
-    """The tick that its first input led to."""
-    inputs: list[Mapping[str, InputFrame]] = field(default_factory=list)
-    commands: list[tuple[int, bytes]] = field(default_factory=list)
-    events: list[tuple[int, str, Event]] = field(default_factory=list)
-    """With their ticks and topics."""
-    snapshots: list[tuple[int, Snapshot, Mapping[int, str]]] = field(default_factory=list)
-    """With the personality of each row that is to be introduced."""
+MOST_WAITING = 1_500_000
+"""People, summed over the snapshots that wait for a slow disk. That is about 500 MB."""
 
 
-class _Whole:
-    """Hands the system all of a block at once, and holds nothing back for later."""
-
-    def __init__(self, file: io.FileIO) -> None:
-        self.file = file
-        self._waiting, self._size = bytearray(), 0
-
-    def write(self, content: bytes) -> None:
-        self._waiting += content
-        self._size += len(content)
-
-    def tell(self) -> int:
-        return self._size
-
-    def flush(self) -> None:
-        while self._waiting:
-            del self._waiting[: self.file.write(self._waiting)]
+def this_platform() -> str:
+    """What has to be the same for a run to repeat exactly."""
+    libraries = ", ".join(f"{name} {version(name)}" for name in ("numpy", "numba", "shapely"))
+    machine = f"{platform.system()} {platform.machine()}"
+    return f"{machine}, Python {platform.python_version()}, {libraries}"
 
 
-class FileWriter:
-    """Its methods raise OSError."""
+class RecordingWriter:
+    """Writes a simulation's steps to a file. Its clock starts at 0, whatever the simulation's."""
 
     def __init__(
-        self, path: Path, about: About, files: Mapping[str, bytes], overwrite: bool
+        self,
+        simulation: Simulation,
+        world: World,
+        seed: int,
+        file: Path,
+        *,
+        overwrite: bool = False,
+        simulated: bool = False,
+        labels: Mapping[str, str] | None = None,
+        live: bool = True,
     ) -> None:
-        self.output = GrowingFile(path, overwrite=overwrite)
-        self._stream = _Whole(self.output.file)
-        # Messages are compressed one by one, so that a reader can pass over those it does not want.
-        self._mcap = Writer(cast(IO[bytes], self._stream), sys.maxsize, CompressionType.NONE)
-        self._zstd = zstandard.ZstdCompressor(1)
-        self._encoder = SnapshotEncoder(about.world.origin)
-        self._mcap.start(profile="", library=f"passerby {about.passerby}")
-        for name, content in {ABOUT: msgspec.json.encode(about, enc_hook=_number), **files}.items():
-            kind = "application/json" if name.endswith(".json") else "application/octet-stream"
-            self._mcap.add_attachment(0, 0, name, kind, content)
-        schema = self._mcap.register_schema("passerby.Event", "jsonschema", EVENT_SCHEMA)
-        self._channels = {
-            topic: self._mcap.register_channel(topic, encoding, schema * (encoding == "json"))
-            for topic, encoding in TOPICS.items()
-        }
+        self._simulation = simulation
+        self._began = simulation.time
+        self.file = file
+        self.fault: str | None = None
+        """Why the recording has stopped early, if it has. The simulation goes on."""
+        self._tick = 0
+        self._ended = self._closed = self._failed = False
+        self._block = Block(1)
+        self._personalities: dict[int, str] = {}
+        """The last that was written for each NPC, by id."""
+        self._last: Snapshot | None = None
+        self._had_commands = False
+        self._queued = self._written = 0
+        self._take_snapshot()
+        record, files = pack_world(world, self._block.snapshots[0][1].clips.names)
+        about = About(
+            version=VERSION,
+            passerby=version("passerby"),
+            platform=this_platform(),
+            began=datetime.now().astimezone().isoformat(timespec="seconds"),
+            seed=int(seed),
+            simulated=simulated,
+            labels={str(key): str(value) for key, value in (labels or {}).items()},
+            world=record,
+            under_way=self._began,
+            columns=COLUMNS,
+        )
+        self._open(about, files, overwrite)
+        self._queue: SimpleQueue[Block | None] = SimpleQueue()
+        self._thread = threading.Thread(target=self._drain, daemon=True) if live else None
+        if self._thread:
+            self._thread.start()
 
-    def write(self, block: Block) -> None:
-        """In order of time, which other programs count on. Those of one tick keep their order."""
-        for tick, topic, content in sorted(self._messages(block), key=itemgetter(0)):
-            time = nanoseconds(tick)
-            self._mcap.add_message(self._channels[topic], time, content, time)
-        self._mcap.flush()
-        self._stream.flush()
+    def add(
+        self, frames: Mapping[str, InputFrame], commands: Sequence[Command], events: Sequence[Event]
+    ) -> None:
+        """Add one step: what it was given, and what it returned. Call it after each."""
+        if self.fault or self._ended:
+            return
+        block = self._block
+        self._tick += 1
+        block.inputs.append(dict(frames))
+        if commands:
+            self._had_commands = True
+            block.commands += [(self._tick, encode_command(command)) for command in commands]
+        for event in events:
+            timed = replace(event, time=self._tick * TICK) if self._began else event
+            block.events.append((self._tick, "/events", timed))
+        if self._tick % SNAPSHOT_EVERY == 0:
+            self._take_snapshot()
+        if self._tick % FLUSH_EVERY == 0:
+            self._flush_block()
 
-    def finish(self) -> None:
-        self._mcap.finish()
-        self._stream.flush()
+    def note(self, kind: str, user: str | None, detail: dict[str, Any]) -> None:
+        if not (self.fault or self._ended):
+            note = Event(self._tick * TICK, kind, user, None, detail)
+            self._block.events.append((self._tick, "/notes", note))
 
-    def _messages(self, block: Block) -> Iterator[tuple[int, str, bytes]]:
-        for tick, content in block.commands:
-            yield tick, "/commands", content
-        if block.inputs:
-            yield block.first, "/inputs", pack(encode_inputs(block.inputs), self._zstd)
-        for tick, topic, event in block.events:
-            yield tick, topic, encode_event(event)
-        for tick, snapshot, newcomers in block.snapshots:
-            if newcomers:
-                yield tick, "/people", msgspec.msgpack.encode(people_record(snapshot, newcomers))
-            yield tick, "/snapshots", pack(self._encoder.encode(tick, snapshot), self._zstd)
+    def end(self) -> None:
+        """Take the last snapshot. `close` then leaves the simulation alone, on any thread."""
+        if not self._ended:
+            self._ended = True
+            if self._tick % SNAPSHOT_EVERY and not self.fault:
+                self._take_snapshot()
+            self._flush_block()
+
+    @property
+    def whereabouts(self) -> str:
+        """Where it is after closing, if the file that it was to replace has been kept."""
+        return self._writer.output.whereabouts
+
+    def close(self, *, failed: bool = False) -> None:
+        """Finish the file, and wait for the disk.
+
+        Look at `fault` afterwards. A run that `failed` replaces no file.
+        """
+        if self._closed:
+            return
+        self._closed = True
+        self.end()
+        if self._thread:
+            self._queue.put(None)
+            self._thread.join()
+        output = self._writer.output
+        try:
+            with output.file:
+                if not self.fault:
+                    self._writer.finish()
+                    if not (failed and output.replaces):
+                        output.finish()
+        except OSError as error:
+            self._stop(self._tick, error.strerror or str(error))
+
+    def _open(self, about: About, files: dict[str, bytes], overwrite: bool) -> None:
+        try:
+            self._writer = McapWriter(self.file, about, files, overwrite)
+        except FileExistsError:
+            raise RecordingError(f"{self.file}: it exists already. Choose another name.") from None
+        except (OSError, ValueError) as error:
+            cause = getattr(error, "strerror", error)
+            raise RecordingError(f"{self.file}: cannot be written: {cause}.") from None
+        try:
+            self._writer.write(self._block)  # and so whatever needs compiling is, before any step
+        except OSError as error:
+            self._writer.output.discard()
+            raise RecordingError(f"{self.file}: cannot be written: {error.strerror}.") from None
+        self._block = Block(1)
+
+    def _take_snapshot(self) -> None:
+        snapshot = self._snapshot()
+        last = self._last
+        newcomers = {}
+        if self._had_commands or last is None or snapshot.names is not last.names:
+            newest = last.ids[-1] if last and len(last.ids) and not self._had_commands else -1
+            for row in np.flatnonzero(snapshot.ids > newest).tolist():
+                npc_id = int(snapshot.ids[row])
+                personality = self._simulation.npc(snapshot.names[row]).personality
+                if self._personalities.get(npc_id) != personality:
+                    self._personalities[npc_id] = newcomers[row] = personality
+        self._last = snapshot
+        self._had_commands = False
+        self._block.snapshots.append((self._tick, snapshot, newcomers))
+
+    def _snapshot(self) -> Snapshot:
+        """The simulation's snapshot, with its world events timed by the recording's clock."""
+        snapshot = self._simulation.snapshot()
+        offset = self._began
+        if not (offset and snapshot.world_events):
+            return snapshot
+        moved = (
+            replace(event, began=event.began - offset, ends=event.ends - offset)
+            for event in snapshot.world_events
+        )
+        return replace(snapshot, world_events=tuple(moved))
+
+    def _flush_block(self) -> None:
+        block, self._block = self._block, Block(self._tick + 1)
+        if not self._thread:
+            self._write(block)
+        elif self._queued - self._written > MOST_WAITING:
+            self._stop(block.first, "the disk cannot keep up")
+        else:
+            self._queued += _weight(block)
+            self._queue.put(block)
+
+    def _drain(self) -> None:
+        while (block := self._queue.get()) is not None:
+            self._write(block)
+            self._written += _weight(block)
+
+    def _write(self, block: Block) -> None:
+        if self._failed:
+            return
+        try:
+            self._writer.write(block)
+        except (OSError, TypeError, ValueError) as error:
+            self._failed = True
+            self._stop(block.first, getattr(error, "strerror", None) or str(error))
+
+    def _stop(self, tick: int, cause: str) -> None:
+        self.fault = self.fault or (
+            f"{self.file}: the recording stopped at {tick * TICK:.1f} s: {cause}. "
+            f"What came before is safe. {self.whereabouts}".strip()
+        )
 
 
-def _number(value: np.generic) -> Any:
-    return value.item()
+def _weight(block: Block) -> int:
+    return sum(len(snapshot.ids) + 50 for _, snapshot, _ in block.snapshots)

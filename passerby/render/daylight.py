@@ -1,12 +1,13 @@
 """Where the sun stands at an hour of a summer's day, and the colours of the light."""
 
 import math
+from functools import partial
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from npc.arrays import Floats
-from worlds.hours import NAMED
+from passerby_base.arrays import Floats
+from passerby_base.easing import ramp
 
 Colour: TypeAlias = tuple[float, float, float]
 
@@ -18,7 +19,7 @@ MOON, CEILING = np.array([0.45, -0.55, 0.7]), np.array([-0.42, -0.17, 0.89])
 
 
 class Palette(NamedTuple):
-    """In linear light. Shaders know each by its name in capitals."""
+    """The colours of one hour, in linear light. Shaders know each by its name in capitals."""
 
     sunlight: Colour
     """Or the moon's."""
@@ -68,6 +69,8 @@ ROOM = {
 
 
 class Daylight(NamedTuple):
+    """The light of one world, which does not change while it runs."""
+
     sun: Floats
     """The direction toward whatever casts the shadows."""
     palette: Palette
@@ -76,7 +79,7 @@ class Daylight(NamedTuple):
     stars: float
 
     def constants(self) -> tuple[str, ...]:
-        """For light.glsl."""
+        """The definitions that light.glsl needs."""
         colours = (
             f"{name.upper()} vec3({red:.4f}, {green:.4f}, {blue:.4f})"
             for name, (red, green, blue) in self.palette._asdict().items()
@@ -85,18 +88,15 @@ class Daylight(NamedTuple):
 
 
 def daylight(hour: float, roof: str = "none", wall: str = "plaster") -> Daylight:
-    turn = math.radians(15 * (hour - 12))
-    equator, pole = math.cos(DECLINATION) * math.cos(turn), math.sin(DECLINATION)
-    east = -math.cos(DECLINATION) * math.sin(turn)
+    hour_angle = math.radians(15 * (hour - 12))
+    equator, pole = math.cos(DECLINATION) * math.cos(hour_angle), math.sin(DECLINATION)
+    east = -math.cos(DECLINATION) * math.sin(hour_angle)
     north = pole * math.cos(LATITUDE) - equator * math.sin(LATITUDE)
     elevation = math.degrees(math.asin(pole * math.sin(LATITUDE) + equator * math.cos(LATITUDE)))
-
-    def between(low: float, high: float) -> float:
-        return min(max((elevation - low) / (high - low), 0.0), 1.0)
-
     keys = np.array(list(PALETTES.values()))
-    colours = np.apply_along_axis(lambda it: np.interp(elevation, list(PALETTES), it), 0, keys)
-    colours *= MORNING ** ((hour < 12) * between(-10, -3) * between(25, 6))
+    colours = np.apply_along_axis(partial(np.interp, elevation, list(PALETTES)), 0, keys)
+    if hour < 12:
+        colours *= MORNING ** (ramp(elevation, -10, -3) * ramp(elevation, 25, 6))
     if wall in ("houses", "brick"):  # sunlit fronts warm the shade
         colours[1:3] += BOUNCE * colours[0]
         colours[0] *= 1 - BOUNCE
@@ -107,7 +107,5 @@ def daylight(hour: float, roof: str = "none", wall: str = "plaster") -> Daylight
         palette = palette._replace(sunlight=tuple((0.75 * colours[0]).tolist()), **HALL)
     if roof == "ceiling":
         sun, palette = CEILING, palette._replace(**ROOM)
-    return Daylight(sun / np.linalg.norm(sun), palette, between(11, 3), between(-3, -10))
-
-
-DAYLIGHT = daylight(NAMED["day"])
+    lamps, stars = ramp(elevation, 11, 3), ramp(elevation, -3, -10)
+    return Daylight(sun / np.linalg.norm(sun), palette, lamps, stars)

@@ -6,26 +6,28 @@ from functools import cached_property
 import moderngl
 import numpy as np
 
-from npc.arrays import Floats
-from passerby.render.batches import Batch, quad
-from passerby.render.camera import Camera, Stereo, View
-from passerby.render.context import raw_gl
-from passerby.render.culling import distances_from
-from passerby.render.kit.room import GLASS_CENTRE, GLASS_SIZE
-from passerby.render.programs import Programs
+from passerby.render.gl.batches import Batch, quad
+from passerby.render.gl.context import raw_gl
+from passerby.render.gl.culling import distances_from
+from passerby.render.gl.programs import Programs
+from passerby.render.scenery.props.room import GLASS_CENTRE, GLASS_SIZE
+from passerby.ui.camera import Camera, Stereo, View
+from passerby_base.arrays import Floats
 from worlds import Pose, World
 
-GLASS = np.dtype([("centre", "f4", 3), ("across", "f4", 3), ("up", "f4", 3)])
+INSTANCE = np.dtype([("centre", "f4", 3), ("across", "f4", 3), ("up", "f4", 3)])
 MOST, REACH = 2, 25.0
 """How many reflect at once, and within how many metres. The others are dull glass."""
-PROUD = 0.012
+OFFSET = 0.012
 """Metres by which the reflection stands before the prop's dull glass, which it hides."""
 DEPTH_SLOPE = 0.6
 """Under twice the cosine of the widest angle in view, so that nothing is beyond the far plane."""
 
 
 @dataclass(frozen=True, eq=False)
-class Glass:
+class Mirror:
+    """The rectangle of a mirror's glass."""
+
     centre: Floats
     normal: Floats
     across: Floats
@@ -41,13 +43,14 @@ class Glass:
 
 @dataclass(frozen=True)
 class Reflected(Camera):
-    """What an eye sees in a glass. `pose` is that eye's own."""
+    """What an eye sees in a mirror. `pose` is that eye's own."""
 
-    glass: Glass = field(kw_only=True)
+    mirror: Mirror = field(kw_only=True)
 
     def clip_from(self, origin: Floats) -> Floats:
-        normal, flip = self.glass.normal, np.eye(4)
-        plane = np.append(normal, self.glass.ahead(origin))
+        normal = self.mirror.normal
+        flip = np.eye(4)
+        plane = np.append(normal, self.mirror.ahead(origin))
         flip[:3] -= 2 * np.outer(normal, plane)
         matrix = super().clip_from(origin) @ flip
         matrix[2] = DEPTH_SLOPE * plane - matrix[3]  # the near plane is the glass
@@ -55,32 +58,34 @@ class Reflected(Camera):
 
     @cached_property
     def volumes(self) -> Floats:
-        """From the eye's image, out through the four edges."""
-        glass = self.glass
-        image = glass.image_of(self.pose.position)
-        edges = np.array([glass.across, glass.up, -glass.across, -glass.up])
-        inward = np.cross(glass.centre + edges - image, np.roll(edges, -1, axis=0))
+        """What it sees: from the eye's image, out through the four edges."""
+        mirror = self.mirror
+        image = mirror.image_of(self.pose.position)
+        edges = np.array([mirror.across, mirror.up, -mirror.across, -mirror.up])
+        inward = np.cross(mirror.centre + edges - image, np.roll(edges, -1, axis=0))
         inward /= np.linalg.norm(inward, axis=1, keepdims=True)
         return np.column_stack([inward, -inward @ image])[None]
 
 
-class Mirrors:
-    """For a world that has none, it compiles nothing and does nothing."""
+class MirrorRenderer:
+    """Masks each reflection to its glass. For a world with no mirror, it compiles nothing."""
 
     def __init__(self, programs: Programs, world: World, origin: Floats) -> None:
-        self._gl, self._origin, self._glasses = programs.gl, origin, glasses_of(world)
-        if self._glasses:
-            self._centres = np.array([it.centre for it in self._glasses])
-            spans = np.array([(it.across, it.up) for it in self._glasses])
+        self._gl = programs.gl
+        self._origin = origin
+        self._mirrors = mirrors_of(world)
+        if self._mirrors:
+            self._centres = np.array([mirror.centre for mirror in self._mirrors])
+            spans = np.array([(mirror.across, mirror.up) for mirror in self._mirrors])
             corners = self._centres[:, None] + quad().vertices["corner"] @ spans
             self._corners = np.concatenate([corners, np.ones((len(spans), 4, 1))], axis=2)
-            self._batch = Batch(programs.gl, quad(), GLASS)
+            self._batch = Batch(programs.gl, quad(), INSTANCE)
             self._opening = programs.load("mirror", "mirror", "OPENING")
             self._surface = programs.load("mirror", "mirror")
 
-    def in_view(self, view: View) -> list[Glass]:
-        """The farthest first."""
-        if not self._glasses:
+    def in_view(self, view: View) -> list[Mirror]:
+        """The mirrors that are to reflect, the farthest first."""
+        if not self._mirrors:
             return []
         distances = distances_from(view.pose.position, self._centres)
         # By its corners: a sphere round it would be in view even with one's back to it.
@@ -88,47 +93,47 @@ class Mirrors:
         planes = np.concatenate([view.volumes, ahead], axis=1)
         inside = np.einsum("vpk,gck->gvpc", planes, self._corners) > 0
         seen = inside.any(axis=3).all(axis=2).any(axis=1) & (distances < REACH)
-        near = (self._glasses[k] for k in distances.argsort() if seen[k])
-        faced = [it for it in near if all(it.ahead(eye.pose.position) > 0.01 for eye in view.eyes)]
+        near = (self._mirrors[k] for k in distances.argsort() if seen[k])
+        eyes = [eye.pose.position for eye in view.eyes]
+        faced = [mirror for mirror in near if min(map(mirror.ahead, eyes)) > 0.01]
         return faced[:MOST][::-1]
 
-    def open(self, glass: Glass) -> None:
+    def open(self, mirror: Mirror) -> None:
         """Leave the depth buffer such that nothing can be drawn but within the glass."""
         _clear_depth(0.0)
         self._gl.depth_func = "1"
-        self._batch.draw(self._opening, self._instances([glass]))
+        self._batch.draw(self._opening, self._instances([mirror]))
         self._gl.depth_func = "<="
 
-    def close(self, glasses: list[Glass]) -> None:
+    def close(self, mirrors: list[Mirror]) -> None:
         """Leave it such that only what is before them can cover their reflections."""
         _clear_depth(1.0)
         self._gl.enable(moderngl.BLEND)
         self._gl.blend_func = moderngl.ONE, moderngl.ONE_MINUS_SRC_ALPHA
-        self._batch.draw(self._surface, self._instances(glasses))
+        self._batch.draw(self._surface, self._instances(mirrors))
         self._gl.disable(moderngl.BLEND)
 
-    def _instances(self, glasses: list[Glass]) -> bytes:
-        return np.array(
-            [(it.centre - self._origin, it.across, it.up) for it in glasses], GLASS
-        ).tobytes()
+    def _instances(self, mirrors: list[Mirror]) -> bytes:
+        rows = [(mirror.centre - self._origin, mirror.across, mirror.up) for mirror in mirrors]
+        return np.array(rows, INSTANCE).tobytes()
 
 
-def glasses_of(world: World) -> list[Glass]:
+def mirrors_of(world: World) -> list[Mirror]:
     found = []
-    for prop in (it for it in world.props if it.kind == "mirror"):
+    for prop in (prop for prop in world.props if prop.kind == "mirror"):
         foot = world.ground.onto([prop.position])[0]
         axes = Pose.facing(foot, prop.heading).axes
-        centre = foot + prop.scale * np.array(GLASS_CENTRE) @ axes + PROUD * axes[0]
+        centre = foot + prop.scale * np.array(GLASS_CENTRE) @ axes + OFFSET * axes[0]
         across, up = prop.scale * np.array(GLASS_SIZE)[:, None] / 2 * axes[1:]
-        found.append(Glass(centre, axes[0], across, up))
+        found.append(Mirror(centre, axes[0], across, up))
     return found
 
 
-def reflected(view: View, glass: Glass) -> Stereo:
-    """For choosing what to draw, and from where it is lit. A screen's one eye serves as both."""
-    eyes = [Reflected(eye.pose, eye.tangents, eye.near, glass=glass) for eye in view.eyes]
-    image = glass.image_of(view.pose.position)
-    return Stereo(Pose.looking(image, glass.centre), (eyes[0], eyes[-1]))
+def reflected(view: View, mirror: Mirror) -> Stereo:
+    """The view in a mirror, to cull and light from. A screen's one eye serves as both."""
+    eyes = [Reflected(eye.pose, eye.tangents, eye.near, mirror=mirror) for eye in view.eyes]
+    image = mirror.image_of(view.pose.position)
+    return Stereo(Pose.looking(image, mirror.centre), (eyes[0], eyes[-1]))
 
 
 def _clear_depth(depth: float) -> None:

@@ -4,10 +4,12 @@ from typing import NamedTuple
 
 import moderngl
 
-from passerby.render.context import is_software
+from passerby.render.gl.context import is_software
 
 
 class Quality(NamedTuple):
+    """What the renderer spends on a picture."""
+
     samples: int
     shadow_size: int
     shadow_reach: float
@@ -18,21 +20,14 @@ class Quality(NamedTuple):
     smooth: bool = True
     """Whether shadows are softened, and textures blend from one size to the next."""
 
-    @property
-    def filter(self) -> tuple[int, int]:
-        shrinking = (
-            moderngl.LINEAR_MIPMAP_LINEAR if self.smooth else moderngl.NEAREST_MIPMAP_NEAREST
-        )
-        return shrinking, moderngl.LINEAR if self.smooth else moderngl.NEAREST
 
-
-FINE = Quality(samples=4, shadow_size=3072, shadow_reach=20.0, detail=1.0)
-QUICK = Quality(0, 1024, 10.0, 0.5, fixed_shadow_size=2048, smooth=False)
+HIGH_QUALITY = Quality(samples=4, shadow_size=3072, shadow_reach=20.0, detail=1.0)
+LOW_QUALITY = Quality(0, 1024, 10.0, 0.5, fixed_shadow_size=2048, smooth=False)
 """For moving pictures without a GPU."""
-QUALITIES: dict[str | None, Quality] = {"low": QUICK, "high": FINE}
+QUALITIES: dict[str | None, Quality] = {"low": LOW_QUALITY, "high": HIGH_QUALITY}
 """By the names that `--quality` takes."""
 
 
-def affordable(gl: moderngl.Context) -> Quality:
-    """For moving pictures."""
-    return QUICK if is_software(gl) else FINE
+def default_quality(gl: moderngl.Context) -> Quality:
+    """The best quality at which this machine can draw moving pictures."""
+    return LOW_QUALITY if is_software(gl) else HIGH_QUALITY

@@ -5,21 +5,20 @@ from itertools import product
 import moderngl
 import numpy as np
 
-from npc.arrays import Floats
-from passerby.render.camera import View
-from passerby.render.daylight import DAYLIGHT
-from passerby.render.programs import TEXTURE_UNITS
+from passerby.render.gl.programs import TEXTURE_UNITS
+from passerby.ui.camera import View
+from passerby_base.arrays import Floats
+from worlds.model.terrain import Terrain
 
-SUN = DAYLIGHT.sun
-"""The direction toward it, unless a world names a time: an afternoon sun in the south-west."""
 DEPTH = 80.0
 FIXED_REACH, FIXED_STRIDE = 65.0, 20.0
 """Metres that the wide map spans each way at most, and that it moves by in a larger world."""
 
 
-class _Map:
+class _ShadowMap:
     def __init__(self, gl: moderngl.Context, name: str, size: int, sun: Floats) -> None:
-        self._unit, self._size = TEXTURE_UNITS[name], size
+        self._unit = TEXTURE_UNITS[name]
+        self._size = size
         self._map = gl.depth_texture((size, size))
         self._map.compare_func = "<="
         self._map.repeat_x = self._map.repeat_y = False
@@ -41,19 +40,21 @@ class _Map:
         self._map.use(self._unit)
 
 
-class Shadows(_Map):
-    """For people and whatever else moves. It follows the camera."""
+class Shadows(_ShadowMap):
+    """The map for people and whatever else moves. It follows the camera."""
 
-    def __init__(self, gl: moderngl.Context, size: int, reach: float, sun: Floats = SUN) -> None:
+    def __init__(self, gl: moderngl.Context, size: int, reach: float, sun: Floats) -> None:
         super().__init__(gl, "shadow_map", size, sun)
-        self._reach, self.texel = reach, 2 * reach / size
+        self._reach = reach
+        self.texel = 2 * reach / size
         self.matrix[:3, :3] = self._axes / [[reach], [reach], [DEPTH]]
 
-    def follow(self, view: View, origin: Floats, aloft: float = 0.0) -> Floats:
+    def follow(self, view: View, origin: Floats, altitude: float) -> Floats:
         """Aim the map ahead of the camera, and return its matrix."""
         reach, texel = self._reach, self.texel
-        (x, y, z), (east, north, _) = view.pose.position.tolist(), view.pose.forward.tolist()
-        ahead = x + 0.6 * reach * east, y + 0.6 * reach * north, z - aloft - 1.6
+        x, y, z = view.pose.position.tolist()
+        east, north, _ = view.pose.forward.tolist()
+        ahead = x + 0.6 * reach * east, y + 0.6 * reach * north, z - altitude - 1.6
         offsets = (self._axes @ (ahead - origin)).tolist()
         # Moving by whole texels keeps the shadows' edges from crawling.
         across, up, away = (round(offset / texel) * texel for offset in offsets)
@@ -64,24 +65,24 @@ class Shadows(_Map):
         return self.matrix
 
 
-class FixedShadows(_Map):
-    """For scenery. It covers the box from `low` to `high`, or as much as is near the camera."""
+class FixedShadows(_ShadowMap):
+    """The map for scenery. It covers the whole terrain, or what is near the camera."""
 
-    def __init__(
-        self, gl: moderngl.Context, size: int, sun: Floats, low: Floats, high: Floats
-    ) -> None:
+    def __init__(self, gl: moderngl.Context, size: int, sun: Floats, terrain: Terrain) -> None:
         super().__init__(gl, "fixed_shadow_map", size, sun)
+        low, high = _bounds(terrain)
         self._middle, self._half = (low + high) / 2, (high - low) / 2
-        self._play = np.maximum(self._half[:2] - FIXED_REACH, 0.0)
-        self._half[:2] -= self._play
-        self._roams, self._centre = bool(self._play.any()), np.full(3, np.inf)
+        self._slack = np.maximum(self._half[:2] - FIXED_REACH, 0.0)
+        self._half[:2] -= self._slack
+        self._can_move = bool(self._slack.any())
+        self._centre = np.full(3, np.inf)
         self.texel = 0.0
 
     def moves_for(self, view: View, origin: Floats) -> bool:
-        """Whether it has been aimed afresh, and so has to be drawn."""
-        if self.texel and not self._roams:
+        """Aim it afresh if the camera has gone far, and return whether it has to be drawn."""
+        if self.texel and not self._can_move:
             return False
-        shift = np.clip((view.pose.position - self._middle)[:2], -self._play, self._play)
+        shift = np.clip((view.pose.position - self._middle)[:2], -self._slack, self._slack)
         centre = self._middle + np.append(shift, 0.0)
         if np.abs(centre - self._centre).max() < FIXED_STRIDE:
             return False
@@ -93,3 +94,12 @@ class FixedShadows(_Map):
         self.matrix[:3, 3] = self._axes @ (origin - centre) / half
         self.volumes[0, :, 3] = np.tile(half[:2], 2) - self.volumes[0, :, :3] @ centre
         return True
+
+
+def _bounds(terrain: Terrain) -> tuple[Floats, Floats]:
+    """The corners of a box round everything that a shadow might be seen on."""
+    low, high = np.reshape(terrain.area.bounds, (2, 2))
+    heights = np.zeros(1) if terrain.scene is None else terrain.scene[..., 2]
+    top = heights.max() + terrain.wall_height + 8
+    margin = 5 if terrain.wall_height > 2 else 14
+    return np.append(low - margin, heights.min() - 1), np.append(high + margin, top)

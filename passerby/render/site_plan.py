@@ -11,9 +11,9 @@ from matplotlib.patches import Patch
 from PIL import Image
 
 from crowd.goals import Place
-from passerby.render.charts import as_image
+from passerby.ui.charts import as_image
 from worlds import World
-from worlds.placement import islands
+from worlds.model.placement import islands
 
 WALLS, GROUND, PATH, MESH, ISLAND = "#4b5560", "#f1eee6", "#ddd3bd", "#8fa3b8", "#f0a39a"
 WATER = "#9cc7de"
@@ -22,32 +22,33 @@ MOST_LABELS = 40
 
 
 def draw_site_plan(world: World) -> Image.Image:
-    left, bottom, right, top = world.ground.area.bounds
-    shape = min(max((top - bottom) / (right - left), 0.3), 1.3)
-    figure = Figure((10, 9 * shape + 1.2), dpi=130, layout="constrained")
+    left, bottom, right, top = world.terrain.area.bounds
+    aspect = min(max((top - bottom) / (right - left), 0.3), 1.3)
+    figure = Figure((10, 9 * aspect + 1.2), dpi=130, layout="constrained")
     margin = 0.03 * max(right - left, top - bottom)
     axes = figure.add_subplot(aspect="equal", facecolor=WALLS, xlabel="x, metres", ylabel="y")
     axes.set(xlim=(left - margin, right + margin), ylim=(bottom - margin, top + margin))
     axes.set_title(world.name, parse_math=False)
     axes.ticklabel_format(useOffset=False, style="plain")
     axes.add_collection(PolyCollection(list(world.mesh.triangles), color=GROUND, lw=0.3))
-    key: dict[str, Any] = {"navmesh": Patch(facecolor=GROUND, edgecolor=MESH)}
-    if world.ground.relief:
+    legend: dict[str, Any] = {"navmesh": Patch(facecolor=GROUND, edgecolor=MESH)}
+    if not world.ground.is_flat:
         _shade_heights(figure, axes, world)
-    paved = world.mesh.area.intersection(world.ground.paths)
-    water = shapely.MultiPolygon([own.area for own in world.obstacles if own.kind == "water"])
+    paved = world.mesh.area.intersection(world.terrain.paths)
+    pools = [obstacle.area for obstacle in world.obstacles if obstacle.kind == "water"]
+    water = shapely.MultiPolygon(pools)
     fills = ("water", water, WATER), ("path", paved, PATH), ("cut off", islands(world.mesh), ISLAND)
     for label, area, colour in fills:
         if area.area > 0:
             _fill(axes, area, colour)
-            key[label] = Patch(facecolor=colour)
+            legend[label] = Patch(facecolor=colour)
     edges = PolyCollection(list(world.mesh.triangles), facecolors="none", edgecolors=MESH, lw=0.35)
     axes.add_collection(edges)
-    life = world.life
+    crowd_config = world.crowd_config
     places = {
-        "goal": [(str(k), goal.place) for k, goal in enumerate(life.goals, 1)],
-        "entrance": [(door.name, door.place) for door in life.entrances],
-        "exit": [(door.name, door.place) for door in life.exits],
+        "goal": [(str(k), goal.place) for k, goal in enumerate(crowd_config.goals, 1)],
+        "entrance": [(way_in.name, way_in.place) for way_in in crowd_config.entrances],
+        "exit": [(way_out.name, way_out.place) for way_out in crowd_config.exits],
         "named person": [(npc.name, Place(npc.position)) for npc in world.npcs],
         "you": [("", Place(world.start))],
     }
@@ -55,17 +56,16 @@ def draw_site_plan(world: World) -> Image.Image:
         marker, colour = MARKS.get(kind, ("o", "#c2362b" if kind == "you" else "#7a4fa0"))
         if named:
             _mark(axes, named, marker, colour, below=kind == "exit")
-            key[kind] = Line2D([], [], marker=marker, color=colour, linestyle="")
-    figure.legend(key.values(), list(key), loc="outside lower center", ncols=8, frameon=False)
+            legend[kind] = Line2D([], [], marker=marker, color=colour, linestyle="")
+    figure.legend(legend.values(), list(legend), loc="outside lower center", ncols=8, frameon=False)
     return as_image(figure)
 
 
 def _fill(axes: Any, area: shapely.Geometry, colour: str, alpha: float = 1.0) -> None:
+    seams = 0.3 if alpha == 1 else 0.0
     triangles = shapely.get_parts(shapely.constrained_delaunay_triangles(area))
-    corners = shapely.get_coordinates(triangles).reshape(-1, 4, 2)
-    axes.add_collection(
-        PolyCollection(list(corners), color=colour, alpha=alpha, lw=0.3 * (alpha == 1))
-    )
+    corners = list(shapely.get_coordinates(triangles).reshape(-1, 4, 2))
+    axes.add_collection(PolyCollection(corners, color=colour, alpha=alpha, lw=seams))
 
 
 def _mark(axes: Any, named: list[tuple[str, Place]], marker: str, colour: str, below: bool) -> None:
@@ -73,37 +73,20 @@ def _mark(axes: Any, named: list[tuple[str, Place]], marker: str, colour: str, b
         if place.shape.area:
             _fill(axes, place.shape, colour, 0.35)
     spots = shapely.get_coordinates([place.shape.point_on_surface() for _, place in named])
-    axes.scatter(
-        *spots.T, s=90, c=colour, marker=marker, edgecolors="white", linewidths=0.7, zorder=3
-    )
+    axes.scatter(*spots.T, s=90, c=colour, marker=marker, edgecolors="white", lw=0.7, zorder=3)
+    tag = {"boxstyle": "round,pad=0.15", "facecolor": "white", "alpha": 0.8, "lw": 0}
+    style = {"textcoords": "offset points", "ha": "center", "size": 8, "parse_math": False}
     for (name, _), spot in zip(named[:MOST_LABELS], spots, strict=False):
-        tag = {"boxstyle": "round,pad=0.15", "facecolor": "white", "alpha": 0.8, "lw": 0}
-        offset = (0, -15 if below else 9)
-        axes.annotate(
-            name,
-            spot,
-            offset,
-            textcoords="offset points",
-            ha="center",
-            size=8,
-            bbox=tag,
-            parse_math=False,
-        )
+        axes.annotate(name, spot, (0, -15 if below else 9), bbox=tag, **style)
 
 
 def _shade_heights(figure: Figure, axes: Any, world: World) -> None:
-    left, bottom, right, top = world.ground.area.bounds
+    left, bottom, right, top = world.terrain.area.bounds
     x, y = np.meshgrid(np.linspace(left, right, 700), np.linspace(bottom, top, 700))
-    heights = world.ground.onto(np.dstack([x, y]))[:, 2].reshape(x.shape)
+    heights = world.ground.heights(np.dstack([x, y])).reshape(x.shape)
     shapely.prepare(world.mesh.area)
     heights[~shapely.contains_xy(world.mesh.area, x, y)] = np.nan
     if np.nanmax(heights) - np.nanmin(heights) > 0.1:
-        shown = axes.imshow(
-            heights,
-            "YlGn_r",
-            origin="lower",
-            extent=(left, right, bottom, top),
-            alpha=0.6,
-            zorder=1,
-        )
+        extent = left, right, bottom, top
+        shown = axes.imshow(heights, "YlGn_r", origin="lower", extent=extent, alpha=0.6, zorder=1)
         figure.colorbar(shown, shrink=0.5, label="height, metres")

@@ -1,208 +1,186 @@
-"""A replay in a headset. The watcher stands in the scene, and nothing ever moves their head."""
+"""A replay's headset display. The viewer stands in the scene, and nothing moves their head."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
 import moderngl
-import numpy as np
 
-from npc.arrays import Floats
-from passerby.app.mirror import Mirror
-from passerby.app.startup import prepare_models, stage
-from passerby.devices.vr.headset import Headset, Tracking
+from passerby.app.actions import Quit, ToggleMenu
+from passerby.app.headset.stereo_display import StereoDisplay
+from passerby.app.state import AppState
+from passerby.devices.vr.headset import Headset
 from passerby.devices.vr.pointer import Pointer, ahead_of
-from passerby.devices.vr.teleport import throw
-from passerby.devices.vr.wearer import Wearer
-from passerby.panels import cards
-from passerby.panels.forms import Button
-from passerby.panels.placement import InWorld
-from passerby.render.camera import Camera, Stereo
-from passerby.render.guides import GuideRenderer, Guides, Sign, standing_on
+from passerby.devices.vr.vr_input import VrInput
+from passerby.render.overlay.vr_overlay import Sign, VrOverlay, standing_on
 from passerby.render.quality import Quality
-from passerby.render.renderer import Renderer
-from passerby.replay.legends import log_card, warnings
+from passerby.replay.captions import log_card, warnings
 from passerby.replay.player import Player
 from passerby.replay.timeline import NARROWEST, Timeline
-from passerby.replay.users import Users
-from passerby.settings import Settings
-from worlds import Hand, Pose, World
-from worlds.placement import USER_RADIUS
+from passerby.replay.users import UserMarkers
+from passerby.runner.progress import progress
+from passerby.ui import cards
+from passerby.ui.camera import Stereo
+from passerby.ui.forms import Button
+from passerby.ui.placement import InWorld
+from passerby_base.arrays import Floats
+from worlds import Event, InputFrame, Pose, World
+from worlds.model.placement import USER_RADIUS
 
-DISTANCE, BELOW_EYES, SCALE = 1.0, math.radians(26), 0.0017
-"""Of the timeline: under people's faces, with letters that span 1.4 degrees."""
+DISTANCE = 1.0
+BELOW_EYES = math.radians(26)
+SCALE = 0.0017
+"""The timeline stands under people's faces, with letters that span 1.4 degrees."""
 BEHIND, ASIDE = 1.3, 1.5
-"""Metres from a user at which the watcher is set down."""
+"""Metres from a user at which the viewer is set down."""
 HINT = "A or X", "pauses.  B, Y or Menu hides this.  The sticks move you."
 HINT_SECONDS = 14.0
 
 
-class Gallery:
-    """The mirror's keys work `quit`, `recentre` and `toggle`."""
-
+class HeadsetViewer(StereoDisplay):
     def __init__(
-        self,
-        headset: Headset,
-        window: Any,
-        gl: moderngl.Context,
-        player: Player,
-        quality: Quality,
-        settings: Settings,
+        self, headset: Headset, window: Any, gl: moderngl.Context, state: AppState, quality: Quality
     ) -> None:
-        world, models = player.recording.scenery, prepare_models()
-        self._headset, self._player, self._settings = headset, player, settings
-        self._enter()
-        self._renderer = Renderer(gl, world, models, quality, eyes=2)
-        self._guides = GuideRenderer(self._renderer, models, player.user)
-        self._users = Users(self._renderer, player, self._wearer.playspace.sight)
-        self._timeline, self._mirror = Timeline(player), Mirror(window, self)
-        self.quit = self.recentre = self._quitting = self._begun = False
-        self._shows_bar, self._held = True, {"menu", "call"}
-        self._pointer: Pointer | None = None
+        super().__init__(headset, window, gl, state, quality)
+        self._quitting = False
+        self._shows_timeline = True
+        self._held = {"menu", "call"}
         self._hint_left = HINT_SECONDS
-        self._tracking = Tracking(elapsed=0.0)
-        with stage("Compiling the teleport"):
-            self._rehearse(world)
-        self._mirror.open(player.recording.file.name)
+        state.actions.on(ToggleMenu, lambda _: self._toggle_timeline())
 
-    @property
-    def head(self) -> Pose:
-        return self._wearer.frame.head
-
-    def toggle(self) -> None:
-        self._shows_bar, self._pointer = not self._shows_bar, None
-        self._player.scrubbing = self._quitting = False
+    def enter(self, world: World, player: Player) -> None:
+        self._player = player
+        self._timeline = Timeline(player)
+        self._go_to_user()
+        self._load(world, player.user)
+        self._users = UserMarkers(self._renderer, player, self._input.playspace.sight)
+        with progress("Compiling the teleport"):
+            self._lay_out()
+            layers = [Sign(layer, InWorld(self.head, SCALE)) for layer in self._timeline.layers()]
+            self._warm_up(world, player.latest, layers)
+        self._companion.open(player.recording.file.name)
 
     def wait(self) -> float | None:
-        tracking = self._headset.wait()
-        if tracking is None:
-            return None
-        self._tracking, begun, self._begun = tracking, self._begun, True
+        return None if super().wait() is None else self._focused_seconds
+
+    def frames(self, ticks: int) -> list[InputFrame]:
+        tracking = self._tracking
+        self._hint_left -= self._focused_seconds
         self._read_buttons()
-        if self.recentre or tracking.recentred:
-            self.recentre, self._wearer.wants_recentring, self._pointer = False, True, None
-        self._point()
-        # A trigger only clicks here: the watcher makes no gestures.
-        idle = {side: it._replace(trigger=0.0) for side, it in tracking.controllers.items()}
-        self._wearer.update(
-            replace(tracking, controllers=idle), self._player.latest, self._settings
-        )
-        if self.quit:
-            self._headset.submit(None)
-            return None
-        # Nothing is missed while it loads, or while the headset is off or in the dashboard.
-        elapsed = tracking.elapsed if begun and tracking.focused else 0.0
-        self._hint_left -= elapsed
-        return elapsed
+        self._point_at_timeline()
+        # A trigger only clicks here: the viewer makes no gestures.
+        idle = {side: hand._replace(trigger=0.0) for side, hand in tracking.controllers.items()}
+        tracking = replace(tracking, controllers=idle)
+        self._input.update(tracking, self._player.latest, self._state.settings)
+        return []
 
-    def show(self) -> None:
-        view = self._wearer.view
-        picture = self._draw(view, self._gather()) if view else None
+    def show(self, events: Sequence[Event]) -> None:
+        view = self._input.view
+        picture = self._draw(view, self._overlay()) if view else None
         self._headset.submit(picture)
-        self._mirror.show(picture, view)
+        self._companion.show(picture, view)
 
-    def _enter(self) -> None:
-        """Beside the user, looking where they look. A new wearer begins with a blink."""
-        world, head = self._player.recording.scenery, self._player.head
+    def _go_to_user(self) -> None:
+        """Stand beside the user, looking where they look. A new `VrInput` begins with a blink."""
+        world = self._player.recording.scenery
+        head = self._player.head
         ahead, left, _ = Pose.facing(head.position, head.heading).axes[:, :2]
-        feet = world.mesh.nearest(head.position[:2], USER_RADIUS)
+        feet = world.ground.nearest(head.position, USER_RADIUS)
         wanted = (feet - BEHIND * ahead + side * ASIDE * left for side in (-1, 1))
-        spots: list[Floats] = [world.mesh.slide(feet, it, USER_RADIUS) for it in wanted]
-        x, y = spot = max(spots, key=lambda it: round(math.dist(it, feet), 1))
-        dx, dy = feet + 1.5 * ahead - spot
+        spots: list[Floats] = [world.ground.slide(feet, spot, USER_RADIUS) for spot in wanted]
+        x, y = furthest = max(spots, key=lambda spot: round(math.dist(spot, feet), 1))
+        dx, dy = feet + 1.5 * ahead - furthest
         there = replace(world, start=(x, y), start_heading=math.atan2(dy, dx))
-        self._wearer = Wearer(there, knows_floor=self._headset.knows_floor)
+        self._input = VrInput(there, knows_floor=self._headset.knows_floor)
+
+    def _toggle_timeline(self) -> None:
+        self._shows_timeline = not self._shows_timeline
+        self._pointer = None
+        self._player.scrubbing = self._quitting = False
 
     def _read_buttons(self) -> None:
-        controllers = self._tracking.controllers.values()
-        held = {name for name in ("menu", "call") if any(getattr(it, name) for it in controllers)}
-        pressed, self._held = held - self._held if self._tracking.focused else set(), held
+        hands = self._tracking.controllers.values()
+        held = {name for name in ("menu", "call") if any(getattr(hand, name) for hand in hands)}
+        pressed = held - self._held if self._tracking.focused else set()
+        self._held = held
         if "menu" in pressed:
-            self.toggle()
+            self._toggle_timeline()
         if "call" in pressed:
             self._player.toggle()
 
-    def _point(self) -> None:
-        tracking, player = self._tracking, self._player
+    def _point_at_timeline(self) -> None:
+        tracking = self._tracking
+        player = self._player
         self._lay_out()
-        if not (self._shows_bar and tracking.view and tracking.focused):
+        if not (self._shows_timeline and tracking.view and tracking.focused):
             player.scrubbing = False
             return
         if self._pointer is None:
             head = tracking.view.pose
-            self._pointer = Pointer(head, self._settings.main_hand, self._headset.pulse)
+            self._pointer = Pointer(head, self._state.settings.main_hand, self._headset.pulse)
             self._pointer.place = InWorld(ahead_of(head, DISTANCE, BELOW_EYES), SCALE)
-        pointer, asked = self._pointer, self._quitting
-        if pointer.update(self._timeline, tracking.controllers, False) and asked:
+        was_quitting = self._quitting
+        if self._pointer.update(self._timeline, tracking.controllers, False) and was_quitting:
             self._quitting = False
-        player.scrubbing &= pointer.holding
-        if pointer.spot:
-            self._timeline.drag(pointer.spot[0])
+        player.scrubbing &= self._pointer.holding
+        if self._pointer.spot:
+            self._timeline.drag(self._pointer.spot[0])
 
     def _lay_out(self) -> None:
         player = self._player
-        extras = [
-            Button(f"Go to {player.user or 'the start'}", self._enter),
-            *[Button("Next user", player.next_user)] * (len(player.recording.users) > 1),
-            Button("Really quit?" if self._quitting else "Quit", self._quit, self._quitting),
-        ]
-        self._timeline.lay_out(NARROWEST, extras)
+        extras = [Button(f"Go to {player.user or 'the start'}", self._go_to_user)]
+        if len(player.recording.users) > 1:
+            extras.append(Button("Next user", player.next_user))
+        quit_label = "Really quit?" if self._quitting else "Quit"
+        self._timeline.lay_out(NARROWEST, [*extras, Button(quit_label, self._quit, self._quitting)])
 
     def _quit(self) -> None:
-        self.quit, self._quitting = self._quitting, True
+        if self._quitting:
+            self._state.actions.emit(Quit())
+        self._quitting = True
 
-    def _gather(self) -> Guides:
-        wearer, pointer, player = self._wearer, self._pointer, self._player
-        signs = [
-            Sign(label, standing_on(label, state.frame.head.position + (0, 0, 0.25), self.head), it)
-            for user, state in player.latest.users.items()
-            if (it := player.feedback[user].opacity(player.latest.time))
-            for label in [cards.label(player.feedback[user].title, player.feedback[user].note)]
-        ]
-        ray = pointer.ray if pointer else None
-        return Guides(
-            left=wearer.frame.left,
-            right=wearer.frame.right,
-            arc=wearer.arc.points if wearer.arc else None,
-            arc_lands=bool(wearer.arc and wearer.arc.lands),
-            signs=signs,
-            fade=wearer.fade,
-            vignette=wearer.vignette,
-            foreground=self._console(pointer) if pointer else (),
-            ray=None if ray is None else wearer.playspace.points_to_world(ray),
+    def _overlay(self) -> VrOverlay:
+        snapshot = self._player.latest
+        verdicts = []
+        for user, state in snapshot.users.items():
+            feedback = self._player.feedback[user]
+            if opacity := feedback.opacity(snapshot.time):
+                label = cards.label(feedback.title, feedback.note)
+                place = standing_on(label, state.frame.head.position + (0, 0, 0.25), self.head)
+                verdicts.append(Sign(label, place, opacity))
+        return replace(
+            self._travel_overlay(),
+            left=self._input.frame.left,
+            right=self._input.frame.right,
+            signs=verdicts,
+            foreground=self._timeline_signs(self._pointer) if self._pointer else (),
         )
 
-    def _console(self, pointer: Pointer) -> list[Sign]:
+    def _timeline_signs(self, pointer: Pointer) -> list[Sign]:
         """The timeline, and the words that hang under it."""
-        pose, player = self._wearer.playspace.to_world(pointer.place.pose), self._player
-        signs = [Sign(it, InWorld(pose, SCALE)) for it in self._timeline.layers(pointer.hovered)]
-        lines, lower = player.story.latest(player.time), self._timeline.panel.height / 2
-        hint = [cards.label(*HINT)] * (self._hint_left > 0)
-        for panel in (*hint, *warnings(player), *([log_card(lines)] if lines else ())):
+        player = self._player
+        pose = self._input.playspace.to_world(pointer.place.pose)
+        layers = self._timeline.layers(pointer.hovered)
+        signs = [Sign(layer, InWorld(pose, SCALE)) for layer in layers]
+        panels = [cards.label(*HINT)] if self._hint_left > 0 else []
+        panels += warnings(player)
+        if lines := player.event_index.latest(player.time):
+            panels.append(log_card(lines))
+        lower = self._timeline.panel.height / 2
+        for panel in panels:
             middle = pose.position - SCALE * (lower + 6 + panel.height / 2) * pose.axes[2]
             signs.append(Sign(panel, InWorld(Pose(middle, pose.rotation), SCALE)))
             lower += 6 + panel.height
         return signs
 
-    def _draw(self, view: Stereo, guides: Guides) -> moderngl.Framebuffer:
-        snapshot, size = self._player.latest, self._headset.eye_size
+    def _draw(self, view: Stereo, overlay: VrOverlay) -> moderngl.Framebuffer:
+        snapshot = self._player.latest
+        size = self._headset.eye_size
         left, right, _, _ = view.eyes[0].tangents
-        others = [it for it in self._users.bodies.now(view.pose.position) if not it.own]
-        self._renderer.draw(snapshot, view, size, bodies=others)
+        others = [body for body in self._users.avatars.now(view.pose.position) if not body.own]
+        self._renderer.draw(snapshot, view, size, avatars=others)
         self._users.draw(view.pose.position, size[0] / (right - left) * math.radians(0.25))
-        self._guides.user = self._player.user
-        self._guides.draw(snapshot, view, size, guides)
+        self._overlay_renderer.user = self._player.user
+        self._overlay_renderer.draw(snapshot, view, size, overlay)
         return self._renderer.resolved()
-
-    def _rehearse(self, world: World) -> None:
-        """Do everything once, unseen: drivers finish compiling a shader as it is first used."""
-        head, sight, people = self.head, self._wearer.playspace.sight, self._player.latest.positions
-        sight.clearance(head.position)
-        arc = throw(head, head.position, world.ground, world.mesh, sight, people).points
-        self._lay_out()
-        bar = [Sign(it, InWorld(head, SCALE)) for it in self._timeline.layers()]
-        everything = Guides(right=Hand(head), arc=arc, arc_lands=True, fade=0.5, foreground=bar)
-        for turn in np.arange(4) * np.pi / 2:
-            eye = Camera(Pose.facing(head.position, turn), (-1.0, 1.0, -1.0, 1.0))
-            self._draw(Stereo(eye.pose, (eye, eye)), everything)
-        self._renderer.gl.finish()

@@ -3,36 +3,26 @@
 from collections.abc import Iterable, Sequence
 from functools import partial
 
-from passerby.panels.forms import BUTTON, Button
-from passerby.panels.lettering import shortened, width_of
-from passerby.panels.shapes import (
-    BLUE,
-    CORAL,
-    DARK,
-    GOLD,
-    GREY,
-    INK,
-    WHITE,
-    Box,
-    Ink,
-    Kind,
-    Panel,
-    Shape,
-    plate,
-    text,
-)
 from passerby.replay.player import JUMP, Player
+from passerby.ui import shapes
+from passerby.ui.forms import BUTTON, Button
+from passerby.ui.shapes import Box, Kind, Panel, Rgba, Shape, plate, text
+from passerby.ui.text import shortened, width_of
 
-PAD, GAP, ROW, SIZE, CORNER = 14, 5, 30, 14, 7
+PAD = 14
+GAP = 5
+ROW = 30
+SIZE = 14
+CORNER = 7
 NARROWEST = 560
 TRACK_TOP, TRACK_HEIGHT = 6, 30
 CLOCK_WIDTH, SPEED_WIDTH, WIDEST_BUTTON = 136, 46, 170
-RAIL: Ink = (84, 96, 112, 255)
-FAINT_GOLD: Ink = (150, 128, 78, 255)
+RAIL: Rgba = (84, 96, 112, 255)
+FAINT_GOLD: Rgba = (150, 128, 78, 255)
 
 
 class Timeline:
-    """Its first button is the track, which starts a drag. Whoever points at it calls `drag`."""
+    """The bar's panel and buttons. The first is the track: it starts a drag, for `drag`."""
 
     def __init__(self, player: Player) -> None:
         self._player = player
@@ -40,29 +30,32 @@ class Timeline:
         self.buttons: list[tuple[Box, Button]] = []
 
     def lay_out(self, width: float, extras: Sequence[Button] | None) -> None:
-        """`extras` go on the right, or on a line of their own. None is a bar only to be read."""
-        player, labels = self._player, [(it.label, it.chosen) for it in extras or ()]
+        """Lay the bar out, with `extras` on its right or below. None gives it no buttons."""
+        player = self._player
+        labels = [(button.label, button.chosen) for button in extras or ()]
         state = width, player.playing, player.speed, player.user, labels
         if state == self._state:
             return
-        self._state, self.buttons, self._shapes = state, [], list[Shape]()
+        self._state = state
+        self.buttons = []
+        self._shapes: list[Shape] = []
         if extras is None:
             self._track = Box(PAD + CLOCK_WIDTH, 2, width - 2 * PAD - CLOCK_WIDTH, TRACK_HEIGHT)
-            self._clock, height = (float(PAD), 2 + TRACK_HEIGHT / 2), TRACK_HEIGHT + 4.0
+            self._clock = float(PAD), 2 + TRACK_HEIGHT / 2
+            height = TRACK_HEIGHT + 4.0
             if player.speed != 1:
                 self._track = self._track._replace(width=self._track.width - SPEED_WIDTH - GAP)
                 self._add_speed(width - PAD - SPEED_WIDTH, self._clock[1])
         else:
             self._track = Box(PAD + 4, TRACK_TOP, width - 2 * PAD - 8, TRACK_HEIGHT)
-            self.buttons.append(
-                (Box(0, 0, width, TRACK_TOP + TRACK_HEIGHT), Button("", self._grip))
-            )
+            grip = Box(0, 0, width, TRACK_TOP + TRACK_HEIGHT)
+            self.buttons.append((grip, Button("", self._start_drag)))
             height = self._add_controls(width, extras) + ROW + PAD - 2
-        back = plate(Box(0, 0, width, height), 12, (*DARK[:3], 232))
+        back = plate(Box(0, 0, width, height), 12, (*shapes.DARK[:3], 232))
         self.panel = Panel(width, height, (back, *self._marks(), *self._shapes))
 
     def index_at(self, x: float, y: float) -> int | None:
-        return next((k for k, (box, _) in enumerate(self.buttons) if box.holds(x, y)), None)
+        return next((k for k, (box, _) in enumerate(self.buttons) if box.contains(x, y)), None)
 
     def drag(self, x: float) -> None:
         player = self._player
@@ -72,24 +65,27 @@ class Timeline:
 
     def layers(self, hovered: int | None = None) -> tuple[Panel, Panel]:
         """What seldom changes, and then what does in every frame."""
-        player, middle = self._player, self._track.top + self._track.height / 2
-        x, radius = self._x(player.time), 8.5 if hovered == 0 or player.scrubbing else 7.0
+        player = self._player
+        middle = self._track.top + self._track.height / 2
+        x = self._x(player.time)
+        radius = 8.5 if hovered == 0 or player.scrubbing else 7.0
         now = clock(player.time, tenths=not player.running or player.speed < 1)
-        shapes = [
-            plate(Box(x - radius - 1, middle - radius - 1, *[2 * radius + 2] * 2), radius + 1, INK),
-            plate(Box(x - radius, middle - radius, 2 * radius, 2 * radius), radius, WHITE),
-            text(f"{now} / {clock(player.duration)}", *self._clock, SIZE, WHITE),
+        moving = [
+            plate(Box(x - reach, middle - reach, 2 * reach, 2 * reach), reach, ink)
+            for reach, ink in ((radius + 1, shapes.INK), (radius, shapes.WHITE))
         ]
+        moving.append(text(f"{now} / {clock(player.duration)}", *self._clock, SIZE, shapes.WHITE))
         if hovered and hovered < len(self.buttons):
-            shapes.append(Shape(Kind.OUTLINE, self.buttons[hovered][0], WHITE, CORNER))
-        return self.panel, Panel(self.panel.width, self.panel.height, tuple(shapes))
+            moving.append(Shape(Kind.OUTLINE, self.buttons[hovered][0], shapes.WHITE, CORNER))
+        return self.panel, Panel(self.panel.width, self.panel.height, tuple(moving))
 
-    def _grip(self) -> None:
+    def _start_drag(self) -> None:
         self._player.scrubbing = True
 
     def _add_controls(self, width: float, extras: Sequence[Button]) -> float:
-        """Returns the top of the last line."""
-        player, top, left = self._player, TRACK_TOP + TRACK_HEIGHT + 2.0, float(PAD)
+        """Add the buttons, and return the top of their last line."""
+        player = self._player
+        left, top = float(PAD), TRACK_TOP + TRACK_HEIGHT + 2.0
         for button, wide in (
             (Button("|◀", partial(player.to_encounter, -1)), 38),
             (Button(f"\N{MINUS SIGN}{JUMP:g} s", partial(player.jump, -JUMP)), 50),
@@ -98,24 +94,27 @@ class Timeline:
             (Button("▶|", partial(player.to_encounter, 1)), 38),
         ):
             left = self._add(button, left, top, wide)
-        self._clock, left = (left + 2 * GAP, top + ROW / 2), left + 2 * GAP + CLOCK_WIDTH
+        self._clock = left + 2 * GAP, top + ROW / 2
+        left += 2 * GAP + CLOCK_WIDTH
         left = self._add(Button("\N{MINUS SIGN}", partial(player.change_speed, -1)), left, top, 34)
         self._add_speed(left - GAP / 2, top + ROW / 2)
         left = self._add(Button("+", partial(player.change_speed, 1)), left + SPEED_WIDTH, top, 34)
-        widths = [min(width_of(it.label, SIZE) + 22, WIDEST_BUTTON) for it in extras]
+        widths = [min(width_of(button.label, SIZE) + 22, WIDEST_BUTTON) for button in extras]
         start = width - PAD - sum(widths) - GAP * (len(extras) - 1)
         if start < left + GAP:
             share = (width - 2 * PAD - GAP * (len(extras) - 1)) / sum(widths)
-            start, top, widths = PAD, top + ROW + GAP, [share * it for it in widths]
+            start, top = PAD, top + ROW + GAP
+            widths = [share * own for own in widths]
         for button, own in zip(extras, widths, strict=True):
             start = self._add(button, start, top, own)
         return top
 
     def _add(self, button: Button, left: float, top: float, width: float) -> float:
-        box, ink = Box(left, top, width, ROW), INK if button.chosen else WHITE
+        box = Box(left, top, width, ROW)
+        ink = shapes.INK if button.chosen else shapes.WHITE
         words = shortened(button.label, SIZE, width - 2 * GAP)
         self._shapes += [
-            plate(box, CORNER, GOLD if button.chosen else BUTTON),
+            plate(box, CORNER, shapes.GOLD if button.chosen else BUTTON),
             text(words, left + width / 2, top + ROW / 2, SIZE, ink, align=0.5),
         ]
         self.buttons.append((box, button))
@@ -123,26 +122,28 @@ class Timeline:
 
     def _add_speed(self, left: float, middle: float) -> None:
         speed = self._player.speed
-        words, ink = f"{speed:.3g}\N{MULTIPLICATION SIGN}", GREY if speed == 1 else GOLD
+        words = f"{speed:.3g}\N{MULTIPLICATION SIGN}"
+        ink = shapes.GREY if speed == 1 else shapes.GOLD
         self._shapes.append(text(words, left + SPEED_WIDTH / 2, middle, SIZE, ink, align=0.5))
 
     def _marks(self) -> list[Shape]:
-        player, story = self._player, self._player.story
-        own = [it[:2] for it in story.encounters if it.user == player.user]
-        others = [it[:2] for it in story.encounters if it.user != player.user]
+        player = self._player
+        index = player.event_index
+        own = [span[:2] for span in index.encounters if span.user == player.user]
+        others = [span[:2] for span in index.encounters if span.user != player.user]
         return [
             *self._spans([(0.0, player.duration)], 0, 6, RAIL),
             *self._spans(others, 0, 6, FAINT_GOLD),
-            *self._spans(own, 0, 8, GOLD),
-            *self._spans(player.recording.gaps, 0, 14, CORAL),
-            *self._spans(((it, it) for it in story.gestures), -9, 5, WHITE),
-            *self._spans(((it, it) for it in story.notes), 9, 5, BLUE),
+            *self._spans(own, 0, 8, shapes.GOLD),
+            *self._spans(player.recording.gaps, 0, 14, shapes.CORAL),
+            *self._spans(((time, time) for time in index.gestures), -9, 5, shapes.WHITE),
+            *self._spans(((time, time) for time in index.notes), 9, 5, shapes.BLUE),
         ]
 
     def _spans(
-        self, spans: Iterable[tuple[float, float]], lower: float, height: float, ink: Ink
+        self, spans: Iterable[tuple[float, float]], lower: float, height: float, ink: Rgba
     ) -> list[Shape]:
-        """However long the recording, marks that fall on the same points are drawn once."""
+        """Marks for spans of time. Those that fall on the same points are drawn once."""
         top = self._track.top + self._track.height / 2 + lower - height / 2
         places = sorted({(round(self._x(start)), round(self._x(end))) for start, end in spans})
         return [plate(Box(a - 1.5, top, b - a + 3, height), 1.5, ink) for a, b in places]
@@ -154,4 +155,4 @@ class Timeline:
 
 def clock(seconds: float, *, tenths: bool = False) -> str:
     minutes, rest = divmod(round(10 * seconds), 600)
-    return f"{minutes}:{rest // 10:02}" + f".{rest % 10}" * tenths
+    return f"{minutes}:{rest // 10:02}" + (f".{rest % 10}" if tenths else "")

@@ -1,22 +1,24 @@
 """A replay in a window, and what its keys and the mouse do."""
 
 import math
-import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
-from passerby.app.controls import for_keyboard
-from passerby.app.outputs import save_snap
-from passerby.app.playback import LONGEST_FRAME
-from passerby.app.screen import SHORTEST_FRAME
-from passerby.panels import cards
-from passerby.panels.forms import Button
+import pyglet  # not pyglet.window, whose import settles whether it uses a display
+
+from passerby.app.actions import Quit
+from passerby.app.desktop.controls import for_keyboard
+from passerby.app.desktop.window import PacedWindow
+from passerby.app.snapshot_source import LONGEST_FRAME
+from passerby.app.state import AppState
+from passerby.replay.flat_view import FlatView, bar_place, bar_width
+from passerby.replay.options import VIEWS
 from passerby.replay.player import JUMP, Player
-from passerby.replay.projector import Projector, bar_place, bar_width
 from passerby.replay.timeline import Timeline
-from passerby.replay.viewing import VIEWS
-from worlds import Pose
+from passerby.ui import cards
+from passerby.ui.forms import Button
+from worlds import Event, InputFrame, Pose, World
 
 HELP = (
     ("Space", "play or pause"),
@@ -34,26 +36,42 @@ HELP = (
 )
 HELP_SECONDS = 8.0
 """For which the card shows unasked."""
-LONG_JUMP, HURRY = 30.0, 3.0
-TURN_PER_PIXEL, ZOOM_PER_NOTCH, FLIGHT_PER_NOTCH = math.radians(0.15), 1.2, 0.2
+LONG_JUMP = 30.0
+HURRY = 3.0
+TURN_PER_PIXEL = math.radians(0.15)
+ZOOM_PER_NOTCH = 1.2
+FLIGHT_PER_NOTCH = 0.2
 
 
-class Window:
-    """pyglet calls the methods named `on_...`."""
+class DesktopViewer:
+    """The display of a replay in a window. pyglet calls the methods named `on_...`."""
 
-    def __init__(self, window: Any, player: Player, projector: Projector) -> None:
-        # Not at the top: importing pyglet.window settles whether it uses a display.
-        from pyglet.window import key
-
-        self._key, self._window, self._player, self._projector = key, window, player, projector
-        self._timeline, self._held = Timeline(player), set[str]()
-        self._cursor, self._help_left = (-1.0, -1.0), HELP_SECONDS
-        self._quit = self._wants_picture = self._looking = False
+    def __init__(self, window: Any, state: AppState, flat_view: FlatView) -> None:
+        self._window = PacedWindow(window, state.actions)
+        self._actions = state.actions
+        self._flat_view = flat_view
+        self._size = self._window.size
+        self._help = for_keyboard(HELP, window.key_labels())
+        self._help_left = HELP_SECONDS
+        self._held: set[str] = set()
+        self._cursor = (-1.0, -1.0)
+        self._looking = False
         self._dragged_to: float | None = None
-        self._actions: dict[str, Callable[[], None]] = {
+        window.push_handlers(self)
+
+    @property
+    def head(self) -> Pose:
+        """Where the listener is. From above, one hears what the user did."""
+        return self._flat_view.free.pose if self._flat_view.view == "free" else self._player.head
+
+    def enter(self, world: World, player: Player) -> None:
+        self._player = player
+        self._timeline = Timeline(player)
+        self._key_bindings: dict[str, Callable[[], None]] = {
+            "ESCAPE": partial(self._actions.emit, Quit()),
             "SPACE": player.toggle,
-            "COMMA": partial(player.step, -1),
-            "PERIOD": partial(player.step, 1),
+            "COMMA": partial(player.step_snapshot, -1),
+            "PERIOD": partial(player.step_snapshot, 1),
             "B": partial(player.to_encounter, -1),
             "N": partial(player.to_encounter, 1),
             "DOWN": partial(player.change_speed, -1),
@@ -61,76 +79,64 @@ class Window:
             "HOME": partial(player.seek, 0.0),
             "END": partial(player.seek, player.duration),
             "U": player.next_user,
-            "F": projector.follow,
+            "F": self._flat_view.follow,
             "H": self._toggle_help,
             "_0": self._show_all,
             **{f"_{k + 1}": partial(self._choose, view) for k, view in enumerate(VIEWS)},
         }
-        self._help = for_keyboard(HELP, window.key_labels())
-        self._size = window.get_framebuffer_size()
-        self.show()  # drivers finish compiling shaders as they first draw with them
-        window.push_handlers(self)
-        window.set_caption(f"Passerby: {player.recording.file.name}")
-        window.set_visible()
-        self._last = time.perf_counter()
+        self.show(())  # drivers finish compiling shaders as they first draw with them
+        self._window.open(player.recording.file.name)
 
-    @property
-    def head(self) -> Pose:
-        """Where the listener is. From above, one hears what the user did."""
-        return self._projector.free.pose if self._projector.view == "free" else self._player.head
-
-    def wait(self) -> float | None:
-        time.sleep(max(self._last + SHORTEST_FRAME - time.perf_counter(), 0.0))
-        self._window.dispatch_events()
+    def wait(self) -> float:
+        elapsed = min(self._window.wait(), LONGEST_FRAME)
         self._scrub()
-        now = time.perf_counter()
-        elapsed, self._last = min(now - self._last, LONGEST_FRAME), now
         self._help_left -= elapsed
         self._move(elapsed * (HURRY if self._held & {"LSHIFT", "RSHIFT"} else 1.0))
-        return None if self._quit else elapsed
+        return elapsed
 
-    def show(self) -> None:
-        player, projector, size = self._player, self._projector, self._window.get_framebuffer_size()
-        if min(size) < 1:  # minimised
+    def frames(self, ticks: int) -> list[InputFrame]:
+        return []
+
+    def show(self, events: Sequence[Event]) -> None:
+        if min(size := self._window.size) < 1:
             return
-        self._size, helps = size, self._help_left > 0
-        extras = [
-            *[Button(player.user, player.next_user)] * (len(player.recording.users) > 1),
-            *(Button(it.title(), partial(self._choose, it), it == projector.view) for it in VIEWS),
-            Button("Keys", self._toggle_help, helps),
-        ]
+        self._size = size
+        player = self._player
+        flat_view = self._flat_view
+        shows_help = self._help_left > 0
+        extras = [Button(player.user, player.next_user)] if len(player.recording.users) > 1 else []
+        for view in VIEWS:
+            extras.append(Button(view.title(), partial(self._choose, view), view == flat_view.view))
+        extras.append(Button("Keys", self._toggle_help, shows_help))
         self._timeline.lay_out(bar_width(size), extras)
         layers = self._timeline.layers(self._hovered())
-        projector.draw(size, layers, cards.card("Replay", self._help) if helps else None)
-        projector.renderer.show()
-        self._window.flip()
-        if self._wants_picture:
-            self._wants_picture = False
-            save_snap(projector.renderer.picture())
+        flat_view.draw(size, layers, cards.card("Replay", self._help) if shows_help else None)
+        self._window.present(flat_view.renderer)
+        self._window.pyglet.flip()
 
     def on_key_press(self, symbol: int, modifiers: int) -> bool:
-        name, key = self._key.symbol_string(symbol), self._key
-        self._quit |= name == "ESCAPE"
+        name = pyglet.window.key.symbol_string(symbol)
         self._held.add(name)
         if name in ("LEFT", "RIGHT"):
-            seconds = LONG_JUMP if modifiers & key.MOD_SHIFT else JUMP
+            seconds = LONG_JUMP if modifiers & pyglet.window.key.MOD_SHIFT else JUMP
             self._player.jump(seconds if name == "RIGHT" else -seconds)
-        elif name in self._actions:
-            self._actions[name]()
-        self._projector.bare ^= name == "TAB" and not modifiers & key.MOD_ALT
-        self._wants_picture |= name == "P"
+        elif name == "TAB" and not modifiers & pyglet.window.key.MOD_ALT:
+            self._flat_view.bare = not self._flat_view.bare
+        elif name == "P":
+            self._window.wants_picture = True
+        elif name in self._key_bindings:
+            self._key_bindings[name]()
         return True  # or pyglet would close the window on Esc
 
     def on_key_release(self, symbol: int, modifiers: int) -> None:
-        self._held.discard(self._key.symbol_string(symbol))
+        self._held.discard(pyglet.window.key.symbol_string(symbol))
 
     def on_mouse_motion(self, x: int, y: int, *_: float) -> None:
-        ratio = self._size[0] / max(self._window.get_size()[0], 1)  # above 1 on a Retina screen
-        self._cursor = ratio * x, self._size[1] - ratio * y
+        self._cursor = self._window.pixel_at(x, y)
 
     def on_mouse_press(self, x: int, y: int, *_: int) -> None:
         self.on_mouse_motion(x, y)
-        self._looking = self._projector.bare or self._on_bar()[1] < 0
+        self._looking = self._flat_view.bare or self._on_bar()[1] < 0
         if (index := self._hovered()) is not None:
             self._timeline.buttons[index][1].press()
             self._dragged_to = self._on_bar()[0]
@@ -141,10 +147,10 @@ class Window:
         right, down = self._cursor[0] - before[0], self._cursor[1] - before[1]
         if not self._looking:
             self._dragged_to = self._on_bar()[0]
-        elif self._projector.view == "top":
-            self._projector.top.pan(-right / self._size[1], down / self._size[1], self._size)
-        elif self._projector.view == "free":
-            self._projector.free.turn(-right * TURN_PER_PIXEL, -down * TURN_PER_PIXEL)
+        elif self._flat_view.view == "top":
+            self._flat_view.top.pan(-right / self._size[1], down / self._size[1], self._size)
+        elif self._flat_view.view == "free":
+            self._flat_view.free.turn(-right * TURN_PER_PIXEL, -down * TURN_PER_PIXEL)
 
     def on_mouse_release(self, *_: int) -> None:
         self._scrub()
@@ -152,50 +158,48 @@ class Window:
 
     def on_mouse_scroll(self, x: int, y: int, sideways: float, notches: float) -> None:
         self.on_mouse_motion(x, y)
-        (width, height), (across, down) = self._size, self._cursor
-        if self._projector.view == "top":
+        width, height = self._size
+        across, down = self._cursor
+        if self._flat_view.view == "top":
             about = (across - width / 2) / height, 0.5 - down / height
-            self._projector.top.zoom(ZOOM_PER_NOTCH**notches, self._size, about)
-        elif self._projector.view == "free":
-            self._projector.free.fly(FLIGHT_PER_NOTCH * notches, 0.0, 0.0)
+            self._flat_view.top.zoom(ZOOM_PER_NOTCH**notches, self._size, about)
+        elif self._flat_view.view == "free":
+            self._flat_view.free.fly(FLIGHT_PER_NOTCH * notches, 0.0, 0.0)
 
     def on_deactivate(self) -> None:
-        """Keys let go in another window would never be reported."""
+        """Release all keys: those let go in another window would never be reported."""
         self._held.clear()
         self._player.scrubbing = False
 
-    def on_close(self) -> bool:
-        self._quit = True
-        return True
-
     def _scrub(self) -> None:
-        """Once a frame: a mouse reports far more often than a snapshot can be found."""
+        """Follow a drag, once a frame: a mouse reports far more often than one can seek."""
         if self._dragged_to is not None:
             self._timeline.drag(self._dragged_to)
             self._dragged_to = None
 
     def _move(self, seconds: float) -> None:
-        held, projector = self._held, self._projector
+        held = self._held
+        flat_view = self._flat_view
         ahead, left, up = (seconds * ((a in held) - (b in held)) for a, b in ("WS", "AD", "EQ"))
-        if projector.view == "free" and (ahead or left or up):
-            projector.free.fly(ahead, left, up)
-        if projector.view == "top" and (ahead or left):
-            projector.top.pan(-0.7 * left, 0.7 * ahead, self._size)
-        if projector.view == "top" and up:
-            projector.top.zoom(3.0**-up, self._size, (0.0, 0.0))
+        if flat_view.view == "free" and (ahead or left or up):
+            flat_view.free.fly(ahead, left, up)
+        if flat_view.view == "top" and (ahead or left):
+            flat_view.top.pan(-0.7 * left, 0.7 * ahead, self._size)
+        if flat_view.view == "top" and up:
+            flat_view.top.zoom(3.0**-up, self._size, (0.0, 0.0))
 
     def _on_bar(self) -> tuple[float, float]:
         return bar_place(self._timeline.panel, self._size).under(*self._cursor)
 
     def _hovered(self) -> int | None:
-        return None if self._projector.bare else self._timeline.index_at(*self._on_bar())
+        return None if self._flat_view.bare else self._timeline.index_at(*self._on_bar())
 
     def _choose(self, view: str) -> None:
-        self._projector.view = view
+        self._flat_view.view = view
 
     def _show_all(self) -> None:
-        self._projector.view = "top"
-        self._projector.top.show_all()
+        self._flat_view.view = "top"
+        self._flat_view.top.show_all()
 
     def _toggle_help(self) -> None:
         self._help_left = 0.0 if self._help_left > 0 else math.inf

@@ -7,25 +7,29 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
-from sklearn.metrics import accuracy_score, confusion_matrix, roc_curve
+from sklearn.metrics import confusion_matrix, roc_curve
 from sklearn.model_selection import StratifiedKFold
 
 from gestures import Gesture, Recognizer
 from gestures.recognizer import THRESHOLD, teach
 from gestures.templates import Template
-from npc.arrays import Floats, Ints
-from passerby.errors import PasserbyError
-from passerby.teaching.lesson import CLOSE
-from worlds.repertoire import Repertoire
+from passerby.teaching.gesture_draft import CLOSE
+from passerby_base.arrays import Floats, Ints
+from passerby_base.errors import PasserbyError
+from worlds.model.gesture_set import GestureSet
 
 FOLDS = 5
-FEWEST, LEAST_PASSED = 10, 0.8
-"""The takes that a suggested threshold rests on, and the share of them that it must pass."""
+FEWEST = 10
+"""The fewest takes that a suggested threshold may rest on."""
+LEAST_PASSED = 0.8
+"""The share of them that it must pass."""
 NEARLY_AS_GOOD = 0.01
 REJECTED = "(rejected)"
 
 
 class Example(NamedTuple):
+    """One take, with the template that it is from."""
+
     template: Template
     gesture: Gesture
 
@@ -36,13 +40,16 @@ class Trial(NamedTuple):
     name: str
     answer: str
     own: float
+    """Its score as its own gesture."""
     rival: str | None
-    """The likest other gesture."""
+    """The most similar other gesture."""
     rival_score: float
 
 
 @dataclass(frozen=True)
 class Evaluation:
+    """The trials of a cross-validation, and the figures that follow from them."""
+
     trials: Sequence[Trial]
     untested: Sequence[Trial]
     """Gestures with one take, which leaves none to compare it with. They can still clash."""
@@ -51,20 +58,31 @@ class Evaluation:
 
     @property
     def accuracy(self) -> float:
-        return accuracy_score([t.name for t in self.trials], [t.answer for t in self.trials])
+        return sum(trial.answer == trial.name for trial in self.trials) / len(self.trials)
+
+    @property
+    def rejected(self) -> int:
+        return sum(trial.answer == REJECTED for trial in self.trials)
+
+    @property
+    def misread(self) -> int:
+        return sum(trial.answer not in (trial.name, REJECTED) for trial in self.trials)
 
     def confusion(self) -> tuple[list[str], list[str], Ints]:
         """The names of the rows and of the columns, and the counts."""
-        names, answers = [t.name for t in self.trials], [t.answer for t in self.trials]
+        names = [trial.name for trial in self.trials]
+        answers = [trial.answer for trial in self.trials]
         rows = sorted(set(names), key=str.casefold)
         columns = [*rows, *sorted(set(answers) - {*rows, REJECTED}), REJECTED]
         return rows, columns, confusion_matrix(names, answers, labels=columns)[: len(rows)]
 
     def clashes(self) -> list[tuple[tuple[str, ...], int]]:
         """Pairs, worst first, with how many takes of either might be accepted as the other."""
-        close = [t for t in self.trials if t.rival_score >= max(self.threshold, t.own - CLOSE)]
-        close += [t for t in self.untested if t.rival_score >= self.threshold + CLOSE]
-        return Counter(tuple(sorted((t.name, t.rival))) for t in close if t.rival).most_common()
+        close = [trial for trial in self.trials if trial.rival_score >= trial.own - CLOSE]
+        close = [trial for trial in close if trial.rival_score >= self.threshold]
+        close += [trial for trial in self.untested if trial.rival_score >= self.threshold + CLOSE]
+        pairs = (tuple(sorted((trial.name, trial.rival))) for trial in close if trial.rival)
+        return Counter(pairs).most_common()
 
     def rates(self, threshold: float) -> tuple[float, float]:
         """The share of takes that would pass, and of those that would if theirs were unknown."""
@@ -72,13 +90,15 @@ class Evaluation:
         return float(np.mean(own >= threshold)), float(np.mean(rival >= threshold))
 
     def suggested_threshold(self) -> float | None:
-        """It best tells known gestures from unknown (Youden's J). Of equals, the most usual."""
+        """The threshold that best tells known gestures from unknown, by Youden's J.
+
+        Of those that are nearly as good, it is the nearest to the default.
+        """
         own, rival = self._scores()
         if len(own) < FEWEST:
             return None
-        false, true, cuts = roc_curve(
-            np.repeat([1, 0], len(own)), np.append(own, rival), drop_intermediate=False
-        )
+        is_own = np.repeat([1, 0], len(own))
+        false, true, cuts = roc_curve(is_own, np.append(own, rival), drop_intermediate=False)
         steps = np.arange(30, 96) / 100
         merit = (true - false)[np.searchsorted(-cuts, -steps, "right") - 1]
         merit[steps > max(np.quantile(own, 1 - LEAST_PASSED), steps[0])] = -1.0
@@ -86,30 +106,30 @@ class Evaluation:
         return float(good[np.abs(good - THRESHOLD).argmin()])
 
     def _scores(self) -> tuple[Floats, Floats]:
-        own, rival = np.array([(t.own, t.rival_score) for t in self.trials]).T
+        own, rival = np.array([(trial.own, trial.rival_score) for trial in self.trials]).T
         return own, rival
 
 
-def evaluate(known: Repertoire) -> Evaluation:
-    """The user's own takes, with the shipped ones as rivals. With none, the shipped ones."""
+def evaluate(known: GestureSet) -> Evaluation:
+    """Cross-validates the user's takes, with the shipped ones as rivals, or else the shipped."""
     tested, rivals = (known.own.values(), known.shipped) if known.own else (known.shipped, ())
-    examples = [Example(it, take.gesture()) for it in tested for take in it.takes]
+    examples = [Example(template, take.gesture()) for template in tested for take in template.takes]
     names = [example.template.name for example in examples]
-    counts = Counter(names) + Counter(it.name for it in rivals)
+    counts = Counter(names) + Counter(rival.name for rival in rivals)
     untested = {name for name in names if counts[name] < 2}
     if untested == set(names):
         raise PasserbyError("no gesture has two takes to compare. Record or import more of each.")
-    folds, trials = _folds(names), []
+    folds = _folds(names)
+    trials = []
     for held_out in folds:
         recognizer = teach(Recognizer(threshold=known.threshold), rivals)
         for row in np.setdiff1d(range(len(examples)), held_out):
             like, gesture = examples[row]
             recognizer.add(like.name, gesture, mirror=like.mirror, directed=like.directed)
-        trials += [
-            _try(recognizer, examples[row]) for row in held_out if names[row] not in untested
-        ]
+        testable = [row for row in held_out if names[row] not in untested]
+        trials += [_trial(recognizer, examples[row]) for row in testable]
     whole = known.recognizer()
-    lone = [_try(whole, example) for example in examples if example.template.name in untested]
+    lone = [_trial(whole, example) for example in examples if example.template.name in untested]
     return Evaluation(trials, lone, known.threshold, len(folds))
 
 
@@ -122,7 +142,9 @@ def _folds(names: list[str]) -> list[Ints]:
         return [held_out for _, held_out in splits]
 
 
-def _try(recognizer: Recognizer, example: Example) -> Trial:
-    name, scores = example.template.name, recognizer.scores(example.gesture)
-    own, answer = scores.pop(name, 0.0), recognizer.recognize(example.gesture).name
+def _trial(recognizer: Recognizer, example: Example) -> Trial:
+    name = example.template.name
+    scores = recognizer.scores(example.gesture)
+    own = scores.pop(name, 0.0)
+    answer = recognizer.recognize(example.gesture).name
     return Trial(name, answer or REJECTED, own, *next(iter(scores.items()), (None, 0.0)))

@@ -1,4 +1,4 @@
-"""Pictures of a set of gestures: a sheet of their takes, and how they are confused."""
+"""Pictures of a set of gestures: a contact sheet of their takes, and a confusion matrix."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -9,9 +9,9 @@ from matplotlib.figure import Figure
 from PIL import Image
 
 from gestures.templates import Take
-from npc.arrays import Floats, Ints
-from passerby.render.charts import as_image
-from passerby.teaching.figures import Sketch, trimmed
+from passerby.teaching.stroke_preview import StrokePreview, trimmed
+from passerby.ui.charts import as_image
+from passerby_base.arrays import Floats, Ints
 
 MOST_NAMES = 120
 TAKES_SHOWN = 4
@@ -23,15 +23,17 @@ BETWEEN, LINE = 0.5, 1.5
 """Cells."""
 
 
-def sheet(gestures: Mapping[str, Sequence[Take]]) -> Image.Image:
+def contact_sheet(gestures: Mapping[str, Sequence[Take]]) -> Image.Image:
     """A few takes of each, spread from its first to its last. Lines darken as they are drawn."""
     room = (2 if len(gestures) <= 12 else 3) * (TAKES_SHOWN + BETWEEN)
-    places, left, top = {}, 0.0, 0.6
+    places = {}
+    left, top = 0.0, 0.6
     for name, takes in list(gestures.items())[:MOST_NAMES]:
         width = max(min(len(takes), TAKES_SHOWN), 0.125 * len(name)) + BETWEEN
         if left and left + width > room:
             left, top = 0.0, top + LINE
-        places[name], left = (left, top), left + width
+        places[name] = (left, top)
+        left += width
     figure = Figure((CELL * (room + 0.2), CELL * (top + LINE)), dpi=130)
     axes = figure.add_axes((0, 0, 1, 1), xlim=(-0.4, room - 0.2), ylim=(top + LINE, 0))
     axes.axis("off")
@@ -47,14 +49,15 @@ def sheet(gestures: Mapping[str, Sequence[Take]]) -> Image.Image:
 
 
 def _draw_take(axes: Any, take: Take, middle: Floats) -> None:
-    sketch = Sketch(trimmed(take))
+    preview = StrokePreview(trimmed(take))
     axes.fill(*(middle + 0.46 * np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)])).T, color="#f2f4f6")
-    side = sketch.depth > 2 * sketch.width
+    side = preview.depth > 2 * preview.width
     if side:
         axes.text(*middle + (-0.42, 0.42), "side", color=FAINT, size=6)
-    for points, _, hand in sketch.strokes:
+    for points, _, hand in preview.strokes:
         flat = middle + 0.72 * (points[:, [2, 1]] * -1 if side else points[:, :2] * (1, -1))
-        steps, colour = np.stack([flat[:-1], flat[1:]], axis=1), HANDS[hand]
+        steps = np.stack([flat[:-1], flat[1:]], axis=1)
+        colour = HANDS[hand]
         if len(steps):
             strength = np.linspace(0.35, 1, len(steps))
             axes.add_collection(LineCollection(list(steps), color=colour, alpha=strength, lw=1.7))
@@ -62,7 +65,7 @@ def _draw_take(axes: Any, take: Take, middle: Floats) -> None:
 
 
 def confusion_plot(rows: list[str], columns: list[str], counts: Ints) -> Image.Image:
-    """Of a very large set, only the gestures that are most often missed."""
+    """The confusion matrix. Of a very large set, only the gestures most often missed."""
     kept = np.sort(np.argsort(counts.diagonal() / counts.sum(axis=1), kind="stable")[:60])
     used = np.union1d(kept, [*np.flatnonzero(counts[kept].any(axis=0)), len(columns) - 1])
     counts = counts[np.ix_(kept, used)]

@@ -11,9 +11,10 @@ import matplotlib.style
 from matplotlib.figure import Figure
 
 INK, FAINT = "#22282f", "#6b7480"
-BLUE, PALE_BLUE, ORANGE, GREEN, RED = "#1f66a8", "#b5d0ea", "#d9531e", "#1c8a66", "#b3261e"
+ORANGE, GREEN = "#d9531e", "#1c8a66"
 USERS = (ORANGE, "#7a4fa0", GREEN, "#b8860b", "#c2458f", INK)
 ZONE_COLOURS = {"intimate": "#f0b4a8", "personal": "#f8d9b0", "social": "#f7f0cf"}
+TEXT_BOX = {"boxstyle": "round,pad=0.12", "facecolor": "white", "alpha": 0.85, "lw": 0}
 STYLE: dict[str, Any] = {
     "text.parse_math": False,  # a name may have dollar signs in it
     "svg.fonttype": "none",  # the browser has letters that our font lacks
@@ -33,15 +34,15 @@ STYLE: dict[str, Any] = {
 
 
 @contextmanager
-def house_style() -> Iterator[None]:
-    """Whatever the reader's own matplotlibrc says."""
+def report_style() -> Iterator[None]:
+    """Draws in the report's style, whatever the reader's own matplotlibrc says."""
     with matplotlib.style.context(["default", STYLE]), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing from")
         yield
 
 
-def as_address(figure: Figure) -> str:
-    """A data: address. As an image, and not inline, an SVG can run and fetch nothing."""
+def as_data_url(figure: Figure) -> str:
+    """The figure as a data: URL. As an image, and not inline, an SVG can run and fetch nothing."""
     content = io.BytesIO()
     metadata = dict.fromkeys(("Creator", "Date", "Format", "Type"))
     figure.savefig(content, format="svg", dpi=170, metadata=metadata)
@@ -49,6 +50,6 @@ def as_address(figure: Figure) -> str:
 
 
 def label(text: object, most: int = 18) -> str:
-    """On one short line, and without the control characters that XML forbids."""
-    plain = "".join(it if it.isprintable() else " " for it in str(text))
+    """Text on one short line, and without the control characters that XML forbids."""
+    plain = "".join(letter if letter.isprintable() else " " for letter in str(text))
     return plain if len(plain) <= most else plain[: most - 1] + "…"

@@ -8,7 +8,7 @@ import numpy as np
 
 from passerby.analysis.encounters import Encounter, encounters_in
 from passerby.analysis.frames import FRAME_RATE, frames_of
-from passerby.analysis.report.figures import as_address, house_style
+from passerby.analysis.report.figures import as_data_url, report_style
 from passerby.analysis.report.maps import heat_map, paths_map
 from passerby.analysis.report.personal_space import around_user, time_in_zones
 from passerby.analysis.report.timeline import timeline
@@ -16,7 +16,7 @@ from passerby.analysis.sightlines import REACH, add_sightlines
 from passerby.analysis.site import open_ground, world_of
 from passerby.analysis.summary import summary_of
 from passerby.analysis.traces import Bounds, Grid, Traces, bounds_of
-from passerby.analysis.walks import ZONES, Survey, survey
+from passerby.analysis.user_walks import ZONES, Measurements, measure
 from passerby.recording import Recording
 from worlds import World
 
@@ -25,7 +25,7 @@ MOST_ROWS = 1000
 
 
 class UserFigures(NamedTuple):
-    """The strings are pictures' addresses."""
+    """One user's part of the report. The strings are pictures, as data: URLs."""
 
     timeline: str
     sightlines: str
@@ -39,29 +39,30 @@ class UserFigures(NamedTuple):
 
 def report_of(recording: Recording) -> str:
     world, warnings = world_of(recording)
-    bounds = world.ground.area.bounds if world else _extent(recording)
+    bounds = world.terrain.area.bounds if world else _extent(recording)
     traces = Traces(recording, bounds)
-    found = survey(recording, [traces.gather])
-    encounters = encounters_in(recording, found)
+    measured = measure(recording, traces.gather)
+    encounters = encounters_in(measured)
     density = traces.density(open_ground(recording, world) if world else None)
-    with house_style():
+    with report_style():
         users = {
-            user: _figures_of(user, recording, world, bounds, found, encounters, traces)
-            for user in found.walks
+            user: _figures_of(user, world, bounds, measured, encounters, traces)
+            for user in measured.walks
         }
         unit = f"NPCs per m², in {density.cell:g} m cells"
+        paths = paths_map(world, bounds, traces.paths, measured.walks, encounters)
         shared = {
-            "paths": as_address(paths_map(world, bounds, traces.paths, found.walks, encounters)),
-            "density": as_address(heat_map(world, bounds, density, unit, "YlOrBr")),
-            "timeline": None if users else as_address(timeline(recording, found, [], None)),
+            "paths": as_data_url(paths),
+            "density": as_data_url(heat_map(world, bounds, density, unit, "YlOrBr", walk=None)),
+            "timeline": None if users else as_data_url(timeline(measured, [], None)),
         }
     pages = jinja2.Environment(autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True)
-    pages.filters["figure"] = _figure
+    pages.filters["number"] = _format_number
     template = files(__package__).joinpath("page.html").read_text(encoding="utf-8")
     return pages.from_string(template).render(
         recording=recording,
         warnings=[*recording.damage, *warnings],
-        summary=summary_of(recording, found, encounters),
+        summary=summary_of(measured, encounters, None),
         encounters=encounters[:MOST_ROWS],
         users=users,
         figures=shared,
@@ -73,48 +74,48 @@ def report_of(recording: Recording) -> str:
 
 def _figures_of(
     user: str,
-    recording: Recording,
     world: World | None,
     site: Bounds,
-    found: Survey,
+    measured: Measurements,
     encounters: list[Encounter],
     traces: Traces,
 ) -> UserFigures:
-    walk, watchers = found.walks[user], traces.watchers(user)
+    walk = measured.walks[user]
+    watchers = traces.watchers(user)
     seen = np.vstack([walk.heads[walk.present, :2], watchers])
     bounds = _overlap(bounds_of(seen, REACH * 0.7), site) if len(seen) else site
     looked, watched = Grid.over(bounds), Grid.over(bounds)
     add_sightlines(looked, walk, world)
     watched.add(watched.cells(watchers), 1 / FRAME_RATE)
+    names = {key: person.name for key, person in measured.recording.people.items()}
+    watching = traces.watching[user].most_common()
     unit = f"Seconds in each {looked.cell:g} m cell"
     return UserFigures(
-        as_address(timeline(recording, found, encounters, user)),
-        as_address(heat_map(world, bounds, looked, unit, "Purples", walk)),
-        as_address(heat_map(world, bounds, watched, f"{unit}, added over NPCs", "GnBu", walk)),
-        as_address(around_user(traces.around[user])),
-        as_address(time_in_zones(walk)),
+        as_data_url(timeline(measured, encounters, user)),
+        as_data_url(heat_map(world, bounds, looked, unit, "Purples", walk)),
+        as_data_url(heat_map(world, bounds, watched, f"{unit}, added over NPCs", "GnBu", walk)),
+        as_data_url(around_user(traces.around[user])),
+        as_data_url(time_in_zones(walk)),
         bool(np.isfinite(walk.poses.gaze).any()),
-        [
-            (recording.people[key].name if key in recording.people else "someone", n / FRAME_RATE)
-            for key, n in traces.watching[user].most_common()
-        ],
+        [(names.get(key, "someone"), n / FRAME_RATE) for key, n in watching],
     )
 
 
 def _overlap(near: Bounds, site: Bounds) -> Bounds:
-    """Or `near`, for a user who kept off the site."""
-    (left, bottom), (right, top) = np.maximum(near, site)[:2], np.minimum(near, site)[2:]
+    """The part of `near` that is on the site, or all of it for a user who kept off the site."""
+    left, bottom = np.maximum(near, site)[:2]
+    right, top = np.minimum(near, site)[2:]
     return (left, bottom, right, top) if left < right and bottom < top else near
 
 
 def _extent(recording: Recording) -> Bounds:
-    """Of everyone's positions, for a recording whose world is lost."""
+    """The bounds of everyone's positions, for a recording whose world is lost."""
     groups = [recording.poses(user).head[:, :2] for user in recording.users]
-    corners = [bounds_of(it, 0.0) for it in groups if len(it)]
-    frames = (it for it in frames_of(recording) if len(it.ids))
-    corners += [bounds_of(it.positions[:, :2], 0.0) for it in frames]
+    corners = [bounds_of(group, 0.0) for group in groups if len(group)]
+    frames = (frame for frame in frames_of(recording) if len(frame.ids))
+    corners += [bounds_of(frame.positions[:, :2], 0.0) for frame in frames]
     return bounds_of(np.reshape(corners or recording.origin, (-1, 2)), 2.0)
 
 
-def _figure(value: float | None, places: int = 0) -> str:
+def _format_number(value: float | None, places: int = 0) -> str:
     return "\N{EN DASH}" if value is None else f"{value:,.{places}f}"

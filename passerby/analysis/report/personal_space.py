@@ -5,27 +5,28 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Circle
 
 from passerby.analysis.frames import FRAME_RATE
-from passerby.analysis.report.figures import FAINT, INK, ORANGE, ZONE_COLOURS
+from passerby.analysis.report.figures import FAINT, INK, ORANGE, TEXT_BOX, ZONE_COLOURS
 from passerby.analysis.report.maps import shade
 from passerby.analysis.traces import AROUND, Grid
-from passerby.analysis.walks import ZONES, Walk
+from passerby.analysis.user_walks import ZONES, Walk
 
 
 def around_user(grid: Grid) -> Figure:
-    figure, span = Figure((5.2, 5.2)), (-AROUND, AROUND)
+    figure = Figure((5.2, 5.2))
+    span = (-AROUND, AROUND)
     axes = figure.add_subplot(aspect="equal", xlim=span, ylim=span)
     axes.set(xlabel="To the user's right (m)", ylabel="Ahead of the user (m)")
     shade(figure, axes, grid, f"Seconds in each {grid.cell:g} m cell, added over NPCs", "Blues")
-    tag = {"boxstyle": "round,pad=0.12", "facecolor": "white", "alpha": 0.85, "lw": 0}
     for zone, radius in ZONES.items():
         axes.add_patch(Circle((0, 0), radius, fill=False, color=INK, lw=0.7, ls="--", zorder=2))
-        axes.text(0, -radius - 0.07, zone, ha="center", va="top", size=8.5, bbox=tag)
+        axes.text(0, -radius - 0.07, zone, ha="center", va="top", size=8.5, bbox=TEXT_BOX)
     axes.plot(0, 0, "^", color=ORANGE, ms=9, zorder=3)
     return figure
 
 
 def time_in_zones(walk: Walk) -> Figure:
-    nearest, edges = walk.nearest[~np.isnan(walk.nearest)], [0.0, *ZONES.values()]
+    nearest = walk.nearest[~np.isnan(walk.nearest)]
+    edges = [0.0, *ZONES.values()]
     seconds = np.bincount(np.digitize(nearest, edges[1:]), minlength=len(edges)) / FRAME_RATE
     names = [f"{zone}\n{edges[k]:g} to {edges[k + 1]:g} m" for k, zone in enumerate(ZONES)]
     figure = Figure((5.2, 5.2))
@@ -33,8 +34,7 @@ def time_in_zones(walk: Walk) -> Figure:
     colours = [*ZONE_COLOURS.values(), "white"]
     bars = axes.bar([*names, f"public\nover {edges[-1]:g} m"], seconds, color=colours, ec=FAINT)
     shares = seconds / (seconds.sum() or 1.0)
-    axes.bar_label(
-        bars, [f"{s:,.1f} s\n{it:.0%}" for s, it in zip(seconds, shares, strict=True)], padding=3
-    )
+    labels = [f"{time:,.1f} s\n{share:.0%}" for time, share in zip(seconds, shares, strict=True)]
+    axes.bar_label(bars, labels, padding=3)
     axes.set_ylim(0, 1.14 * (seconds.max() or 1.0))
     return figure

@@ -4,10 +4,10 @@ from functools import cache
 
 import numpy as np
 
-from npc.arrays import Floats
-from npc.body.clips import quaternions
-from npc.body.mannequin import Mannequin
+from npc.body.pose_builder import PoseBuilder
 from npc.body.skeleton import INDEX
+from passerby_base.arrays import Floats
+from passerby_base.rotations import from_matrices
 
 OPEN = np.array([0.05, 0.12, 0.24, 0.3, 0.36])
 CLOSED = np.array([0.6, 0.72, 0.85, 0.85, 0.85])
@@ -21,15 +21,19 @@ def bones_of(side: str) -> slice:
 
 def curled(side: str, trigger: float, grip: float) -> Floats:
     """The rotations of `bones_of` that side."""
-    pulled, squeezed = (
-        round(STEPS * it) if 0 < it < 1 else STEPS * (it >= 1) for it in (trigger, grip)
-    )
-    return _curls(side)[pulled, squeezed]
+    return _curls(side)[_step(trigger), _step(grip)]
+
+
+def _step(share: float) -> int:
+    if 0 < share < 1:
+        return round(STEPS * share)
+    return STEPS if share >= 1 else 0  # NaN gives 0 too
 
 
 @cache
 def _curls(side: str) -> Floats:
     trigger, grip = np.meshgrid(*[np.linspace(0, 1, STEPS + 1)] * 2, indexing="ij")
-    shares, body = (np.maximum(trigger, grip), trigger, grip, grip, grip), Mannequin(trigger.shape)
+    shares = np.maximum(trigger, grip), trigger, grip, grip, grip
+    body = PoseBuilder(trigger.shape)
     body.hand(side, [a + share * (b - a) for a, b, share in zip(OPEN, CLOSED, shares, strict=True)])
-    return quaternions(body.rotations[..., bones_of(side), :, :])
+    return from_matrices(body.rotations[..., bones_of(side), :, :])

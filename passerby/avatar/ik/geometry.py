@@ -1,85 +1,43 @@
-"""Rotations by axis and angle, and the geometry of a limb with one hinge."""
+"""The geometry of a limb with one hinge, and of joint limits."""
 
 import math
 
-from npc.arrays import Floats
-from npc.body.turns import Quaternion, Vector, dot, plus, swing, times, turned, undone
-from passerby.avatar.pose import mirrored
-from passerby_cache.jit import njit
+from passerby_base.arrays import Floats
+from passerby_base.jit import njit
+from passerby_base.rotations import (
+    Quaternion,
+    conjugate,
+    from_axis_angle,
+    from_rotation_vector,
+    mirrored,
+    multiply,
+    rotate,
+    to_rotation_vector,
+)
+from passerby_base.vectors import Vector, add, cross, dot, subtract
 
-STILL = (1.0, 0.0, 0.0, 0.0)
-NOWHERE, UP = (0.0, 0.0, 0.0), (0.0, 0.0, 1.0)
-
-
-@njit(cache=True)
-def vector_at(vectors: Floats, row: int) -> Vector:
-    return vectors[row, 0], vectors[row, 1], vectors[row, 2]
-
-
-@njit(cache=True)
-def length(v: Vector) -> float:
-    return math.sqrt(dot(v, v))
+FORWARD, LEFT, UP, DOWN = (1.0, 0.0, 0.0), (0.0, 1.0, 0.0), (0.0, 0.0, 1.0), (0.0, 0.0, -1.0)
 
 
 @njit(cache=True)
-def cross(a: Vector, b: Vector) -> Vector:
-    return a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]
-
-
-@njit(cache=True)
-def within(value: float, least: float, most: float) -> float:
+def clamp(value: float, least: float, most: float) -> float:
     return min(max(value, least), most)
 
 
 @njit(cache=True)
-def about(axis: Vector, angle: float) -> Quaternion:
-    """`axis` is of length 1."""
-    sine = math.sin(angle / 2)
-    return math.cos(angle / 2), sine * axis[0], sine * axis[1], sine * axis[2]
+def clamp_rotation(rotation: Quaternion, box: Floats) -> Quaternion:
+    """The rotation, with its vector kept within (3, 2) limits."""
+    x, y, z = to_rotation_vector(rotation)
+    x = clamp(x, box[0, 0], box[0, 1])
+    y = clamp(y, box[1, 0], box[1, 1])
+    z = clamp(z, box[2, 0], box[2, 1])
+    return from_rotation_vector((x, y, z))
 
 
 @njit(cache=True)
-def from_vector(v: Vector) -> Quaternion:
-    angle = length(v)
-    return about(plus(NOWHERE, 1 / max(angle, 1e-12), v), angle)
-
-
-@njit(cache=True)
-def to_vector(turn: Quaternion) -> Vector:
-    axis = turn[1], turn[2], turn[3]
-    sine = length(axis)
-    angle = math.copysign(2 * math.atan2(sine, abs(turn[0])), turn[0])
-    return plus(NOWHERE, angle / max(sine, 1e-12), axis)
-
-
-@njit(cache=True)
-def boxed(turn: Quaternion, box: Floats) -> Vector:
-    """Its rotation vector, kept within (3, 2) limits."""
-    x, y, z = to_vector(turn)
-    return (
-        within(x, box[0, 0], box[0, 1]),
-        within(y, box[1, 0], box[1, 1]),
-        within(z, box[2, 0], box[2, 1]),
-    )
-
-
-@njit(cache=True)
-def twist(turn: Quaternion, axis: Vector) -> float:
-    """The part of a rotation that is about an axis, from -pi to pi."""
-    along = dot((turn[1], turn[2], turn[3]), axis)
-    return 2 * math.atan2(along if turn[0] >= 0 else -along, abs(turn[0]))
-
-
-@njit(cache=True)
-def between(start: Vector, end: Vector) -> Quaternion:
-    """The least turn from one direction to another, even if they are opposed or one is nothing."""
-    sizes = length(start) * length(end)
-    if sizes < 1e-12:
-        return STILL
-    if dot(start, end) < -0.999999 * sizes:
-        axis = cross(start, (0.3, 0.9, 0.1))
-        return about(plus(NOWHERE, 1 / max(length(axis), 1e-12), axis), math.pi)
-    return swing(start, end)
+def limb_end(upper: Vector, lower: Vector, hinge: Vector, bend: float) -> Vector:
+    """From a limb's start to its end, with the hinge at that angle."""
+    return add(upper, rotate(from_axis_angle(hinge, bend), lower))
 
 
 @njit(cache=True)
@@ -88,14 +46,14 @@ def bend_for(upper: Vector, lower: Vector, hinge: Vector, span: float, most: flo
     along = dot(upper, hinge) * dot(lower, hinge)
     cosine, sine = dot(upper, lower) - along, dot(upper, cross(hinge, lower))
     wanted = (span * span - dot(upper, upper) - dot(lower, lower)) / 2 - along
-    angle = math.acos(within(wanted / math.hypot(cosine, sine), -1.0, 1.0))
-    return within(angle + math.atan2(sine, cosine), 0.0, most)
+    angle = math.acos(clamp(wanted / math.hypot(cosine, sine), -1.0, 1.0))
+    return clamp(angle + math.atan2(sine, cosine), 0.0, most)
 
 
 @njit(cache=True)
 def seen_from(
-    origin: Vector, frame: Quaternion, point: Vector, turn: Quaternion, flip: float
+    origin: Vector, frame: Quaternion, point: Vector, rotation: Quaternion, flip: float
 ) -> tuple[Vector, Quaternion]:
-    """In that frame, and as if it were on the left side."""
-    x, y, z = turned(undone(frame), plus(point, -1.0, origin))
-    return (x, flip * y, z), mirrored(times(undone(frame), turn), flip)
+    """A point and a rotation in that frame, mirrored onto the left side if `flip` is -1."""
+    x, y, z = rotate(conjugate(frame), subtract(point, origin))
+    return (x, flip * y, z), mirrored(multiply(conjugate(frame), rotation), flip)

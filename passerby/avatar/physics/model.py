@@ -1,33 +1,34 @@
-"""The MuJoCo model: four limbs on carried roots, loose props, and stand-ins for what is near."""
+"""The MuJoCo model: four limbs on moving roots, loose props, and a pool of colliders."""
 
 from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
-from npc.arrays import Floats
 from npc.body.skeleton import ALONG_ARM, ANKLE, BALL
-from passerby.avatar.build import Build
 from passerby.avatar.physics.angles import ARMS, FIRST_BONES, LIMBS, STARTS
-from passerby.errors import PasserbyError
-from worlds.loose import LooseProp
+from passerby.avatar.proportions import Proportions
+from passerby_base.arrays import Floats
+from passerby_base.errors import PasserbyError
+from worlds.model.loose_props import LooseProp
 
 SHARES = ((0.028, 0.016, 0.006), (0.1, 0.0465, 0.0145))
-"""Of the whole mass, in each part of an arm and a leg: Dempster's, as Winter (2009) gives them."""
+"""Each part of an arm and a leg, as a share of the mass: Dempster's, from Winter (2009)."""
 RADII = ((0.04, 0.034, 0.034), (0.065, 0.05, 0.045))
 ARMATURE = 1e-4
 """Square metres. Times the mass, it is inertia that each hinge has of its own, as a motor's rotor
 does. Without it a blow would spin a hand faster than a substep can follow."""
-FIXED, PERSON, PROP, OWN_FLOOR = 1, 2, 4, 8
-"""Bits of what a thing is. A limb or a prop has those of what stops it."""
-STOPS_ARMS, STOPS_LEGS, STOPS_PROPS = FIXED | PERSON | PROP | OWN_FLOOR, PROP, FIXED | PERSON | PROP
-STAND_INS = 32
+FIXED, NPC, PROP, OWN_FLOOR = 1, 2, 4, 8
+"""Bits of `contype`. A limb's or a prop's `conaffinity` has those of what stops it."""
+STOPS_ARMS, STOPS_LEGS, STOPS_PROPS = FIXED | NPC | PROP | OWN_FLOOR, PROP, FIXED | NPC | PROP
+POOL_SIZE = 32
 SUBSTEP = 1 / 360
 FIRM = 'solref="0.006 1" solimp="0.95 0.99 0.001"'
 """A contact's time constant can be no less than two substeps."""
 
 
-def engine() -> Any:
+def import_mujoco() -> Any:
+    """The `mujoco` module. Raises PasserbyError if it is not installed."""
     try:
         import mujoco
     except ImportError:
@@ -37,12 +38,12 @@ def engine() -> Any:
     return mujoco
 
 
-def describe(build: Build, mass: float, props: Sequence[LooseProp], stand_ins: int) -> str:
-    """As MJCF. There is no gravity, as if muscles bore the limbs. Props are given their weight."""
-    limbs = "".join(_limb(build, mass, limb) for limb in range(LIMBS))
-    stand_in = '<body mocap="true"><geom type="box" size="1 1 1" group="1"/></body>'
+def mjcf(proportions: Proportions, mass: float, props: Sequence[LooseProp], pool_size: int) -> str:
+    """The model as MJCF. It has no gravity, as if muscles bore the limbs. Props get a force."""
+    limbs = "".join(_limb(proportions, mass, limb) for limb in range(LIMBS))
+    pooled = '<body mocap="true"><geom type="box" size="1 1 1" group="1"/></body>'
     floor = '<body mocap="true"><geom type="plane" size="0 0 1" contype="{}"/></body>'
-    floors = "".join(floor.format(OWN_FLOOR << k) for k in range(1 + len(props)) if stand_ins)
+    floors = "".join(floor.format(OWN_FLOOR << k) for k in range(1 + len(props)) if pool_size)
     sweeps = "".join(
         f'<fixed limited="true" range="-99 0" {FIRM.replace("=", "limit=")}>'
         f'<joint joint="{arm}.0" coef="1"/><joint joint="{arm}.1" coef="1"/></fixed>'
@@ -56,18 +57,21 @@ def describe(build: Build, mass: float, props: Sequence[LooseProp], stand_ins: i
         <geom contype="0" conaffinity="0" friction="0.5 0.005 0.002" {FIRM}/>
         <joint {FIRM.replace("=", "limit=")}/>
       </default>
-      <worldbody>{limbs}{"".join(map(_prop, props))}{stand_in * stand_ins}{floors}</worldbody>
+      <worldbody>{limbs}{"".join(map(_prop, props))}{pooled * pool_size}{floors}</worldbody>
       <tendon>{sweeps}</tendon>
     </mujoco>"""
 
 
-def _limb(build: Build, mass: float, limb: int) -> str:
-    first, leg, flip = FIRST_BONES[limb], limb >= ARMS, (1, 1 - 2 * (limb % 2), 1)
-    upper, lower = build.offsets[first + 1], build.offsets[first + 2]
+def _limb(proportions: Proportions, mass: float, limb: int) -> str:
+    first = FIRST_BONES[limb]
+    leg = limb >= ARMS
+    flip = 1, 1 - 2 * (limb % 2), 1
+    upper, lower = proportions.offsets[first + 1], proportions.offsets[first + 2]
     heel = np.array([-0.02, 0.0, RADII[1][2] - ANKLE[2]])
     end = (heel, heel + (BALL[0] + 0.03, 0, 0)) if leg else (0.03 * ALONG_ARM, 0.11 * ALONG_ARM)
     # A shoulder cannot give way, so flesh right beside it could only be crushed.
-    spans = (0.4 * upper, upper), (0 * lower, lower), [build.scale * it * flip for it in end]
+    end_span = [proportions.scale * point * flip for point in end]
+    spans = (0.4 * upper, upper), (0 * lower, lower), end_span
     text = ""
     for part in reversed(range(3)):
         hinges = "".join(
@@ -78,7 +82,7 @@ def _limb(build: Build, mass: float, limb: int) -> str:
         text = (
             f'<body pos="{_listed((0 * upper, upper, lower)[part])}">{hinges}'
             f'<geom type="capsule" fromto="{_listed(np.ravel(spans[part]))}" '
-            f'size="{build.scale * RADII[leg][part]}" mass="{mass * SHARES[leg][part]}" '
+            f'size="{proportions.scale * RADII[leg][part]}" mass="{mass * SHARES[leg][part]}" '
             f'conaffinity="{STOPS_LEGS if leg else STOPS_ARMS}"/>{text}</body>'
         )
     return (

@@ -5,10 +5,11 @@ from typing import Any
 
 import tomlkit
 
-from npc.spelling import find_name
 from passerby.avatar.physics.tuning import ANATOMY, Tuning, read_tuning
 from passerby.files import write_text
-from worlds.reading import read_text
+from passerby_base.spelling import find_name
+from worlds.files.reading import read_text
+from worlds.files.versions import upgraded
 
 HEADING = """\
 # A physical body, as `passerby avatar tune` left it. You may edit it.
@@ -27,10 +28,10 @@ version = 1
 
 
 def save_tuning(tuning: Tuning, file: Path) -> None:
-    """Its mass, and each joint's gains. A new file spells out the limits too, to be edited."""
+    """Write the mass and each joint's gains. A new file spells out the limits too, to be edited."""
     read_tuning(file)  # a damaged file is the user's to mend, and is never written over
     fresh = not file.exists()
-    document = tomlkit.parse(HEADING if fresh else read_text(file))
+    document = upgraded(tomlkit.parse(HEADING if fresh else read_text(file)), Tuning)
     _put(document, "mass", tuning.mass)
     joints = _table(document, "joints")
     for joint in ANATOMY:
@@ -43,7 +44,7 @@ def save_tuning(tuning: Tuning, file: Path) -> None:
         if fresh:
             drive = tuning.drive("left_" + joint)
             table["strength"], table["limits"] = round(drive.strength), tomlkit.inline_table()
-            table["limits"].update({k: [*map(round, it)] for k, it in drive.limits.items()})
+            table["limits"].update({k: [*map(round, ends)] for k, ends in drive.limits.items()})
     write_text(file, tomlkit.dumps(document))
 
 
@@ -52,6 +53,6 @@ def _put(table: Any, key: str, value: object) -> None:
 
 
 def _table(parent: Any, key: str) -> Any:
-    if find_name(key, list(parent)) is None:
+    if (name := find_name(key, list(parent))) is None:
         parent[key] = {}
-    return parent[find_name(key, list(parent))]
+    return parent[name or key]

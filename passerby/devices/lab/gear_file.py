@@ -2,7 +2,9 @@
 
 from typing import Annotated, Literal, TypeAlias
 
-from msgspec import Meta, Struct
+from msgspec import Meta, field
+
+from worlds.files.toml_tables import Table
 
 Axis: TypeAlias = Literal["x", "y", "z", "-x", "-y", "-z"]
 Stage: TypeAlias = Literal["targets", "velocities", "pose"]
@@ -13,10 +15,6 @@ Level = Annotated[float, Meta(ge=-1e9, le=1e9)]
 Gain = Annotated[float, Meta(gt=0, le=100)]
 MOST_SOURCES, MOST_BUTTONS, MOST_CHANNELS = 8, 256, 128
 """The last two are VRPN's own."""
-
-
-class Table(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
-    pass
 
 
 class SpaceTable(Table, frozen=True, kw_only=True):
@@ -47,14 +45,14 @@ class SourceTable(Table, frozen=True, kw_only=True):
     """In place of the file's own."""
 
 
-class Wired(Table, frozen=True, kw_only=True):
+class DeviceTable(Table, frozen=True, kw_only=True):
     device: str
     """Its name on the server."""
     source: str | None = None
     """The source's name, if there are several."""
 
 
-class SensorTable(Wired, frozen=True, kw_only=True):
+class SensorTable(DeviceTable, frozen=True, kw_only=True):
     sensor: Annotated[int, Meta(ge=0, lt=2**31)] = 0
     """Its number on the device."""
     rotation: tuple[Degrees, Degrees, Degrees] = (0.0, 0.0, 0.0)
@@ -63,12 +61,12 @@ class SensorTable(Wired, frozen=True, kw_only=True):
     """Metres from the sensor to the part, along the part's own forward, left and up."""
 
 
-class ButtonTable(Wired, frozen=True, kw_only=True):
+class ButtonTable(DeviceTable, frozen=True, kw_only=True):
     button: Annotated[int, Meta(ge=0, lt=MOST_BUTTONS)] = 0
     """Its number on the device."""
 
 
-class AnalogTable(Wired, frozen=True, kw_only=True):
+class AnalogTable(DeviceTable, frozen=True, kw_only=True):
     channel: Annotated[int, Meta(ge=0, lt=MOST_CHANNELS)] = 0
     """Its number on the device."""
     rest: Level = 0.0
@@ -163,7 +161,7 @@ class GearFile(Table, frozen=True, kw_only=True):
     """How the tracking system's axes lie in the room."""
     trackers: TrackersTable = TrackersTable()
     """Sensors for the head and hands."""
-    bones: dict[str, SensorTable] = {}
+    bones: dict[str, SensorTable] = field(default_factory=dict)
     """Sensors by bone. Each is at the bone's joint, and unrotated in a T pose."""
     buttons: ButtonsTable = ButtonsTable()
     """What buttons do."""

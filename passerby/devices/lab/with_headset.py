@@ -6,18 +6,20 @@ from passerby.devices.lab.mapping import ASLEEP, Sample
 from passerby.devices.vr.headset import SIDES, Controller, Side, Tracking
 
 
-def joined(tracking: Tracking, sample: Sample, main_hand: Side) -> Tracking:
-    """With the gear as controllers, which so draw, point at menus and calibrate like any others."""
+def merge_gear(tracking: Tracking, sample: Sample, main_hand: Side) -> Tracking:
+    """The tracking with the gear's hands as controllers, which then work like any others."""
     controllers = dict(tracking.controllers)
     for side in SIDES:
         ours, theirs = sample.controller(side), controllers.get(side, ASLEEP)
-        main, (across, ahead) = side == main_hand, theirs.stick
+        main = side == main_hand
+        across, ahead = theirs.stick
+        turn = sample.levels.get("turn", 0.0) if main else 0.0
         both = Controller(
             ours.palm or theirs.palm,
             ours.aim or theirs.aim,
             max(ours.trigger, theirs.trigger),
             max(ours.grip, theirs.grip),
-            (across + main * sample.levels.get("turn", 0.0), ahead),
+            (across + turn, ahead),
             theirs.menu or (main and "menu" in sample.held),
             theirs.call or (main and "call" in sample.held),
         )

@@ -10,7 +10,7 @@ import miniaudio
 import numpy as np
 
 from passerby.audio.speakers import BLOCK_MILLISECONDS, Speakers, open_device
-from passerby.errors import PasserbyError
+from passerby_base.errors import PasserbyError
 from worlds import Call, InputFrame
 
 INSTALL = 'Add "--extra voice" to uv run, or: pip install "passerby[voice]"'
@@ -27,14 +27,17 @@ def has_recogniser() -> bool:
 
 
 class Microphone:
+    """Adds the calls that it hears to input frames."""
+
     def __init__(self, speakers: Speakers, gain: float = 0.0) -> None:
         if not has_recogniser():
             raise PasserbyError(f'the microphone needs the extra "voice". {INSTALL}')
         # Not at the top: they are slow to import, and need the extra.
-        from passerby.devices.microphone.listener import Listener
+        from passerby.devices.microphone.call_detector import CallDetector
         from passerby.devices.microphone.utterances import RATE
 
-        self._listener, self._speakers = Listener(gain, REST), speakers
+        self._detector = CallDetector(gain, REST)
+        self._speakers = speakers
         self._blocks: deque[tuple[bytes, float]] = deque(maxlen=BACKLOG)
         self._calls: deque[Call] = deque(maxlen=1)
         self._closed = threading.Event()
@@ -53,15 +56,16 @@ class Microphone:
         self._thread.start()
 
     def expect(self, names: Sequence[str]) -> None:
-        """Those of a new world. A call made in the old one is forgotten."""
-        self._listener.expect(names)
+        """Listen for the names of a new world. A call made in the old one is forgotten."""
+        self._detector.expect(names)
         self._calls.clear()
 
     def add_call(self, frames: list[InputFrame]) -> list[InputFrame]:
-        """To the last frame, if one has been heard. Talk during a pause is not for the crowd."""
+        """The frames, with any call heard on the last. Talk during a pause is not for the crowd."""
         if not (frames and self._calls):
             return frames
-        call, last = self._calls.popleft(), frames[-1]
+        call = self._calls.popleft()
+        last = frames[-1]
         return frames if last.paused else [*frames[:-1], replace(last, call=call)]
 
     def close(self) -> None:
@@ -78,4 +82,4 @@ class Microphone:
         while not self._closed.wait(BLOCK_MILLISECONDS / 1000):
             while self._blocks:
                 block, played_power = self._blocks.popleft()
-                self._calls += self._listener.hear(np.frombuffer(block, np.int16), played_power)
+                self._calls += self._detector.hear(np.frombuffer(block, np.int16), played_power)

@@ -25,28 +25,33 @@ SHORTEST = 27
 MOST_NAMES = 100
 
 
-class Names:
+class NameSpotter:
     def __init__(self, names: Sequence[str]) -> None:
-        names, model = names[:MOST_NAMES], Path(get_model_path("en-us"))
+        names = names[:MOST_NAMES]
+        model = Path(get_model_path("en-us"))
         words = {*GREETINGS.split(), *(word for name in names for word in words_of(name))}
         known = look_up(words, model / "cmudict-en-us.dict")
         self._decoder = Decoder(lm=None, dict=None, loglevel="FATAL", bestpath=False)
         # Numbered, so that the recogniser never has to parse what somebody wrote.
         self._names = {f"name{k}": name for k, name in enumerate(names) if words_of(name)}
         for word, name in self._names.items():
-            self._teach(word, pronunciations(name, known))
+            self._add_word(word, pronunciations(name, known))
         others = {f"_{phone}": ([phone], PHONE_ODDS) for phone in PHONES.split()}
         others |= {word: (known[word], GREETING_ODDS) for word in GREETINGS.split()}
-        for word, (ways, _) in others.items():
-            self._teach(word, ways)
-        arcs = [(at, at, odds, word) for word, (_, odds) in others.items() for at in (0, 1)]
+        arcs = []
+        for word, (readings, odds) in others.items():
+            self._add_word(word, readings)
+            arcs += [(0, 0, odds, word), (1, 1, odds, word)]
         arcs += [(0, 1, NAME_ODDS, word) for word in self._names]
         grammar = self._decoder.create_fsg("names", 0, 1, [*arcs, (0, 1, 1.0)])
         self._decoder.add_fsg("names", grammar)
         self._decoder.add_fsg("nothing", self._decoder.create_fsg("nothing", 0, 1, [(0, 1, 1.0)]))
 
     def spot(self, samples: Samples, rest: float = 0.0) -> str | None:
-        """PocketSphinx keeps the GIL, so it gets a block at a time, with `rest` seconds between."""
+        """The name that is said, if any.
+
+        PocketSphinx keeps the GIL, so it gets a block at a time, with `rest` seconds between.
+        """
         decoder = self._decoder
         decoder.set_cmn(self._mean_spectrum(samples))
         decoder.activate_search("names")
@@ -55,12 +60,13 @@ class Names:
             decoder.process_raw(samples[start : start + BLOCK].tobytes())
             time.sleep(rest)
         decoder.end_utt()
-        spans = (it for it in decoder.seg() or () if it.end_frame - it.start_frame >= SHORTEST)
+        segments = decoder.seg() or ()
+        spans = (span for span in segments if span.end_frame - span.start_frame >= SHORTEST)
         words = [span.word.partition("(")[0] for span in spans]
         return next((self._names[word] for word in words if word in self._names), None)
 
     def _mean_spectrum(self, samples: Samples) -> str:
-        """Fed by the block, it would go by the voice and the room of earlier utterances."""
+        """The utterance's cepstral mean. Fed by the block, the decoder would use earlier ones'."""
         decoder = self._decoder
         decoder.reinit_feat()
         decoder.activate_search("nothing")
@@ -69,6 +75,6 @@ class Names:
         decoder.end_utt()
         return decoder.get_cmn()
 
-    def _teach(self, word: str, ways: Sequence[str]) -> None:
-        for k, phones in enumerate(ways, 1):
+    def _add_word(self, word: str, readings: Sequence[str]) -> None:
+        for k, phones in enumerate(readings, 1):
             self._decoder.add_word(word if k == 1 else f"{word}({k})", phones, False)

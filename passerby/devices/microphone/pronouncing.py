@@ -7,7 +7,7 @@ from itertools import islice, product
 from pathlib import Path
 
 DIGITS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
-MOST_WAYS = 12
+MOST_READINGS = 12
 SPELLINGS: tuple[tuple[str, tuple[str, ...]], ...] = (
     *(("t?ch", ("CH", "K")), ("sc?h", ("SH",)), ("th", ("TH", "T")), ("ph", ("F",))),
     *(("zh", ("ZH", "JH")), ("[kc]h|ck", ("K",)), ("qu", ("K W",)), ("ng$", ("NG",))),
@@ -19,14 +19,14 @@ SPELLINGS: tuple[tuple[str, tuple[str, ...]], ...] = (
     *(("e$", ("EY", "", "IY")), ("[iy]$", ("IY",)), ("o$", ("OW",)), ("a", ("AA", "AE", "AH"))),
     *(("e", ("EH", "EY")), ("[iy]", ("IY", "IH")), ("o", ("OW", "AA")), ("u", ("UW", "AH"))),
 )
-"""The first that fits is used. Its first reading is that of most languages, and then English's."""
+"""Spellings and their readings. The first that fits is used. Its first reading is that
+of most languages, and then English's."""
 
 
 def words_of(name: str) -> list[str]:
-    """Without accents, and with digits spelt out one by one. Other alphabets give none."""
-    bare = "".join(
-        it for it in unicodedata.normalize("NFKD", name) if not unicodedata.combining(it)
-    )
+    """A name's words, without accents and with digits spelt out. Other alphabets give none."""
+    letters = unicodedata.normalize("NFKD", name)
+    bare = "".join(letter for letter in letters if not unicodedata.combining(letter))
     found = re.findall(r"[a-z]+|[0-9]", bare.casefold())
     return [DIGITS[int(word)] if word.isdigit() else word for word in found]
 
@@ -41,16 +41,16 @@ def look_up(words: Collection[str], dictionary: Path) -> dict[str, list[str]]:
 
 
 def pronunciations(name: str, known: Mapping[str, Sequence[str]]) -> list[str]:
-    """The dictionary's, and guesses from the spelling: it knows only how Americans say them."""
-    ways = product(
-        *(dict.fromkeys([*known.get(word, ()), *guesses(word)]) for word in words_of(name))
-    )
-    return [" ".join(way) for way in islice(ways, MOST_WAYS) if way]
+    """A name's readings: the dictionary's, which are only American, and guesses at others."""
+    by_word = (dict.fromkeys([*known.get(word, ()), *guesses(word)]) for word in words_of(name))
+    return [" ".join(way) for way in islice(product(*by_word), MOST_READINGS) if way]
 
 
 def guesses(word: str) -> list[str]:
     """The likeliest reading, and those that differ from it in one sound."""
-    word, at, readings = re.sub(r"([^eo])\1", r"\1", word), 0, []
+    word = re.sub(r"([^eo])\1", r"\1", word)
+    at = 0
+    readings = []
     while at < len(word):
         fits = ((re.compile(spelling).match(word, at), ways) for spelling, ways in SPELLINGS)
         found, ways = next((fit for fit in fits if fit[0]), (None, (word[at].upper(),)))

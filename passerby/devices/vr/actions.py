@@ -2,7 +2,7 @@
 
 from typing import Protocol
 
-from passerby.devices.vr.headset import Controller, Side
+from passerby.devices.vr.headset import SIDES, Controller, Side
 from worlds import Pose
 
 ACTIONS = {
@@ -21,7 +21,7 @@ ACTIONS = {
 
 
 class ActionStates(Protocol):
-    """Each gives None for an action that is not active: unbound, or its controller asleep."""
+    """A runtime's actions. Each gives None if not active: unbound, or its controller asleep."""
 
     def pose(self, action: str, side: Side) -> Pose | None: ...
 
@@ -32,11 +32,17 @@ class ActionStates(Protocol):
     def boolean(self, action: str, side: Side) -> bool | None: ...
 
 
-def read_controller(states: ActionStates, side: Side) -> Controller | None:
+def read_controllers(states: ActionStates) -> dict[Side, Controller]:
+    """The controllers that are awake."""
+    return {side: found for side in SIDES if (found := _read_controller(states, side))}
+
+
+def _read_controller(states: ActionStates, side: Side) -> Controller | None:
     trigger = states.vector1("trigger", side)
     if trigger is None:
         return None
-    aim, palm = states.pose("aim", side), None
+    aim = states.pose("aim", side)
+    palm = None
     if aim:  # which way a grip pose faces differs between controllers; an aim pose's does not
         palm = Pose((states.pose("palm", side) or aim).position, aim.rotation)
     stick, grip = states.vector2("stick", side), states.vector1("grip", side)
@@ -44,10 +50,10 @@ def read_controller(states: ActionStates, side: Side) -> Controller | None:
         stick = states.vector2("pad", side)
     if grip is None:
         grip = float(bool(states.boolean("grip_button", side)))
-    x, y = (_within(value, -1.0) for value in stick or (0.0, 0.0))
+    x, y = (_clamped(value, -1.0) for value in stick or (0.0, 0.0))
     menu, call = (bool(states.boolean(button, side)) for button in ("menu", "call"))
-    return Controller(palm, aim, _within(trigger, 0.0), _within(grip, 0.0), (x, y), menu, call)
+    return Controller(palm, aim, _clamped(trigger, 0.0), _clamped(grip, 0.0), (x, y), menu, call)
 
 
-def _within(value: float, least: float) -> float:
+def _clamped(value: float, least: float) -> float:
     return min(max(value, least), 1.0) if abs(value) < 2 else 0.0  # NaN gives 0 too

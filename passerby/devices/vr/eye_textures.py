@@ -4,14 +4,16 @@ from typing import Any
 
 import moderngl
 
-from passerby.render.context import context_finder, raw_gl
+from passerby.render.gl.context import context_finder, raw_gl
 
 MOST_PENDING_ERRORS = 32
 
 
 class EyeTextures:
     def __init__(self, window: Any, size: tuple[int, int]) -> None:
-        self._window, self._size, self._gl = window, size, raw_gl()
+        self._window = window
+        self._size = size
+        self._gl = raw_gl()
         window.switch_to()
         self._current = context_finder()
         self._ours = self._current()
@@ -20,7 +22,8 @@ class EyeTextures:
 
     def fill(self, texture: int, picture: moderngl.Framebuffer, eye: int) -> None:
         """Copy one half of the picture. GL_FRAMEBUFFER_SRGB is off, so no value is converted."""
-        gl, (width, height) = self._gl, self._size
+        gl = self._gl
+        width, height = self._size
         gl.glDisable(gl.GL_FRAMEBUFFER_SRGB)
         gl.glBindFramebuffer(gl.GL_READ_FRAMEBUFFER, picture.glo)
         gl.glBindFramebuffer(gl.GL_DRAW_FRAMEBUFFER, self._target)
@@ -34,7 +37,7 @@ class EyeTextures:
         self._gl.glFlush()
 
     def reclaim_context(self) -> None:
-        """Runtimes make contexts of their own current, and leave errors pending in ours."""
+        """Make our context current and clear its errors, after a runtime has used its own."""
         if self._current() != self._ours:
             self._window.switch_to()
         for _ in range(MOST_PENDING_ERRORS):

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from passerby.errors import HeadsetFault
-from passerby.render.gpu_choice import how_to_choose
+from passerby.render.gl.gpu_choice import how_to_choose
 
 MENDS = {
     "InstallationNotFound|PathRegistryNotFound|VRClientDLLNotFound|InstallationCorrupt": (
@@ -35,7 +35,7 @@ OTHERWISE = "Start the runtime, or restart it. If that fails, report what `passe
 
 @contextmanager
 def explained(runtime: str, task: str, kind: type[Exception]) -> Iterator[None]:
-    """The bindings' errors say nothing but their class's name, or nothing that helps."""
+    """Turn the bindings' errors, which say little but their class's name, into a HeadsetFault."""
     try:
         yield
     except kind as error:

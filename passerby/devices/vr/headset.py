@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple, Protocol, TypeAlias
 
 import moderngl
 
-from passerby.render.camera import Stereo
+from passerby.ui.camera import Stereo
 from worlds import Pose
 
 Side: TypeAlias = Literal["left", "right"]
@@ -14,8 +14,10 @@ SIDES: tuple[Side, Side] = ("left", "right")
 
 
 class Controller(NamedTuple):
+    """One hand's controller at one moment."""
+
     palm: Pose | None
-    """As `Hand.pose`. None while tracking has lost it, though its buttons still work."""
+    """Its pose, as `Hand.pose`. None while tracking has lost it, though its buttons still work."""
     aim: Pose | None
     trigger: float = 0.0
     grip: float = 0.0
@@ -30,14 +32,14 @@ class Tracking:
     """Where everything will be when the next picture is shown."""
 
     elapsed: float
-    """Seconds since the last."""
+    """Seconds since the last picture."""
     view: Stereo | None = None
     """None while the headset is lost, or the runtime wants no picture."""
     controllers: Mapping[Side, Controller] = field(default_factory=dict)
-    """Those that are awake."""
+    """The controllers that are awake."""
     gaze: Pose | None = None
     trackers: Mapping[str, Pose] = field(default_factory=dict)
-    """Any further ones that are in sight, under names that last for the session."""
+    """Further trackers that are in sight, under names that last for the session."""
     bones: Mapping[str, Pose] = field(default_factory=dict)
     walk: tuple[float, float] = (0.0, 0.0)
     """From a lab's gear: the bones that it tracks, and shares of the speed forward and left."""
@@ -48,6 +50,8 @@ class Tracking:
 
 
 class Description(NamedTuple):
+    """What a runtime says of itself and its devices."""
+
     runtime: str
     headset: str
     refresh_rate: float
@@ -55,7 +59,7 @@ class Description(NamedTuple):
 
 
 class Headset(Protocol):
-    """Each `wait` is followed by one `submit`. Both raise HeadsetFault if the runtime fails."""
+    """A VR runtime. Each `wait` is followed by one `submit`, and both may raise HeadsetFault."""
 
     eye_size: tuple[int, int]
     knows_floor: bool
@@ -65,11 +69,11 @@ class Headset(Protocol):
         """Block until the runtime wants a frame. None means that it wants us to quit."""
 
     def submit(self, picture: moderngl.Framebuffer | None) -> None:
-        """Both eyes side by side, in the values that a display shows."""
+        """Show a picture: both eyes side by side, in the values that a display shows."""
 
     def pulse(self, side: Side, seconds: float, strength: float) -> None: ...
 
     def describe(self) -> Description:
-        """Controllers are known only once some frames have run."""
+        """Name the runtime and its devices. Controllers are known only after some frames."""
 
     def close(self) -> None: ...

@@ -8,14 +8,14 @@ import moderngl
 import openvr
 from openvr.error_code import CompositorError_DoNotHaveFocus, OpenVRError
 
-from passerby.devices.vr.actions import read_controller
+from passerby.devices.vr.actions import read_controllers
 from passerby.devices.vr.eye_textures import EyeTextures
 from passerby.devices.vr.faults import explained
 from passerby.devices.vr.headset import SIDES, Description, Side, Tracking
 from passerby.devices.vr.openvr_input import OpenVrInput, tracked_pose
 from passerby.devices.vr.poses import compose, from_matrix
 from passerby.errors import HeadsetFault
-from passerby.render.camera import Camera, Stereo
+from passerby.ui.camera import Camera, Stereo
 from worlds import Pose
 
 HEADSET = openvr.k_unTrackedDeviceIndex_Hmd
@@ -25,7 +25,8 @@ USUAL_RATE = 90.0
 
 
 class OpenVrHeadset:
-    knows_floor, tracks_eyes = True, False  # the binding has no way to read a gaze
+    knows_floor = True
+    tracks_eyes = False  # the binding has no way to read a gaze
 
     def __init__(self, window: Any, gl: moderngl.Context) -> None:
         try:
@@ -46,7 +47,8 @@ class OpenVrHeadset:
             for texture in self._textures
         ]
         self._poses = (openvr.TrackedDevicePose_t * openvr.k_unMaxTrackedDeviceCount)()
-        self._event, self._last = openvr.VREvent_t(), time.perf_counter()
+        self._event = openvr.VREvent_t()
+        self._last = time.perf_counter()
         self._rate = self._refresh_rate()
 
     def wait(self, *, gaze: bool = False) -> Tracking | None:
@@ -69,11 +71,11 @@ class OpenVrHeadset:
                 self._eyes.reclaim_context()
             self._input.update()
             focused = self._system.isInputAvailable() and not self._system.shouldApplicationPause()
-            found = {side: read_controller(self._input, side) for side in SIDES if focused}
+            controllers = read_controllers(self._input) if focused else {}
         return Tracking(
             elapsed=self._elapsed(),
             view=self._view(),
-            controllers={side: controller for side, controller in found.items() if controller},
+            controllers=controllers,
             trackers=self._trackers(),
             focused=bool(focused),
             recentred=recentred,
@@ -113,20 +115,19 @@ class OpenVrHeadset:
         openvr.shutdown()
 
     def _trackers(self) -> dict[str, Pose]:
-        kind, found = openvr.TrackedDeviceClass_GenericTracker, {}
-        for device, tracked in enumerate(self._poses):
-            measured = tracked.eTrackingResult == openvr.TrackingResult_Running_OK
-            if (
-                device != HEADSET
-                and measured
-                and self._system.getTrackedDeviceClass(device) == kind
-            ):
-                found[str(device)] = tracked_pose(tracked)
-        return {name: pose for name, pose in found.items() if pose}
+        kind = openvr.TrackedDeviceClass_GenericTracker
+        return {
+            str(device): pose
+            for device, tracked in enumerate(self._poses)
+            if device != HEADSET and tracked.eTrackingResult == openvr.TrackingResult_Running_OK
+            if self._system.getTrackedDeviceClass(device) == kind
+            and (pose := tracked_pose(tracked))
+        }
 
     def _view(self) -> Stereo | None:
-        """Asked afresh each frame, since the user may turn the dial between the lenses."""
-        head, eyes = tracked_pose(self._poses[HEADSET]), []
+        """The eyes' cameras, asked afresh each frame: the user may move the lenses apart."""
+        head = tracked_pose(self._poses[HEADSET])
+        eyes = []
         for eye in EYES:
             offset = from_matrix(self._system.getEyeToHeadTransform(eye).m)
             # What OpenVR calls top and bottom are the bottom and the top.
@@ -137,9 +138,10 @@ class OpenVrHeadset:
         return Stereo(head, (eyes[0], eyes[1])) if head else None
 
     def _elapsed(self) -> float:
-        """Pictures are shown whole refreshes apart, however unevenly the wait returns."""
+        """Seconds since the last picture, in whole refreshes, however unevenly the wait returns."""
         now = time.perf_counter()
-        refreshes, self._last = (now - self._last) * self._rate, now
+        refreshes = (now - self._last) * self._rate
+        self._last = now
         if refreshes > 0.5 and abs(refreshes - round(refreshes)) < 0.3:
             refreshes = round(refreshes)
         return refreshes / self._rate

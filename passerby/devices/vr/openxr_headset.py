@@ -10,25 +10,28 @@ import moderngl
 import xr
 
 from passerby.devices.vr import openxr_setup as setup
-from passerby.devices.vr.actions import read_controller
+from passerby.devices.vr.actions import read_controllers
 from passerby.devices.vr.eye_textures import EyeTextures
 from passerby.devices.vr.faults import explained
 from passerby.devices.vr.headset import SIDES, Description, Side, Tracking
 from passerby.devices.vr.openxr_input import VALID, OpenXrInput, as_pose, locate
 from passerby.errors import HeadsetFault
-from passerby.render.camera import Camera, Stereo
+from passerby.ui.camera import Camera, Stereo
 
 State, Space = xr.SessionState, xr.ReferenceSpaceType
 IDLE_SECONDS = 0.05
-PARTING_FRAMES = 20
+CLOSING_FRAMES = 20
 """How long the runtime is given to stop the session in good order."""
 
 
 class OpenXrHeadset:
     def __init__(self, window: Any, gl: moderngl.Context) -> None:
-        self._name, self._instance = "OpenXR", None
-        self._state, self._running, self._in_frame = State.IDLE, False, False
-        self._time, self._period, self._recentre_at = 0, 0, math.inf
+        self._name = "OpenXR"
+        self._instance = None
+        self._state = State.IDLE
+        self._running = self._in_frame = False
+        self._time = self._period = 0
+        self._recentre_at = math.inf
         try:
             with self._trying_to("start"):
                 self._open(window, gl)
@@ -40,16 +43,16 @@ class OpenXrHeadset:
 
     def _open(self, window: Any, gl: moderngl.Context) -> None:
         instance, extensions = setup.create_instance()
-        self._instance, about = instance, xr.get_instance_properties(instance)
-        name = about.runtime_name.decode(errors="replace").split("(")[0].strip()
-        self._runtime = f"{name} {xr.Version(about.runtime_version)}"
+        self._instance = instance
+        properties = xr.get_instance_properties(instance)
+        name = properties.runtime_name.decode(errors="replace").split("(")[0].strip()
+        self._runtime = f"{name} {xr.Version(properties.runtime_version)}"
         self._name = f"OpenXR's active runtime, {self._runtime},"
         with self._trying_to("start"):
             system = xr.get_system(instance)
             self._model = xr.get_system_properties(instance, system).system_name
-            self.tracks_eyes = setup.EYE_GAZE in extensions and setup.has_eye_tracker(
-                instance, system
-            )
+            offers_gaze = setup.EYE_GAZE in extensions
+            self.tracks_eyes = offers_gaze and setup.has_eye_tracker(instance, system)
             eye, _ = xr.enumerate_view_configuration_views(instance, system, setup.STEREO)
             self.eye_size = eye.recommended_image_rect_width, eye.recommended_image_rect_height
             self._session = session = setup.create_session(instance, system, window, gl)
@@ -58,12 +61,9 @@ class OpenXrHeadset:
                 xr.create_reference_space(session, xr.ReferenceSpaceCreateInfo(kind))
                 for kind in (Space.STAGE if self.knows_floor else Space.LOCAL, Space.VIEW)
             )
+            trackers = setup.TRACKERS in extensions
             self._input = OpenXrInput(
-                instance,
-                session,
-                self._playspace,
-                eyes=self.tracks_eyes,
-                trackers=setup.TRACKERS in extensions,
+                instance, session, self._playspace, eyes=self.tracks_eyes, trackers=trackers
             )
             self._swapchains = [setup.create_swapchain(session, self.eye_size) for _ in SIDES]
         self._eyes = EyeTextures(window, self.eye_size)
@@ -71,17 +71,14 @@ class OpenXrHeadset:
 
     def _prepare_layer(self) -> None:
         whole = xr.Rect2Di(xr.Offset2Di(), xr.Extent2Di(*self.eye_size))
-        self._layer_views = (xr.CompositionLayerProjectionView * 2)(
-            *(
-                xr.CompositionLayerProjectionView(sub_image=xr.SwapchainSubImage(chain, whole))
-                for chain, _ in self._swapchains
-            )
-        )
+        images = [xr.SwapchainSubImage(chain, whole) for chain, _ in self._swapchains]
+        views = [xr.CompositionLayerProjectionView(sub_image=image) for image in images]
+        self._layer_views = (xr.CompositionLayerProjectionView * 2)(*views)
         self._layer = xr.CompositionLayerProjection(space=self._playspace, views=self._layer_views)
         self._shown = xr.FrameEndInfo(layers=[ctypes.byref(self._layer)])
         self._blank = xr.FrameEndInfo()
-        self._locating = xr.ViewLocateInfo(setup.STEREO, space=self._playspace)
-        self._patiently = xr.SwapchainImageWaitInfo(xr.INFINITE_DURATION)
+        self._view_query = xr.ViewLocateInfo(setup.STEREO, space=self._playspace)
+        self._image_wait = xr.SwapchainImageWaitInfo(xr.INFINITE_DURATION)
 
     def wait(self, *, gaze: bool = False) -> Tracking | None:
         with self._trying_to("track the headset"):
@@ -101,16 +98,17 @@ class OpenXrHeadset:
     def submit(self, picture: moderngl.Framebuffer | None) -> None:
         if not self._in_frame:
             return
-        self._in_frame, ending = False, self._shown if picture else self._blank
+        self._in_frame = False
+        end_info = self._shown if picture else self._blank
         with self._trying_to("show the picture"):
             for eye, (swapchain, textures) in enumerate(self._swapchains) if picture else ():
                 index = xr.acquire_swapchain_image(swapchain)
-                xr.wait_swapchain_image(swapchain, self._patiently)
+                xr.wait_swapchain_image(swapchain, self._image_wait)
                 self._eyes.reclaim_context()
                 self._eyes.fill(textures[index], picture, eye)
                 xr.release_swapchain_image(swapchain)
-            ending.display_time = self._time
-            xr.end_frame(self._session, ending)
+            end_info.display_time = self._time
+            xr.end_frame(self._session, end_info)
         self._eyes.reclaim_context()
 
     def pulse(self, side: Side, seconds: float, strength: float) -> None:
@@ -131,7 +129,7 @@ class OpenXrHeadset:
         with suppress(HeadsetFault, xr.XrException):  # it may be dead already
             if self._running:
                 xr.request_exit_session(self._session)
-                for _ in range(PARTING_FRAMES):
+                for _ in range(CLOSING_FRAMES):
                     self.submit(None)
                     if not self.wait():
                         break
@@ -145,18 +143,20 @@ class OpenXrHeadset:
             while True:
                 event = xr.poll_event(self._instance)
                 if event.type == kinds.EVENT_DATA_SESSION_STATE_CHANGED:
-                    self._enter(State(xr.EventDataSessionStateChanged.from_buffer(event).state))
+                    changed = xr.EventDataSessionStateChanged.from_buffer(event)
+                    self._change_state(State(changed.state))
                 elif event.type == kinds.EVENT_DATA_REFERENCE_SPACE_CHANGE_PENDING:
                     change = xr.EventDataReferenceSpaceChangePending.from_buffer(event)
                     self._recentre_at = change.change_time
                 elif event.type == kinds.EVENT_DATA_INSTANCE_LOSS_PENDING:
                     raise xr.InstanceLostError
 
-    def _enter(self, state: Any) -> None:
+    def _change_state(self, state: Any) -> None:
         self._state = state
         if state == State.READY:
             xr.begin_session(self._session, xr.SessionBeginInfo(setup.STEREO))
-            self._running, self._time = True, 0
+            self._running = True
+            self._time = 0
         elif state == State.STOPPING:
             self._running = False
             xr.end_session(self._session)
@@ -164,16 +164,17 @@ class OpenXrHeadset:
             raise xr.SessionLostError
 
     def _track(self, frame: Any, gaze: bool) -> Tracking:
-        now, self._period = frame.predicted_display_time, frame.predicted_display_period
-        elapsed, self._time = now - self._time if self._time else self._period, now
+        now = frame.predicted_display_time
+        self._period = frame.predicted_display_period
+        elapsed = now - self._time if self._time else self._period
+        self._time = now
         if recentred := now >= self._recentre_at:
             self._recentre_at = math.inf
         focused = self._input.sync(now, gaze=gaze) and self._state == State.FOCUSED
-        found = {side: read_controller(self._input, side) for side in SIDES if focused}
         return Tracking(
             elapsed=max(elapsed, 0) / 1e9,
             view=self._view() if frame.should_render else None,
-            controllers={side: controller for side, controller in found.items() if controller},
+            controllers=read_controllers(self._input) if focused else {},
             gaze=self._input.gaze() if gaze and focused else None,
             trackers=self._input.trackers() if focused else {},
             focused=focused,
@@ -181,12 +182,14 @@ class OpenXrHeadset:
         )
 
     def _view(self) -> Stereo | None:
-        self._locating.display_time = self._time
-        state, views = xr.locate_views(self._session, self._locating)
-        head, eyes = locate(self._head, self._playspace, self._time), []
+        self._view_query.display_time = self._time
+        state, views = xr.locate_views(self._session, self._view_query)
+        head = locate(self._head, self._playspace, self._time)
+        eyes = []
         for view, submitted in zip(views, self._layer_views, strict=True):
             submitted.pose, submitted.fov = view.pose, view.fov
-            pose, fov = as_pose(view.pose), view.fov
+            pose = as_pose(view.pose)
+            fov = view.fov
             angles = fov.angle_left, fov.angle_right, fov.angle_down, fov.angle_up
             left, right, bottom, top = map(math.tan, angles)
             if pose and left < right and bottom < top:

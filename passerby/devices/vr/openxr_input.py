@@ -1,6 +1,7 @@
 """Controllers and the eye tracker through OpenXR, with their default bindings."""
 
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 import xr
@@ -20,13 +21,11 @@ _STICK = {"stick": "input/thumbstick"}
 # A wand has no button to spare, so its grip calls too.
 _WAND = dict.fromkeys(("grip_button", "call"), "input/squeeze/click") | {"menu": "input/menu/click"}
 _TOUCH = _EVERY | _STICK | {"grip": "input/squeeze/value"}
+_LEFT_TOUCH = _TOUCH | {"menu": "input/y/click", "call": "input/x/click"}
 _INDEX = _TOUCH | {"menu": "input/b/click", "call": "input/a/click"}
 _VIVE = _EVERY | _WAND | {"pad": "input/trackpad", "pad_button": "input/trackpad/click"}
 BINDINGS = {
-    "oculus/touch_controller": (
-        _TOUCH | {"menu": "input/y/click", "call": "input/x/click"},
-        _INDEX,
-    ),
+    "oculus/touch_controller": (_LEFT_TOUCH, _INDEX),
     "valve/index_controller": (_INDEX, _INDEX),
     "htc/vive_controller": (_VIVE, _VIVE),
     "microsoft/motion_controller": (_EVERY | _STICK | _WAND,) * 2,
@@ -40,15 +39,17 @@ TYPES = {
     "boolean": xr.ActionType.BOOLEAN_INPUT,
     "vibration": xr.ActionType.VIBRATION_OUTPUT,
 }
-VALID, MEASURED_TURN, MEASURED_PLACE = 0b0011, 0b0100, 0b1000
-"""Bits of a location's flags, and of a view's. What is valid but not measured is an estimate."""
+VALID, ORIENTATION_TRACKED, POSITION_TRACKED = 0b0011, 0b0100, 0b1000
+"""Bits of a location's flags, and of a view's. What is valid but not tracked is an estimate."""
 
 
 class OpenXrInput:
     def __init__(
         self, instance: Any, session: Any, playspace: Any, *, eyes: bool, trackers: bool
     ) -> None:
-        self._instance, self._session, self._playspace = instance, session, playspace
+        self._instance = instance
+        self._session = session
+        self._playspace = playspace
         self._hands = {side: xr.string_to_path(instance, f"/user/hand/{side}") for side in SIDES}
         self._sets = [self._action_set("passerby")]
         self._actions = {
@@ -58,9 +59,8 @@ class OpenXrInput:
         self._suggest_controllers()
         self._trackers = self._suggest_trackers() if trackers else {}
         self._gaze = self._suggest_gaze() if eyes else None
-        xr.attach_session_action_sets(
-            session, xr.SessionActionSetsAttachInfo(action_sets=self._sets)
-        )
+        attached = xr.SessionActionSetsAttachInfo(action_sets=self._sets)
+        xr.attach_session_action_sets(session, attached)
         self._queries = {
             (name, side): xr.ActionStateGetInfo(action, path)
             for name, action in self._actions.items()
@@ -76,7 +76,7 @@ class OpenXrInput:
         self._time = 0
 
     def sync(self, time: int, *, gaze: bool) -> bool:
-        """Returns whether we have the input. Unless it is asked for, the gaze is never read."""
+        """Update the actions, and the gaze only if asked. Returns whether we have the input."""
         self._time = time
         try:
             xr.sync_actions(self._session, self._syncs[gaze])
@@ -85,19 +85,14 @@ class OpenXrInput:
         return True
 
     def gaze(self) -> Pose | None:
-        return (
-            locate(self._gaze, self._playspace, self._time, MEASURED_TURN) if self._gaze else None
-        )
+        return self._locate(self._gaze, ORIENTATION_TRACKED) if self._gaze else None
 
     def trackers(self) -> dict[str, Pose]:
-        spaces = self._trackers.items()
-        found = {
-            role: locate(it, self._playspace, self._time, MEASURED_PLACE) for role, it in spaces
-        }
-        return {role: pose for role, pose in found.items() if pose}
+        poses = {role: self._locate(space) for role, space in self._trackers.items()}
+        return {role: pose for role, pose in poses.items() if pose}
 
     def pose(self, action: str, side: Side) -> Pose | None:
-        return locate(self._spaces[action, side], self._playspace, self._time, MEASURED_PLACE)
+        return self._locate(self._spaces[action, side])
 
     def vector1(self, action: str, side: Side) -> float | None:
         state = xr.get_action_state_float(self._session, self._queries[action, side])
@@ -118,11 +113,13 @@ class OpenXrInput:
             xr.apply_haptic_feedback(self._session, where, vibration)
 
     def profile(self, side: Side) -> str:
-        path = xr.get_current_interaction_profile(self._session, self._hands[side])
-        name = path.interaction_profile and xr.path_to_string(
-            self._instance, path.interaction_profile
-        )
-        return name.removeprefix("/interaction_profiles/") if name else ""
+        state = xr.get_current_interaction_profile(self._session, self._hands[side])
+        path = state.interaction_profile
+        name = xr.path_to_string(self._instance, path) if path else ""
+        return name.removeprefix("/interaction_profiles/")
+
+    def _locate(self, space: Any, tracked: int = POSITION_TRACKED) -> Pose | None:
+        return locate(space, self._playspace, self._time, tracked)
 
     def _suggest_controllers(self) -> None:
         for profile, hands in BINDINGS.items():
@@ -134,13 +131,12 @@ class OpenXrInput:
             self._suggest(profile, bindings)
 
     def _suggest_trackers(self) -> dict[str, Any]:
-        """A runtime that lists the extension but refuses its paths costs only the trackers."""
+        """Each tracker role's space, or none if the runtime lists the extension but refuses it."""
         actions = {role: self._action(self._sets[0], role, "pose", []) for role in TRACKER_ROLES}
         path = "/user/vive_tracker_htcx/role/{}/input/grip/pose".format
+        bindings = [(action, path(role)) for role, action in actions.items()]
         try:
-            self._suggest(
-                "htc/vive_tracker_htcx", [(it, path(role)) for role, it in actions.items()]
-            )
+            self._suggest("htc/vive_tracker_htcx", bindings)
         except xr.XrException:
             return {}
         return {role: self._space(action, xr.NULL_PATH) for role, action in actions.items()}
@@ -152,9 +148,7 @@ class OpenXrInput:
         return self._space(action, xr.NULL_PATH)
 
     def _suggest(self, profile: str, bindings: list[tuple[Any, str]]) -> None:
-        def path(text: str) -> Any:
-            return xr.string_to_path(self._instance, text)
-
+        path = partial(xr.string_to_path, self._instance)
         suggestion = xr.InteractionProfileSuggestedBinding(
             interaction_profile=path(f"/interaction_profiles/{profile}"),
             suggested_bindings=[xr.ActionSuggestedBinding(a, path(text)) for a, text in bindings],
@@ -177,11 +171,12 @@ class OpenXrInput:
         return xr.create_action_space(self._session, xr.ActionSpaceCreateInfo(action, hand))
 
 
-def locate(space: Any, playspace: Any, time: int, measured: int = 0) -> Pose | None:
-    location, needed = xr.locate_space(space, playspace, time), VALID | measured
+def locate(space: Any, playspace: Any, time: int, tracked: int = 0) -> Pose | None:
+    location = xr.locate_space(space, playspace, time)
+    needed = VALID | tracked
     return as_pose(location.pose) if int(location.location_flags) & needed == needed else None
 
 
 def as_pose(pose: Any) -> Pose | None:
-    at, turn = pose.position, pose.orientation
-    return from_quaternion((at.x, at.y, at.z), (turn.x, turn.y, turn.z, turn.w))
+    p, q = pose.position, pose.orientation
+    return from_quaternion((p.x, p.y, p.z), (q.x, q.y, q.z, q.w))

@@ -8,8 +8,8 @@ import moderngl
 import xr
 
 from passerby.errors import HeadsetFault
-from passerby.render.context import has_display, raw_gl
-from passerby.render.gpu_choice import how_to_choose
+from passerby.render.gl.context import has_display, raw_gl
+from passerby.render.gl.gpu_choice import how_to_choose
 
 OPENGL, EYE_GAZE = "XR_KHR_opengl_enable", "XR_EXT_eye_gaze_interaction"
 TRACKERS = "XR_HTCX_vive_tracker_interaction"
@@ -17,7 +17,7 @@ STEREO = xr.ViewConfigurationType.PRIMARY_STEREO
 
 
 def create_instance() -> tuple[Any, set[str]]:
-    """With the extensions that are in use."""
+    """An instance, and the extensions that it uses."""
     offered = {e.extension_name.decode() for e in xr.enumerate_instance_extension_properties()}
     if OPENGL not in offered:
         raise HeadsetFault(
@@ -31,7 +31,7 @@ def create_instance() -> tuple[Any, set[str]]:
 
 
 def has_eye_tracker(instance: Any, system: Any) -> bool:
-    """Runtimes list the extension whether or not the headset has one."""
+    """Whether the headset has one. Runtimes list the extension either way."""
     eyes = xr.SystemEyeGazeInteractionPropertiesEXT()
     properties = xr.SystemProperties(next=eyes)
     xr.raw_functions.xrGetSystemProperties(instance, system, ctypes.byref(properties))
@@ -52,7 +52,7 @@ def create_session(instance: Any, system: Any, window: Any, gl: moderngl.Context
 
 
 def create_swapchain(session: Any, size: tuple[int, int]) -> tuple[Any, list[int]]:
-    """With its textures. Any format but sRGB would be taken for linear light, and look pale."""
+    """A swapchain and its textures. Any format but sRGB would be taken as linear, and look pale."""
     colours = raw_gl().GL_SRGB8_ALPHA8
     if colours not in list(xr.enumerate_swapchain_formats(session)):
         raise HeadsetFault("The OpenXR runtime takes no sRGB pictures. Use --runtime openvr.")
@@ -97,9 +97,8 @@ def _graphics_binding(window: Any) -> Any:
 
 
 def _set_pointers(structure: Any, **pointers: Any) -> None:
-    """pyglet and pyopenxr each have their own types for the same handles."""
+    """Set a structure's handles, for which pyglet and pyopenxr each have their own types."""
     for name, pointer in pointers.items():
         address = ctypes.cast(pointer, ctypes.c_void_p).value
-        ctypes.c_void_p.from_buffer(
-            structure, getattr(type(structure), name).offset
-        ).value = address
+        offset = getattr(type(structure), name).offset
+        ctypes.c_void_p.from_buffer(structure, offset).value = address

@@ -4,36 +4,40 @@ import math
 
 import numpy as np
 
-from npc.arrays import Floats
 from passerby.devices.vr.poses import compose
-from passerby.devices.walker import EYE_HEIGHT, eased, standing_spot
+from passerby.runner.locomotion import EYE_HEIGHT, eased_floor
+from passerby_base.arrays import Floats
+from passerby_base.easing import ramp
 from worlds import Pose, Snapshot, World
-from worlds.placement import USER_RADIUS
-from worlds.sight import Sight
+from worlds.model.placement import USER_RADIUS
+from worlds.model.sight import Sight
 
 WALL_FADE = (0.2, 0.1)
 """Metres from a wall at which the view starts to fade, and is black: before an eye is through."""
-PERSON_FADE = (0.28, 0.18)
+NPC_FADE = (0.28, 0.18)
 STRAY_FADE = (1.5, 2.0)
 """Metres beyond the walkable ground, over a low wall or a bench."""
 
 
 class Playspace:
-    """`head` is always a pose in the playspace."""
+    """The room's pose in the world. `head` is always a pose in the playspace."""
 
     def __init__(self, world: World) -> None:
-        self.mesh, self.sight, self._ground = world.mesh, Sight(world), world.ground
-        self._floor, self._raised = world.ground.height(world.start), 0.0
+        self.ground = world.ground
+        self.sight = Sight(world)
+        self.floor = world.ground.height(world.start)
+        """The height of the ground underfoot, eased on stairs."""
+        self._raised = 0.0
         self.feet: Floats = np.array(world.start)
-        """Under the head, or as near to that as the walls allow."""
+        """The (x, y) under the head, or as near to that as the walls allow."""
         self._forward = world.start_heading
         """The heading that recentring returns to."""
-        self.pose = Pose.facing((*world.start, self._floor), world.start_heading)
+        self.pose = Pose.facing((*world.start, self.floor), world.start_heading)
 
     @property
-    def floor(self) -> float:
-        """The height of the ground underfoot, eased on stairs."""
-        return self._floor
+    def ground_height(self) -> float:
+        """The `floor`, without easing."""
+        return self.ground.height((*self.feet, self.floor))
 
     def lift(self, raised: float) -> None:
         """Keep the room so many metres higher, for someone whose body is taller than they are."""
@@ -48,37 +52,39 @@ class Playspace:
         return self.pose.position + points @ self.pose.axes
 
     def recentre(self, head: Pose) -> None:
-        self.set_down(head, self.feet, self._forward)
+        self.place_head(head, self.feet, self._forward)
 
     def set_height(self, head: Pose, *, seated: bool) -> None:
-        """Someone who sits is raised to meet people's eyes."""
+        """Set the room's height. Someone who sits is raised to meet people's eyes."""
         lift = self._raised + (EYE_HEIGHT - head.position[2] if seated else 0.0)
-        self.pose = Pose((*self.pose.position[:2], self._floor + lift), self.pose.rotation)
+        self.pose = Pose((*self.pose.position[:2], self.floor + lift), self.pose.rotation)
 
-    def set_down(self, head: Pose, spot: Floats, heading: float) -> None:
+    def place_head(self, head: Pose, spot: Floats, heading: float) -> None:
         """Lay the playspace so that the head is over a spot, and has a heading."""
         turned = Pose.facing((0.0, 0.0, 0.0), heading - head.heading)
         x, y = spot - (head.position @ turned.axes)[:2]
         self.pose = Pose((x, y, self.pose.position[2]), turned.rotation)
-        self.feet = self.mesh.slide(spot, spot, USER_RADIUS)
+        self.feet = self.ground.slide(spot, spot, USER_RADIUS)
         self.climb(math.inf)
 
     def climb(self, dt: float) -> None:
-        """The room's floor keeps to the ground under the user's feet."""
-        if rise := eased(self._floor, self._ground.height(self.feet), dt) - self._floor:
-            self._floor += rise
+        """Keep the room's floor to the ground under the user's feet."""
+        if rise := eased_floor(self.floor, self.ground_height, dt) - self.floor:
+            self.floor += rise
             self.pose = Pose(self.pose.position + (0.0, 0.0, rise), self.pose.rotation)
 
     def turn(self, head: Pose, left: float) -> None:
-        """About the head, not the middle of the room, which would swing the user sideways."""
-        before, feet = self.to_world(head), self.feet
-        self.set_down(head, before.position[:2], before.heading + left)
-        self.feet, self._forward = feet, self._forward + left
+        """Turn the room about the head: about its own middle, it would swing the user sideways."""
+        before = self.to_world(head)
+        feet = self.feet
+        self.place_head(head, before.position[:2], before.heading + left)
+        self.feet = feet
+        self._forward += left
 
     def walk(self, step: Floats) -> float:
-        """As far as the walls allow. Returns how far that was."""
-        moved = self.mesh.slide(self.feet, self.feet + step, USER_RADIUS) - self.feet
-        self.feet = self.feet + moved
+        """Move the room by a step, as far as the walls allow. Returns how far that was."""
+        moved = self.ground.slide(self.feet, self.feet + step, USER_RADIUS) - self.feet
+        self.feet += moved
         if (length := math.hypot(*moved)) > math.hypot(*step):  # a wall may stop, but never push
             moved *= math.hypot(*step) / length
         self.pose = Pose(self.pose.position + np.append(moved, 0.0), self.pose.rotation)
@@ -87,27 +93,24 @@ class Playspace:
     def follow(self, eyes: Floats, snapshot: Snapshot) -> float:
         """Keep up with real steps, which no wall can stop. Returns how far to fade the view."""
         self.sight.follow(snapshot.obstacles)
-        if snapshot.mesh is not self.mesh:
-            self.mesh, self.feet = snapshot.mesh, standing_spot(snapshot.mesh, self.feet)
-        self.feet = self.mesh.slide(self.feet, eyes[:2], USER_RADIUS)
-        fade = _among_people(eyes, snapshot)
+        if snapshot.mesh is not self.ground.mesh:
+            self.ground = snapshot.ground
+            self.feet = self.ground.standing_spot(self.feet, USER_RADIUS)
+        self.feet = self.ground.slide(self.feet, eyes, USER_RADIUS)
+        fade = _fade_near_npcs(eyes, snapshot)
         if (strayed := math.dist(self.feet, eyes[:2])) < 1e-3:
             return fade
         if not self.sight.can_see(np.append(self.feet, eyes[2]), eyes):
             return 1.0
-        if self.mesh.contains(eyes[:2]):  # across a bench, say, and on the ground again
-            self.feet = self.mesh.nearest(eyes[:2], USER_RADIUS)
-        return max(fade, _ramp(self.sight.clearance(eyes), WALL_FADE), _ramp(strayed, STRAY_FADE))
+        if self.ground.contains(eyes):  # across a bench, say, and on the ground again
+            self.feet = self.ground.nearest(eyes, USER_RADIUS)
+        return max(fade, ramp(self.sight.clearance(eyes), *WALL_FADE), ramp(strayed, *STRAY_FADE))
 
 
-def _among_people(eyes: Floats, snapshot: Snapshot) -> float:
+def _fade_near_npcs(eyes: Floats, snapshot: Snapshot) -> float:
     if not len(snapshot.ids):
         return 0.0
     offsets = snapshot.positions - eyes
     row = np.hypot(offsets[:, 0], offsets[:, 1]).argmin()
     x, y, z = offsets[row]
-    return _ramp(math.hypot(x, y, min(z + snapshot.eye_heights[row], 0.0)), PERSON_FADE)
-
-
-def _ramp(value: float, ends: tuple[float, float]) -> float:
-    return min(max((value - ends[0]) / (ends[1] - ends[0]), 0.0), 1.0)
+    return ramp(math.hypot(x, y, min(z + snapshot.eye_heights[row], 0.0)), *NPC_FADE)

@@ -6,12 +6,12 @@ from typing import Protocol
 
 import numpy as np
 
-from npc.arrays import Floats
 from passerby.devices.vr.headset import Controller, Side
-from passerby.devices.vr.triggers import PULLED, RELEASED
-from passerby.panels.forms import Button
-from passerby.panels.placement import InWorld
-from passerby.panels.shapes import Box, Panel
+from passerby.devices.vr.stroke_buttons import PULLED, RELEASED
+from passerby.ui.forms import Button
+from passerby.ui.placement import InWorld
+from passerby.ui.shapes import Box, Panel
+from passerby_base.arrays import Floats
 from worlds import Pose
 
 DISTANCE, SCALE = 1.15, 0.00145
@@ -36,6 +36,8 @@ class Pointable(Protocol):
 
 
 class Pointer:
+    """A controller's ray on a form, and its clicks."""
+
     def __init__(self, head: Pose, side: Side, pulse: Callable[[Side, float, float], None]) -> None:
         self.place = InWorld(ahead_of(head, DISTANCE, BELOW_EYES), SCALE)
         self.hovered: int | None = None
@@ -44,13 +46,14 @@ class Pointer:
         """The form's point that the ray is on."""
         self.holding = False
         """Whether the pointing hand's trigger is held."""
-        self._side, self._pulse = side, pulse
+        self._side = side
+        self._pulse = pulse
         self._armed: set[Side] = set()
         self._pressing: tuple[int, Floats] | None = None
         """The button and the hand's place, as a trigger that may yet draw was pulled."""
 
     def update(self, form: Pointable, controllers: Mapping[Side, Controller], draws: bool) -> bool:
-        """The hand that last pulled its trigger has the ray. Returns whether it clicked.
+        """Aim the ray of the hand that last pulled its trigger. Returns whether it clicked.
 
         Where a trigger also `draws`, it clicks as it is let go, and only if the hand kept still.
         """
@@ -66,11 +69,12 @@ class Pointer:
         hit = self.place.under(form.panel, aim) if aim else None
         self.spot = hit[:2] if hit else None
         self.holding = bool(controllers) and self._side not in self._armed
-        hovered, self.hovered = self.hovered, form.index_at(*hit[:2]) if hit else None
+        hovered = self.hovered
+        self.hovered = form.index_at(*hit[:2]) if hit else None
         lengths = np.array([[0.04], [hit[2] if hit else RAY_LENGTH]])
         self.ray = aim.position + lengths * aim.forward if aim else None
         if draws:
-            clicked = self._let_go(clicked, aim)
+            clicked = self._clicked_on_release(clicked, aim)
         if self.hovered is not None and clicked:
             self._pulse(self._side, 0.03, 0.6)
             form.buttons[self.hovered][1].press()
@@ -80,7 +84,7 @@ class Pointer:
             self._pulse(self._side, 0.01, 0.2)
         return False
 
-    def _let_go(self, pulled: bool, aim: Pose | None) -> bool:
+    def _clicked_on_release(self, pulled: bool, aim: Pose | None) -> bool:
         if pulled and aim and self.hovered is not None:
             self._pressing = self.hovered, aim.position
         if self._pressing and not (aim and math.dist(aim.position, self._pressing[1]) < STILL):
@@ -94,6 +98,6 @@ class Pointer:
 
 
 def ahead_of(head: Pose, distance: float, below: float) -> Pose:
-    """For a panel that is turned to the eyes, `below` radians under the horizon."""
+    """The pose of a panel that is turned to the eyes, `below` radians under the horizon."""
     facing = Pose.facing(head.position, head.heading, -below)
     return Pose(head.position + distance * facing.forward, facing.rotation)

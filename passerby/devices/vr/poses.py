@@ -3,12 +3,14 @@
 import math
 from collections.abc import Sequence
 
+from passerby_base import rotations
 from worlds import Pose, WorldError
 
 
 def from_quaternion(position: Sequence[float], xyzw: Sequence[float]) -> Pose | None:
-    """None for what is no pose at all, which runtimes have been known to call valid."""
-    (right, up, back), (x, y, z, w) = position, xyzw
+    """Our pose, or None for what is no pose at all, which runtimes have called valid."""
+    right, up, back = position
+    x, y, z, w = xyzw
     try:
         return Pose((-back, -right, up), (w, -z, -x, y))
     except WorldError:
@@ -16,26 +18,18 @@ def from_quaternion(position: Sequence[float], xyzw: Sequence[float]) -> Pose | 
 
 
 def from_matrix(rows: Sequence[Sequence[float]]) -> Pose | None:
-    """From 3 rows of 4, by the method of Shepperd (1978), "Quaternion from rotation matrix"."""
-    (xx, xy, xz, x), (yx, yy, yz, y), (zx, zy, zz, z) = rows
-    multiples = (
-        (1 + xx - yy - zz, xy + yx, xz + zx, zy - yz),
-        (xy + yx, 1 - xx + yy - zz, yz + zy, xz - zx),
-        (xz + zx, yz + zy, 1 - xx - yy + zz, yx - xy),
-        (zy - yz, xz - zx, yx - xy, 1 + xx + yy + zz),
-    )
-    largest = max(range(4), key=lambda k: multiples[k][k])
-    is_rotation = math.isclose(xx * xx + yx * yx + zx * zx, 1.0, abs_tol=0.1)
-    return from_quaternion((x, y, z), multiples[largest]) if is_rotation else None
+    """The pose of a matrix with 3 rows of 4, or None if it holds no rotation."""
+    if not math.isclose(sum(row[0] * row[0] for row in rows), 1.0, abs_tol=0.1):
+        return None
+    w, x, y, z = rotations.from_matrix([row[:3] for row in rows])
+    return from_quaternion([row[3] for row in rows], (x, y, z, w))
 
 
 def compose(outer: Pose, inner: Pose) -> Pose:
     """Where a pose that is given relative to `outer` lies."""
-    (a, b, c, d), (w, x, y, z) = outer.rotation.tolist(), inner.rotation.tolist()
-    rotation = (
-        a * w - b * x - c * y - d * z,
-        a * x + b * w + c * z - d * y,
-        a * y - b * z + c * w + d * x,
-        a * z + b * y - c * x + d * w,
-    )
+    rotation = rotations.multiply(outer.rotation.tolist(), inner.rotation.tolist())
     return Pose(outer.position + inner.position @ outer.axes, rotation)
+
+
+def inverse(pose: Pose) -> Pose:
+    return Pose(-(pose.axes @ pose.position), pose.rotation * (1, -1, -1, -1))

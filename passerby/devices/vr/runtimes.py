@@ -17,8 +17,8 @@ TEARDOWN_SECONDS = 8.0
 
 
 @contextmanager
-def connected(runtimes: Sequence[str], window: Any, gl: moderngl.Context) -> Iterator[Headset]:
-    """The first that works. Save everything within: if the runtime hangs, the process is ended."""
+def open_headset(runtimes: Sequence[str], window: Any, gl: moderngl.Context) -> Iterator[Headset]:
+    """Open the first runtime that works. Save all within: if it hangs, the process is ended."""
     headset = _first_working(runtimes, window, gl)
     try:
         yield headset
@@ -39,7 +39,9 @@ def _first_working(runtimes: Sequence[str], window: Any, gl: moderngl.Context) -
             return {"openxr": _open_openxr, "openvr": _open_openvr}[runtime](window, gl)
         except HeadsetFault as fault:
             faults.append(str(fault))
-    raise HeadsetFault("\n  ".join(["No headset could be started."] * (len(faults) > 1) + faults))
+    if len(faults) > 1:
+        faults.insert(0, "No headset could be started.")
+    raise HeadsetFault("\n  ".join(faults))
 
 
 def _open_openxr(window: Any, gl: moderngl.Context) -> Headset:
@@ -73,7 +75,7 @@ def _loading(name: str) -> Iterator[None]:
 
 
 def _give_up(error: BaseException | None) -> None:
-    """SteamVR on Linux can hang as it shuts down, in a call that nothing interrupts."""
+    """End the process: SteamVR on Linux can hang as it shuts down, where nothing interrupts it."""
     if error:
         print(f"Error: {error}", file=sys.stderr)
     print("The VR runtime did not shut down, so it was left. Nothing was lost.", file=sys.stderr)

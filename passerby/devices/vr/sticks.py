@@ -12,7 +12,9 @@ PUSHED, LET_GO = 0.65, 0.35
 """Far enough apart that a wavering thumb turns only once."""
 
 
-class Wishes(NamedTuple):
+class Locomotion(NamedTuple):
+    """How the user asks to move in one frame."""
+
     walk: tuple[float, float] = (0.0, 0.0)
     """Forward and left, as shares of the walking speed."""
     turn: int = 0
@@ -23,6 +25,8 @@ class Wishes(NamedTuple):
 
 
 class Sticks:
+    """Reads both sticks from frame to frame."""
+
     def __init__(self) -> None:
         self._aiming: Side | None = None
         self._spent = set(SIDES)
@@ -30,9 +34,11 @@ class Sticks:
 
     def read(
         self, controllers: Mapping[Side, Controller], settings: Settings, busy: bool
-    ) -> Wishes:
-        """While the user is `busy` with a stroke, a turn or a jump would spoil it."""
-        walk, turn, jump = (0.0, 0.0), 0, False
+    ) -> Locomotion:
+        """What the sticks ask for. While `busy` with a stroke, a turn or a jump would spoil it."""
+        walk = 0.0, 0.0
+        turn = 0
+        jump = False
         for side in SIDES:
             controller = controllers.get(side)
             if controller and settings.travel == "stick" and side != settings.main_hand:
@@ -44,9 +50,10 @@ class Sticks:
             self._spent.add(side)
             if self._aiming == side:
                 self._aiming = None
-        return Wishes(walk, turn, self._aiming, jump)
+        return Locomotion(walk, turn, self._aiming, jump)
 
     def _flick(self, side: Side, x: float, y: float) -> tuple[int, bool]:
+        """The snap turn that a stick asks for, and whether it lets go of a teleport's arc."""
         push = math.hypot(x, y)
         if push < LET_GO:
             self._spent.discard(side)

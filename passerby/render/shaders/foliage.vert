@@ -3,17 +3,17 @@
 #include "light.glsl"
 in vec3 position, normal, colour, pattern;
 in vec2 corner;
-in float openness, footing;
+in float openness, ground_z;
 in vec3 place;
 in float heading, scale, tint;
 
-out vec3 in_spray, darkest, lightest;
+out vec3 in_texture, darkest, lightest;
 
 void main() {
     mat3 turn = about_z(heading);
     vec3 point = place + turn * position * scale, outward = turn * normal;
     float size = length(corner) * scale;
-    in_spray = pattern;
+    in_texture = pattern;
 #ifdef SHADOW
     vec3 toward = sun;
     float shown = scale;
@@ -26,7 +26,7 @@ void main() {
     float through = size > 0.0 ? 0.25 : 0.0;  // leaves let some sunlight through
     vec3 light = SUNLIGHT * mix(wrapped(outward), 0.7, through)
         * 0.92 * sunny + 1.35 * ambient(outward);
-    light = albedo * (light + 0.8 * lamplight(point, position.z * scale - footing)) * openness;
+    light = albedo * (light + 0.8 * lamplight(point, position.z * scale - ground_z)) * openness;
     darkest = through_haze(0.03 * light, point).rgb;
     lightest = through_haze(1.3 * light, point).rgb;
 #endif

@@ -1,7 +1,7 @@
 // Water and glass, which mirror the sky or let it through.
 #include "frame.glsl"
 #include "light.glsl"
-#include "heavens.glsl"
+#include "clear_sky.glsl"
 #include "finishes.glsl"
 in vec3 point, outward, albedo;
 flat in int kind;

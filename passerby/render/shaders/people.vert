@@ -1,14 +1,11 @@
 #include "project.glsl"
 #include "person.glsl"
-uniform sampler2D bones;  // a row per pose, three texels per bone
+#include "bones.glsl"
 uniform usampler2D looks;
 
 in vec3 position, normal, curvy_shift, curvy_normal, stout_shift;
 in vec2 surface;
-in uvec4 joints;
-in vec4 weights;
 in vec4 place;
-in vec2 rows;
 
 out vec3 point, outward, rest;
 out float open;
@@ -29,14 +26,6 @@ uvec4 own, worn, traits;
 uvec4 look(int part) {
     int row = int(rows.y);
     return texelFetch(looks, ivec2(4 * (row % ABREAST) + part, row / ABREAST), 0);
-}
-
-mat3x4 bone(uint index) {
-    ivec2 at = ivec2(3u * index, rows.x);
-    return mat3x4(
-        texelFetch(bones, at, 0),
-        texelFetch(bones, at + ivec2(1, 0), 0),
-        texelFetch(bones, at + ivec2(2, 0), 0));
 }
 
 int style(int which) {

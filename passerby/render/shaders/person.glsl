@@ -1,5 +1,5 @@
-// What the people shaders know about one person. dressing.py packs it, and defines the names of
-// materials and styles.
+// What the people shaders know about one person. shader_attributes.py packs it, and defines the
+// names of materials and styles.
 const vec3 HEAD_CENTRE = vec3(0.005, 0, 1.565);
 
 vec3 linear(uint colour) {

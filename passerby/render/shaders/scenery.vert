@@ -1,7 +1,7 @@
 #include "project.glsl"
 #include "finishes.glsl"
 in vec3 position, normal, colour, pattern;
-in float finish, footing;
+in float finish, ground_z;
 in vec3 place, dye;
 in float heading, scale;
 in vec4 rotation;
@@ -23,7 +23,7 @@ void main() {
     outward = turn * normal;
     kind = int(finish);
     albedo = kind == DYED ? colour * dye : colour;
-    rise = position.z * scale - footing;
+    rise = position.z * scale - ground_z;
     course = pattern;
     gl_Position = project(point);
 }

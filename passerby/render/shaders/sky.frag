@@ -1,6 +1,6 @@
 #include "frame.glsl"
 #include "light.glsl"
-#include "heavens.glsl"
+#include "clear_sky.glsl"
 uniform sampler2D noise;
 in vec3 ray;
 out vec4 pixel;

@@ -3,31 +3,35 @@
 from collections import deque
 from typing import NamedTuple
 
-from passerby.devices.lab.ubii.wire import Thing
+from passerby.devices.lab.ubii.wire import Object3D
 
 KEPT = 128
 
 
 class Delivery(NamedTuple):
+    """One record from a peer, and when it arrived."""
+
     time: float
     topic: str
-    things: list[Thing]
+    objects: list[Object3D]
 
 
 class Inbox:
-    """Of several peers, it keeps to the first that speaks, until that one falls silent."""
+    """One stage's recent deliveries, from the first peer to speak until that falls silent."""
 
     def __init__(self, stale: float) -> None:
-        self._stale, self._deliveries = stale, deque[Delivery](maxlen=KEPT)
+        self._stale = stale
+        self._deliveries = deque[Delivery](maxlen=KEPT)
         self.topics: list[str] = []
         self._heard: set[str] = set()
         self.count = 0
 
     def listen_to(self, topics: list[str]) -> None:
-        self.topics, self._heard = topics, self._heard.intersection(topics)
+        self.topics = topics
+        self._heard = self._heard.intersection(topics)
 
     def expect_old_values(self) -> None:
-        """Call before subscribing again to the same topics."""
+        """Skip each topic's next value. Call it before subscribing again to the same topics."""
         self._heard = set()
 
     def has_news(self, since: float) -> bool:
@@ -40,11 +44,12 @@ class Inbox:
             self._heard.add(delivery.topic)
             return
         last = self.at(delivery.time)
-        if delivery.things and (last is None or last.topic == delivery.topic):
+        if delivery.objects and (last is None or last.topic == delivery.topic):
             self._deliveries.append(delivery)
             self.count += 1
 
     def at(self, time: float) -> Delivery | None:
         kept = self._deliveries.copy()
-        found = next((it for it in reversed(kept) if it.time <= time), kept[0] if kept else None)
+        earlier = (delivery for delivery in reversed(kept) if delivery.time <= time)
+        found = next(earlier, kept[0] if kept else None)
         return found if found and time - found.time <= self._stale else None

@@ -11,62 +11,71 @@ GREETING = b"vrpn: ver. 07.38  0\0\0\0\0\0"
 HEADER, LONGEST = 24, 64_000
 """Bytes. The longest message is as long as the library's own buffer."""
 WIRE, LOG = struct.Struct(">IIIii4x"), struct.Struct(">iiIII4x")
-NAMES_DEVICE, NAMES_TYPE = -1, -2
+SENDER_DESCRIPTION, TYPE_DESCRIPTION = -1, -2
 Record: TypeAlias = tuple[int, int, float, bytes, int]
 """Type, sender, seconds on the sender's clock, body, and offset. A suit sends 50,000 a second, and
 a named tuple would double their cost."""
 
 
 class Framer:
+    """Takes bytes as they come, and gives whole records."""
+
     def __init__(self, *, log: bool = False) -> None:
-        self._log, self._rest, self._offset = log, b"", 0
+        self._log = log
+        self._unread = b""
+        self._offset = 0
         self.version: str | None = None
         self.fault: str | None = None
-        """After a wrong length nothing shows where the next record begins, so all that is lost."""
+        """A wrong length, if one came. Nothing then shows where the next record begins."""
 
     @property
     def unfinished(self) -> int | None:
         """The offset of a record that has begun and not ended."""
-        return self._offset if self._rest else None
+        return self._offset if self._unread else None
 
-    def feed(self, more: bytes) -> list[Record]:
+    def feed(self, chunk: bytes) -> list[Record]:
         """The records that are now whole. Raises WorldError for what is not VRPN at all."""
-        data, at = self._rest + more, 0
+        data = self._unread + chunk
+        start = 0
         if self.version is None and len(data) >= len(GREETING):
-            self.version, at = _version(data[: len(GREETING)], self._log), len(GREETING)
+            self.version = _version(data[: len(GREETING)], self._log)
+            start = len(GREETING)
         records: list[Record] = []
-        log, end, offset = self._log, len(data), self._offset
+        log = self._log
+        end = len(data)
+        offset = self._offset
         unpack = (LOG if log else WIRE).unpack_from
-        while at + HEADER <= end:
+        while start + HEADER <= end:
             if log:
-                kind, sender, seconds, micros, size = unpack(data, at)
+                kind, sender, seconds, micros, size = unpack(data, start)
                 size = padded = size + HEADER
             else:
-                size, seconds, micros, sender, kind = unpack(data, at)
+                size, seconds, micros, sender, kind = unpack(data, start)
                 padded = size + 7 & ~7
             if not HEADER <= size <= LONGEST:
                 self.fault = (
-                    f"at byte {offset + at:,}, a message claims {size:,} bytes, "
+                    f"at byte {offset + start:,}, a message claims {size:,} bytes, "
                     f"and one has from {HEADER} to {LONGEST:,}."
                 )
-                end = at + HEADER
+                end = start + HEADER
                 break
-            if at + padded > end:
+            if start + padded > end:
                 break
-            body = data[at + HEADER : at + size]
-            records.append((kind, sender, seconds + 1e-6 * micros, body, offset + at))
-            at += padded
-        self._rest, self._offset = data[at:end], offset + at
+            body = data[start + HEADER : start + size]
+            records.append((kind, sender, seconds + 1e-6 * micros, body, offset + start))
+            start += padded
+        self._unread = data[start:end]
+        self._offset = offset + start
         return records
 
 
-def framed(kind: int, sender: int, body: bytes = b"", seconds: float = 0.0) -> bytes:
+def frame_message(kind: int, sender: int, body: bytes = b"", seconds: float = 0.0) -> bytes:
     """A message for the wire."""
     header = WIRE.pack(HEADER + len(body), int(seconds), int(seconds % 1 * 1e6), sender, kind)
     return header + body + bytes(-len(body) % 8)
 
 
-def naming(name: str) -> bytes:
+def description_body(name: str) -> bytes:
     """The body that gives a device or a type its number."""
     text = name.encode() + b"\0"
     return struct.pack(">I", len(text)) + text

@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from passerby.devices.lab.link import cause_of
-from passerby.devices.lab.vrpn.framing import GREETING, NAMES_TYPE, Framer, Record
+from passerby.devices.lab.vrpn.framing import GREETING, TYPE_DESCRIPTION, Framer, Record
 from passerby.devices.lab.vrpn.messages import CHANGE, CHANNELS, MOST_NAMES, POSE, Decoder
-from passerby.devices.lab.vrpn.source import INTRODUCTIONS, SLICE, Source
+from passerby.devices.lab.vrpn.source import ANNOUNCE_WITHIN, SLICE, Source
 from worlds import WorldError
-from worlds.reading import read_bytes
+from worlds.files.reading import read_bytes
 
 CHUNK = 2**16
 LONGEST_GAP = 10.0
@@ -20,7 +20,7 @@ SHORTEST_LOOP = 0.1
 
 
 def check_log(path: Path) -> None:
-    """Raises WorldError, unless it begins as a log does."""
+    """Raise WorldError, unless the file begins as a log does."""
     try:
         with path.open("rb") as file:
             greeting = file.read(len(GREETING))
@@ -31,14 +31,18 @@ def check_log(path: Path) -> None:
 
 def slices(path: Path) -> Iterator[tuple[float, list[Record]]]:
     """Records, with the seconds at which they are due. Raises WorldError where it is damaged."""
-    framer, clock, begun, pending = Framer(log=True), _Clock(), 0.0, list[Record]()
+    framer = Framer(log=True)
+    clock = _Clock()
+    begun = 0.0
+    pending = list[Record]()
     with path.open("rb") as file:
         while not framer.fault and (data := file.read(CHUNK)):
             for record in framer.feed(data):
                 before = clock.now
                 if clock.read(record) - begun >= SLICE or len(pending) >= MOST_AT_ONCE:
                     yield before, pending
-                    begun, pending = clock.now, []
+                    begun = clock.now
+                    pending = []
                 pending.append(record)
     yield clock.now, pending
     if framer.fault:
@@ -48,10 +52,11 @@ def slices(path: Path) -> Iterator[tuple[float, list[Record]]]:
 
 
 class _Clock:
-    """Only reports count: announcements bear the time of the logger, not that of the device."""
+    """A log's time, from reports alone: descriptions bear the logger's time, not the device's."""
 
     def __init__(self) -> None:
-        self.now, self._names = 0.0, Decoder()
+        self.now = 0.0
+        self._names = Decoder()
         self._timed: set[int] = set()
         self._shifts: dict[int, float] = {}
 
@@ -66,29 +71,31 @@ class _Clock:
                 shifts[sender] = self.now - stamp
             elif ahead > 0:
                 self.now += ahead
-        elif kind == NAMES_TYPE:
+        elif kind == TYPE_DESCRIPTION:
             self._names.decode([record])
             if self._names.types.get(sender) in (POSE, CHANGE, CHANNELS):
                 self._timed.add(sender)
         return self.now
 
 
-class Log(Source):
+class LogPlayer(Source):
     def __init__(self, path: Path, wanted: Sequence[str] = (), *, loops: bool = False) -> None:
         super().__init__(f"The VRPN log {path.name}", wanted)
-        self._path, self._loops = path, loops
+        self._path = path
+        self._loops = loops
 
     def _run(self) -> None:
         self.connected = True
         while not self._closing.is_set():
-            begun, damage = time.perf_counter(), None
+            begun = time.perf_counter()
+            damage = None
             try:
                 self._play(begun)
             except WorldError as error:
                 damage = str(error)
             except OSError as error:
                 damage = f"it cannot be read: {cause_of(error)}."
-            self.readings.let_go(time.perf_counter() + SLICE)
+            self.readings.release_controls(time.perf_counter() + SLICE)
             ended = None if self._loops else "it has ended. Add loop = true to play it again."
             self._report(damage or self._missing_device() or ended)
             if ended:
@@ -97,15 +104,16 @@ class Log(Source):
         self.connected = False
 
     def _play(self, begun: float) -> None:
-        self._begin_afresh()
-        due, introduced = begun, False
+        self._reset_decoder()
+        due = begun
+        devices_checked = False
         for seconds, records in slices(self._path):
             due = max(begun + seconds, due + SLICE * len(records) / MOST_AT_ONCE)
             while (early := due - time.perf_counter()) > 0 and not self._closing.is_set():
                 time.sleep(min(early, 0.1))  # on Windows, an event's wait is too coarse
             if self._closing.is_set():
                 return
-            self._take(records, due)
-            if seconds > INTRODUCTIONS and not introduced:
-                introduced = True
+            self._ingest(records, due)
+            if seconds > ANNOUNCE_WITHIN and not devices_checked:
+                devices_checked = True
                 self._report(self._missing_device() or self.fault)

@@ -6,21 +6,21 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from npc.arrays import Floats
 from passerby.devices.lab.gear_file import MOST_BUTTONS, MOST_CHANNELS
-from passerby.devices.lab.vrpn.framing import NAMES_DEVICE, NAMES_TYPE, Record
+from passerby.devices.lab.vrpn.framing import SENDER_DESCRIPTION, TYPE_DESCRIPTION, Record
+from passerby_base.arrays import Floats
 
 POSE, PING, PONG = "vrpn_Tracker Pos_Quat", "vrpn_Base ping_message", "vrpn_Base pong_message"
 CHANGE, STATES, CHANNELS = "vrpn_Button Change", "vrpn_Button States", "vrpn_Analog Channel"
 MOST_NAMES, LONGEST_NAME = 2000, 100
-"""Of devices, and of types. Both are VRPN's own."""
+"""Limits on the names of devices, and of types. Both are VRPN's own."""
 LARGEST = 1e9
 POSE_BODY = np.dtype([("sensor", ">i4"), ("filler", "V4"), ("numbers", ">f8", 7)])
 POSE_SIZE = POSE_BODY.itemsize
 
 
 class Poses(NamedTuple):
-    """A device's, in the order sent. Together they cost a fraction of what they would singly."""
+    """A device's poses, in the order sent. Together they cost far less than singly."""
 
     device: str
     sensors: list[int]
@@ -60,6 +60,8 @@ class Text(NamedTuple):
 
 
 class Other(NamedTuple):
+    """A message whose body is not read, such as a pong."""
+
     device: str
     kind: str
 
@@ -68,7 +70,7 @@ Message: TypeAlias = Poses | Motion | Button | Buttons | Channels | Text | Other
 
 
 class Decoder:
-    """Numbers for devices and types are the sender's own, so each connection needs a new one."""
+    """Turns one connection's records into messages. Devices and types have the sender's numbers."""
 
     def __init__(self) -> None:
         self.devices: dict[int, str] = {}
@@ -92,38 +94,38 @@ class Decoder:
         for device, bodies in poses.items():
             rows = np.frombuffer(b"".join(bodies), POSE_BODY)
             sizes = np.abs(numbers := rows["numbers"].astype(float))
-            sound = (sizes < LARGEST).all(axis=1) & (rows["sensor"] >= 0)
-            sound &= (sizes[:, 3:] > 0.1).any(axis=1)  # some servers send zeros for a lost body
-            sensors = rows["sensor"][sound].tolist()
+            valid = (sizes < LARGEST).all(axis=1) & (rows["sensor"] >= 0)
+            valid &= (sizes[:, 3:] > 0.1).any(axis=1)  # some servers send zeros for a lost body
+            sensors = rows["sensor"][valid].tolist()
             self.dropped += len(rows) - len(sensors)
             if sensors:
-                messages.append(Poses(device, sensors, numbers[sound]))
+                messages.append(Poses(device, sensors, numbers[valid]))
         return messages
 
     def _learn(self, kind: int, number: int, body: bytes) -> None:
-        """Offers of UDP and requests to keep a log are ignored."""
-        if kind in (NAMES_DEVICE, NAMES_TYPE):
+        """Learn a device's or a type's name. Offers of UDP and requests to log are ignored."""
+        if kind in (SENDER_DESCRIPTION, TYPE_DESCRIPTION):
             (size,) = struct.unpack_from(">I", body)
             _require(0 <= number < MOST_NAMES and 1 < size <= min(len(body) - 4, LONGEST_NAME + 1))
-            names = self.devices if kind == NAMES_DEVICE else self.types
+            names = self.devices if kind == SENDER_DESCRIPTION else self.types
             names[number] = _text(body[4 : 4 + size])
 
 
-def _require(sound: bool) -> None:
-    if not sound:
+def _require(valid: bool) -> None:
+    if not valid:
         raise ValueError
 
 
 def _finite(numbers: Iterable[float]) -> tuple[float, ...]:
-    found = tuple(numbers)
-    _require(all(abs(it) < LARGEST for it in found))
-    return found
+    values = tuple(numbers)
+    _require(all(abs(number) < LARGEST for number in values))
+    return values
 
 
 def _text(body: bytes) -> str:
-    """It may be printed, so it must not be able to steer a terminal."""
+    """A C string with only what is printable, so that it cannot steer a terminal."""
     text = body.partition(b"\0")[0].decode(errors="replace")
-    return "".join(it if it.isprintable() else " " for it in text)
+    return "".join(character if character.isprintable() else " " for character in text)
 
 
 def _motion(device: str, kind: str, body: bytes) -> Motion:
@@ -149,7 +151,7 @@ def _channels(device: str, kind: str, body: bytes) -> Channels:
     return Channels(device, _finite(struct.unpack_from(f">{int(count)}d", body, 8)))
 
 
-def _said(device: str, kind: str, body: bytes) -> Text:
+def _text_message(device: str, kind: str, body: bytes) -> Text:
     severity, level = struct.unpack_from(">II", body)
     return Text(device, severity, level, _text(body[8:1032]))
 
@@ -165,5 +167,5 @@ READERS: dict[str, Callable[[str, str, bytes], Message]] = {
     CHANGE: _button,
     STATES: _buttons,
     CHANNELS: _channels,
-    "vrpn_Base text_message": _said,
+    "vrpn_Base text_message": _text_message,
 }

@@ -1,0 +1,1 @@
+"""How agents move in one tick: neighbours, acceleration, groups, giving way and contact."""

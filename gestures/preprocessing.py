@@ -1,0 +1,158 @@
+"""From a gesture's raw strokes to one clean line of points."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from gestures.gesture import Gesture, GestureError
+from passerby_base.arrays import Bools, Floats
+from passerby_base.jit import njit
+
+MAX_POINTS = 100_000
+MIN_SPAN = 0.03
+"""Metres. A gesture that spans less is a held hand's tremor."""
+MIN_SAMPLES = 12
+"""Fewer points are the corners of a shape, not samples of a movement, and are taken as they are."""
+JUMP_RATIO = 6.0
+"""Times the steps around it, above which a step is the tracker's doing and not the hand's."""
+
+
+class Trace(NamedTuple):
+    """A gesture's strokes, cleaned and end to end."""
+
+    points: Floats
+    """(n, 3) for one hand. For two, (n, 6): the right's and the left's at the same moment."""
+    starts: Bools
+    """Which points begin a stroke."""
+    left_only: bool
+
+
+def trace(gesture: Gesture, *, despike: bool = True) -> Trace:
+    """A gesture's trace, less tracking glitches if `despike`. Raises if nothing is left of it."""
+    if sum(map(len, gesture.right + gesture.left)) > MAX_POINTS:
+        raise GestureError(f"it has more than {MAX_POINTS:,} points")
+    right, left = cleaned(gesture.right, despike), cleaned(gesture.left, despike)
+    if not (right or left):
+        raise GestureError("it has no points")
+    strokes = right + left
+    if right and left:  # joined before any point is dropped, which would put them out of step
+        both = _side_by_side(np.vstack(gesture.right), np.vstack(gesture.left))
+        strokes = cleaned([both], despike) or [_side_by_side(np.vstack(right), np.vstack(left))]
+    points = np.concatenate(strokes)
+    starts = np.zeros(len(points), np.bool_)
+    at = 0
+    for stroke in strokes:
+        starts[at] = True
+        at += len(stroke)
+    if span(points) < MIN_SPAN:
+        raise GestureError("the hand hardly moved")
+    return Trace(points, starts, not right)
+
+
+@njit(cache=True)
+def span(points: Floats) -> float:
+    """The longest side of the bounding box."""
+    longest = 0.0
+    for axis in range(points.shape[1]):
+        low, high = math.inf, -math.inf
+        for row in range(len(points)):
+            low, high = min(low, points[row, axis]), max(high, points[row, axis])
+        longest = max(longest, high - low)
+    return longest
+
+
+def cleaned(strokes: Sequence[Floats], despike: bool = True) -> list[Floats]:
+    return [points for stroke in strokes if len(points := _clean(stroke, despike))]
+
+
+@njit(cache=True)
+def _clean(stroke: Floats, despike: bool) -> Floats:
+    """A stroke without lost points, and without repeated ones, so that pauses count for nothing."""
+    points, steps = np.empty((len(stroke), stroke.shape[1])), np.zeros(len(stroke))
+    count = 0
+    for row in range(len(stroke)):
+        size = 0.0
+        for axis in range(points.shape[1]):
+            points[count, axis] = stroke[row, axis]
+            size += abs(stroke[row, axis])
+        steps[count] = row_distance(points, count, max(count - 1, 0))
+        if size < 1e12 and (steps[count] > 0 or count == 0):
+            count += 1
+    if despike and count >= MIN_SAMPLES:
+        count = _drop_excursions(points, steps[:count])
+        _median_filter(points, count)
+    return points[:count]
+
+
+@njit(cache=True)
+def _drop_excursions(points: Floats, steps: Floats) -> int:
+    """Remove short runs that tracking has jumped away for. Returns how many points remain."""
+    count = len(steps)
+    stray = np.zeros(len(steps), np.bool_)
+    longest = max(count // 8, 2)
+    last_jump = 0
+    for row in range(1, count):
+        if not _is_jump(steps, row):
+            continue
+        near = 0.7 * min(steps[row], steps[last_jump])
+        is_recent = last_jump > 0 and row - last_jump <= longest
+        if is_recent and row_distance(points, last_jump - 1, row) < near:
+            for between in range(last_jump, row):
+                stray[between] = True
+            last_jump = 0
+        else:
+            last_jump = row
+    for row in range(1, count):
+        early, late = row <= longest, row >= count - longest
+        if (early or late) and not (stray[row] or stray[row - 1]) and _is_jump(steps, row):
+            rest = points[row:count] if early else points[:row]
+            # A touch screen can miss much of a stroke's start, and is known by having no depth.
+            flat = points[row, 2] == points[row - 1, 2]
+            if steps[row] > (5.0 if flat else 0.75) * span(rest):
+                for beyond in range(0 if early else row, row if early else count):
+                    stray[beyond] = True
+    kept = 0
+    for row in range(count):
+        for axis in range(points.shape[1]):
+            points[kept, axis] = points[row, axis]
+        kept += not stray[row]
+    return kept
+
+
+@njit(cache=True)
+def row_distance(points: Floats, one: int, other: int) -> float:
+    square = 0.0
+    for axis in range(points.shape[1]):
+        square += (points[one, axis] - points[other, axis]) ** 2
+    return math.sqrt(square)
+
+
+@njit(cache=True)
+def _is_jump(steps: Floats, row: int) -> bool:
+    """Whether a step is far longer than most of the steps near it."""
+    shorter = near = 0
+    for other in range(max(row - 4, 1), min(row + 5, len(steps))):
+        near += 1
+        shorter += JUMP_RATIO * steps[other] < steps[row]
+    return 2 * shorter >= near
+
+
+@njit(cache=True)
+def _median_filter(points: Floats, count: int) -> None:
+    """Replace each point by the median of three, which takes out the smaller spikes."""
+    for axis in range(points.shape[1]):
+        before = points[0, axis]
+        for row in range(1, count - 1):
+            here, after = points[row, axis], points[row + 1, axis]
+            points[row, axis] = max(min(before, here), min(max(before, here), after))
+            before = here
+
+
+def _side_by_side(right: Floats, left: Floats) -> Floats:
+    count = max(len(right), len(left))
+    rows = (np.linspace(0, len(hand) - 1, count).round().astype(int) for hand in (right, left))
+    both = np.hstack([hand[at] for hand, at in zip((right, left), rows, strict=True)])
+    both.flags.writeable = False  # like any other stroke, or numba would compile again
+    return both

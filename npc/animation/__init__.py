@@ -1,0 +1,1 @@
+"""How NPCs move their bodies: clips, feet, gaze and face."""

@@ -1,0 +1,100 @@
+"""Expressions, blinks and the moving mouth."""
+
+import math
+import unicodedata
+
+import numpy as np
+
+from npc.noise import noise
+from passerby_base.arrays import Bools, Floats, Ints
+from passerby_base.jit import njit
+
+SMILE, BROWS, MOUTH, BLINK, PUCKER, WORRY, STARE = range(7)
+"""WORRY lifts the inner ends of the brows, or below 0 knits them. STARE widens the eyes."""
+EXPRESSIONS = {
+    "neutral": (0.38, 0.12, 0.0, 0.0, 0.0, 0.0, 0.0),
+    "smile": (1.0, 0.5, 0.7, 0.0, 0.0, 0.1, -0.25),
+    "frown": (-0.6, -0.55, 0.0, 0.0, 0.25, -1.0, -0.6),
+    "surprise": (0.0, 1.4, 0.95, 0.0, 0.85, 0.15, 1.0),
+    "worry": (-0.55, 0.4, 0.06, 0.0, 0.2, 1.0, 0.2),
+}
+BLINKS_A_MINUTE, BLINKS_IN_COMPANY = 17, 26
+"""As Bentivoglio and others (1997) counted at rest and in conversation."""
+BLINK_SECONDS = 0.2
+LETTER_SECONDS = 0.06
+VISEMES = {
+    **dict.fromkeys("bmp ,.!?…", (0.0, 0.0)),
+    **dict.fromkeys("fv", (0.12, 0.0)),
+    **dict.fromkeys("iy", (0.45, 0.0)),
+    **dict.fromkeys("uw", (0.4, 1.0)),
+    "a": (1.0, 0.1),
+    "e": (0.7, 0.0),
+    "o": (0.85, 0.8),
+}
+"""How far a letter opens the mouth and rounds the lips."""
+
+
+class Faces:
+    """Everyone's face, as a row of channels in `values`."""
+
+    def __init__(self, seeds: Ints, values: Floats, in_company: Bools) -> None:
+        self._seeds = seeds
+        self._values = values
+        self._in_company = in_company
+        self._expressions = np.tile(EXPRESSIONS["neutral"], (len(seeds), 1))
+        self._speeches: dict[int, tuple[float, str]] = {}
+        self._visemes = np.full((len(seeds), 2), np.nan)
+        self._blinks = (seeds % 1000) / 1000
+        """How many times each has blinked, with a fraction toward the next."""
+        values[:] = self._expressions
+
+    def express(self, row: int, expression: str) -> None:
+        self._expressions[row] = EXPRESSIONS[expression]
+
+    def expression(self, row: int) -> str:
+        shown = tuple(self._expressions[row].tolist())
+        return next(name for name, values in EXPRESSIONS.items() if values == shown)
+
+    def speak(self, row: int, text: str, time: float) -> None:
+        self._speeches[row] = time, text
+
+    def step(self, time: float, dt: float) -> None:
+        for row, (began, text) in list(self._speeches.items()):
+            letter = int((time - began) / LETTER_SECONDS)
+            if letter < len(text):
+                self._visemes[row] = _viseme(text[letter])
+            else:
+                self._visemes[row] = np.nan
+                del self._speeches[row]
+        _move_faces(self._expressions, self._visemes, self._values, dt)
+        _blink(self._seeds, self._in_company, self._blinks, self._values, dt)
+
+
+def _viseme(letter: str) -> tuple[float, float]:
+    """A letter's mouth shape. Letters of other scripts get some shape by their number."""
+    plain = unicodedata.normalize("NFD", letter.lower())[0]
+    return VISEMES.get(plain if plain.isascii() else "atemos"[ord(plain) % 6], (0.25, 0.1))
+
+
+@njit(cache=True)
+def _move_faces(expressions: Floats, visemes: Floats, values: Floats, dt: float) -> None:
+    slow, quick = 1.0 - math.exp(-dt / 0.16), 1.0 - math.exp(-dt / 0.04)
+    for row in range(len(values)):
+        for channel in range(values.shape[1]):
+            wanted = expressions[row, channel]
+            pace = slow
+            if (channel in (MOUTH, PUCKER)) and not math.isnan(visemes[row, 0]):
+                wanted = 0.3 * wanted + visemes[row, int(channel == PUCKER)]
+                pace = quick
+            # The tiny term keeps a channel that fades to 0 clear of slow, denormal numbers.
+            values[row, channel] += pace * (wanted + 1e-12 - values[row, channel])
+
+
+@njit(cache=True)
+def _blink(seeds: Ints, in_company: Bools, blinks: Floats, values: Floats, dt: float) -> None:
+    for row in range(len(seeds)):
+        rate = (BLINKS_IN_COMPANY if in_company[row] else BLINKS_A_MINUTE) / 60
+        blinks[row] += rate * dt
+        turn = int(blinks[row])
+        shut_at = turn + 0.1 + 0.8 * noise(seeds[row] + 2, turn)
+        values[row, BLINK] = max(1.0 - 2 * abs(blinks[row] - shut_at) / (rate * BLINK_SECONDS), 0.0)

@@ -1,0 +1,1 @@
+"""What NPCs do about what they perceive: personalities, triggers, steps and scripts."""

@@ -1,0 +1,155 @@
+"""A personality: traits and rules, as written in a file and as checked for use."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Annotated
+
+from msgspec import Meta, Struct
+from msgspec.structs import asdict
+
+from npc.behaviour.conditions import Conditions
+from npc.behaviour.script_interpreter import Script
+from npc.behaviour.steps import Step, Vocabulary, parse_step
+from npc.behaviour.traits import AttentionTable, WalkingTable
+from npc.behaviour.triggers import Trigger, parse_trigger
+from npc.errors import PersonalityError
+from passerby_base.errors import PasserbyError
+
+DEFAULT_MOOD = "calm"
+Steps = Annotated[tuple[str, ...], Meta(max_length=1000)]
+
+
+class RuleTable(Struct, frozen=True, forbid_unknown_fields=True):
+    on: str
+    """The trigger, such as "gesture wave" or "engaged"."""
+    when: Conditions = Conditions()
+    """What must hold for the rule to fire."""
+    cooldown: Annotated[float, Meta(ge=0, le=86_400)] = 0.0
+    """Seconds for which the rule is passed over, once it has fired for this person and user."""
+    do: Steps | None = None
+    """Steps, in order."""
+    one_of: Annotated[tuple[Steps, ...], Meta(min_length=1, max_length=1000)] | None = None
+    """Several lists of steps. One is drawn, and never the same twice running."""
+    weights: tuple[Annotated[float, Meta(ge=1e-9, le=1e9)], ...] | None = None
+    """How likely each of one_of is."""
+    script: str | None = None
+    """A Python file and an async function in it, as in "shy.py:coax". It is code."""
+
+
+class PersonalityFile(Struct, frozen=True, forbid_unknown_fields=True):
+    version: int = 1
+    """The file's format."""
+    extends: str | None = None
+    """A shipped personality or another file, whose rules are tried after this file's."""
+    mood: Annotated[str, Meta(min_length=1, max_length=64)] | None = None
+    """The mood that they start in: any word. The default is "calm"."""
+    attention: AttentionTable = AttentionTable()
+    walking: WalkingTable = WalkingTable()
+    speech: dict[str, str] | None = None
+    """A sound file for each line that has one, as in "Hello!" = "hello.wav"."""
+    rule: Annotated[tuple[RuleTable, ...], Meta(max_length=1000)] = ()
+    """The first that matches fires."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Rule:
+    """A rule as checked for use, with the file and number that it comes from."""
+
+    on: Trigger
+    when: Conditions
+    cooldown: float
+    answers: tuple[tuple[Step, ...], ...]
+    """One of these is drawn each time the rule fires. A rule with a script has none."""
+    weights: tuple[float, ...]
+    script: Script | None
+    file: str
+    number: int
+    shipped: bool
+
+
+@dataclass(frozen=True)
+class Personality:
+    """Traits and rules, with those of every personality that it extends."""
+
+    name: str
+    rules: tuple[Rule, ...] = ()
+    traits: Mapping[str, float | str] = field(default_factory=dict)
+    """Only those that its files give."""
+    speech: Mapping[str, str] = field(default_factory=dict)
+    """The name of a sound file, by the line that it speaks."""
+    source: str = ""
+    """The name of its own file among the world's."""
+
+    @property
+    def mood(self) -> str:
+        return str(self.traits.get("mood", DEFAULT_MOOD))
+
+    @cached_property
+    def kinds(self) -> frozenset[str]:
+        """The kinds of trigger that it has rules for."""
+        return frozenset(rule.on.kind for rule in self.rules)
+
+    @cached_property
+    def timers(self) -> tuple[Trigger, ...]:
+        return tuple(dict.fromkeys(rule.on for rule in self.rules if rule.on.kind == "timer"))
+
+    def rules_for(self, trigger: Trigger, common: Sequence[Rule] = ()) -> Iterator[Rule]:
+        """The rules that a trigger may fire, in the order that they are tried.
+
+        `common` rules are everyone's. They yield to a user's own file, not to a shipped one.
+        """
+        own = (rule for rule in self.rules if not rule.shipped)
+        shipped = (rule for rule in self.rules if rule.shipped)
+        return (rule for rule in (*own, *common, *shipped) if rule.on.covers(trigger))
+
+
+def traits_of(written: PersonalityFile) -> dict[str, float | str]:
+    given = {**asdict(written.attention), **asdict(written.walking), "mood": written.mood}
+    return {name: value for name, value in given.items() if value is not None}
+
+
+def check_rules(
+    written: PersonalityFile,
+    file: str,
+    vocabulary: Vocabulary,
+    find_script: Callable[[str], Script | None],
+    shipped: bool = False,
+) -> tuple[Rule, ...]:
+    """A file's rules, parsed. One is left out if `find_script` withholds its script."""
+    rules = []
+    for number, table in enumerate(written.rule, 1):
+        try:
+            on = parse_trigger(table.on, vocabulary.gestures)
+            answers = _answers(table, vocabulary)
+            script = None if table.script is None else find_script(table.script)
+        except PasserbyError as cause:
+            raise PersonalityError(f"rule {number}: {cause}") from None
+        if answers or script:
+            rule = Rule(
+                on=on,
+                when=table.when,
+                cooldown=table.cooldown,
+                answers=answers,
+                weights=table.weights or (1.0,) * len(answers),
+                script=script,
+                file=file,
+                number=number,
+                shipped=shipped,
+            )
+            rules.append(rule)
+    return tuple(rules)
+
+
+def _answers(table: RuleTable, vocabulary: Vocabulary) -> tuple[tuple[Step, ...], ...]:
+    if sum(given is not None for given in (table.do, table.one_of, table.script)) != 1:
+        raise PersonalityError(
+            'give it either "do", "one_of" or "script", as in do = ["play wave"].'
+        )
+    if table.weights is not None and len(table.weights) != len(table.one_of or ()):
+        raise PersonalityError(
+            f"it has {len(table.weights)} weights, for {len(table.one_of or ())} lists in "
+            '"one_of". Give one for each.'
+        )
+    answers = table.one_of or ([] if table.do is None else [table.do])
+    return tuple(tuple(parse_step(step, vocabulary) for step in steps) for steps in answers)

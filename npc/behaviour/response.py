@@ -1,0 +1,140 @@
+"""A rule that is being carried out, as a coroutine that is run a step at a time."""
+
+import math
+from typing import Literal
+
+from npc.behaviour.controller import NpcController
+from npc.behaviour.personality import Rule
+from npc.behaviour.script_interpreter import Interpreter
+from npc.behaviour.step_runner import LASTING_VERBS, run_steps
+from npc.behaviour.triggers import Trigger
+from npc.blackboard import TIMER_RANGE
+from npc.errors import PersonalityError
+from npc.events import Responded, ScriptFailed
+from npc.scripting import Npc, User
+
+
+class Response:
+    """A fired rule: what may interrupt it, and stopping its script if that goes wrong."""
+
+    def __init__(
+        self, controller: NpcController, rule: Rule, times_met: int, interpreter: Interpreter
+    ) -> None:
+        """Log the rule's firing. Its first step is taken by `advance`."""
+        board = controller.board
+        steps = () if rule.script else board.memory(controller.row).draw(rule)
+
+        async def respond() -> None:
+            npc = Npc(controller)
+            user = User(controller, times_met)
+            if rule.script:
+                await interpreter.function(rule.script)(npc, user)
+            else:
+                await run_steps(npc, user, controller, steps)
+            await controller.finish_clip()
+            await controller.finish_turning()
+
+        self.controller = controller
+        self.trigger = controller.trigger
+        self.lasting = bool(rule.script) or any(step.verb in LASTING_VERBS for step in steps)
+        """Whether it is a script, or follows, leads or goes somewhere."""
+        self.in_range_at = controller.time
+        """When its user was last in range, by the controller's clock."""
+        self._script = rule.script
+        self._interpreter = interpreter
+        self._coroutine = respond()
+        board.emit(
+            Responded,
+            controller.user,
+            controller.row,
+            trigger=str(self.trigger),
+            gesture=self.trigger.name if self.trigger.kind == "gesture" else None,
+            engaged=controller.engagement is not None,
+            personality=board.personalities[controller.row].name,
+            **controller.origin,
+            steps=[str(step) for step in steps],
+            script=str(rule.script) if rule.script else None,
+        )
+
+    @property
+    def activity(self) -> Literal["answering", "escorting", "listening"]:
+        if self.controller.listens:
+            return "listening"
+        return "escorting" if self.controller.escorts else "answering"
+
+    @property
+    def claims(self) -> bool:
+        """Whether it keeps the NPC from other users."""
+        controller = self.controller
+        return controller.escorts or (controller.stands and not self.trigger.is_ambient)
+
+    @property
+    def is_background(self) -> bool:
+        """Whether it goes on after a user's interruption, being no conversation with them."""
+        return self.trigger.is_ambient and not (self.controller.escorts or self.controller.listens)
+
+    @property
+    def is_brief(self) -> bool:
+        """Whether it is a short answer to a glance, which is not worth coming back to."""
+        return self.trigger.kind == "noticed" and not self.lasting
+
+    @property
+    def is_in_range(self) -> bool:
+        """Whether its user is near enough for it to go on."""
+        controller = self.controller
+        reach = controller.attention.release_range(controller.row)
+        if self.trigger.is_ambient and not controller.escorts:
+            is_named = controller.board.named[controller.row]
+            reach = TIMER_RANGE if self.trigger.kind == "timer" and not is_named else math.inf
+        is_sent_off = controller.is_going and not self.trigger.is_ambient
+        return reach == math.inf or is_sent_off or controller.distance <= reach
+
+    def yields_to(self, trigger: Trigger) -> bool:
+        """Whether a trigger need not wait for its end. A gesture never waits, and does not ask."""
+        if trigger.kind == "timer" or trigger == self.trigger:
+            return False
+        if trigger.kind == "event":
+            return self.lasting or self.is_brief or self.trigger.kind == "timer"
+        return self.is_background or self.is_brief or self.controller.is_detained
+
+    def advance(self) -> bool:
+        """Run it until it next waits. Returns whether it has more to do."""
+        self._interpreter.reset_budget()
+        error: BaseException | None = None
+        is_over = False
+        try:
+            if self._coroutine.send(None) is not None:
+                hint = "it awaited something that is not Passerby's. Wait with npc.wait."
+                self._coroutine.throw(PersonalityError(hint))
+        except StopIteration:
+            is_over = True
+        except BaseException as raised:  # a script's exit() must not end the world
+            if isinstance(raised, KeyboardInterrupt) or not self._script:
+                raise
+            error = raised
+        if self._script and (error is not None or self._interpreter.timed_out):
+            self._report(error)
+            self.close()
+            self.controller.stop_line_and_clip()
+            self.controller.walk_off("script failed")
+            return False
+        return not is_over
+
+    def close(self) -> None:
+        """End it early. A script's `finally` blocks run, though they cannot wait."""
+        self.controller.cancelled = True
+        self._interpreter.reset_budget()
+        try:
+            self._coroutine.close()
+        except BaseException as error:
+            if isinstance(error, KeyboardInterrupt) or not self._script:
+                raise
+            if not self._interpreter.timed_out:  # that is how one that ignores the end is ended
+                self._report(error)
+
+    def _report(self, error: BaseException | None) -> None:
+        assert self._script
+        line, cause = self._interpreter.explain(self._script, error)
+        user, row = self.controller.user, self.controller.row
+        file = self._script.file
+        self.controller.board.emit(ScriptFailed, user, row, file=file, line=line, cause=cause)

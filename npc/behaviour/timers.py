@@ -1,0 +1,85 @@
+"""The triggers that time alone sets off: a long stare, lost patience, and timers."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+
+import numpy as np
+
+from npc.behaviour.triggers import Trigger
+from npc.blackboard import Blackboard
+from npc.perception.attention import Attention
+from passerby_base.arrays import Ints
+
+CHECK_EVERY = 0.1
+"""Seconds between looks at the timers."""
+
+
+@dataclass
+class Silence:
+    """Seconds of an engagement in which neither has done anything."""
+
+    row: int
+    unbroken: float = 0.0
+    """Since the user's last gesture."""
+    stared: float = 0.0
+    """The same, or since it last counted as a stare."""
+
+
+class Timers:
+    def __init__(self, board: Blackboard, attention: Attention) -> None:
+        self._board = board
+        self._attention = attention
+        self._silences: dict[str, Silence] = {}
+        self._by_row: dict[int, tuple[Trigger, ...]] = {}
+        self._rows_by_timer: dict[Trigger, Ints] | None = None
+        """Made again when it is next needed, after any change."""
+        self._checked_at = 0.0
+
+    def set_timers(self, row: int, timers: tuple[Trigger, ...]) -> None:
+        if self._by_row.pop(row, ()) or timers:
+            self._rows_by_timer = None
+        if timers:
+            self._by_row[row] = timers
+
+    def count_silences(self, answering: Collection[int], dt: float) -> list[tuple[str, int]]:
+        """Fire `stared`, and return the users and rows of engagements that outlast patience."""
+        board = self._board
+        before, self._silences = self._silences, {}
+        impatient = []
+        for name, lock in self._attention.locks.items():
+            if not lock.engaged:
+                continue
+            user = board.users[name]
+            traits = board.traits[lock.row]
+            silence = before.get(name)
+            if not silence or silence.row != lock.row or user.gesturing:
+                silence = Silence(lock.row)
+            self._silences[name] = silence
+            if user.paused or lock.row in answering:
+                continue
+            silence.unbroken += dt
+            if lock.lost == 0.0:
+                silence.stared += dt
+            if silence.unbroken >= traits["patience"] and board.settings.may_walk_off:
+                impatient.append((name, lock.row))
+            elif silence.stared >= traits["stare_limit"]:
+                silence.stared = 0.0
+                board.trigger(lock.row, name, "stared")
+        return impatient
+
+    def fire_due(self) -> None:
+        if self._board.time < self._checked_at + CHECK_EVERY - 1e-9:
+            return
+        board = self._board
+        since, self._checked_at = self._checked_at, board.time
+        if self._rows_by_timer is None:
+            owners: dict[Trigger, list[int]] = {}
+            for row, timers in sorted(self._by_row.items()):
+                for timer in timers:
+                    owners.setdefault(timer, []).append(row)
+            self._rows_by_timer = {timer: np.array(rows) for timer, rows in owners.items()}
+        for timer, rows in self._rows_by_timer.items():
+            # A named NPC's keep the world's time. The crowd's are spread out, against a chorus.
+            phases = np.where(board.named[rows], 1e-9, board.seeds[rows] % 1000 / 1000)
+            then, now = (np.floor(at / float(timer.name) + phases) for at in (since, board.time))
+            board.trigger_all(rows[now > then], timer)

@@ -1,0 +1,72 @@
+"""What a rule can wait for, as in on = "gesture wave"."""
+
+from collections.abc import Collection
+from typing import NamedTuple
+
+from npc.errors import PersonalityError
+from passerby_base.spelling import fold, known_name, no_such, number_in
+
+PLAIN_TRIGGERS = (
+    "noticed",
+    "engaged",
+    "released",
+    "unrecognised",
+    "stared",
+    "impatient",
+    "too close",
+    "touched",
+    "called",
+    "called by name",
+)
+TRIGGER_FORMS = (*PLAIN_TRIGGERS, "gesture", "event", "timer")
+SPELLINGS = {"unrecognized": "unrecognised", "stared at": "stared"}
+
+
+class Trigger(NamedTuple):
+    """A kind of trigger, and which one of that kind."""
+
+    kind: str
+    name: str = ""
+    """Which gesture, event, call or timer. A rule that names none takes any."""
+
+    def __str__(self) -> str:
+        return f"{self.kind} {self.name}".strip()
+
+    @property
+    def is_ambient(self) -> bool:
+        """Whether no user has caused it."""
+        return self.kind in ("timer", "event")
+
+    def covers(self, other: "Trigger") -> bool:
+        """Whether a rule on this trigger answers the other."""
+        return self.kind == other.kind and (not self.name or fold(self.name) == fold(other.name))
+
+
+class FiredTrigger(NamedTuple):
+    """A trigger that has come to one NPC."""
+
+    row: int
+    user: str
+    trigger: Trigger
+    place: tuple[float, float, float] | None = None
+    """Where an event is."""
+
+
+def parse_trigger(text: str, gestures: Collection[str]) -> Trigger:
+    whole = SPELLINGS.get(fold(text), fold(text))
+    if whole in PLAIN_TRIGGERS:
+        return Trigger("called", "by name") if whole == "called by name" else Trigger(whole)
+    first, *rest = text.split() or [""]
+    kind = fold(first)
+    name = " ".join(rest)
+    if kind == "gesture":
+        return Trigger(kind, name and known_name(name, gestures, "gesture"))
+    if kind == "event":
+        return Trigger(kind, name)
+    if kind == "timer":
+        return Trigger(kind, f"{number_in(name, 0.5, 86_400, 'timer', 'seconds', '20'):g}")
+    if any(fold(gesture) == whole for gesture in gestures):
+        raise PersonalityError(f'no trigger "{text}". Write it as on = "gesture {text.strip()}".')
+    raise PersonalityError(
+        no_such(first if name and kind != "too" else text, TRIGGER_FORMS, "trigger")
+    )

@@ -1,0 +1,153 @@
+"""What the parts of `People` share: the NPCs' state, the users, and the events of this step."""
+
+import math
+from collections.abc import Callable, Sequence
+from typing import Concatenate, ParamSpec, TypeAlias
+
+import numpy as np
+
+from npc.animation.animator import Animator
+from npc.animation.face import Faces
+from npc.animation.gaze import Gaze
+from npc.base_event import Event
+from npc.behaviour.memory import Memory
+from npc.behaviour.personality import Personality
+from npc.behaviour.traits import TRAITS
+from npc.behaviour.triggers import FiredTrigger, Trigger
+from npc.body.clips import ClipLibrary
+from npc.body.looks import Looks, eye_heights, manners_of, stride_scales
+from npc.body.pose import at_rest
+from npc.events import Dropped
+from npc.interface import NpcBodies, PerceivedUser, Surroundings
+from npc.perception.settings import AttentionSettings
+from passerby_base.arrays import Floats, Ints
+
+TIMER_RANGE = 30.0
+"""Metres from a user within which the crowd's timers fire rules. A named NPC's fire
+anywhere. Ten thousand people cannot all run Python."""
+NOWHERE = 1e10
+"""Where the bodies of empty rows lie, out of everyone's sight and way."""
+Detail = ParamSpec("Detail")
+EventType: TypeAlias = Callable[Concatenate[float, str | None, str | None, Detail], Event]
+
+
+class Blackboard:
+    """The shared state. An NPC is known by its row of the arrays."""
+
+    def __init__(
+        self,
+        names: Sequence[str],
+        settings: AttentionSettings,
+        surroundings: Surroundings,
+        clips: ClipLibrary,
+        rng: np.random.Generator,
+    ) -> None:
+        count = len(names)
+        row_seeds = rng.integers(0, 2**62, count)
+        self.names = names
+        self.settings = settings
+        self.surroundings = surroundings
+        positions = np.full((count, 3), NOWHERE)
+        self.bodies = NpcBodies(positions, np.zeros((count, 2)), np.zeros(count), np.zeros(count))
+        self.postures = at_rest(count)
+        self._scales = np.ones(count)
+        self.animator = Animator(self.bodies, self.postures, self._scales, clips, rng)
+        self.gaze = Gaze(self.bodies, self.postures, row_seeds)
+        self.faces = Faces(row_seeds, self.postures.faces, self.gaze.has_target)
+        self._seed_rng, self.rng = rng.spawn(2)
+        self.traits = np.zeros(count, TRAITS)
+        self.named = np.zeros(count, bool)
+        """Who is named in the world's file, and not one of the crowd."""
+        self.seeds = np.zeros(count, np.int64)
+        """One for each person who has a row, drawn when they came."""
+        self.time = 0.0
+        self.personalities: dict[int, Personality] = {}
+        self.memories: dict[int, Memory] = {}
+        self.users: dict[str, PerceivedUser] = {}
+        self.events: list[Event] = []
+        self.triggers: list[FiredTrigger] = []
+        """Fired, and not yet handed to the rules."""
+        self.speakers: list[int] = []
+        """Who has begun to speak in this step."""
+        self.raised: list[tuple[str, int]] = []
+        """The world events that NPCs have asked for, each with the asker's row."""
+        self.departures: list[tuple[int, str | None]] = []
+        """The rows that have just set off for an exit, with its name, or have turned back."""
+        self.leaving: set[int] = set()
+        """The rows that a rule has sent to an exit."""
+
+    def place(self, rows: list[int], positions: Floats, headings: Floats, looks: Looks) -> None:
+        """Fill rows with the bodies of people who have just come."""
+        self.seeds[rows] = self._seed_rng.integers(0, 2**62, len(rows))
+        self.bodies.positions[rows], self.bodies.headings[rows] = positions, headings
+        self.bodies.eye_heights[rows] = eye_heights(looks)
+        self._scales[rows] = stride_scales(looks)
+        self.postures.manners[rows] = manners_of(looks)
+        self.animator.footwork.place(rows, positions, headings)
+
+    def memory(self, row: int) -> Memory:
+        """An NPC's memory, which is made when it is first needed."""
+        if row not in self.memories:
+            self.memories[row] = Memory((int(self.seeds[row]), 0), self.personalities[row].mood)
+        return self.memories[row]
+
+    def set_personality(self, row: int, personality: Personality) -> None:
+        """Change a personality. Memories stay, and the mood too unless it starts in another."""
+        if row in self.memories and personality.mood != self.personalities[row].mood:
+            self.memories[row].mood = personality.mood
+        self.personalities[row] = personality
+
+    def drop_pending(self, row: int) -> None:
+        """Drop the triggers, world events and speech that are queued for a row."""
+        self.triggers = [fired for fired in self.triggers if fired.row != row]
+        self.raised = [(name, asker) for name, asker in self.raised if asker != row]
+        self.speakers = [speaker for speaker in self.speakers if speaker != row]
+
+    def forget(self, row: int) -> None:
+        """Clear the row of someone who has left."""
+        self.drop_pending(row)
+        self.named[row] = False
+        self.leaving.discard(row)
+        self.departures = [departure for departure in self.departures if departure[0] != row]
+        self.memories.pop(row, None)
+
+    def emit(
+        self,
+        kind: EventType[Detail],
+        user: str | None,
+        row: int | None,
+        /,
+        *args: Detail.args,
+        **detail: Detail.kwargs,
+    ) -> None:
+        """Add an event to this step's, as in `emit(Said, user, row, text="Hello!")`."""
+        name = None if row is None else self.names[row]
+        self.events.append(kind(self.time, user, name, *args, **detail))
+
+    def trigger(self, row: int, user: str, kind: str, name: str = "") -> None:
+        self.triggers.append(FiredTrigger(row, user, Trigger(kind, name)))
+
+    def trigger_all(
+        self, rows: Ints, trigger: Trigger, place: tuple[float, float, float] | None = None
+    ) -> None:
+        """Fire a trigger that no user caused. Each NPC answers it to the nearest user."""
+        if not self.users and trigger.kind == "event":
+            for row in rows.tolist():
+                if any(self.personalities[row].rules_for(trigger)):
+                    self.emit(Dropped, None, row, trigger=str(trigger), reason="no user")
+        if not (self.users and len(rows)):
+            return
+        names = list(self.users)
+        eyes = np.array([user.eyes[:2] for user in self.users.values()])
+        apart = np.linalg.norm(self.bodies.positions[rows, None, :2] - eyes, axis=2)
+        heard = self.named[rows] | (apart.min(axis=1) < TIMER_RANGE) | (trigger.kind == "event")
+        for row, user in zip(rows[heard].tolist(), apart[heard].argmin(axis=1), strict=True):
+            if trigger.kind in self.personalities[row].kinds:
+                self.triggers.append(FiredTrigger(row, names[user], trigger, place))
+
+    def toward(self, row: int, point: Floats) -> Floats:
+        """The offset from an NPC to a point, in x and y."""
+        return point[:2] - self.bodies.positions[row, :2]
+
+    def distance(self, row: int, user: str) -> float:
+        return math.hypot(*self.toward(row, self.users[user].eyes).tolist())

@@ -1,1 +1,0 @@
-"""Characters, clips and models that were made elsewhere: readers, and retargeting."""

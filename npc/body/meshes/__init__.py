@@ -1,0 +1,1 @@
+"""The generated meshes of people, modelled as signed distance fields."""

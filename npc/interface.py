@@ -1,0 +1,113 @@
+"""What this package is told about the world, and what it hands back."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from types import MappingProxyType
+from typing import Literal, NamedTuple, Protocol, TypeAlias
+
+import numpy as np
+
+from passerby_base.arrays import Bools, Floats, Ints
+from passerby_base.jit import njit
+
+Side: TypeAlias = Literal["left", "right"]
+
+
+class Surroundings(Protocol):
+    """What NPCs may ask about their world."""
+
+    def can_see(self, eyes: Floats, target: Floats) -> bool:
+        """Whether no wall or obstacle lies between two points."""
+
+    def clear_between(self, starts: Floats, ends: Floats) -> Bools:
+        """Whether each of (n, 3) pairs of points can see each other."""
+
+    @property
+    def places(self) -> Mapping[str, tuple[float, float]]:
+        """The goals and exits that have names."""
+
+    @property
+    def exits(self) -> Collection[str]:
+        """The names of the places that are exits."""
+
+    def route(self, start: Floats, goal: Floats) -> Floats | None:
+        """The (n, 2) waypoints to a goal, or None if there is no way."""
+
+    def slide(self, start: Floats, end: Floats) -> Floats:
+        """The point that someone reaches who walks straight for another, sliding along walls."""
+
+    def spots(self, rng: np.random.Generator, count: int) -> Floats:
+        """(count, 2): places where people walk."""
+
+
+class PerceivedUser(NamedTuple):
+    """What NPCs can tell about a user during one step."""
+
+    eyes: Floats
+    forward: Floats
+    """The way the head points, as a unit vector."""
+    gaze: Floats | None = None
+    """The way the eyes point, if they are tracked."""
+    gesturing: bool = False
+    paused: bool = False
+    hands: Mapping[Side, tuple[float, ...]] = MappingProxyType({})
+    """Where the tracked ones are, by side."""
+    call: tuple[float, str | None] | None = None
+    """A call made in this step: its decibels at a metre, and the name called."""
+
+
+class Focus(NamedTuple):
+    """Whom a user's gaze is on, and how far that has got."""
+
+    row: int | None
+    ruled_out: str | None
+    """Why that NPC is not stopping."""
+    dwell: float
+    """How much of it is done, from 0 to 1."""
+    engaged: bool
+
+
+class NpcStatus(NamedTuple):
+    """What an NPC is doing and feeling."""
+
+    clip: str
+    mood: str
+    expression: str
+    activity: Literal["answering", "escorting", "listening", "leaving"] | None
+
+
+@dataclass
+class NpcBodies:
+    """Where everyone is: a row per NPC."""
+
+    positions: Floats
+    velocities: Floats
+    headings: Floats
+    eye_heights: Floats
+
+    def move(self, rows: Ints, positions: Floats, velocities: Floats) -> None:
+        _move(self.positions, self.velocities, rows, positions, velocities)
+
+    def eyes(self, row: int) -> Floats:
+        eyes = self.positions[row].copy()
+        eyes[2] += self.eye_heights[row]
+        return eyes
+
+
+@dataclass(frozen=True)
+class Intent:
+    """How an NPC wants to move, in place of simply walking its own route."""
+
+    goal: tuple[float, float] | None = None
+    pace: float = 1.0
+    pinned: bool = False
+
+
+@njit(cache=True)
+def _move(
+    positions: Floats, velocities: Floats, rows: Ints, new_positions: Floats, new_velocities: Floats
+) -> None:
+    for k, row in enumerate(rows):
+        for axis in range(2):
+            positions[row, axis] = new_positions[k, axis]
+            velocities[row, axis] = new_velocities[k, axis]

@@ -1,0 +1,1 @@
+"""The desktop display: a window, with keyboard and mouse."""

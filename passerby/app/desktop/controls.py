@@ -1,0 +1,153 @@
+"""What the keys and mouse buttons of the window do."""
+
+import pyglet  # not pyglet.window, whose import settles whether it uses a display
+
+from passerby.app.desktop.text_input import TextInput
+from passerby.app.desktop.window import PacedWindow
+from passerby.app.menu.menu import Menu
+from passerby.devices.desktop import Desktop
+from passerby.ui.cards import Rows
+from passerby.ui.placement import OnScreen
+
+HELP = (
+    ("W A S D", "walk; Shift hurries"),
+    ("Mouse", "look; hold someone's eye to stop them"),
+    ("Right button", "hold it and draw a gesture:"),
+    ("   ↔ ↔", "wave: side to side"),
+    ("   ↕ ↕", "come here: up and down"),
+    ("   V  R  O  X", "in one stroke; X is go away"),
+    ("   with Space", "both hands: → shrugs, ↑ cheers"),
+    ("C", "call out, to turn heads"),
+    ("Tab", "navmesh, routes and attention"),
+    ("P", "save a picture"),
+    ("H", "hide or show the card of keys"),
+    ("Esc", "menu and gesture recorder; Ctrl+Q quits"),
+)
+HELD_KEYS = {
+    "W": "forward",
+    "UP": "forward",
+    "S": "back",
+    "DOWN": "back",
+    "A": "left",
+    "D": "right",
+    "LEFT": "turn left",
+    "RIGHT": "turn right",
+    "LSHIFT": "hurry",
+    "RSHIFT": "hurry",
+    "SPACE": "both hands",
+}
+
+
+def help_for(menu: Menu, labels: dict[int, str]) -> Rows:
+    """The card of keys, less what a participant or a client cannot do."""
+    rows: Rows = HELP
+    if menu.state.in_study:
+        rows = (*(row for row in HELP if row[0] not in ("Tab", "P", "Esc")), ("Esc", "pause"))
+    elif "World" not in menu.pages:
+        rows = (*HELP[:-1], ("Esc", "menu; Ctrl+Q quits"))
+    return for_keyboard(rows, labels)
+
+
+def for_keyboard(rows: Rows, labels: dict[int, str]) -> Rows:
+    """A card's rows, with the window's labels for its keys. Indented rows hold shapes, not keys."""
+
+    def relabel(keys: str) -> str:
+        words = keys.split(" ")
+        return " ".join(word.translate(labels) if len(word) == 1 else word for word in words)
+
+    return tuple((keys if keys.startswith(" ") else relabel(keys), does) for keys, does in rows)
+
+
+class Controls:
+    """The window's key and mouse handlers. pyglet calls the methods named `on_...`."""
+
+    desktop: Desktop
+
+    def __init__(self, window: PacedWindow, menu: Menu) -> None:
+        self._window = window
+        self._menu = menu
+        self.shows_help = True
+        self.shows_diagnostics = False
+        self._active = True
+        self._cursor = (-1, -1)
+        self._captured = False
+        self._text_input = TextInput(menu)  # pyglet does not keep its handlers alive
+        window.pyglet.push_handlers(self)
+        window.pyglet.push_handlers(self._text_input)
+
+    @property
+    def paused(self) -> bool:
+        return self._menu.is_open or not self._active
+
+    def capture_mouse(self) -> None:
+        """Keep the mouse for looking around, unless the menu needs it."""
+        self._captured = not self._menu.is_open
+        self._window.pyglet.set_exclusive_mouse(self._captured)
+
+    def toggle_menu(self) -> None:
+        self._menu.toggle()
+        self.desktop.let_go()
+        self.capture_mouse()
+
+    def follow_menu(self) -> None:
+        """Free the mouse if the menu has opened with no key pressed, as in a study."""
+        if self._captured and self._menu.is_open:
+            self.desktop.let_go()
+            self.capture_mouse()
+
+    def hovered(self) -> int | None:
+        """Which of the menu's buttons is under the mouse."""
+        if not self._menu.is_open or self.desktop.drawing:
+            return None
+        form = self._menu.form
+        place = OnScreen.aligned(form.panel, self._window.size, self._menu.across, 0.5)
+        return form.index_at(*place.under(*self._window.pixel_at(*self._cursor)))
+
+    def on_key_press(self, symbol: int, modifiers: int) -> bool:
+        name = pyglet.window.key.symbol_string(symbol)
+        if name in HELD_KEYS and (name == "SPACE" or not self._menu.is_open):
+            self.desktop.held.add(HELD_KEYS[name])
+        elif name == "C" and not self._menu.is_open:
+            self.desktop.call()
+        elif name == "ESCAPE":
+            self.toggle_menu()
+        elif name == "TAB" and not modifiers & pyglet.window.key.MOD_ALT:
+            # In a study they would give the condition away.
+            self.shows_diagnostics = not (self.shows_diagnostics or self._menu.state.in_study)
+        elif name == "H":
+            self.shows_help = not self.shows_help
+        elif name == "P":
+            self._window.wants_picture = True
+        return True  # or pyglet would close the window on Esc
+
+    def on_key_release(self, symbol: int, modifiers: int) -> None:
+        self.desktop.held.discard(HELD_KEYS.get(pyglet.window.key.symbol_string(symbol), ""))
+
+    def on_mouse_motion(self, x: int, y: int, dx: float, dy: float) -> None:
+        self._cursor = x, y
+        self.desktop.paused = self.paused
+        self.desktop.move_mouse(dx, dy)
+
+    def on_mouse_drag(self, x: int, y: int, dx: float, dy: float, *buttons: int) -> None:
+        self.on_mouse_motion(x, y, dx, dy)
+
+    def on_mouse_press(self, x: int, y: int, button: int, modifiers: int) -> None:
+        self._cursor = x, y
+        may_draw = self._menu.wants_strokes or not self._menu.is_open
+        if button == pyglet.window.mouse.RIGHT and may_draw:
+            self.desktop.press()
+        elif button == pyglet.window.mouse.LEFT and (index := self.hovered()) is not None:
+            self._menu.form.buttons[index][1].press()
+            self.capture_mouse()
+
+    def on_mouse_release(self, x: int, y: int, button: int, modifiers: int) -> None:
+        if button == pyglet.window.mouse.RIGHT:
+            self.desktop.release()
+
+    def on_activate(self) -> None:
+        self._active = True
+
+    def on_deactivate(self) -> None:
+        """Release all keys: those let go in another window would never be reported."""
+        self._active = False
+        self.desktop.let_go()

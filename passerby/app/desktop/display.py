@@ -1,0 +1,131 @@
+"""The desktop as a display: a window, with keyboard and mouse."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import moderngl
+import numpy as np
+
+from passerby.app.desktop.controls import Controls, help_for
+from passerby.app.desktop.window import PacedWindow
+from passerby.app.menu.menu import Menu
+from passerby.app.snapshot_source import LONGEST_FRAME, LiveWorld
+from passerby.devices.desktop import Desktop
+from passerby.devices.lab.gear import Gear
+from passerby.devices.lab.tracked_desktop import TrackedDesktop
+from passerby.render.overlay.hud import Diagnostics, Hud, HudContent
+from passerby.render.quality import Quality
+from passerby.render.renderer import Renderer
+from passerby.render.warm_up import prepare_meshes
+from worlds import Event, InputFrame, Pose, World
+
+ROUTES_SHOWN = 100
+
+
+class DesktopDisplay:
+    def __init__(
+        self, window: Any, gl: moderngl.Context, menu: Menu, quality: Quality, gear: Gear | None
+    ) -> None:
+        self._state = menu.state
+        self._window = PacedWindow(window, menu.state.actions)
+        self._gl = gl
+        self._menu = menu
+        self._meshes = prepare_meshes()
+        self._quality = quality
+        self._gear = gear
+        self._controls = Controls(self._window, menu)
+        self._frame_times: list[float] = []
+        self._frame_time = self._elapsed = 0.0
+        self._help = help_for(menu, window.key_labels())
+        menu.state.help = lambda settings: self._help
+
+    @property
+    def head(self) -> Pose:
+        return self._desktop.head
+
+    def enter(self, world: World, source: LiveWorld) -> None:
+        self._source = source
+        self._desktop = TrackedDesktop(world, self._gear) if self._gear else Desktop(world)
+        self._renderer = Renderer(self._gl, world, self._meshes, self._quality)
+        self._hud = Hud(self._renderer, world, source.user)
+        self._gl.gc()
+        self._controls.desktop = self._desktop
+        self._state.avatar.enter(world, source, self._renderer)
+        self._draw()  # drivers finish compiling shaders as they first draw with them
+        self._state.avatar.restart()
+        self._window.open(world.name)
+        self._controls.capture_mouse()
+        if self._gear:
+            self._gear.enter(world)
+
+    def wait(self) -> float:
+        self._elapsed = self._window.wait()
+        self._frame_times.append(self._elapsed)
+        if sum(self._frame_times) >= 0.5:  # averaged, or the figure would be a blur
+            self._frame_time = float(np.mean(self._frame_times))
+            self._frame_times = []
+        return self._elapsed
+
+    def frames(self, ticks: int) -> list[InputFrame]:
+        self._controls.follow_menu()
+        self._desktop.stand(self._state.avatar.eye_height)
+        self._desktop.observe(self._source.latest)
+        self._desktop.speed = self._state.settings.speed
+        self._desktop.paused = self._controls.paused
+        if isinstance(self._desktop, TrackedDesktop):
+            self._follow_gear(self._desktop)
+        return self._desktop.frames(min(self._elapsed, LONGEST_FRAME), ticks)
+
+    def show(self, events: Sequence[Event]) -> None:
+        self._hud.user = self._source.user
+        user = self._source.latest.users.get(self._source.user)
+        recorder = self._menu.shown_recorder
+        self._desktop.expect(recorder.under_way if recorder else bool(user and user.trails))
+        shown = self._desktop.shown(self._menu.turned)
+        self._state.avatar.update(shown, self._desktop.floor, self._elapsed)
+        self._draw()
+        self._window.pyglet.flip()
+
+    def _follow_gear(self, desktop: TrackedDesktop) -> None:
+        avatar = self._state.avatar
+        if desktop.wants_menu:
+            desktop.wants_menu = False
+            self._controls.toggle_menu()
+        if not avatar.measured and (height := desktop.tracked_height):
+            avatar.measured = avatar.guess_height(height)
+        desktop.lift = avatar.eye_height - avatar.own_eye_height
+        desktop.hands_free = self._state.settings.hands_free
+        desktop.records = self._menu.wants_strokes
+
+    def _draw(self) -> None:
+        size = self._window.size
+        if min(size) < 1:
+            return
+        controls = self._controls
+        menu = self._menu
+        source = self._source
+        snapshot = source.now()
+        camera = menu.camera(self.head, size)
+        content = HudContent(
+            shown=self._state.overlays,
+            feedback=source.feedback,
+            notice=source.notice or (self._gear.notice() if self._gear else None),
+            tags=source.tags,
+            help=self._help if controls.shows_help and not menu.is_open else (),
+            crosshair=not (self._desktop.drawing or menu.is_open),
+            menu_across=menu.across,
+            pen=None if menu.is_open else self._desktop.lifted_pen,
+            figure=menu.shown_recorder.figure() if menu.shown_recorder else None,
+            diagnostics=self._diagnostics() if controls.shows_diagnostics else None,
+            menu=menu.form.layers(controls.hovered()) if menu.is_open else (),
+        )
+        avatars = [*self._state.avatar.avatars, *source.avatars]
+        self._renderer.draw(snapshot, camera, size, avatars=avatars)
+        self._hud.draw(snapshot, camera, size, content)
+        self._window.present(self._renderer)
+
+    def _diagnostics(self) -> Diagnostics:
+        snapshot = self._source.latest
+        distances = np.linalg.norm(snapshot.positions - self.head.position, axis=1)
+        names = [snapshot.names[row] for row in np.argsort(distances)[:ROUTES_SHOWN]]
+        return Diagnostics(self._frame_time, self._source.routes(names))

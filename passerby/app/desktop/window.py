@@ -1,0 +1,57 @@
+"""The window as both desktop displays use it, the live one and the replay's."""
+
+import time
+from typing import Any
+
+from passerby.app.actions import ActionQueue, Quit
+from passerby.render.renderer import Renderer
+from passerby.runner.outputs import save_screenshot
+
+SHORTEST_FRAME = 1 / 250
+"""Where the display does not pace frames, this keeps the loop from spinning."""
+
+
+class PacedWindow:
+    """Paces the frames, saves a picture on request, and quits when it is closed."""
+
+    def __init__(self, window: Any, actions: ActionQueue) -> None:
+        self.pyglet = window
+        self.wants_picture = False
+        self._actions = actions
+        window.push_handlers(self)
+
+    @property
+    def size(self) -> tuple[int, int]:
+        """The size in pixels. A minimised window may have none."""
+        width, height = self.pyglet.get_framebuffer_size()
+        return width, height
+
+    def open(self, title: str) -> None:
+        """Show the window, and start the clock."""
+        self.pyglet.set_caption(f"Passerby: {title}")
+        self.pyglet.set_visible()
+        self._last_frame = time.perf_counter()
+
+    def wait(self) -> float:
+        """Handle the window's events, and return the seconds since the last frame."""
+        time.sleep(max(self._last_frame + SHORTEST_FRAME - time.perf_counter(), 0.0))
+        self.pyglet.dispatch_events()
+        before, self._last_frame = self._last_frame, time.perf_counter()
+        return self._last_frame - before
+
+    def pixel_at(self, x: float, y: float) -> tuple[float, float]:
+        """The pixel under a mouse position, counted from the top left."""
+        width, height = self.size
+        ratio = width / max(self.pyglet.get_size()[0], 1)  # above 1 on a Retina screen
+        return ratio * x, height - ratio * y
+
+    def present(self, renderer: Renderer) -> None:
+        """Copy what was drawn to the back buffer."""
+        renderer.show()
+        if self.wants_picture:
+            self.wants_picture = False
+            save_screenshot(renderer.picture())
+
+    def on_close(self) -> bool:
+        self._actions.emit(Quit())
+        return True

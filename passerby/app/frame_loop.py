@@ -1,0 +1,106 @@
+"""The one frame loop: a display gives input to a source of snapshots, and shows what comes of it.
+
+A session chooses the source, and handles the actions that the menu emits:
+
+    session        source       for
+    SoloSession    LocalWorld   walking alone
+    edit           LocalWorld   the avatar editor
+    join_live      RemoteWorld  a shared world
+    LiveStudy      StudyWorld   a study
+    show           Player       a replay
+"""
+
+import gc
+from collections.abc import Callable, Sequence
+from typing import Generic, Protocol, TypeAlias, TypeVar
+
+from passerby.app.actions import Quit
+from passerby.app.snapshot_source import SnapshotSource
+from passerby.app.soundtrack import Soundtrack
+from passerby.app.state import AppState
+from passerby.audio.soundscape import Soundscape
+from passerby.audio.speakers import Speakers
+from passerby.devices.microphone.capture import Microphone
+from worlds import Event, InputFrame, Pose, World
+from worlds.loading.personalities import spoken_lines
+
+STALE = 3.0
+"""Seconds after which an event that was missed, as while rejoining, is no longer heard or felt."""
+Source = TypeVar("Source", bound=SnapshotSource, contravariant=True)
+AfterStep: TypeAlias = Callable[[Sequence[InputFrame], Sequence[Event]], None]
+
+
+class Display(Protocol[Source]):
+    """Where the user's input comes from and the picture goes."""
+
+    @property
+    def head(self) -> Pose:
+        """Where the user listens from."""
+
+    def enter(self, world: World, source: Source) -> None:
+        """Get ready to draw a world, leaving nothing to load or compile later."""
+
+    def wait(self) -> float | None:
+        """Seconds since the last frame, once the next is due. None if the display has gone."""
+
+    def frames(self, ticks: int) -> list[InputFrame]:
+        """Read the controls, and return the user's input for that many ticks."""
+
+    def show(self, events: Sequence[Event]) -> None:
+        """Draw the source's present moment."""
+
+
+class FrameLoop(Generic[Source]):
+    """Runs a display and its sound in real time. Enter a world first, and others at will."""
+
+    def __init__(
+        self,
+        display: Display[Source],
+        state: AppState,
+        speakers: Speakers,
+        microphone: Microphone | None = None,
+    ) -> None:
+        self.display = display
+        self.soundtrack = Soundtrack(speakers)
+        self.seconds = 0.0
+        """The time that the frames have lasted so far."""
+        self._state = state
+        self._speakers = speakers
+        self._microphone = microphone
+        self._running = True
+        state.actions.on(Quit, self._quit)
+
+    def enter(self, world: World, source: Source, soundscape: Soundscape) -> None:
+        gc.unfreeze()
+        self._source = source
+        if self._microphone:
+            self._microphone.expect([npc.name for npc in world.npcs])
+        self.display.enter(world, source)
+        self.soundtrack.enter(soundscape, source, spoken_lines(world))
+        # A full collection takes several frames. Frozen, all that is loaded is left out of them.
+        gc.collect()
+        gc.freeze()
+
+    def run(self, after_step: AfterStep = lambda frames, events: None) -> None:
+        """Run until a `Quit`, or until the display has gone."""
+        display = self.display
+        self._speakers.start()
+        try:
+            while self._running and (elapsed := display.wait()) is not None:
+                self.seconds += elapsed
+                source = self._source
+                frames = display.frames(source.ticks_due(elapsed))
+                if self._microphone:
+                    frames = self._microphone.add_call(frames)
+                events = source.step(frames)
+                after_step(frames, events)
+                fresh = [event for event in events if abs(source.latest.time - event.time) < STALE]
+                display.show(fresh)
+                self.soundtrack.update(fresh, display.head, self._state.settings)
+                self._state.actions.dispatch()
+        finally:
+            self.soundtrack.close()
+            gc.unfreeze()
+
+    def _quit(self, _: Quit) -> None:
+        self._running = False

@@ -1,0 +1,1 @@
+"""The headset display, and the window that accompanies it."""

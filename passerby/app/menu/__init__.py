@@ -1,0 +1,1 @@
+"""The menu's pages, which the desktop and the headset both show."""

@@ -1,0 +1,186 @@
+"""Rules that are valid, but will never fire or are probably not what was meant."""
+
+import math
+from collections.abc import Collection, Iterator, Sequence
+from difflib import get_close_matches
+from itertools import pairwise
+
+from npc.behaviour.conditions import Conditions, Range, Situation, Wanted, conditions_hold
+from npc.behaviour.personality import Personality, Rule
+from npc.behaviour.steps import parse_assignment
+from npc.behaviour.traits import TRAITS, trait_values
+from npc.perception.contact import ARM_REACH
+from npc.perception.settings import AttentionSettings
+from passerby.authoring.script_hints import script_warnings, texts_near
+from passerby_base.spelling import find_name, fold
+from worlds import World
+from worlds.loading.personalities import SHIPPED_PREFIX, personalities_of
+from worlds.simulation.event_scheduler import EVENT_DEFAULTS
+
+ONLY_ENGAGED = ("engaged", "stared", "impatient", "unrecognised")
+UNENGAGED_GESTURES = ("", "wave", "go away")
+"""A bystander may take a wave, and a follower be sent away, without being looked at."""
+DEFAULT_ATTENTION = AttentionSettings()
+
+
+def personality_warnings(
+    personality: Personality,
+    settings: AttentionSettings = DEFAULT_ATTENTION,
+    common: Sequence[Rule] = (),
+) -> list[str]:
+    """Warnings about a personality's own rules, and not the shipped ones that it inherits.
+
+    `common` rules are those that everyone has.
+    """
+    all_rules = (*personality.rules, *common)
+    moods = {personality.mood, *_named(all_rules, ("mood",), "mood")}
+    memories = _named(all_rules, ("remember", "count"), "memory")
+    traits = dict(zip(TRAITS.names or (), trait_values(personality.traits, settings), strict=True))
+    is_shipped = personality.source.startswith(SHIPPED_PREFIX)
+    rules = [rule for rule in personality.rules if is_shipped or not rule.shipped]
+    found = []
+    for k, rule in enumerate(rules):
+        causes = (
+            *_shadowing(rule, rules[:k]),
+            *_impossible(rule, traits),
+            *_never_set(rule.when, moods, memories),
+        )
+        found += [_warning(rule, cause) for cause in causes]
+        found += script_warnings(rule.script) if rule.script else []
+    return list(dict.fromkeys(found))
+
+
+def world_warnings(world: World) -> list[str]:
+    personalities = personalities_of(world).values()
+    common = world.gestures.responses
+    all_rules = [*(rule for personality in personalities for rule in personality.rules), *common]
+    events = {event.name for event in world.events}
+    raised = events | _named(all_rules, ("raise",), "raise_event")
+    awaited = {rule.on.name for rule in all_rules if rule.on.kind == "event"}
+    found = []
+    for personality in personalities:
+        found += personality_warnings(personality, world.attention, common)
+    for rule in (rule for rule in all_rules if not rule.shipped):
+        if rule.on.kind == "event" and rule.on.name and not find_name(rule.on.name, raised):
+            guess = _did_you_mean(rule.on.name, raised)
+            found.append(_warning(rule, f'nothing in this world raises "{rule.on.name}".{guess}'))
+        found += _after_exit(rule, world.crowd_config.named_exits)
+        known = {*events, *EVENT_DEFAULTS, *awaited}
+        for name in sorted(_arguments([rule], ("raise",))):
+            if "" not in awaited and not find_name(name, known):
+                cause = f'"{name}" is no [[event]], and no rule waits for it.'
+                found.append(_warning(rule, cause + _did_you_mean(name, known)))
+    return list(dict.fromkeys(found))
+
+
+def _after_exit(rule: Rule, exits: Collection[str]) -> Iterator[str]:
+    for steps in rule.answers:
+        for step, following in pairwise(steps):
+            if step.verb == "go" and find_name(step.argument, exits):
+                cause = f'"{following}" is never reached: they have left by {step.argument}.'
+                yield _warning(rule, cause)
+
+
+def _shadowing(rule: Rule, earlier: Sequence[Rule]) -> Iterator[str]:
+    """A warning if an earlier rule of its file always wins. An inherited one is meant to lose."""
+    # A file and the one that it extends may share a name, but each counts its rules from 1.
+    for other in earlier[max(len(earlier) - rule.number + 1, 0) :]:
+        always = other.when.chance in (None, 1) and not other.cooldown
+        if always and other.on.covers(rule.on) and _implies(rule.when, other.when):
+            cause = f"rule {other.number} always matches first"
+            yield f"it never fires, because {cause}. Put this one above it."
+            return
+
+
+def _implies(narrow: Conditions, wide: Conditions) -> bool:
+    """Whether `wide` holds whenever `narrow` does."""
+    remembered = {fold(key): wanted for key, wanted in (narrow.remembers or {}).items()}
+    needed = (wide.remembers or {}).items()
+    return (
+        _within(narrow.times_met, wide.times_met, floor=0)
+        and _within(narrow.distance, wide.distance, floor=0)
+        and wide.engaged in (None, narrow.engaged)
+        and (wide.mood is None or narrow.mood is not None)
+        and (wide.mood is None or all(find_name(mood, wide.moods) for mood in narrow.moods))
+        and all(_within(remembered.get(fold(key)), wanted) for key, wanted in needed)
+    )
+
+
+def _within(narrow: Wanted | None, wide: Wanted | None, floor: float = -math.inf) -> bool:
+    """Whether every value that meets the one meets the other."""
+    if wide is None:
+        return True
+    if narrow is None or isinstance(narrow, Range):
+        least, most = (narrow.least, narrow.most) if narrow else (floor, math.inf)
+        if wide is True:
+            return least > 0
+        if not isinstance(wide, Range) or (narrow is None and floor < 0):
+            return False
+        return wide.least <= max(least, floor) and most <= wide.most
+    if isinstance(narrow, bool):
+        return narrow is wide
+    remembering = Situation(0, "", 0.0, True, {"key": narrow})
+    return conditions_hold(Conditions(remembers={"key": wide}), remembering)
+
+
+def _impossible(rule: Rule, traits: dict[str, float]) -> Iterator[str]:
+    on = rule.on
+    when = rule.when
+    addressed = on.kind == "gesture" and fold(on.name) not in UNENGAGED_GESTURES
+    at_once = traits["hold_to_engage"] <= traits["hold_to_notice"]
+    if when.engaged is False and (on.kind in ONLY_ENGAGED or addressed):
+        yield f'it never fires: "{on}" comes only to someone who is engaged.'
+    if when.engaged and (on.kind == "released" or (on.kind == "noticed" and not at_once)):
+        yield f'it never fires: nobody is engaged at "{on}".'
+    farthest = {
+        "touched": ARM_REACH,
+        "too close": traits["personal_space"],
+        "noticed": traits["range"],
+    }
+    if when.distance and when.distance.least >= (reach := farthest.get(on.kind, math.inf)):
+        yield f'it never fires: "{on}" comes only within {reach:g} m.'
+    for key, wanted in (("distance", when.distance), ("times_met", when.times_met)):
+        if isinstance(wanted, Range) and wanted.most < 0:
+            yield f"it never fires: {key} is never below 0."
+    if when.chance == 0:
+        yield "it never fires: its chance is 0."
+    if when.mood == ():
+        yield "it never fires: its list of moods is empty."
+    if on.kind == "too close" and not traits["personal_space"]:
+        yield "it never fires: their personal_space is 0."
+    if on.kind == "impatient" and traits["patience"] == math.inf:
+        yield 'it never fires: their patience has no end. Give "patience" under [attention].'
+    if on.kind == "stared" and traits["patience"] <= traits["stare_limit"]:
+        yield (
+            f"their patience ends after {traits['patience']:g} s, before the stare_limit of "
+            f"{traits['stare_limit']:g} s. Lower stare_limit."
+        )
+
+
+def _never_set(when: Conditions, moods: set[str], memories: set[str]) -> Iterator[str]:
+    for mood in when.moods:
+        if not find_name(mood, moods):
+            yield f'nothing puts them in the mood "{mood}".{_did_you_mean(mood, moods)}'
+    for name in when.remembers or ():
+        if not find_name(name, memories):
+            yield f'nothing makes them remember "{name}".{_did_you_mean(name, memories)}'
+
+
+def _named(rules: Sequence[Rule], verbs: Collection[str], attribute: str) -> set[str]:
+    """What these steps name, and what scripts that use the attribute may."""
+    scripts = {rule.script for rule in rules if rule.script}
+    return _arguments(rules, verbs).union(*(texts_near(script, attribute) for script in scripts))
+
+
+def _arguments(rules: Sequence[Rule], verbs: Collection[str]) -> set[str]:
+    steps = (step for rule in rules for steps in rule.answers for step in steps)
+    return {parse_assignment(step.argument)[0] for step in steps if step.verb in verbs}
+
+
+def _did_you_mean(name: str, known: Collection[str]) -> str:
+    close = get_close_matches(name, sorted(known), n=1)
+    return f' Did you mean "{close[0]}"?' if close else ""
+
+
+def _warning(rule: Rule, cause: str) -> str:
+    return f"{rule.file}, rule {rule.number}: {cause}"

@@ -1,0 +1,104 @@
+"""A user who does to one NPC exactly what is asked. Each generator yields a frame for each tick."""
+
+import math
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from typing import TypeAlias
+
+import numpy as np
+
+from gestures.templates import Stroke, Take
+from passerby.runner.locomotion import EYE_HEIGHT
+from passerby_base.arrays import Floats
+from worlds import TICK, Hand, InputFrame, Pose, Simulation, World
+from worlds.simulation.strokes import performer_axes
+
+Frames: TypeAlias = Iterator[InputFrame]
+FACE_HEIGHT = 1.55
+RADIUS = 0.2
+WALKING, CREEPING = 1.3, 0.25
+"""Metres a second. Creeping is too slow to count as brushing someone."""
+DISTANCE = 3.0
+"""Metres from the NPC at which the user stands."""
+BEFORE_THE_CHEST = np.array([0.1, -0.25, -0.45])
+STROKE_SECONDS = 1.2
+PEN_UP = 0.15
+
+
+def open_spot(world: World, centre: Floats, heading: float) -> Floats:
+    """A free spot DISTANCE from a point, along the heading or as near to it as fits."""
+    turns = np.radians([0, 30, -30, 60, -60, 90, -90, 135, -135, 180])
+    ends = centre + DISTANCE * np.column_stack([np.cos(heading + turns), np.sin(heading + turns)])
+    reached = [world.ground.slide(centre, end, 0.35) for end in ends]
+    return reached[int(np.linalg.norm(reached - ends, axis=1).round(2).argmin())]
+
+
+class ScriptedUser:
+    """Walks, looks and gestures at the NPC of that name."""
+
+    def __init__(self, world: World, simulation: Simulation, npc: str) -> None:
+        self._world = world
+        self._simulation = simulation
+        self._npc = npc
+        self.position = np.array(world.start)
+        self.looking = False
+
+    @property
+    def distance(self) -> float:
+        return math.dist(self.position, self._feet[:2])
+
+    def frame(self) -> InputFrame:
+        eyes = np.append(self.position, self._world.ground.height(self.position) + EYE_HEIGHT)
+        head = Pose.looking(eyes, self._feet + (0.0, 0.0, FACE_HEIGHT))
+        return InputFrame(head if self.looking else Pose.facing(eyes, head.heading + math.pi / 2))
+
+    def wait(self, seconds: float, until: Callable[[], object] = bool) -> Frames:
+        for _ in range(round(seconds / TICK)):
+            if until():
+                return
+            yield self.frame()
+
+    def stand_in_front(self) -> None:
+        npc = self._simulation.npc(self._npc)
+        dx, dy = self.position - npc.position[:2]
+        if self.distance > DISTANCE + 1 or math.cos(math.atan2(dy, dx) - npc.heading) < 0.5:
+            self.position = open_spot(self._world, npc.position[:2], npc.heading)
+
+    def step_toward(self, speed: float = WALKING) -> None:
+        way = (self._feet[:2] - self.position) / max(self.distance, 1e-9)
+        goal = self.position + speed * TICK * way
+        self.position = self._world.ground.slide(self.position, goal, RADIUS)
+
+    def walk_up(self, to: float, speed: float = WALKING) -> Frames:
+        for frame in self.wait(6.0, lambda: self.distance <= to):
+            self.step_toward(speed)
+            yield frame
+
+    def reach_out(self) -> Frames:
+        for frame in self.wait(0.2):
+            yield replace(frame, right=Hand(Pose(self._feet + (0.0, 0.0, 1.2))))
+
+    def draw(self, take: Take) -> Frames:
+        """Makes a gesture stroke by stroke, with both hands if the take has both."""
+        middle = np.vstack([stroke.points for stroke in take.right + take.left]).mean(axis=0)
+        axes = performer_axes(self.frame().head.heading)
+        for k in range(take.strokes):
+            yield from self.wait(PEN_UP if k else 0.0)
+            sides = {"right": take.right[k : k + 1], "left": take.left[k : k + 1]}
+            paths = {side: _resampled(strokes[0]) for side, strokes in sides.items() if strokes}
+            for tick, frame in enumerate(self.wait(STROKE_SECONDS)):
+                hands = {}
+                for side, path in paths.items():
+                    offset = (path[tick] - middle + BEFORE_THE_CHEST) @ axes
+                    hands[side] = Hand(Pose(frame.head.position + offset), gesturing=True)
+                yield replace(frame, right=hands.get("right"), left=hands.get("left"))
+
+    @property
+    def _feet(self) -> Floats:
+        return self._simulation.npc(self._npc).position
+
+
+def _resampled(stroke: Stroke) -> Floats:
+    points = np.array(stroke.points)
+    at = np.linspace(0, len(points) - 1, round(STROKE_SECONDS / TICK))
+    return np.column_stack([np.interp(at, range(len(points)), axis) for axis in points.T])

@@ -1,0 +1,1 @@
+"""`passerby doctor`, and what it tries. Start reading at command.py."""

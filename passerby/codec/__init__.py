@@ -1,0 +1,1 @@
+"""What recordings and the network share: worlds, NPCs and events as bytes, and snapshots anew."""

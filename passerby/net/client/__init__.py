@@ -1,0 +1,1 @@
+"""A user's end of a shared world: the connection, and a replica of the world."""

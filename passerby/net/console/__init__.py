@@ -1,0 +1,1 @@
+"""The operator's console: its prompt, and the commands that a server runs for it."""

@@ -1,0 +1,1 @@
+"""What both ends of a connection agree on. docs/protocol.md describes it."""

@@ -1,0 +1,1 @@
+"""The server and the relay. Start reading at server.py."""

@@ -1,0 +1,1 @@
+"""OpenGL plumbing: the window and context, shader programs, batches and culling."""

@@ -1,0 +1,1 @@
+"""Draws what is shown over the world: panels, lines and the HUD."""

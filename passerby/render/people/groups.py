@@ -1,0 +1,183 @@
+"""NPCs and avatars as rows of skinned instances. Groups differ in where their bones come from."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+
+import numpy as np
+
+from npc.animation.face import SMILE
+from npc.body.looks import Looks
+from npc.body.pose import FACE_CHANNELS, NO_CLIP, pose
+from npc.body.skeleton import HEAD_CENTRE
+from passerby.avatar.appearance import Appearance, look_of
+from passerby.avatar.posed_avatar import PosedAvatar
+from passerby.render.people import baked_poses, level_of_detail
+from passerby.render.people.avatar_skinning import HEAD, skinning
+from passerby.render.people.character_fit import OUR_BONES, fitted
+from passerby.render.people.level_of_detail import COARSE, Detail, Selection
+from passerby.render.people.mesh_sets import MeshSet
+from passerby.render.people.shader_attributes import BoneTexture
+from passerby_base.arrays import Floats, Floats32, Ints
+from worlds import Snapshot
+from worlds.assets.character import Character
+from worlds.assets.retargeting.humanoid import NAMES
+
+POSED, POSED_SHADOWS = 200, 20
+"""The most generated NPCs who are posed bone by bone, and who are for their shadow alone."""
+POSE_RATES = np.array([0.0, 0.0, 45.0, 18.0])
+"""Times a second that imported NPCs are posed anew, from FINE to SPECK, or 0 for every frame."""
+HEAD_SIZE, HEAD_LENGTH, BELLY = 0.2, 0.18, 0.11
+"""An avatar's, at the ends of their ranges: two shares of the usual, and metres."""
+FAR_AHEAD = np.array([*HEAD_CENTRE + (5.0, 0.0, 0.0), 1.0])
+AVATAR_RADIUS = 2.0
+"""Metres from the pelvis, at the skeleton's size, that no raised hand or tall hat goes beyond."""
+
+
+class Group(ABC):
+    """People who wear one mesh set, a row each. `centres` and `radii` are of spheres round them."""
+
+    lod: Detail
+    positions: Floats
+    headings: Floats
+    centres: Floats
+    radii: Floats
+    own = 0
+    """So many rows at the start are the viewer's body from within, and as many from outside."""
+
+    def __init__(self, meshes: MeshSet) -> None:
+        self.meshes = meshes
+
+    @abstractmethod
+    def pose(self, bones: BoneTexture, seen: Selection, casting: Selection) -> Ints:
+        """Add the poses of those who are drawn, and return everyone's row of bones."""
+
+    @abstractmethod
+    def faces(self, rows: Ints) -> tuple[Floats, Floats]:
+        """The points that their eyes rest on, and their faces' channels."""
+
+
+class Npcs(Group):
+    """Generated NPCs. The near and the signalling are posed, and the rest play baked frames."""
+
+    lod = level_of_detail.GENERATED_NPC
+    _number = 0
+    """Of the character that their looks name."""
+    _centre_height, _radius = 0.9, 1.3
+    _looks: Looks | None = None
+
+    def update(self, snapshot: Snapshot) -> None:
+        if snapshot.looks is not self._looks:
+            self._looks = snapshot.looks
+            self._members = np.flatnonzero(snapshot.looks["character"] == self._number)
+            self.meshes = self.meshes.dressed(snapshot.looks.take(self._members))
+            self.radii = np.full(len(self._members), self._radius)
+        self._snapshot = snapshot
+        self.positions = snapshot.positions.take(self._members, axis=0)
+        self.headings = snapshot.headings.take(self._members)
+        self.centres = self.positions.copy()
+        self.centres[:, 2] += self._centre_height
+
+    def faces(self, rows: Ints) -> tuple[Floats, Floats]:
+        postures = self._snapshot.postures
+        npcs = self._members[rows]
+        return postures.gaze_points[npcs], postures.faces[npcs]
+
+    def pose(self, bones: BoneTexture, seen: Selection, casting: Selection) -> Ints:
+        postures, members = self._snapshot.postures, self._members
+        bone_rows = baked_poses.nearest_frames(postures).take(members)
+        signalling = (postures.clips[:, 0] + postures.clips[:, 1] > 2 * NO_CLIP).take(members)
+        near = np.concatenate([seen.rows[: seen.starts[COARSE]], casting.rows[:POSED_SHADOWS]])
+        wanted = [*near.tolist(), *seen.rows[signalling[seen.rows]][:POSED].tolist()]
+        if posed := list(dict.fromkeys(wanted))[:POSED]:
+            rows = np.array(posed)
+            bone_rows[rows] = bones.add(pose(postures, members[rows], self._snapshot.clips))
+        return bone_rows
+
+
+class ImportedNpcs(Npcs):
+    """NPCs who wear one character. The far keep a pose a while, and take turns at a new one."""
+
+    lod = level_of_detail.IMPORTED_NPC
+
+    def __init__(self, meshes: MeshSet, character: Character, number: int) -> None:
+        super().__init__(meshes)
+        self._number = number
+        self._centre_height, self._radius = character.height / 2, character.height
+        self._character = character
+        self._ids = self._beats = np.array([-1])  # nobody's, so that a search finds something
+        self._matrices = np.zeros((1, len(NAMES), 3, 4), np.float32)
+
+    def pose(self, bones: BoneTexture, seen: Selection, casting: Selection) -> Ints:
+        rows = np.flatnonzero(seen.shown | casting.shown)
+        ids = self._snapshot.ids[self._members[rows]]
+        rates = POSE_RATES[np.searchsorted(self.lod.seen.reaches, seen.distances[rows])]
+        beats = (self._snapshot.time * rates + ids * 0.618 % 1).astype(np.int64)
+        before = self._ids.searchsorted(ids).clip(max=len(self._ids) - 1)
+        due = (self._ids[before] != ids) | (self._beats[before] != beats) | (rates == 0)
+        if not np.array_equal(ids, self._ids):
+            self._matrices = self._matrices[before]
+        self._matrices[due] = self._retargeted(self._members[rows[due]])
+        self._ids, self._beats = ids, beats
+        bone_rows = np.zeros(len(self._members), np.int64)
+        bone_rows[rows] = bones.add(self._matrices)
+        return bone_rows
+
+    def _retargeted(self, npcs: Ints) -> Floats32:
+        snapshot = self._snapshot
+        x, y, z = (snapshot.postures.gaze_points[npcs] - snapshot.positions[npcs]).T
+        cos, sin = np.cos(snapshot.headings[npcs]), np.sin(snapshot.headings[npcs])
+        targets = np.column_stack([cos * x + sin * y, cos * y - sin * x, z])
+        matrices = pose(snapshot.postures, npcs, snapshot.clips)
+        return self._character.retargeter.pose(matrices, targets)
+
+
+class Avatars(Group):
+    """The avatars that wear one imported character, or the generated ones."""
+
+    def __init__(self, meshes: MeshSet, character: Character | None = None) -> None:
+        super().__init__(meshes)
+        self.lod = (
+            level_of_detail.IMPORTED_AVATAR if character else level_of_detail.GENERATED_AVATAR
+        )
+        self._fit = fitted(character).astype(np.float32) if character else None
+        self._face = np.zeros((1, FACE_CHANNELS))
+        self._face[:, SMILE] = 0.0 if character else 0.2
+        self._worn: list[tuple[Appearance, float]] = []
+
+    def update(self, avatars: Sequence[PosedAvatar]) -> None:
+        own = [avatar for avatar in avatars if avatar.own]
+        avatars = [*own, *own, *(avatar for avatar in avatars if not avatar.own)]
+        self.own = len(own)
+        worn = [(avatar.appearance, avatar.proportions.scale) for avatar in avatars]
+        if worn != self._worn:
+            self._dress(worn)
+        self.positions = self.centres = np.array([avatar.pose.root for avatar in avatars], float)
+        poses = [
+            skinning(avatar.proportions, avatar.pose, first_person=row < self.own)
+            for row, avatar in enumerate(avatars)
+        ]
+        self._matrices = matrices = np.array(poses, np.float32)
+        self._gazes = self.positions + self._scales[:, None] * (matrices[:, HEAD] @ FAR_AHEAD)
+        for row, avatar in enumerate(avatars):
+            if avatar.gaze is not None:
+                self._gazes[row] = avatar.gaze
+        if self._fit is not None:  # generated meshes take their scale from their looks
+            scales = self._scales.astype(np.float32)[:, None, None, None]
+            self._matrices = scales * matrices.take(OUR_BONES, axis=1) @ self._fit
+
+    def pose(self, bones: BoneTexture, *_: object) -> Ints:
+        return bones.add(self._matrices)
+
+    def faces(self, rows: Ints) -> tuple[Floats, Floats]:
+        return self._gazes[rows], self._face.repeat(len(rows), axis=0)
+
+    def _dress(self, worn: list[tuple[Appearance, float]]) -> None:
+        """Make all that lasts until someone comes, goes or changes."""
+        self._worn = worn
+        looks = np.concatenate([look_of(appearance) for appearance, _ in worn])
+        looks["scale"] = self._scales = np.array([scale for _, scale in worn])
+        shares = np.array([(look.head_size, look.head_length, look.belly) for look, _ in worn])
+        proportions = (shares - (0.5, 0.5, 0.0)) * (2 * HEAD_SIZE, 2 * HEAD_LENGTH, BELLY)
+        self.meshes = self.meshes.dressed(looks, proportions)
+        self.radii = AVATAR_RADIUS * self._scales
+        self.headings = np.zeros(len(worn))

@@ -1,0 +1,132 @@
+"""Culls people, chooses their detail, uploads their bones and draws them, instanced."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from itertools import pairwise
+
+import numpy as np
+
+from passerby.avatar.posed_avatar import PosedAvatar
+from passerby.render.gl.batches import Batch, quad
+from passerby.render.gl.culling import distances_from, within
+from passerby.render.gl.programs import Pass
+from passerby.render.mesh_cache import MeshCache
+from passerby.render.people import baked_poses
+from passerby.render.people.groups import Avatars, Group, ImportedNpcs, Npcs
+from passerby.render.people.level_of_detail import ALL, Selection
+from passerby.render.people.mesh_sets import CharacterMeshes, GeneratedMeshes, Instances, MeshSet
+from passerby.render.people.shader_attributes import FAR, BoneTexture
+from passerby.render.shadows import Shadows
+from passerby.render.textured_meshes import TexturedMeshes
+from passerby.ui.camera import View
+from passerby_base.arrays import Floats, Floats32
+from worlds import Snapshot, World
+from worlds.assets.character import Character
+
+BUDGETS = (12_000, 3000, 800)
+"""An imported NPC's triangles at each level after FINE."""
+
+
+class PeopleRenderer:
+    """Draws NPCs and avatars. Call `update` for each frame, then `choose` for each of its views."""
+
+    def __init__(
+        self,
+        textured: TexturedMeshes,
+        world: World,
+        meshes: MeshCache,
+        origin: Floats,
+        detail: float,
+    ) -> None:
+        self._textured = textured
+        self._origin = origin
+        self._detail = detail
+        generated = GeneratedMeshes(textured.programs, meshes)
+        self._npcs = [Npcs(generated)] + [
+            ImportedNpcs(CharacterMeshes(textured, character, BUDGETS), character, number)
+            for number, character in enumerate(world.imports.characters, 1)
+        ]
+        self._avatars: dict[Character | None, Avatars] = {None: Avatars(generated)}
+        self._patch = Batch(textured.gl, quad(), FAR)
+        self._patch_program = textured.programs.load("contact_shadow", "contact_shadow")
+        self._bones = BoneTexture(textured.gl)
+        self._baked_rows = len(self._bones.add(baked_poses.bake()[0]))
+
+    def prepare(self, character: Character | None) -> Avatars:
+        """Load an avatar's character before the first frame that shows it, which would stall."""
+        if character and character not in self._avatars:
+            meshes = CharacterMeshes(self._textured, character, budgets=())
+            self._avatars[character] = Avatars(meshes, character)
+        return self._avatars[character]
+
+    def update(self, avatars: Sequence[PosedAvatar]) -> None:
+        self._present = defaultdict[Avatars, list[PosedAvatar]](list)
+        for avatar in avatars:
+            self._present[self.prepare(avatar.character)].append(avatar)
+        for group, members in self._present.items():
+            group.update(members)
+
+    def choose(self, snapshot: Snapshot, view: View, shadows: Shadows, *, reflected: bool) -> None:
+        """Decide whom to draw and how finely, and pose them."""
+        self._seen: list[tuple[MeshSet, Instances]] = []
+        self._casting: list[tuple[MeshSet, Instances]] = []
+        self._contact_shadows = b""
+        self._bones.clear(keep=self._baked_rows)
+        for npcs in self._npcs:
+            npcs.update(snapshot)
+        for group in (*self._present, *self._npcs):
+            self._choose_from(group, view, shadows, reflected)
+
+    def draw(self, render_pass: Pass) -> None:
+        self._bones.bind()
+        chosen = self._casting if render_pass is Pass.SHADOW else self._seen
+        if render_pass is Pass.BLENDED:
+            # Without a soft patch underfoot, people in the shade seem to float.
+            self._patch.draw(self._patch_program, self._contact_shadows)
+            chosen = chosen[::-1]  # avatars, who are mostly the nearest, then come last
+        for meshes, instances in chosen:
+            meshes.draw(render_pass, instances)
+
+    def draw_own(self) -> None:
+        """Draw the viewer's body alone."""
+        self._bones.bind()
+        for meshes, (own, *others) in self._seen:
+            meshes.draw(Pass.SOLID, [own, *(level[:0] for level in others)])
+
+    def _choose_from(self, group: Group, view: View, shadows: Shadows, reflected: bool) -> None:
+        distances = distances_from(view.pose.position, group.centres) / self._detail
+        in_view = within(view.volumes, group.centres, group.radii)
+        in_sun = within(shadows.volumes, group.centres, group.radii)
+        if group.own:
+            inside, outside = slice(group.own), slice(group.own, 2 * group.own)
+            distances[inside], distances[outside] = -1.0, 0.0  # it is always drawn in full
+            in_sun[inside] = in_view[inside if reflected else outside] = False
+        if not group.lod.bakes and len(distances) > self._bones.room:
+            farthest = np.where(in_view | in_sun, distances, ALL).argsort()[self._bones.room :]
+            in_view[farthest] = in_sun[farthest] = False
+        if group.lod.coarse_unless_seen:
+            distances[~in_view & (distances > 0)] = ALL
+        seen = group.lod.seen.select(in_view, distances, self._detail)
+        casting = group.lod.shadows.select(in_sun, distances, self._detail)
+        if not len(seen.rows) + len(casting.rows):
+            return
+        # Laid out as FAR, but in plain floats, which numpy gathers fastest.
+        everyone = np.empty((len(distances), 6), np.float32)
+        for axis, origin in enumerate(self._origin):
+            everyone[:, axis] = group.positions[:, axis] - origin
+        everyone[:, 3] = group.headings
+        everyone[:, 4] = group.pose(self._bones, seen, casting)
+        everyone[:, 5] = np.arange(len(everyone))
+        self._seen.append((group.meshes, self._instances(group, everyone, seen)))
+        self._casting.append((group.meshes, self._instances(group, everyone, casting)))
+        grounded = seen.rows[: seen.starts[group.lod.contact_shadow_levels]]
+        self._contact_shadows += everyone.take(grounded, axis=0).tobytes()
+
+    def _instances(self, group: Group, everyone: Floats32, chosen: Selection) -> Instances:
+        near = far = everyone.take(chosen.rows, axis=0)
+        if faces := chosen.starts[group.meshes.levels_with_faces]:
+            gazes, channels = group.faces(chosen.rows[:faces])
+            columns = far[:faces], gazes - self._origin, channels
+            near = np.concatenate(columns, axis=1, dtype=np.float32)
+        spans = pairwise(chosen.starts)
+        return [(near if end <= faces else far)[start:end] for start, end in spans]

@@ -1,0 +1,1 @@
+"""Draws the place: terrain, buildings, props and world events."""

@@ -1,0 +1,45 @@
+"""What the command line asks of one run."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+USER = "visitor"
+"""The name of the one user, in events."""
+RUNTIMES = ("openxr", "openvr")
+"""In the order they are tried: whoever has installed the extra wants it used."""
+AVATARS = ("hands", "body", "physical")
+MOST_LATENCY = 2000
+
+
+@dataclass(frozen=True, kw_only=True)
+class Options:
+    seed: int = 0
+    seconds: float | None = None
+    screenshot: Path | None = None
+    video: Path | None = None
+    events: Path | None = None
+    record: Path | None = None
+    overwrite: bool = False
+    """Whether an output may take the place of a file that exists."""
+    vr: bool = False
+    runtime: str | None = None
+    eye_tracking: bool | None = None
+    microphone: bool | None = None
+    """None leaves it to the settings."""
+    gear: Path | None = None
+    """A file that maps a lab's trackers."""
+    quality: str | None = None
+    """None leaves it to what the machine has."""
+    avatar: str | None = None
+    """One of AVATARS. None leaves it to the settings."""
+    latency: float = 0.0
+    """Milliseconds by which the user's body is delayed."""
+    scripts: bool = True
+    trust: bool = False
+    """Whether to run scripts, and record or serve outside files, without asking."""
+    teach: str | None = None
+    """A gesture to open the recorder on."""
+
+    @property
+    def runtimes(self) -> tuple[str, ...]:
+        return (self.runtime,) if self.runtime else RUNTIMES

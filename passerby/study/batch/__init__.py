@@ -1,0 +1,1 @@
+"""Runs every condition with many seeds, on local cores or a cluster."""

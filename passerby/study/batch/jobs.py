@@ -1,0 +1,65 @@
+"""One run of a batch, in whichever process or on whichever machine it lands.
+
+Its imports are light, so that a worker with another version of Passerby gets as far as saying so.
+"""
+
+import multiprocessing
+import os
+import tempfile
+import threading
+from contextlib import closing
+from importlib.metadata import version
+from pathlib import Path
+
+import msgspec
+
+from passerby_base.errors import PasserbyError
+
+_ONE_AT_A_TIME = threading.Lock()
+"""A Dask worker may have many threads, and a simulation holds the interpreter's lock anyway."""
+
+
+def run_job(packed_spec: bytes, seed: int, passerby: str) -> bytes:
+    """The run's measures, as JSON. It reads none of the client's files."""
+    if (here := version("passerby")) != passerby:
+        raise PasserbyError(f"a worker has Passerby {here}, not {passerby}. Install the same.")
+    from passerby.analysis.summary import summarise
+    from passerby.codec.world import unpack_world
+    from passerby.recording import Recording, RecordingError
+    from passerby.recording.writer import this_platform
+    from passerby.study.batch.job_spec import JobResult, JobSpec
+    from passerby.study.design.study import Condition
+    from passerby.study.session.dry_run import simulate
+    from passerby.study.session.trial import TrialRun
+
+    spec = msgspec.msgpack.decode(packed_spec, type=JobSpec)
+    with _ONE_AT_A_TIME, tempfile.TemporaryDirectory(prefix="passerby-") as scratch:
+        world = unpack_world(spec.world, spec.files, scripts=spec.world.scripts)
+        condition = Condition(spec.condition, world, spec.seconds, (), frozenset(), spec.written)
+        file = Path(scratch, "simulated.mcap")
+        run = TrialRun(condition, seed, file, {}, simulated=True)
+        with closing(run.writer):
+            simulate(run)
+        if run.writer.fault:
+            raise RecordingError(run.writer.fault)
+        with Recording(file) as recording:
+            measures = summarise(recording)
+    result = JobResult(
+        condition=spec.condition,
+        seed=seed,
+        passerby=passerby,
+        platform=this_platform(),
+        measures=measures,
+    )
+    return msgspec.json.encode(result)
+
+
+def end_with_parent() -> None:
+    """Exit when the parent does, or the workers of a batch that was killed would wait for ever."""
+
+    def watch() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()

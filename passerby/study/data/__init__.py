@@ -1,0 +1,1 @@
+"""What a study writes: journals, its data folder and reports."""

@@ -1,0 +1,1 @@
+"""A study as its file describes it: conditions, orders and questionnaires."""

@@ -1,0 +1,165 @@
+"""The tables of a study file. The text under each key is what an editor shows for it."""
+
+from typing import Annotated, Any, Literal, TypeAlias
+
+from msgspec import Meta, field
+
+from npc.perception.settings import Social
+from passerby.ui.visual_aids import Overlay
+from worlds.files.toml_tables import Table
+from worlds.files.world_file import MAX_PEOPLE
+
+MOST_CHOICES = 11
+Name: TypeAlias = Annotated[str, Meta(min_length=1, max_length=64)]
+Names: TypeAlias = Annotated[tuple[Name, ...], Meta(max_length=200)]
+Prose: TypeAlias = Annotated[str, Meta(max_length=20_000)]
+Label: TypeAlias = Annotated[str, Meta(max_length=120)]
+Labels: TypeAlias = Annotated[tuple[Label, ...], Meta(max_length=MOST_CHOICES)]
+Duration: TypeAlias = Annotated[float, Meta(ge=0.1, le=14_400)]
+Time: TypeAlias = Annotated[float, Meta(ge=0, le=14_400)]
+Value: TypeAlias = Annotated[int, Meta(ge=-1000, le=1000)]
+
+
+class ItemTable(Table, frozen=True):
+    id: Name
+    """What scores and the report's column call it."""
+    text: Annotated[str, Meta(max_length=600)]
+    """The question or statement."""
+    labels: Labels | None = None
+    """In place of the questionnaire's."""
+    least: Value | None = None
+    """In place of the questionnaire's."""
+    most: Value | None = None
+    """In place of the questionnaire's."""
+
+
+class ScoreTable(Table, frozen=True):
+    name: Name
+    """What the report's column calls it."""
+    items: Names
+    """The ids of its items."""
+    reverse: Names = ()
+    """Those of them that count from the other end of their scale."""
+    method: Literal["mean", "sum"] = "mean"
+    """How they are combined."""
+    times: Annotated[float, Meta(ge=-1e6, le=1e6)] = 1.0
+    """A factor for the result."""
+
+
+class QuestionnaireTable(Table, frozen=True):
+    name: Name
+    """What `before`, `after_each` and `after` call it. Participants never see it."""
+    instrument: Literal["ipq", "ssq", "embodiment"] | None = None
+    """Gives the ids, the scale and the scores. You give the wording."""
+    instructions: Prose = ""
+    """Shown before its first item."""
+    least: Value | None = None
+    """The value of the first choice. The default is 1."""
+    most: Value | None = None
+    """The value of the last choice. The default is 7."""
+    labels: Labels = ()
+    """One for each choice, or else for the two ends, or for those and the middle."""
+    optional: bool = False
+    """Whether a participant may decline to answer an item."""
+    item: Annotated[tuple[ItemTable, ...], Meta(max_length=200)] = ()
+    """In the order that they are asked."""
+    score: Annotated[tuple[ScoreTable, ...], Meta(max_length=50)] = ()
+    """Worked out for the report."""
+
+
+class ScheduleTable(Table, frozen=True):
+    time: Time
+    """Seconds into the trial."""
+    count: Annotated[int, Meta(ge=0, le=MAX_PEOPLE)] | None = None
+    """The crowd's new size."""
+    over: Time = 0.0
+    """Seconds in which it grows or shrinks evenly to that."""
+    friendliness: Annotated[float, Meta(ge=-1, le=1)] | None = None
+    """At -1 everyone is rude, at 0 the mix is the world's own, and at 1 everyone is friendly."""
+    social: Social | None = None
+    """How far people heed the participant."""
+
+
+class ConditionTable(Table, frozen=True):
+    name: Name
+    """What the data calls it. Participants never see it."""
+    world: str | None = None
+    """In place of the study's."""
+    seconds: Duration | None = None
+    """In place of the study's."""
+    instructions: Prose = ""
+    """Shown before it begins."""
+    after_each: Names | None = None
+    """In place of the study's."""
+    overlays: tuple[Overlay, ...] | None = None
+    """In place of the study's."""
+    changes: dict[str, Any] = field(default_factory=dict)
+    """Keys of a world file, in place of the world's own and of the study's changes."""
+    schedule: Annotated[tuple[ScheduleTable, ...], Meta(max_length=1000)] = ()
+    """What happens to the crowd, and when."""
+    avatar: Literal["hands", "body", "physical"] = "body"
+    """What participants see of themselves."""
+    latency: Annotated[float, Meta(ge=0, le=2000)] = 0.0
+    """Milliseconds by which that is late. Their view never is."""
+    task: Literal["reach and step"] | None = None
+    """Something for them to do against the clock."""
+
+
+class WordsTable(Table, frozen=True):
+    next: Label = "Next"
+    """On a button."""
+    back: Label = "Back"
+    """On a button."""
+    start: Label = "Start"
+    """On the button that begins a trial."""
+    finish: Label = "Finish"
+    """On the last button."""
+    skip: Label = "No answer"
+    """On the button of an optional item."""
+    ready: Prose = "When you are ready, choose Start."
+    """For a condition with no instructions."""
+    questions: Prose = "Now some questions."
+    """After a trial, for a questionnaire with no instructions."""
+    thanks: Prose = "That is all. Thank you."
+    """On the last page."""
+
+
+class StudyFile(Table, frozen=True):
+    condition: Annotated[tuple[ConditionTable, ...], Meta(min_length=1, max_length=100)]
+    """One for each version of the world that is compared."""
+    version: int = 1
+    """Of the file format."""
+    title: Label = ""
+    """At the top of every page that participants see."""
+    world: str = "park"
+    """A shipped world, or a file beside this one."""
+    seconds: Duration = 60.0
+    """How long each trial lasts."""
+    order: Literal["balanced", "fixed", "between"] = "balanced"
+    """A balanced Latin square, the order written, or one condition for each participant."""
+    seed: Annotated[int, Meta(ge=0, lt=2**32)] = 0
+    """Another gives other crowds."""
+    crowd_per: Literal["trial", "participant", "study"] = "trial"
+    """How often a new seed is drawn."""
+    instructions: Prose = ""
+    """Shown first. A line with only --- on it begins a new page."""
+    before: Names = ()
+    """Questionnaires for the start."""
+    after_each: Names = ()
+    """Questionnaires for after each trial."""
+    after: Names = ()
+    """Questionnaires for the end."""
+    overlays: tuple[Overlay, ...] = ()
+    """The aids that participants get during a trial. They get none that is not listed."""
+    eye_tracking: bool = False
+    """Whether people follow the participant's eyes, and not their head. It needs a tracker."""
+    font: str | None = None
+    """A .ttf or .otf file, for letters that DejaVu Sans lacks."""
+    crowd_step: Annotated[int, Meta(ge=1, le=1000)] = 10
+    """How many people come or go at one of the operator's keys."""
+    words: WordsTable = WordsTable()
+    """What the pages say of their own accord."""
+    changes: dict[str, Any] = field(default_factory=dict)
+    """Keys of a world file, for every condition."""
+    questionnaire: Annotated[tuple[QuestionnaireTable, ...], Meta(max_length=50)] = ()
+    """Your own items, or your copy of an instrument's wording."""

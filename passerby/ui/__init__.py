@@ -1,0 +1,1 @@
+"""What is shown over a world, as plain data: panels, feedback and the camera. No OpenGL."""

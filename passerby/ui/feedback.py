@@ -1,0 +1,131 @@
+"""What a user is told about their gaze, gestures, calls and touches, on any display."""
+
+import math
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Self, TypeAlias
+
+from npc.events import Called, GestureHeeded, Responded, Touched
+from passerby.ui import cards
+from passerby.ui.shapes import Panel
+from passerby.ui.visual_aids import ALL_OVERLAYS, Overlay
+from passerby_base.arrays import Floats
+from worlds import Event, Snapshot, World
+from worlds.events import Gestured
+from worlds.loading.personalities import spoken_lines
+from worlds.snapshot import UserState
+
+VERDICT_SECONDS = 3.0
+TOUCH_SECONDS = 0.5
+ABOVE_EYES = 0.27
+MOST_PRELOADED = 100
+MOST_SPEAKERS, EARSHOT = 6, 30.0
+"""In a shared world, what is said to everyone else would fill the view."""
+Tag: TypeAlias = tuple[Panel, Floats]
+"""A panel, with the point that it stands on."""
+
+
+@dataclass(frozen=True)
+class Feedback:
+    """A user's latest trails, verdict and touch, each with its time."""
+
+    trails: tuple[Floats, ...] = ()
+    drawn_at: float = 0.0
+    """When the trails were last added to."""
+    title: str = ""
+    note: str = ""
+    read_at: float = 0.0
+    """When the gesture was recognised or rejected, or the call made."""
+    touched: str = ""
+    """On which side: left, right or both."""
+    touched_at: float = 0.0
+
+    def after(self, snapshot: Snapshot, events: Sequence[Event], user: str) -> Self:
+        state = snapshot.users.get(user)
+        new = self
+        if state and state.trails:
+            new = replace(new, trails=state.trails, drawn_at=snapshot.time, title="")
+        own = [event for event in events if event.user == user]
+        for event in own:
+            if isinstance(event, Gestured):
+                title, note = _verdict(event, own)
+                new = replace(new, title=title, note=note, read_at=event.time)
+            elif isinstance(event, Called):
+                title = f"called {_with_spaces(event.npc or 'out')}"
+                note = f"heard by {event.heard:,}" if event.heard else "unheard"
+                new = replace(new, title=title, note=note, read_at=event.time)
+            elif isinstance(event, Touched):
+                new = replace(new, touched=touched_side(event), touched_at=event.time)
+        return new
+
+    def limited_to(self, shown: Collection[Overlay]) -> Self:
+        return replace(
+            self,
+            trails=self.trails if "gesture trail" in shown else (),
+            title=self.title if "gesture score" in shown else "",
+            touched=self.touched if "touch mark" in shown else "",
+        )
+
+    def opacity(self, time: float) -> float:
+        """The verdict's opacity."""
+        left = VERDICT_SECONDS - (time - self.read_at) if self.title else 0.0
+        return min(max(3 * left, 0.0), 1.0)
+
+    def touch_opacity(self, time: float) -> float:
+        left = 1 - (time - self.touched_at) / TOUCH_SECONDS if self.touched else 0.0
+        return min(max(left, 0.0), 1.0)
+
+
+def touched_side(event: Touched) -> str:
+    """Where the user should feel it. A hand may have reached across the body."""
+    return event.side if event.by == "body" else event.by
+
+
+def tags_over_heads(
+    snapshot: Snapshot,
+    state: UserState | None,
+    reader: Floats,
+    earshot: float = EARSHOT,
+    shown: Collection[Overlay] = ALL_OVERLAYS,
+) -> Iterator[Tag]:
+    """The nearest speech, and the ring or name of whomever the user looks at."""
+    captions = snapshot.captions if "captions" in shown else {}
+    places = {npc: snapshot.positions[snapshot.row(npc), :2] for npc in captions}
+    nearest = sorted((math.dist(at, reader[:2]), npc) for npc, at in places.items())[:MOST_SPEAKERS]
+    heard = {npc for apart, npc in nearest if apart < earshot} | {state.target if state else None}
+    panels = {npc: cards.speech(words) for npc, words in captions.items() if npc in heard}
+    if state and state.target is not None and state.ruled_out is None:
+        if state.engaged and "name tag" in shown:
+            panels.setdefault(state.target, cards.label(snapshot.names[snapshot.row(state.target)]))
+        # A sweeping gaze should not flash a ring on everyone.
+        elif not state.engaged and state.dwell > 0.08 and "dwell ring" in shown:
+            panels.setdefault(state.target, cards.ring(round(100 * state.dwell)))
+    for npc_id, panel in sorted(panels.items()):
+        yield panel, snapshot.eyes(snapshot.row(npc_id)) + (0, 0, ABOVE_EYES)
+
+
+def panels_to_preload(world: World) -> Iterator[Panel]:
+    """Text that is worth painting before it is needed."""
+    yield from map(cards.speech, spoken_lines(world)[:MOST_PRELOADED])
+    for template in world.gestures.templates[:MOST_PRELOADED]:
+        yield cards.label(_with_spaces(template.name))
+
+
+def _verdict(event: Gestured, events: Sequence[Event]) -> tuple[str, str]:
+    name, nearest, score = event.name, event.nearest, event.score
+    if name is None:
+        reason = event.reason or ""
+        likest = f"most like {_with_spaces(nearest)}, {score:.2f}" if nearest else None
+        if nearest and reason.startswith("it could be"):
+            likest = _with_spaces(reason)
+        return "not recognised", likest or reason
+    if event.npc is None:
+        return _with_spaces(name), f"{score:.2f}  ·  hold someone's eye first"
+    answers = (other for other in events if isinstance(other, Responded | GestureHeeded))
+    answered = any((answer.time, answer.npc) == (event.time, event.npc) for answer in answers)
+    unanswered = "" if answered else f"  ·  {event.npc} has no answer to that"
+    return _with_spaces(name), f"{score:.2f}{unanswered}"
+
+
+def _with_spaces(name: str) -> str:
+    return name.replace("_", " ")

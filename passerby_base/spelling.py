@@ -1,0 +1,52 @@
+"""Matching what people typed to the names that exist."""
+
+import difflib
+import math
+import unicodedata
+from collections.abc import Collection
+from functools import lru_cache
+
+from passerby_base.errors import PasserbyError
+
+MOST_LISTED = 60
+"""A crowd has thousands of names."""
+
+
+@lru_cache(4096)
+def fold(text: str) -> str:
+    """A key that is the same for texts that differ only in case, spacing or accents' encoding."""
+    return " ".join(unicodedata.normalize("NFC", text).replace("_", " ").casefold().split())
+
+
+def find_name(text: str, known: Collection[str]) -> str | None:
+    return next((name for name in known if fold(name) == fold(text)), None)
+
+
+def no_such(text: str, known: Collection[str], what: str) -> str:
+    """The message for an unknown name, with the likeliest and the known ones."""
+    close = difflib.get_close_matches(text[:100].strip().lower(), list(known), n=1)
+    guess = f' Did you mean "{close[0]}"?' if close else ""
+    listed = ", ".join(sorted(known)[:MOST_LISTED])
+    rest = len(known) - MOST_LISTED
+    more = f", and {rest:,} more" if rest > 0 else ""
+    return f'no {what} "{text[:100]}".{guess} Known: {listed}{more}.'
+
+
+def known_name(text: str, known: Collection[str], what: str) -> str:
+    name = find_name(text, known)
+    if name is None:
+        raise PasserbyError(no_such(text, known, what))
+    return name
+
+
+def number_in(text: str, least: float, most: float, what: str, unit: str, sample: str) -> float:
+    try:
+        number = float(text)
+    except ValueError:
+        number = math.nan
+    if not least <= number <= most:
+        raise PasserbyError(
+            f'"{what}" takes {unit} from {least:g} to {most:,g}, with a decimal point if need be, '
+            f'as in "{what} {sample}", not "{text[:100]}".'
+        )
+    return number

@@ -1,0 +1,85 @@
+"""Follows the pages on personalities and scripts from top to bottom, as a reader would."""
+
+import re
+import shlex
+import shutil
+from pathlib import Path
+
+import pytest
+
+from npc.behaviour.conditions import Conditions
+from npc.behaviour.personality import PersonalityFile, RuleTable
+from npc.behaviour.steps import VERBS
+from npc.behaviour.traits import AttentionTable, WalkingTable
+from npc.behaviour.triggers import TRIGGER_FORMS
+from npc.scripting import Npc, User
+from passerby.trust import store_trust
+from tests.support.commandline import passerby
+from tests.support.paths import ROOT
+from worlds.loading.personalities import SHIPPED_NAMES
+
+DECIMAL = r"\d+\.\d+"
+
+
+def page(name):
+    return (ROOT / "docs" / name).read_text(encoding="utf-8")
+
+
+def assert_alike(shown, promised):
+    """The same words. Another platform's arithmetic may shift a time or a distance a little."""
+    words = [re.sub(f" *{DECIMAL}", " #", it) for it in (shown, promised)]
+    assert words[0] == words[1]
+    numbers = [[float(n) for n in re.findall(DECIMAL, it)] for it in (shown, promised)]
+    assert numbers[0] == pytest.approx(numbers[1], abs=0.25)
+
+
+@pytest.mark.parametrize("name", ["personalities.md", "scripts.md"])
+def test_every_example_does_what_the_page_shows(name, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    shutil.copy(ROOT / "tests/samples/bell.wav", tmp_path)
+    store_trust([tmp_path.resolve()], [])  # as the reader does, at the first question
+    unused = set()
+    for kind, block in re.findall(r"```(\w*)\n(.*?)```", page(name), re.DOTALL):
+        if kind in ("toml", "python"):
+            file = block.partition("\n")[0].removeprefix("# ")
+            assert file not in unused
+            Path(file).write_text(block, encoding="utf-8")
+            unused.add(file)
+        elif kind == "sh":
+            assert passerby(*shlex.split(block)[1:], "--headless", "--seconds", 0.1)[0] == 0
+        else:
+            assert kind == "console"
+            for command in block.split("$ passerby ")[1:]:
+                typed, _, promised = command.partition("\n")
+                code, shown = passerby(*shlex.split(typed))
+                assert_alike(shown, promised)
+                assert code == (2 if re.search("^Error|is stopped", promised, re.M) else 0)
+                unused -= {it for it in unused if Path(it).stem in typed}
+    assert not unused
+
+
+def test_the_reference_leaves_nothing_out():
+    structs = PersonalityFile, RuleTable, Conditions, AttentionTable, WalkingTable
+    keys = [key for struct in structs for key in struct.__struct_fields__]
+    methods = [it for kind in (Npc, User) for it in vars(kind) if not it.startswith("_")]
+    for name, words in {
+        "personalities.md": [*keys, *VERBS, *TRIGGER_FORMS, *SHIPPED_NAMES],
+        "scripts.md": methods,
+    }.items():
+        tables = "\n".join(re.findall(r"^\|.*", page(name), re.MULTILINE))
+        assert [it for it in words if not re.search(rf"`\[*{it}\b", tables)] == []
+
+
+def test_the_readme_s_personality_comes_when_beckoned(write):
+    (block,) = re.findall(r"```toml\n(.*?)```", (ROOT / "README.md").read_text("utf-8"), re.DOTALL)
+    assert (
+        "ada moves closer" in passerby("try", write("a.toml", block), "--gesture", "come_here")[1]
+    )
+
+
+def test_the_example_script_runs():
+    twice = ["--gesture", "come_here"] * 2
+    assert (
+        'says "Well, all right."'
+        in passerby("try", ROOT / "examples/shy.toml", "--trust", *twice)[1]
+    )

@@ -1,0 +1,241 @@
+import gzip
+import json
+import math
+from itertools import repeat
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from hypothesis.extra.numpy import arrays
+from scipy.spatial.transform import Rotation
+
+from gestures import Gesture, GestureError, Recognizer
+from gestures.cloud import make_clouds, resample
+from gestures.matching import search
+from gestures.preprocessing import trace
+from gestures.recognizer import MARGIN, THRESHOLD
+from tests.support import reference_p
+from tests.support.meetings import stroke
+
+ONE_HANDED = ["circle", "come_here", "go_away", "r", "v", "wave"]
+SHIPPED = sorted([*ONE_HANDED, "cheer", "shrug"])
+
+
+@pytest.fixture(scope="module")
+def shipped():
+    return Recognizer.default()
+
+
+def test_the_shipped_set(shipped):
+    assert sorted(shipped.names) == SHIPPED
+
+
+@pytest.mark.parametrize("name", ONE_HANDED)
+@pytest.mark.parametrize("hand", ["right", "left"])
+@pytest.mark.parametrize("axes", [3, 2], ids=["in the air", "flat"])
+def test_each_shipped_gesture_is_known_at_any_size_and_place(shipped, name, hand, axes):
+    rng = np.random.default_rng(1)
+    for _ in range(10):
+        points = stroke(name, rng.integers(30, 200)) @ (np.eye(3) + rng.normal(0, 0.06, (3, 3)))
+        points = (points + rng.normal(0, 0.001, points.shape)) * rng.uniform(0.5, 3)
+        points += rng.normal(0, 50, 3)
+        assert shipped.recognize(Gesture(**{hand: [points[:, :axes]]})).name == name
+
+
+@pytest.mark.parametrize(
+    "points",
+    [stroke("caret"), [(0, 0), (1, 0)], [(0, 0), (0, 1)], [(0, 1), (1, 1), (0, 0), (1, 0)]],
+    ids=["caret", "across", "up", "z"],
+)
+def test_other_shapes_are_rejected_with_the_nearest_named(shipped, points):
+    match = shipped.recognize(Gesture([points]))
+    assert match.name is None
+    assert match.nearest in SHIPPED
+    assert 0 <= match.score < THRESHOLD
+
+
+@pytest.mark.parametrize(
+    ("strokes", "reason"),
+    [
+        ([], "no points"),
+        ([[]], "no points"),
+        ([[(math.nan, 0, 0)] * 20], "no points"),
+        ([[(1, 2, 3)]], "hardly moved"),
+        ([[(0, 0)], [(1, 1)]], "hardly moved"),
+        ([stroke("wave") / 100], "hardly moved"),
+        ([np.zeros((200_000, 3))], "more than"),
+    ],
+)
+def test_what_is_no_gesture_is_rejected_with_the_reason(shipped, strokes, reason):
+    match = shipped.recognize(Gesture(strokes))
+    assert (match.name, match.score) == (None, 0)
+    assert reason in match.reason
+    with pytest.raises(GestureError, match=reason):
+        Recognizer().add("bad", Gesture(strokes))
+
+
+@given(arrays(float, st.tuples(st.integers(0, 30), st.sampled_from([2, 3]))))
+def test_any_stroke_gets_a_score_and_is_left_alone(shipped, points):
+    before = points.copy()
+    assert 0 <= shipped.recognize(Gesture([points])).score <= 1
+    np.testing.assert_array_equal(points, before)
+
+
+@pytest.mark.parametrize("rows", [[40], [0], [1], [-1], [50, 51, 52, 53], [9, 70, 71], [-2, -1]])
+@pytest.mark.parametrize("glitch", [1.0, -0.4, math.nan, math.inf])
+def test_a_tracking_glitch_changes_next_to_nothing(shipped, rows, glitch):
+    points, clean = stroke("r"), shipped.recognize(Gesture([stroke("r")]))
+    points[rows] += glitch
+    match = shipped.recognize(Gesture([points]))
+    assert (match.name, match.score) == ("r", pytest.approx(clean.score, abs=0.04))
+
+
+def test_the_threshold_decides_what_is_accepted():
+    names = []
+    for threshold in (0.1, 0.95):
+        recognizer = Recognizer(threshold=threshold)
+        recognizer.add("v", Gesture([stroke("v")]))
+        names.append(recognizer.recognize(Gesture([stroke("v") * (1.5, 1, 1)])).name)
+    assert names == ["v", None]
+
+
+@pytest.mark.parametrize("setting", [True, False])
+def test_mirror_and_directed(setting):
+    recognizer = Recognizer(threshold=0.9)
+    recognizer.add("r", Gesture([stroke("r")]), mirror=setting, directed=setting)
+    assert (recognizer.recognize(Gesture(left=[stroke("r") * (-1, 1, 1)])).name == "r") == setting
+    assert (recognizer.recognize(Gesture([stroke("r")[::-1]])).name == "r") != setting
+
+
+def test_two_hands_are_compared_only_with_two_hands():
+    recognizer, both = Recognizer(), Gesture([stroke("v")], [stroke("v") - (0.5, 0, 0)])
+    recognizer.add("both", both)
+    assert recognizer.recognize(both).name == "both"
+    assert recognizer.recognize(Gesture([stroke("v")])).nearest is None
+
+
+def test_a_bare_stroke_is_refused_with_the_way_to_pass_it():
+    with pytest.raises(GestureError, match=r"right=\[stroke\]"):
+        Gesture(right=stroke("v"))
+
+
+def test_an_endless_list_of_strokes_is_refused():
+    with pytest.raises(GestureError, match="at most 1,000 strokes"):
+        Gesture(repeat(stroke("v")))
+
+
+def test_settings_mix_in_one_set():
+    turn, push = stroke("circle"), np.linspace((0, 0, 0), (0, 0, -0.4), 30)
+    bars = [np.linspace((0, 0), (0.3, 0), 9), np.linspace((0.15, 0), (0.15, -0.3), 9)]
+    recognizer = Recognizer()
+    recognizer.add("anticlockwise", Gesture([turn]), mirror=False)
+    recognizer.add("clockwise", Gesture([turn[::-1]]), mirror=False)
+    recognizer.add("push", Gesture([push]))
+    recognizer.add("pull", Gesture([push[::-1]]))
+    recognizer.add("beckon", Gesture([stroke("r")]))
+    recognizer.add("t", Gesture(bars), directed=False)
+    tries = {
+        "anticlockwise": Gesture(left=[2 * turn]),
+        "clockwise": Gesture([turn * (1, -1, 1)]),
+        "push": Gesture(left=[push]),
+        "pull": Gesture([-push]),
+        "beckon": Gesture(left=[stroke("r") * (-1, 1, 1)]),
+        "t": Gesture([bars[1][::-1], bars[0][::-1]]),
+    }
+    assert [recognizer.recognize(tried).name for tried in tries.values()] == list(tries)
+
+
+def test_a_tie_is_rejected_with_both_names():
+    recognizer = Recognizer()
+    for name in ("tick", "vee"):
+        recognizer.add(name, Gesture([stroke("v")]))
+    match = recognizer.recognize(Gesture([stroke("v") * (1.1, 1, 1)]))
+    assert (match.name, match.reason) == (None, "it could be tick or vee")
+
+
+@pytest.mark.parametrize("degrees", [-45, -20, 30, 45])
+@pytest.mark.parametrize("name", ONE_HANDED)
+def test_a_wrong_guess_at_the_heading_is_forgiven(shipped, name, degrees):
+    turned = Rotation.from_euler("y", degrees, degrees=True).apply(stroke(name))
+    assert shipped.recognize(Gesture([turned])).name == name
+
+
+@pytest.mark.parametrize(("name", "way"), [("shrug", (0.2, 0.05, 0)), ("cheer", (0.1, 0.5, 0))])
+def test_two_hands_need_not_move_alike_or_be_sampled_alike(shipped, name, way):
+    right, left = np.linspace(0, way, 40), np.linspace(0, way, 55) * (-0.8, 1.15, 1)
+    left[20] += 1.0
+    assert shipped.recognize(Gesture([right], [left])).name == name
+
+
+def walks(rng, count):
+    """Gestures of one to three strokes."""
+    for _ in range(count):
+        yield [
+            rng.normal(size=(rng.integers(2, 30), 3)).cumsum(axis=0)
+            for _ in range(rng.integers(1, 4))
+        ]
+
+
+@given(st.integers(0, 2**32))
+def test_classic_is_the_paper_s(seed):
+    tried, *templates = walks(np.random.default_rng(seed), 4)
+    recognizer = Recognizer(threshold=0, classic=True)
+    for number, strokes in enumerate(templates):
+        recognizer.add(str(number), Gesture(strokes))
+    plain = [
+        reference_p.distance(*map(reference_p.normalize, (tried, other))) for other in templates
+    ]
+    expected = {str(k): max(1 - distance / 16.5 / 0.5, 0) for k, distance in enumerate(plain)}
+    assert recognizer.scores(Gesture(tried)) == pytest.approx(expected, abs=1e-4)
+    assert recognizer.recognize(Gesture(tried)).name == str(np.argmin(plain))
+
+
+@settings(max_examples=15)
+@given(st.integers(0, 2**32), st.booleans())
+def test_pruning_changes_no_distance(seed, directed):
+    rng = np.random.default_rng(seed)
+    shapes = rng.normal(size=(3, 9, 3)).cumsum(axis=1)
+    cloud, *templates = (
+        make_clouds(resample(trace(Gesture([shape]))), np.zeros(1), False, directed)[0]
+        for shape in shapes[np.arange(13) % 3] + rng.normal(0, 0.3, (13, 9, 3))
+    )
+    found = np.full(2, np.inf)
+    search(cloud, np.array(templates), np.arange(12) // 6, False, np.ones(12), np.inf, found)
+    plain = [
+        reference_p.distance(cloud.T.tolist(), other.T.tolist(), power=2) for other in templates
+    ]
+    assert found == pytest.approx([min(plain[:6]), min(plain[6:])], rel=1e-4)
+
+
+def test_pruning_changes_no_answer_on_real_letters(outside_data):
+    letters = corpus(outside_data, "letters3d")
+    whole, singles = Recognizer(), []
+    for number, (name, gesture) in enumerate(letters[::13]):
+        singles.append(Recognizer())
+        for recognizer in (whole, singles[-1]):
+            recognizer.add(name, gesture, directed=number % 3 > 0)
+    for _, gesture in letters[1::9]:
+        alone = sorted(
+            (-score, name) for single in singles for name, score in single.scores(gesture).items()
+        )
+        (best, name), rival = (
+            alone[0],
+            next(score for score, other in alone if other != alone[0][1]),
+        )
+        match = whole.recognize(gesture)
+        assert (match.nearest, match.score) == (name, -best)
+        assert (match.name == name) == (-best >= THRESHOLD and rival - best >= MARGIN)
+
+
+def corpus(folder, name):
+    with gzip.open(folder / f"gestures/{name}.jsonl.gz") as lines:
+        takes = list(map(json.loads, lines))
+    axes = (1, -1) if name == "dollar1" else (1, 1, -1)
+    return [(take["label"], Gesture([np.array(take["strokes"][0]) * axes])) for take in takes]
+
+
+@pytest.mark.parametrize(("theirs", "ours"), [("v", "v"), ("circle", "circle"), ("x", "go_away")])
+def test_real_peoples_strokes_are_taken_for_ours(shipped, outside_data, theirs, ours):
+    drawn = [gesture for name, gesture in corpus(outside_data, "dollar1") if name == theirs]
+    assert np.mean([shipped.recognize(gesture).name == ours for gesture in drawn]) >= 0.9

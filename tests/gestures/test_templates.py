@@ -1,0 +1,54 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from gesture_templates.generate import templates
+from gestures import GestureError
+from gestures.templates import read_template, shipped_templates, write_template
+from tests.support.paths import SAMPLES
+
+SAMPLE = (SAMPLES / "template-1.json").read_text()
+
+
+def test_format_1_opens_whole():
+    template = read_template(SAMPLE, "tick.json")
+    assert (template.name, template.mirror, template.directed) == ("tick", False, True)
+    assert template.takes[0].right[0].times == (0, 0.2, 0.6)
+    assert template.takes[1].left[0].points[2] == (0.3, 0.3, 0)
+    assert read_template(write_template(template), "tick.json") == template
+
+
+def test_the_shipped_files_are_what_the_script_generates():
+    shipped = {template.name: template for template in shipped_templates()}
+    assert sorted(shipped) == sorted(template.name for template in templates())
+    for made in templates():
+        for ours, theirs in zip(made.takes, shipped[made.name].takes, strict=True):
+            np.testing.assert_allclose(ours.right[0].points, theirs.right[0].points, atol=0.0011)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "cause"),
+    [
+        ('"version": 1', '"version": 2, "novelty": 1', "format 2"),
+        ('"mirror"', '"miror"', "unknown field `miror`"),
+        ("false,", "false", r"line 6"),
+        ("[0.1,0.0,0.0]", "[0,1,0,0,0,0]", "length 3"),
+        ("[0.0,0.2,0.6]", "[0.0]", "1 times for 3 points"),
+        (",[0.1,0.0,0.0],[0.3,0.3,0.0]", "", "take 2: the hand hardly moved"),
+        pytest.param('"tick"', "[" * 100_000, "not a gesture template", id="nested"),
+    ],
+)
+def test_faults_are_named(old, new, cause):
+    with pytest.raises(GestureError, match=rf"tick\.json.*{cause}"):
+        read_template(SAMPLE.replace(old, new), "tick.json")
+
+
+@given(st.integers(0, len(SAMPLE)), st.integers(0, 5), st.text('019e.,[]{}"-é', max_size=4))
+def test_damaged_files_are_read_or_refused(at, cut, insert):
+    try:
+        template = read_template(SAMPLE[:at] + insert + SAMPLE[at + cut :], "tick.json")
+    except GestureError as refusal:
+        assert str(refusal).startswith("tick.json")
+    else:
+        assert len(template.takes) == 2

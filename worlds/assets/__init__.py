@@ -1,0 +1,1 @@
+"""Characters, clips and models made in other programs: readers, and retargeting."""

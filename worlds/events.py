@@ -1,0 +1,91 @@
+"""The kinds of event that the world and the application emit, and the registry of all kinds.
+
+To add a kind, declare a class here or in `npc.events`, emit it, and give it a row in
+docs/running.md.
+"""
+
+from collections.abc import Mapping
+from typing import Any
+
+import msgspec
+
+from npc.base_event import Event, TypedEvent
+from npc.events import XY
+
+
+class Gestured(TypedEvent, kind="gesture"):
+    """A user's gesture ends. `npc` is whom it reached, if anyone."""
+
+    name: str | None
+    """None if it was rejected."""
+    score: float
+    nearest: str | None
+    """The likest gesture, accepted or not."""
+    reason: str | None
+    """Why it was rejected."""
+    hands: str
+    """Which made it: "left", "right" or "both"."""
+    hands_free: bool
+
+    def __post_init__(self) -> None:
+        if self.name is None and self.reason is None:
+            raise ValueError("a rejection has a reason")
+
+    def describe(self, user: str | None) -> str:
+        if self.name is None:
+            return f"{user} gestures, but {self.reason}"
+        return f"{user} gestures {self.name} (score {self.score:.2f})"
+
+
+class WorldEventBegan(TypedEvent, kind="event"):
+    """A world event begins. `npc` is whoever raised or performs it."""
+
+    name: str
+    event_kind: str = msgspec.field(name="kind")
+    at: XY
+
+    def describe(self, user: str | None) -> str:
+        return f"{self.npc} raises {self.name}" if self.npc else f"event: {self.name}"
+
+
+class Entered(TypedEvent, kind="entered"):
+    """An NPC comes into the world."""
+
+    entrance: str | None
+    """None if it has no name, or if a command added them."""
+
+
+class Left(TypedEvent, kind="left"):
+    """An NPC goes out of the world."""
+
+    exit: str | None
+    """None if it has no name, or if a command removed them."""
+    reason: str | None = None
+    """After a command, "removed" or "cleared"."""
+
+    def describe(self, user: str | None) -> str:
+        return f"{self.npc} leaves by {self.exit}" if self.exit else self.kind
+
+
+class Restarted(TypedEvent, kind="restarted"):
+    """The application has loaded another world or crowd. The clock runs on."""
+
+    world: str
+    count: int
+
+
+EVENT_KINDS: Mapping[str, type[TypedEvent]] = {
+    event_type.kind: event_type for event_type in TypedEvent.__subclasses__()
+}
+
+
+def parse_event(
+    time: float, kind: str, user: str | None, npc: str | None, detail: Mapping[str, Any]
+) -> Event:
+    """The event that was stored as these parts.
+
+    It is a `TypedEvent` if its kind is known and the detail fits, and otherwise a plain `Event`.
+    Either way it keeps the detail as it is, with any keys that a later version has added.
+    """
+    event_type: type[Event] = EVENT_KINDS.get(kind, Event)
+    return event_type(time=time, kind=kind, user=user, npc=npc, detail=detail)

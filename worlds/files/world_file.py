@@ -1,0 +1,234 @@
+"""The tables of a world file. docs/worlds.md and docs/importing.md say what each key means."""
+
+from typing import Annotated, Literal, TypeAlias
+
+import msgspec
+from msgspec import Meta
+
+from npc.perception.settings import AttentionSettings, Share
+from npc.world_event import Kind
+from worlds.files.toml_tables import Table
+
+MAX_PEOPLE = 50_000
+MAX_TABLES = 20_000
+MAX_LOOSE = 24
+
+Coordinate: TypeAlias = Annotated[float, Meta(ge=-1e9, le=1e9)]
+Point: TypeAlias = tuple[Coordinate, Coordinate]
+Height: TypeAlias = Annotated[float, Meta(ge=0, le=1000)]
+Weight: TypeAlias = Annotated[float, Meta(ge=1e-9, le=1e9)]
+Amount: TypeAlias = Annotated[float, Meta(ge=0, le=1e6)]
+Span: TypeAlias = float | tuple[float, float]
+"""One number, or the least and the most. msgspec crashes on bounds within such a union."""
+_SPAN_HINTS = {"of length 2": "expected a number, or the least and the most, as in [2, 9]"}
+OptionalSpan: TypeAlias = Annotated[Span | None, Meta(extra={"hints": _SPAN_HINTS})]
+Weights: TypeAlias = dict[str, Annotated[float, Meta(ge=0, le=1e9)]]
+_DOT_HINTS = {"got a table": 'put a name with a dot in quotes, as in { "shy.toml" = 1 }'}
+FileWeights: TypeAlias = Annotated[Weights, Meta(extra={"hints": _DOT_HINTS})]
+Scale: TypeAlias = Annotated[float, Meta(ge=1e-6, le=1e6)]
+Rate: TypeAlias = Annotated[float, Meta(ge=1e-3, le=10_000)]
+Name: TypeAlias = Annotated[str, Meta(max_length=64)]
+LooseKind: TypeAlias = Literal["ball", "box"]
+PropKind: TypeAlias = Literal[
+    "tree", "birch", "pine", "blossom", "maple", "bush", "flowers", "rock", "pond",
+    "bench", "lamp", "fountain", "planter", "bin", "bollard", "railing",
+    "stall", "cafe", "bunting", "tower", "archway",
+    "gate", "departures", "clock", "sign", "kiosk", "pillar", "train",
+    "table", "chair", "sofa", "shelf", "rug", "door", "window", "picture", "mirror",
+]  # fmt: skip
+
+
+class GroundTable(Table, frozen=True):
+    area: str | None = None
+    file: str | None = None
+    surface: Literal["paving", "grass", "cobbles", "tiles", "boards"] = "paving"
+    wall: Literal["plaster", "hedge", "houses", "brick"] = "plaster"
+    wall_height: Height = 2.6
+    roof: Literal["none", "ceiling", "glass"] = "none"
+    up: Literal["y", "z"] | None = None
+    scale: Scale = 1.0
+    slope: Annotated[float, Meta(ge=1, le=80)] = 45.0
+    step: Annotated[float, Meta(ge=0, le=2)] = 0.4
+    head_room: Annotated[float, Meta(ge=0.5, le=10)] = 1.9
+    floor: Coordinate | None = None
+
+
+class ObstacleTable(Table, frozen=True):
+    area: str
+    height: Height = 3.0
+    name: Name | None = None
+
+
+class PathTable(Table, frozen=True):
+    through: Annotated[tuple[Point, ...], Meta(min_length=1, max_length=1000)]
+    width: Annotated[float, Meta(ge=1, le=1000)] = 3.0
+
+
+class PropTable(Table, frozen=True):
+    kind: PropKind
+    at: Point
+    facing: float = 0.0
+    scale: Annotated[float, Meta(ge=0.1, le=10)] = 1.0
+    to: Point | None = None
+    count: Annotated[int, Meta(ge=2, le=1000)] | None = None
+    text: Annotated[str, Meta(max_length=40)] = ""
+
+
+class LooseTable(Table, frozen=True):
+    kind: LooseKind
+    at: Point
+    facing: float = 0.0
+    size: Annotated[float, Meta(ge=0.05, le=1.5)] = 0.15
+    mass: Annotated[float, Meta(ge=0.01, le=500)] | None = None
+    height: Height | None = None
+
+
+class ScatterTable(Table, frozen=True):
+    kinds: Annotated[tuple[PropKind, ...], Meta(min_length=1)]
+    area: str
+    count: Annotated[int, Meta(ge=0, le=5000)]
+
+
+class LightTable(Table, frozen=True):
+    time: str = "day"
+
+
+class SoundTable(Table, frozen=True):
+    file: str
+    at: Point | None = None
+    height: Height = 1.5
+    volume: Annotated[float, Meta(ge=0, le=10)] = 1.0
+    every: Annotated[float, Meta(ge=0.1, le=86_400)] | None = None
+
+
+class UserTable(Table, frozen=True):
+    at: Point | None = None
+    facing: float | None = None
+
+
+class PlaceTable(Table, frozen=True):
+    at: Point | None = None
+    area: str | None = None
+
+
+class GoalTable(PlaceTable, frozen=True):
+    name: Name = ""
+    weight: Annotated[float, Meta(ge=0, le=1e9)] = 1.0
+    wait: OptionalSpan = None
+
+
+class EntranceTable(PlaceTable, frozen=True):
+    name: Name = ""
+    per_minute: Rate = 10.0
+    exits: tuple[Name, ...] = ()
+    visits: OptionalSpan = None
+
+
+class ExitTable(PlaceTable, frozen=True):
+    name: Name = ""
+    weight: Weight = 1.0
+    per_minute: Rate | None = None
+
+
+class CrowdTable(Table, frozen=True):
+    count: Annotated[int, Meta(ge=0, le=MAX_PEOPLE)] = 0
+    personalities: FileWeights = msgspec.field(default_factory=lambda: {"neutral": 1.0})
+    characters: Weights | None = None
+    speed: Annotated[float, Meta(ge=0.1, le=5)] = 1.2
+    """A stroll, a little under the 1.34 m/s of people with somewhere to be."""
+    speed_spread: Annotated[float, Meta(ge=0, le=2)] = 0.13
+    group_sizes: Annotated[tuple[Amount, ...], Meta(max_length=6)] = (1.0,)
+    visits: OptionalSpan = None
+    exit: Literal["any", "nearest"] = "any"
+    limit: Annotated[int, Meta(ge=0, le=MAX_PEOPLE)] | None = None
+
+
+class GesturesTable(Table, frozen=True):
+    folder: str | None = None
+    hands_free: bool = False
+
+
+class NpcTable(Table, frozen=True):
+    name: Name
+    at: Point
+    facing: float = 0.0
+    personality: str = "neutral"
+    character: Name | None = None
+    goal: Point | None = None
+
+
+class EventTable(Table, frozen=True):
+    kind: Kind
+    name: Name = ""
+    at: Point | None = None
+    npc: Name | None = None
+    time: Amount | None = None
+    every: Annotated[float, Meta(ge=1, le=1e6)] | None = None
+    lasts: Amount | None = None
+    height: Height | None = None
+    reach: Annotated[float, Meta(ge=1, le=100)] | None = None
+    gathers: Share | None = None
+    lookers: Annotated[int, Meta(ge=1, le=100)] = 5
+    facing: float = 0.0
+
+
+class FileTable(Table, frozen=True):
+    file: str
+
+
+class RiggedTable(FileTable, frozen=True):
+    name: Name | None = None
+    bones: dict[str, str] = msgspec.field(default_factory=dict)
+
+
+class CharacterTable(RiggedTable, frozen=True):
+    height: Annotated[float, Meta(ge=0.3, le=4)] | None = None
+    holding: tuple[str, ...] = ()
+
+
+class ClipTable(RiggedTable, frozen=True):
+    animation: str | None = None
+    start: Amount = 0.0
+    end: Amount | None = None
+    upper_body: bool = False
+    up: Literal["y", "z"] | None = None
+
+
+class ModelTable(FileTable, frozen=True):
+    at: Point = (0.0, 0.0)
+    facing: float = 270.0
+    """glTF's front is +z, which becomes our -y. So this leaves a model as its file has it."""
+    scale: Scale = 1.0
+    up: Literal["y", "z"] | None = None
+    lift: Annotated[float, Meta(ge=-1e4, le=1e4)] = 0.0
+    solid: bool = True
+
+
+class AttentionTable(AttentionSettings, frozen=True):
+    """A model's name, and any of its settings that the world changes."""
+
+    model: Literal["forgiving", "strict"] = "forgiving"
+
+
+class WorldFile(Table, frozen=True):
+    ground: GroundTable
+    version: int = 1
+    light: LightTable = LightTable()
+    user: UserTable = UserTable()
+    attention: AttentionTable = AttentionTable()
+    gestures: GesturesTable = GesturesTable()
+    crowd: CrowdTable = CrowdTable()
+    obstacle: Annotated[tuple[ObstacleTable, ...], Meta(max_length=MAX_TABLES)] = ()
+    path: Annotated[tuple[PathTable, ...], Meta(max_length=1000)] = ()
+    prop: Annotated[tuple[PropTable, ...], Meta(max_length=MAX_TABLES)] = ()
+    loose: Annotated[tuple[LooseTable, ...], Meta(max_length=MAX_LOOSE)] = ()
+    scatter: Annotated[tuple[ScatterTable, ...], Meta(max_length=100)] = ()
+    sound: Annotated[tuple[SoundTable, ...], Meta(max_length=64)] = ()
+    goal: Annotated[tuple[GoalTable, ...], Meta(max_length=MAX_TABLES)] = ()
+    entrance: Annotated[tuple[EntranceTable, ...], Meta(max_length=200)] = ()
+    exit: Annotated[tuple[ExitTable, ...], Meta(max_length=200)] = ()
+    npc: Annotated[tuple[NpcTable, ...], Meta(max_length=MAX_TABLES)] = ()
+    event: Annotated[tuple[EventTable, ...], Meta(max_length=1000)] = ()
+    character: Annotated[tuple[CharacterTable, ...], Meta(max_length=64)] = ()
+    clip: Annotated[tuple[ClipTable, ...], Meta(max_length=256)] = ()
+    model: Annotated[tuple[ModelTable, ...], Meta(max_length=2000)] = ()

@@ -1,0 +1,1 @@
+"""What a loaded `World` is made of. Start reading at world.py."""

@@ -1,0 +1,155 @@
+"""Who a world's people are: their names, personalities, looks and speeds."""
+
+import zlib
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import count
+
+import numpy as np
+
+from npc.behaviour.personality import Personality
+from npc.body.characters import CHARACTERS, look_of
+from npc.body.looks import LOOK, LookGenerator, Looks
+from npc.body.skeleton import EYE_HEIGHT
+from passerby_base.arrays import Floats, Ints
+from worlds.model.world import NamedNpc, World
+
+_WOMEN = (
+    "ada amara bea carmen chloe dana elif esme farah freya greta hana imani ines jun kira lena "
+    "lucia maya mei nadia noor olga priya rosa sana tess uma vera wanda yara zoe"
+)
+_MEN = (
+    "arjun ben bob carlos dev diego emil felix gus hugo idris ivan jonas kenji kofi leo luca malik "
+    "mateo nils omar oscar pavel quinn rafa sam theo tomas umar viktor wei yusuf"
+)
+WOMEN, MEN = _WOMEN.split(), _MEN.split()
+GROUP_SPEED_SHARE = 0.92
+"""The share of their speed at which people walk together."""
+CHILD_SHARE = 0.2
+"""The share of children among those who walk with someone. None is out alone."""
+
+
+@dataclass(frozen=True)
+class NpcProfile:
+    """Some people, a row each. Those of one group are next to each other."""
+
+    names: tuple[str, ...]
+    personalities: tuple[Personality, ...]
+    looks: Looks
+    speeds: Floats
+    group_sizes: tuple[int, ...]
+    """The size of each group."""
+
+
+class ProfileGenerator:
+    """Makes people, none of whom ever has another's name."""
+
+    def __init__(self, world: World, rng: np.random.Generator) -> None:
+        self._world = world
+        self._rng = rng
+        taken = {npc.name for npc in world.npcs}
+        self._women = _unused_names(WOMEN, taken)
+        self._men = _unused_names(MEN, taken)
+        self._look_generator = LookGenerator(rng.spawn(1)[0])
+        weights = np.array([weight for _, weight in world.personalities])
+        self._personalities = [personality for personality, _ in world.personalities]
+        self._shares = weights / weights.sum()
+        sizes = world.crowd_config.group_sizes
+        self._group_shares = np.array(sizes) / sum(sizes)
+
+    def named(self) -> NpcProfile:
+        """The people of the world's [[npc]] tables."""
+        npcs = self._world.npcs
+        return NpcProfile(
+            names=tuple(npc.name for npc in npcs),
+            personalities=tuple(npc.personality for npc in npcs),
+            looks=np.concatenate([np.zeros(0, LOOK), *map(self._look_of, npcs)]),
+            speeds=self._speeds(len(npcs)),
+            group_sizes=(1,) * len(npcs),
+        )
+
+    def reload(self, changed: Mapping[str, Personality]) -> None:
+        """Draw the new versions of these personalities, by their files' names, from now on."""
+        self._personalities = [changed.get(old.source, old) for old in self._personalities]
+
+    def remix(self, weights: Sequence[float], people: Sequence[Personality]) -> list[Personality]:
+        """Draw from these weights from now on. Returns what `people` become: most stay the same."""
+        self._shares = np.array(weights) / sum(weights)
+        sources = [personality.source for personality in self._personalities]
+        indices = np.array([sources.index(personality.source) for personality in people], int)
+        bounds = np.round(np.cumsum(self._shares) * len(people)).astype(int)
+        wanted = np.diff(bounds, prepend=0)
+        spare = []
+        for k in self._rng.permutation(len(people)).tolist():
+            if wanted[indices[k]]:
+                wanted[indices[k]] -= 1
+            else:
+                spare.append(k)
+        indices[spare] = np.repeat(np.arange(len(wanted)), wanted)
+        return [self._personalities[index] for index in indices]
+
+    def draw_group_size(self) -> int:
+        return int(self._rng.choice(len(self._group_shares), p=self._group_shares)) + 1
+
+    def draw_group_sizes(self, count: int) -> tuple[int, ...]:
+        """Random group sizes that add up to `count`."""
+        ends = np.cumsum(self._rng.choice(len(self._group_shares), count, p=self._group_shares) + 1)
+        return tuple(np.diff([0, *np.unique(np.minimum(ends, count))]).tolist())
+
+    def crowd_members(self, group_sizes: tuple[int, ...]) -> NpcProfile:
+        """New members of the crowd, in groups of these sizes."""
+        rng = self._rng
+        total = sum(group_sizes)
+        sizes = np.array(group_sizes, int)
+        feminine = rng.random(total) < 0.5
+        drawn = rng.choice(len(self._shares), total, p=self._shares)
+        speeds = self._speeds(len(group_sizes)) * np.where(sizes > 1, GROUP_SPEED_SHARE, 1.0)
+        child = rng.random(total) < CHILD_SHARE
+        child[np.cumsum(sizes) - sizes] = False
+        shares = self._world.imports.shares
+        characters = np.zeros(total, int)
+        if len(shares) > 1:
+            characters = rng.choice(len(shares), total, p=shares)
+        return NpcProfile(
+            names=tuple(next(self._women if woman else self._men) for woman in feminine),
+            personalities=tuple(self._personalities[k] for k in drawn),
+            looks=self._with_characters(self._look_generator.draw(feminine, child), characters),
+            speeds=speeds.repeat(sizes),
+            group_sizes=group_sizes,
+        )
+
+    def _look_of(self, npc: NamedNpc) -> Looks:
+        names = self._world.imports.names
+        character = names.index(npc.character) + 1 if npc.character in names else 0
+        look = _look_from_name(npc.character or npc.name)
+        return self._with_characters(look, np.array([character]))
+
+    def _with_characters(self, looks: Looks, characters: Ints) -> Looks:
+        """The looks, given imported characters: each scaled as if generated with eyes as high."""
+        imported = self._world.imports.characters
+        eye_heights = np.array([0.0, *(character.eye_height for character in imported)])
+        legs = np.array([0.0, *(character.retargeter.proportions.legs for character in imported)])
+        looks["character"] = characters
+        looks["legs"] = legs[characters]  # so that their strides match
+        looks["scale"] = np.where(characters, eye_heights[characters] / EYE_HEIGHT, looks["scale"])
+        return looks
+
+    def _speeds(self, count: int) -> Floats:
+        config = self._world.crowd_config
+        drawn = config.speed + config.speed_spread * self._rng.normal(size=count).clip(-2.5, 2.5)
+        return np.maximum(drawn, config.speed / 4)
+
+
+def _unused_names(names: list[str], taken: set[str]) -> Iterator[str]:
+    numbered = (name if n == 1 else f"{name}{n}" for n in count(1) for name in names)
+    return (name for name in numbered if name not in taken and name not in CHARACTERS)
+
+
+def _look_from_name(name: str) -> Looks:
+    """The look of a named NPC, which is the same in every run."""
+    rng = np.random.default_rng(zlib.crc32(name.encode()))
+    plain = name.lower()
+    if plain in CHARACTERS:
+        return look_of(plain)
+    feminine = plain in WOMEN or (plain not in MEN and rng.random() < 0.5)
+    return LookGenerator(rng).draw(np.array([feminine]), np.array([False]))

@@ -1,0 +1,90 @@
+"""A world, with everything that its files name resolved."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from crowd import NavMesh
+from npc.behaviour.personality import Personality
+from npc.behaviour.steps import Vocabulary
+from npc.perception.settings import AttentionSettings
+from worlds.files.file_store import WorldFiles
+from worlds.files.world_file import EventTable
+from worlds.model.crowd_config import CrowdConfig
+from worlds.model.gesture_set import GestureSet
+from worlds.model.ground import Ground
+from worlds.model.imports import Imports
+from worlds.model.loose_props import LooseProp
+from worlds.model.props import Obstacle, Prop
+from worlds.model.sounds import Sound
+from worlds.model.terrain import Terrain
+
+
+@dataclass(frozen=True)
+class NamedNpc:
+    """The person of one [[npc]] table."""
+
+    name: str
+    position: tuple[float, float]
+    heading: float
+    personality: Personality
+    goal: tuple[float, float] | None
+    character: str | None = None
+    """A shipped or imported character. Without one, their own name decides how they look."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class World:
+    """What `load_world` returns and a `Simulation` runs. It needs no file."""
+
+    name: str
+    origin: tuple[float, float]
+    """A point near the middle. Offsets from it fit in 32 bits, as map coordinates do not."""
+    ground: Ground
+    obstacles: tuple[Obstacle, ...]
+    props: tuple[Prop, ...]
+    loose: tuple[LooseProp, ...]
+    hour: float
+    """The time of day, in hours after midnight. It stands still."""
+    sounds: tuple[Sound, ...]
+    imports: Imports
+    bare_mesh: NavMesh
+    """What could be walked on if the named obstacles were gone."""
+    paths: NavMesh | None
+    """The part of that which the crowd keeps to. None lets it walk anywhere."""
+    wander_mesh: NavMesh
+    """Where the crowd starts, and where goals are drawn if there are none."""
+    start: tuple[float, float]
+    start_heading: float
+    attention: AttentionSettings
+    gestures: GestureSet
+    gesture_folder: Path | None
+    """Where the gestures came from, for an application that adds to them."""
+    hands_free: bool
+    crowd_config: CrowdConfig
+    count: int
+    """The size of the crowd, not counting named NPCs."""
+    personalities: tuple[tuple[Personality, float], ...]
+    """The crowd's personalities, with their weights."""
+    npcs: tuple[NamedNpc, ...]
+    events: tuple[EventTable, ...]
+    vocabulary: Vocabulary
+    """What its personalities may name."""
+    personality_files: Mapping[str, bytes]
+    """The personalities' files, scripts and sounds, named as in `worlds.loading.personalities`."""
+    source: WorldFiles
+    folder: Path
+    """Where its file lay, for an application that watches for edits."""
+    scripts: bool
+    """Whether scripts may run that we did not ship."""
+    withheld: tuple[str, ...]
+    """The scripts that were left out, because `scripts` is False."""
+
+    @property
+    def terrain(self) -> Terrain:
+        return self.ground.terrain
+
+    @property
+    def mesh(self) -> NavMesh:
+        """What can be walked on at the start: the terrain without the obstacles and props."""
+        return self.ground.mesh

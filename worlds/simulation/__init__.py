@@ -1,0 +1,1 @@
+"""A running world. Start reading at simulation.py."""

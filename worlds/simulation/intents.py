@@ -1,0 +1,107 @@
+"""Applies what NPCs intend to the crowd, and keeps the goal of each for when they are done."""
+
+import math
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from crowd import Crowd
+from npc.interface import Intent, PerceivedUser
+from npc.people import People
+from passerby_base.arrays import Bools, Floats
+from worlds.model.placement import USER_RADIUS
+from worlds.simulation.population import Population
+
+STRAYED = 0.3
+"""Metres from their home beyond which someone walks back."""
+PASSING_DISTANCE = 0.65
+"""Metres between centres at which anyone passes a user."""
+WALK_ON = Intent()
+FASTEST_PACE = 3.5
+CONVERSATION_GAP = 2.6
+"""Metres between a user and an engaged NPC within which others walk round the pair, not between."""
+
+
+class IntentDriver:
+    """Sets the goal and pace of each NPC's agent. It knows NPCs by their rows."""
+
+    def __init__(self, crowd: Crowd, population: Population) -> None:
+        self._crowd = crowd
+        self._ids = population.ids
+        self.goals: dict[int, Floats] = {}
+        self.homes: dict[int, Floats] = {}
+        """Where those who only stand belong."""
+        self._paces, self._spaces = np.ones((2, len(population.ids)))
+        self._intents: Mapping[int, Intent] = {}
+        self.users: Floats = np.zeros((0, 2))
+        self._unaware: frozenset[int] = frozenset()
+        self._visitors: set[tuple[str, str]] = set()
+
+    def send(self, rows: Sequence[int], goal: Floats) -> None:
+        for row in rows:
+            self._crowd.set_goal(self._ids[row], None)  # or the same goal again would do nothing
+            self.goals[row] = goal
+            self._apply(row, self._intents.get(row, WALK_ON))
+
+    def forget(self, row: int) -> None:
+        self.goals.pop(row, None)
+        self.homes.pop(row, None)
+
+    def set_traits(self, rows: Sequence[int], paces: Floats, spaces: Floats) -> None:
+        self._paces[rows] = paces
+        self._spaces[rows] = spaces
+        for row in rows:
+            self._crowd.set_aloof(self._ids[row], max(self._spaces[row] - PASSING_DISTANCE, 0.0))
+            self._crowd.set_pace(self._ids[row], self._pace(row, self._intents.get(row, WALK_ON)))
+
+    def place_users(self, users: Mapping[str, PerceivedUser], people: People) -> None:
+        """Make the crowd avoid each user, and the space between one and an NPC who stands near."""
+        places = {name: user.eyes[:2] for name, user in users.items()}
+        is_avoided = people.settings.social != "ignore"
+        discs = {("user", name): (at, USER_RADIUS) for name, at in places.items() if is_avoided}
+        for name, at in places.items():
+            if (row := people.engaged_with(name)) is not None and people.intents[row].pinned:
+                partner = people.positions[row, :2]
+                if (gap := math.dist(at, partner)) < CONVERSATION_GAP:
+                    discs["between", name] = (at + partner) / 2, gap / 2
+        for key in self._visitors - discs.keys():
+            self._crowd.remove_visitor(key)
+        for key, (position, radius) in discs.items():
+            self._crowd.set_visitor(key, position, radius, solid=key[0] == "user")
+        self._visitors = set(discs)
+        self.users = np.reshape(list(places.values()), (-1, 2))
+
+    def set_intents(self, intents: Mapping[int, Intent]) -> None:
+        old = self._intents
+        new = [
+            row for row, now in intents.items() if now is not old.get(row) and now != old.get(row)
+        ]
+        for row in sorted([*new, *(old.keys() - intents.keys())]):
+            self._apply(row, intents.get(row, WALK_ON))
+        self._intents = intents
+
+    def set_unaware(self, rows: frozenset[int]) -> None:
+        if rows is not self._unaware:
+            for row in rows ^ self._unaware:
+                if self._ids[row] >= 0:
+                    self._crowd.set_aware(self._ids[row], row not in rows)
+            self._unaware = rows
+
+    def send_home(self, idle: Bools, positions: Floats) -> None:
+        """Send back those who left their place to make way, once no user is near it."""
+        for row, home in self.homes.items():
+            strayed = idle[row] and math.dist(positions[row], home) > STRAYED
+            room = max(1.0, self._spaces[row] + 0.3)
+            if strayed and all(math.dist(user, home) > room for user in self.users):
+                self.send([row], home)
+
+    def _pace(self, row: int, intent: Intent) -> float:
+        return min(intent.pace * self._paces[row], FASTEST_PACE)
+
+    def _apply(self, row: int, intent: Intent) -> None:
+        if intent.goal and row in self.homes:  # `send_home` will choose the moment
+            self.goals.pop(row, None)
+        agent = self._ids[row]
+        self._crowd.set_goal(agent, intent.goal or self.goals.get(row))
+        self._crowd.set_pace(agent, self._pace(row, intent))
+        self._crowd.pin(agent, intent.pinned)

@@ -1,0 +1,196 @@
+"""Input frames in; events and snapshots out."""
+
+import math
+from collections.abc import Iterable, Mapping
+from types import MappingProxyType
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from npc.base_event import Event
+from npc.body.pose import Postures
+from npc.interface import PerceivedUser, Side
+from npc.people import People
+from passerby_base.arrays import Floats
+from worlds.commands import Command
+from worlds.errors import WorldError, require_type
+from worlds.events import Gestured
+from worlds.inputs import Hand, InputFrame
+from worlds.model.clip_library import clips_of
+from worlds.model.world import World
+from worlds.simulation.command_handler import CommandHandler
+from worlds.simulation.crowd_driver import CrowdDriver
+from worlds.simulation.event_scheduler import EventScheduler
+from worlds.simulation.gesture_tracker import Addressee, GestureReading, GestureTracker
+from worlds.simulation.population import Population
+from worlds.simulation.surroundings import WorldSurroundings
+from worlds.snapshot import NpcState, Snapshot, UserState
+
+TICK = 1 / 90
+"""Seconds that one step lasts."""
+Array = TypeVar("Array", bound=NDArray[Any])
+
+
+class Simulation:
+    """A running world. The same world, seed and input give the same run."""
+
+    def __init__(self, world: World, seed: int = 0) -> None:
+        require_type(world, World, "the world, which load_world returns,")
+        if seed < 0:
+            raise WorldError(f"the seed must be 0 or more, not {seed}.")
+        crowd_rng, people_rng = np.random.default_rng(seed).spawn(2)
+        self._world = world
+        self._clips = clips_of(world)
+        population = Population(len(world.npcs) + max(world.crowd_config.limit, world.count))
+        surroundings = WorldSurroundings(world, lambda: self._crowd_driver.ground)
+        people = People(population.names, world.attention, surroundings, self._clips, people_rng)
+        self._population = population
+        self._people = people
+        self._crowd_driver: CrowdDriver = CrowdDriver(world, population, people, crowd_rng)
+        people.animate(0.0)
+        self._tracker = GestureTracker(world.gestures, world.hands_free)
+        self._scheduler = EventScheduler(world.events, world.ground, population, people)
+        self._command_handler = CommandHandler(
+            world, people, self._crowd_driver, surroundings, self._tracker, self._scheduler
+        )
+        self._frames: dict[str, InputFrame] = {}
+        self._ticks = 0
+
+    @property
+    def time(self) -> float:
+        """Seconds simulated so far."""
+        return self._ticks * TICK
+
+    @property
+    def personality_files(self) -> Mapping[str, bytes]:
+        """The personalities, scripts and spoken lines in use, each under its name."""
+        return MappingProxyType(self._command_handler.files)
+
+    def step(
+        self, frames: Mapping[str, InputFrame], commands: Iterable[Command] = ()
+    ) -> list[Event]:
+        """Advance by one tick, given a frame per user. A user who has none has left."""
+        require_type(frames, Mapping, 'the frames, as in {"me": frame},')
+        for user, frame in frames.items():
+            require_type(user, str, "a user's name")
+            require_type(frame, InputFrame, "a user's frame")
+        actions = self._command_handler.prepare(commands, frames)
+        self._people.set_time((self._ticks + 1) * TICK)
+        for action in actions:
+            action()
+        self._ticks += 1
+        # By name, so that a tie between users does not hang on the order they were listed in.
+        self._frames = dict(sorted(frames.items()))
+        addressees = {user: self._addressee(user) for user in self._frames}
+        readings = self._tracker.step(self._frames, addressees, TICK)
+        users = {user: self._perceive(user, frame) for user, frame in self._frames.items()}
+        self._people.attend(users, TICK)
+        for user, reading in readings.items():
+            self._deliver_gesture(user, reading)
+        self._scheduler.step(self.time)
+        events = self._people.respond(TICK)
+        events += self._crowd_driver.step(users, self.time, TICK)
+        self._people.animate(TICK)
+        return events
+
+    def snapshot(self) -> Snapshot:
+        """An immutable copy of all that a display needs."""
+        people = self._people
+        rows = self._population.rows
+        names, looks = self._population.listed
+        obstacles = self._command_handler.obstacles
+        is_unchanged = obstacles is self._world.obstacles
+
+        def present(array: NDArray[Any]) -> NDArray[Any]:
+            return _frozen(array.take(rows, axis=0))
+
+        return Snapshot(
+            time=self.time,
+            ids=_frozen(self._crowd_driver.crowd.ids),
+            names=names,
+            positions=present(people.positions),
+            headings=present(people.headings),
+            eye_heights=present(people.eye_heights),
+            looks=looks,
+            postures=Postures._make(map(_frozen, people.postures(rows))),
+            clips=self._clips,
+            captions={self._id(row): words for row, words in people.captions().items()},
+            users={name: self._user_state(name) for name in self._frames},
+            obstacles=obstacles,
+            props=self._world.props,
+            ground=self._world.ground if is_unchanged else self._crowd_driver.ground,
+            world_events=people.world_events(),
+            loose=self._command_handler.loose,
+        )
+
+    def npc(self, name: str) -> NpcState:
+        row = self._population.row(name)
+        return NpcState(
+            name=name,
+            personality=self._people.personality(row).name,
+            position=_frozen(self._people.positions[row].copy()),
+            heading=float(self._people.headings[row]),
+            **self._people.status(row)._asdict(),
+        )
+
+    def route(self, name: str) -> Floats:
+        """(n, 2): an NPC's position, then the waypoints planned ahead of it."""
+        return self._crowd_driver.crowd.route(self._id(self._population.row(name)))
+
+    def _addressee(self, user: str) -> Addressee:
+        row = self._people.noticing(user)
+        if row is None:
+            return Addressee()
+        x, y, _ = self._people.positions[row].tolist()
+        head = self._frames[user].head.numbers
+        return Addressee(row, math.atan2(y - head[1], x - head[0]))
+
+    def _perceive(self, user: str, frame: InputFrame) -> PerceivedUser:
+        hands: tuple[tuple[Side, Hand | None], ...] = ("left", frame.left), ("right", frame.right)
+        return PerceivedUser(
+            eyes=np.array(frame.head.numbers[:3]),
+            forward=frame.head.forward,
+            gaze=frame.gaze.forward if frame.gaze else None,
+            gesturing=self._tracker.attempt(user) is not None,
+            paused=frame.paused,
+            hands={side: hand.pose.numbers[:3] for side, hand in hands if hand and hand.tracked},
+            call=(float(frame.call.loudness), frame.call.name) if frame.call else None,
+        )
+
+    def _deliver_gesture(self, user: str, reading: GestureReading) -> None:
+        match = reading.match
+        reached = self._people.reached_by(user, match.name, reading.addressee)
+        self._people.emit(
+            Gestured,
+            user,
+            reached[0] if reached else None,
+            name=match.name,
+            score=round(match.score, 4),
+            nearest=match.nearest,
+            reason=match.reason,
+            hands=reading.hands,
+            hands_free=reading.hands_free,
+        )
+        self._people.deliver_gesture(user, match.name, reached)
+
+    def _user_state(self, user: str) -> UserState:
+        frame = self._frames[user]
+        focus = self._people.focus(user)
+        attempt = self._tracker.attempt(user)
+        return UserState(
+            frame=frame,
+            target=None if focus.row is None else self._id(focus.row),
+            ruled_out=focus.ruled_out,
+            dwell=focus.dwell,
+            engaged=focus.engaged,
+            trails=tuple(map(_frozen, attempt.trails(frame.head.position) if attempt else ())),
+        )
+
+    def _id(self, row: int) -> int:
+        return int(self._population.ids[row])
+
+
+def _frozen(array: Array) -> Array:
+    array.flags.writeable = False
+    return array
