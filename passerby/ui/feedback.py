@@ -59,6 +59,8 @@ class Feedback:
         return new
 
     def limited_to(self, shown: Collection[Overlay]) -> Self:
+        if all(name in shown for name in ("gesture trail", "gesture score", "touch mark")):
+            return self
         return replace(
             self,
             trails=self.trails if "gesture trail" in shown else (),

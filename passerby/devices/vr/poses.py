@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from passerby_base import rotations
 from worlds import Pose, WorldError
+from worlds.inputs import pose_from
 
 
 def from_quaternion(position: Sequence[float], xyzw: Sequence[float]) -> Pose | None:
@@ -27,8 +28,12 @@ def from_matrix(rows: Sequence[Sequence[float]]) -> Pose | None:
 
 def compose(outer: Pose, inner: Pose) -> Pose:
     """Where a pose that is given relative to `outer` lies."""
-    rotation = rotations.multiply(outer.rotation.tolist(), inner.rotation.tolist())
-    return Pose(outer.position + inner.position @ outer.axes, rotation)
+    # In plain floats: each frame composes several, and on so few numbers numpy is all overhead.
+    origin, turn = outer.numbers[:3], outer.numbers[3:]
+    x, y, z, *rotation = inner.numbers
+    rows = zip(origin, rotations.to_matrix(turn), strict=True)
+    position = [start + (a * x + b * y + c * z) for start, (a, b, c) in rows]
+    return pose_from((*position, *rotations.multiply(turn, rotation)))
 
 
 def inverse(pose: Pose) -> Pose:

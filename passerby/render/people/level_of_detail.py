@@ -3,8 +3,6 @@
 from math import ceil, inf
 from typing import NamedTuple
 
-import numpy as np
-
 from passerby_base.arrays import Bools, Floats, Ints
 
 FIRST_PERSON, FINE, PLAIN, COARSE, SPECK = LEVELS = range(5)
@@ -37,9 +35,11 @@ class Thresholds(NamedTuple):
         count = quotas[COARSE]
         if len(rows) > count:
             rows = rows[distances[rows].argpartition(count)]
-        rows[:count] = rows[distances[rows[:count]].argsort()]
-        reached = distances[rows[:count]].searchsorted((0.0, *self.reaches))
-        ends = np.minimum(reached, quotas).tolist()
+        near = distances.take(rows[:count])
+        order = near.argsort()
+        rows[:count] = rows.take(order)
+        reached = near.searchsorted((0.0, *self.reaches), sorter=order)
+        ends = map(min, reached.tolist(), quotas)
         return Selection(shown, distances, rows, [0, *ends, len(rows)])
 
 

@@ -17,7 +17,8 @@ from passerby.render.mesh_cache import BUILDERS, MeshCache
 from passerby.render.people.level_of_detail import COARSE, FINE, FIRST_PERSON, LEVELS, PLAIN, SPECK
 from passerby.render.people.shader_attributes import FAR, NEAR, looks_texture, people_program
 from passerby.render.textured_meshes import TexturedMeshes
-from passerby_base.arrays import Floats, Floats32, Ints
+from passerby_base.arrays import Bools, Floats, Floats32, Ints
+from passerby_base.jit import njit
 from worlds.assets.character import Character
 from worlds.assets.lod import levels_of_detail
 
@@ -27,7 +28,6 @@ WORN = ("top", "bottom", "hair", "beard", "hat", "glasses", "bag")
 """The slots that a generated person has after the first, which is the head."""
 PAINTERS = (PartMaterial.FACE, PartMaterial.TOP, PartMaterial.BOTTOM, *[PartMaterial.HAIR] * 5)
 """The program that paints each slot."""
-SLOTS = np.arange(len(PAINTERS))
 
 
 class GeneratedMeshes:
@@ -49,7 +49,7 @@ class GeneratedMeshes:
         self._figure_shadow = people_program(programs, None, "SHADOW")
         self._figures = [Batch(gl, mesh, FAR) for mesh in meshes["figure"]]
         self._parts: list[tuple[Batch, moderngl.Program]] = []
-        self._part_of = np.full((len(SLOTS), max(map(len, STYLES.values())), COARSE), -1)
+        self._part_of = np.full((len(PAINTERS), max(map(len, STYLES.values())), COARSE), -1)
         """By slot, style and level: its place in `_parts`, or -1 for nothing."""
         for slot, styles in enumerate([["head"], *(STYLES[kind] for kind in WORN)]):
             for style, name in enumerate(styles):
@@ -60,6 +60,9 @@ class GeneratedMeshes:
         # From within one sees one's top and bottom, and a head that is only a lid on the collar.
         self._part_of[0, :, FIRST_PERSON] = self._part_of[0, :, PLAIN]
         self._part_of[1:3, :, FIRST_PERSON] = self._part_of[1:3, :, FINE]
+        # Compiled now, since the first frames may have nobody near.
+        nobody = np.zeros((0, 0), np.int64), np.zeros((0, 0), np.float32)
+        _worn_parts(self._part_of, *nobody, (0,) * COARSE)
 
     def dressed(self, looks: Looks, proportions: Floats | None = None) -> Self:
         """The same meshes for people of these looks, which instances name by row."""
@@ -76,11 +79,9 @@ class GeneratedMeshes:
         self._looks.use(TEXTURE_UNITS["looks"])
         if not shadow:
             self._gl.enable(moderngl.CULL_FACE)
-        if any(counts := [len(level) for level in instances[:COARSE]]):
+        if any(counts := tuple(map(len, instances[:COARSE]))):
             near = np.concatenate(instances[:COARSE])
-            styles = self._styles[near[:, 5].astype(np.int64)]
-            parts = self._part_of[SLOTS, styles, np.arange(COARSE).repeat(counts)[:, None]].ravel()
-            for part, wearers in grouped(parts, parts >= 0, near.repeat(len(SLOTS), axis=0)):
+            for part, wearers in grouped(*_worn_parts(self._part_of, self._styles, near, counts)):
                 batch, program = self._parts[part]
                 batch.draw(self._part_shadow if shadow else program, wearers)
         rounded, figure, speck = self._figures
@@ -88,6 +89,26 @@ class GeneratedMeshes:
         (rounded if shadow else figure).draw(program, instances[COARSE])
         speck.draw(program, instances[SPECK])
         self._gl.disable(moderngl.CULL_FACE)
+
+
+@njit(cache=True)
+def _worn_parts(
+    part_of: Ints, styles: Ints, near: Floats32, counts: tuple[int, ...]
+) -> tuple[Ints, Bools, Floats32]:
+    """For each slot of each near person: its part, whether there is one, and the person's row."""
+    slots, width = len(part_of), near.shape[1]
+    parts = np.empty(slots * len(near), np.int64)
+    wearers = np.empty((len(parts), width), np.float32)
+    person = 0
+    for level, count in enumerate(counts):
+        for _ in range(count):
+            for slot in range(slots):
+                row = slots * person + slot
+                parts[row] = part_of[slot, styles[int(near[person, 5]), slot], level]
+                for column in range(width):
+                    wearers[row, column] = near[person, column]
+            person += 1
+    return parts, parts >= 0, wearers
 
 
 class CharacterMeshes:
