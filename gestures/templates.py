@@ -1,9 +1,10 @@
 """Template files: one JSON file per gesture, holding the raw points of each take."""
 
+import math
 import re
 from functools import cache
 from importlib import resources
-from typing import Annotated, Self
+from typing import Annotated, Any, Literal, Self, TypeAlias
 
 import msgspec
 import numpy as np
@@ -14,26 +15,51 @@ from gestures.names import gesture_name
 from gestures.preprocessing import trace
 from passerby_base.arrays import Floats
 
-VERSION = 1
+VERSION = 2
+"""Version 1 had only paths. Its files are read as they are."""
 MAX_BYTES = 20_000_000
 
 
-class Stroke(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
-    """What one hand drew between a press and a release."""
+Curl: TypeAlias = Annotated[float, msgspec.Meta(ge=0, le=1)]
+Kind: TypeAlias = Literal["stroke", "pose", "head"]
+
+
+class Stroke(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
+    """What one hand, or the head, did between a press and a release."""
 
     points: tuple[tuple[float, float, float], ...]
     times: tuple[float, ...] = ()
     """Seconds from the start of the take, one per point, if they are known."""
+    rotations: tuple[tuple[float, float, float, float], ...] = ()
+    """Quaternions, w first, from the hand's or the head's own frame to the performer's."""
+    curls: tuple[tuple[Curl | None, Curl, Curl, Curl, Curl], ...] = ()
+    """The thumb's, which a controller may not know, and each finger's."""
 
     def __post_init__(self) -> None:
-        if self.times and len(self.times) != len(self.points):
-            raise ValueError(f"{len(self.times)} times for {len(self.points)} points")
+        for name in ("times", "rotations", "curls"):
+            if (count := len(getattr(self, name))) and count != len(self.points):
+                raise ValueError(f"{count} {name} for {len(self.points)} points")
+        if not all(map(any, self.rotations)):
+            raise ValueError("a rotation is all zeros")
 
     @classmethod
-    def of(cls, points: Floats, times: Floats | None = None) -> Self:
-        """A stroke of (n, 3) points, rounded to the micrometre and the millisecond."""
-        rows = (points.round(6) + 0.0).tolist()  # adding zero turns -0.0 into 0.0
-        return cls(tuple(map(tuple, rows)), () if times is None else tuple(times.round(3).tolist()))
+    def of(
+        cls,
+        points: Floats,
+        times: Floats | None = None,
+        rotations: Floats | None = None,
+        curls: Floats | None = None,
+    ) -> Self:
+        """A stroke of arrays with a row for each point, rounded to what tracking can tell."""
+        known = [(None if math.isnan(thumb) else thumb, *rest) for thumb, *rest in _rows(curls, 2)]
+        seconds = () if times is None else tuple(times.round(3).tolist())
+        return cls(_rows(points, 6), seconds, _rows(rotations, 3), tuple(known))
+
+
+def _rows(values: Floats | None, digits: int) -> tuple[Any, ...]:
+    if values is None:
+        return ()
+    return tuple(map(tuple, (values.round(digits) + 0.0).tolist()))  # -0.0 + 0.0 is 0.0
 
 
 class Take(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
@@ -41,6 +67,9 @@ class Take(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_default
 
     right: tuple[Stroke, ...] = ()
     left: tuple[Stroke, ...] = ()
+    head: Stroke | None = None
+    eyes: float | None = None
+    """The eyes' height, if points are measured from under them and so say where the hand was."""
 
     @property
     def hands(self) -> str:
@@ -74,6 +103,15 @@ class Template(msgspec.Struct, frozen=True, forbid_unknown_fields=True, kw_only=
     """Where the takes came from, such as "generated"."""
     mirror: bool = True
     directed: bool = True
+    kind: Kind = "stroke"
+    """What is matched: a hand's path, the pose that it holds, or the turning of the head."""
+    palm: bool = False
+    """Whether the way that the hand is turned counts."""
+    fingers: bool = False
+    place: bool = False
+    """Whether it counts where a pose is held."""
+    hands_free: bool = False
+    """Whether it is also spotted with no button held."""
     takes: Annotated[tuple[Take, ...], msgspec.Meta(min_length=1)]
 
 
@@ -87,8 +125,8 @@ def read_template(content: str, file: str) -> Template:
         raise GestureError(f"{file}: over the limit of {MAX_BYTES // 10**6} MB for a template.")
     try:
         version = msgspec.json.decode(content, type=_Versioned).version
-        if version != VERSION:
-            cause = f"written in format {version}, and this Passerby reads {VERSION}"
+        if not 1 <= version <= VERSION:
+            cause = f"written in format {version}, and this Passerby reads up to {VERSION}"
             raise GestureError(f"{file}: {cause}. Upgrade it.")
         template = msgspec.json.decode(content, type=Template)
     except (msgspec.DecodeError, RecursionError) as error:

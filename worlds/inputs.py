@@ -9,6 +9,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
+from gestures.hand import JOINTS, Curls, controller_curls, joint_curls
 from passerby_base.arrays import Floats
 from passerby_base.rotations import to_matrix
 from worlds.errors import WorldError, require_type
@@ -94,7 +95,7 @@ class Pose:
         return f"Pose({list(self._numbers[:3])}, {list(self._numbers[3:])})"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Hand:
     """A tracked hand or controller."""
 
@@ -107,9 +108,35 @@ class Hand:
     trigger: float = field(default=0.0, kw_only=True)
     grip: float = field(default=0.0, kw_only=True)
     """How far the index finger and the other three are closed, each from 0 to 1."""
+    curls: Curls | None = field(default=None, kw_only=True)
+    """From a controller that senses fingers: how far the thumb and each of them is closed."""
+    joints: Floats | None = field(default=None, kw_only=True)
+    """From hand tracking: (25, 3) positions, in WebXR's order."""
 
     def __post_init__(self) -> None:
         require_type(self.pose, Pose, "a hand's pose")
+        if self.curls is not None:
+            curls = _numbers(self.curls, 5, "a hand's curls").clip(0.0, 1.0)
+            object.__setattr__(self, "curls", tuple(curls.tolist()))
+        if self.joints is not None:
+            object.__setattr__(self, "joints", _joints(self.joints))
+
+    @property
+    def fingers(self) -> Curls:
+        """The five curls, from the best that is known. With only buttons, the thumb's is NaN."""
+        if self.joints is not None:
+            return joint_curls(self.joints)
+        return self.curls or controller_curls(self.trigger, self.grip)
+
+    def _key(self) -> tuple[object, ...]:
+        joints = None if self.joints is None else self.joints.tobytes()
+        return self.pose, self.gesturing, self.tracked, self.trigger, self.grip, self.curls, joints
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Hand) and self._key() == other._key()
+
+    def __hash__(self) -> int:
+        return hash(self._key())
 
 
 @dataclass(frozen=True)
@@ -148,7 +175,7 @@ class InputFrame:
     paused: bool = False
     """Freezes the dwell and any stroke."""
     hands_free: bool = False
-    """A wave counts even with no button held."""
+    """Body language counts even with no button held."""
 
     def __post_init__(self) -> None:
         gaze = self.head if self.gaze is None else self.gaze
@@ -172,6 +199,17 @@ def _frozen(values: tuple[float, ...]) -> Floats:
     array = np.array(values, np.float64)
     array.setflags(write=False)
     return array
+
+
+def _joints(values: ArrayLike) -> Floats:
+    try:
+        found = np.array(values, dtype=np.float64, order="C")
+    except (TypeError, ValueError):
+        found = np.empty(0)
+    if found.shape != (JOINTS, 3) or not abs(found).max() <= 2e9:
+        raise WorldError(f"a hand's joints must be {JOINTS} rows of 3 finite numbers.")
+    found.setflags(write=False)
+    return found
 
 
 def _numbers(values: ArrayLike, count: int, what: str) -> Floats:

@@ -8,6 +8,7 @@ from gestures import Gesture, Match
 from gestures.prefixes import Prefixes
 from gestures.spotting import Spotter
 from gestures.templates import Take
+from passerby_base.arrays import Floats
 from worlds.inputs import InputFrame
 from worlds.model.gesture_set import GestureSet
 from worlds.simulation.strokes import LONGEST_GESTURE, Attempt, Strokes, performer_axes
@@ -23,7 +24,10 @@ class GestureReading(NamedTuple):
     match: Match
     addressee: int | None
     hands: str
+    """What made it: "left", "right", "both" or "head"."""
     hands_free: bool = False
+    ray: tuple[Floats, Floats] | None = None
+    """For `point`: where the line starts, and its unit direction, in world space."""
 
 
 class Addressee(NamedTuple):

@@ -13,7 +13,7 @@ from passerby.codec.records import Tick, WorldRecord
 from passerby.net.protocol.limits import CHUNK, LARGEST_WORLD, MOST_FILES
 from worlds.files.world_file import MAX_LOOSE, Coordinate
 
-VERSION = 1
+VERSION = 2
 LONGEST_WORDS = 2000
 TRY_AGAIN, REFUSED, ENDED = 1013, 4001, 4002
 """Close codes."""
