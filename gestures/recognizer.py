@@ -187,8 +187,9 @@ class Recognizer:
 
 
 def teach(recognizer: Recognizer, templates: Iterable[Template]) -> Recognizer:
+    """Add the takes of those templates that are strokes."""
     for template in templates:
-        for take in template.takes:
+        for take in template.takes if template.kind == "stroke" else ():
             recognizer.add(
                 template.name, take.gesture(), mirror=template.mirror, directed=template.directed
             )
