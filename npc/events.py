@@ -9,6 +9,8 @@ from npc.base_event import TypedEvent
 XY: TypeAlias = Annotated[list[float], Meta(min_length=2, max_length=2)]
 Touch: TypeAlias = Literal["body", "left", "right"]
 """What a user touches someone with: their body, or a hand."""
+Greeting: TypeAlias = Literal["handshake", "high_five"]
+"""The gestures in which two people's hands meet."""
 
 
 class Noticed(TypedEvent, kind="noticed"):
@@ -163,6 +165,18 @@ class Touched(TypedEvent, kind="touched"):
 
     def describe(self, user: str | None) -> str:
         return f"{user} {'bumps' if self.by == 'body' else 'touches'} {self.npc}"
+
+
+class HandsMet(TypedEvent, kind="hands_met"):
+    """An NPC's palm meets a user's."""
+
+    greeting: Greeting
+    hand: Literal["left", "right"]
+    """The user's."""
+
+    def describe(self, user: str | None) -> str:
+        verb = "shakes hands with" if self.greeting == "handshake" else "high-fives"
+        return f"{self.npc} {verb} {user}"
 
 
 class Looked(TypedEvent, kind="looked"):
