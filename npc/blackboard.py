@@ -129,14 +129,17 @@ class Blackboard:
 
     def trigger_all(
         self, rows: Ints, trigger: Trigger, place: tuple[float, float, float] | None = None
-    ) -> None:
-        """Fire a trigger that no user caused. Each NPC answers it to the nearest user."""
+    ) -> Ints:
+        """Fire a trigger that no user caused, and return the rows that it has come to.
+
+        Each NPC answers it to the nearest user.
+        """
         if not self.users and trigger.kind == "event":
             for row in rows.tolist():
                 if any(self.personalities[row].rules_for(trigger)):
                     self.emit(Dropped, None, row, trigger=str(trigger), reason="no user")
         if not (self.users and len(rows)):
-            return
+            return rows[:0]
         names = list(self.users)
         eyes = np.array([user.eyes[:2] for user in self.users.values()])
         apart = np.linalg.norm(self.bodies.positions[rows, None, :2] - eyes, axis=2)
@@ -144,6 +147,7 @@ class Blackboard:
         for row, user in zip(rows[heard].tolist(), apart[heard].argmin(axis=1), strict=True):
             if trigger.kind in self.personalities[row].kinds:
                 self.triggers.append(FiredTrigger(row, names[user], trigger, place))
+        return rows[heard]
 
     def toward(self, row: int, point: Floats) -> Floats:
         """The offset from an NPC to a point, in x and y."""

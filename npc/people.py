@@ -188,6 +188,7 @@ class People:
     ) -> None:
         self.set_personalities(rows, personalities)
         self._board.place(rows, positions, headings, looks)
+        self._timers.set_unstarted(rows)
 
     def interrupt(self, row: int, reason: str) -> None:
         """End all that someone is doing, between steps, so that they can be dismissed."""
@@ -206,7 +207,7 @@ class People:
         self._board.forget(row)
         self._attention.forget(row)
         self._reflexes.forget(row)
-        self._timers.set_timers(row, ())
+        self._timers.forget(row)
 
     def set_personalities(self, rows: list[int], personalities: Sequence[Personality]) -> None:
         """Give people new personalities, and cancel their responses."""

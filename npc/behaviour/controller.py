@@ -51,15 +51,15 @@ class NpcController:
         self.attention = attention
         self.row, self.user, self.trigger, self.place = fired
         self.origin = Origin(file=rule.file, rule=rule.number)
-        is_timer = self.trigger.kind == "timer"
-        self.known_engagement = None if is_timer else self.engagement
+        is_timed = self.trigger.is_timed
+        self.known_engagement = None if is_timed else self.engagement
         """The engagement that it knows of, and may therefore walk away from."""
         self.stands = bool(self.known_engagement) or self.trigger.kind == "called"
         """Whether it stands when no step moves it. Otherwise it answers as it goes."""
         self.intent: Intent | None = None
         self.facing: float | None = None
         """A heading to keep. None faces the way it walks, or the user if it stands."""
-        self.look: Look | Floats = Look.FREELY if is_timer else Look.USER
+        self.look: Look | Floats = Look.FREELY if is_timed else Look.USER
         if self.place:
             self.look = np.array(self.place)
         self._first_look = self.look

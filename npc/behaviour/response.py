@@ -85,16 +85,16 @@ class Response:
         reach = controller.attention.release_range(controller.row)
         if self.trigger.is_ambient and not controller.escorts:
             is_named = controller.board.named[controller.row]
-            reach = TIMER_RANGE if self.trigger.kind == "timer" and not is_named else math.inf
+            reach = TIMER_RANGE if self.trigger.is_timed and not is_named else math.inf
         is_sent_off = controller.is_going and not self.trigger.is_ambient
         return reach == math.inf or is_sent_off or controller.distance <= reach
 
     def yields_to(self, trigger: Trigger) -> bool:
         """Whether a trigger need not wait for its end. A gesture never waits, and does not ask."""
-        if trigger.kind == "timer" or trigger == self.trigger:
+        if trigger.is_timed or trigger == self.trigger:
             return False
         if trigger.kind == "event":
-            return self.lasting or self.is_brief or self.trigger.kind == "timer"
+            return self.lasting or self.is_brief or self.trigger.is_timed
         return self.is_background or self.is_brief or self.controller.is_detained
 
     def advance(self) -> bool:

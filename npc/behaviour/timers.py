@@ -1,4 +1,4 @@
-"""The triggers that time alone sets off: a long stare, lost patience, and timers."""
+"""The triggers that time alone sets off: a long stare, lost patience, `start` and timers."""
 
 from collections.abc import Collection
 from dataclasses import dataclass
@@ -33,7 +33,17 @@ class Timers:
         self._by_row: dict[int, tuple[Trigger, ...]] = {}
         self._rows_by_timer: dict[Trigger, Ints] | None = None
         """Made again when it is next needed, after any change."""
+        self._unstarted = np.zeros(len(board.names), bool)
+        """Who has a rule for `start`, and has yet to get that trigger."""
         self._checked_at = 0.0
+
+    def set_unstarted(self, rows: list[int]) -> None:
+        """Have `start` come to people who have just entered, as soon as a timer could ring."""
+        self._unstarted[rows] = ["start" in self._board.personalities[row].kinds for row in rows]
+
+    def forget(self, row: int) -> None:
+        self.set_timers(row, ())
+        self._unstarted[row] = False
 
     def set_timers(self, row: int, timers: tuple[Trigger, ...]) -> None:
         if self._by_row.pop(row, ()) or timers:
@@ -72,6 +82,8 @@ class Timers:
             return
         board = self._board
         since, self._checked_at = self._checked_at, board.time
+        started = board.trigger_all(np.flatnonzero(self._unstarted), Trigger("start"))
+        self._unstarted[started] = False
         if self._rows_by_timer is None:
             owners: dict[Trigger, list[int]] = {}
             for row, timers in sorted(self._by_row.items()):

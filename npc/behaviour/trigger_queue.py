@@ -8,6 +8,7 @@ from npc.blackboard import Blackboard
 from npc.events import Dropped
 
 LONGEST_WAITS = {
+    "start": math.inf,
     "timer": math.inf,
     "event": math.inf,
     "engaged": 20.0,

@@ -7,6 +7,7 @@ from npc.errors import PersonalityError
 from passerby_base.spelling import fold, known_name, no_such, number_in
 
 PLAIN_TRIGGERS = (
+    "start",
     "noticed",
     "engaged",
     "released",
@@ -35,7 +36,12 @@ class Trigger(NamedTuple):
     @property
     def is_ambient(self) -> bool:
         """Whether no user has caused it."""
-        return self.kind in ("timer", "event")
+        return self.is_timed or self.kind == "event"
+
+    @property
+    def is_timed(self) -> bool:
+        """Whether time alone has caused it."""
+        return self.kind in ("timer", "start")
 
     def covers(self, other: "Trigger") -> bool:
         """Whether a rule on this trigger answers the other."""

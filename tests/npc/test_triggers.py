@@ -313,3 +313,12 @@ def test_a_broken_reload_is_refused_and_the_last_good_version_stays(meet_own, fi
     with pytest.raises(WorldError, match=cause):
         meeting.command(SetPersonalities({"own.toml": ""}), SetPersonalities(files))
     assert meeting.command(SetPersonalities({})).look("ada", 1.3).said == ["Still here."]
+
+
+def test_start_comes_once_and_waits_for_a_user(meet_own):
+    meeting = meet_own(rule("start", "approach", "say Hello!"))
+    for _ in range(90):
+        assert not meeting.sim.step({})
+    assert meeting.look(ASIDE, 4).distance() < 1.5
+    meeting.look(ASIDE, 3).sim.step({})
+    assert meeting.look(ASIDE, 3).said == ["Hello!"]
