@@ -9,6 +9,7 @@ import numpy as np
 from npc.animation.animator import Animator
 from npc.animation.face import Faces
 from npc.animation.gaze import Gaze
+from npc.animation.reaching import Reaching
 from npc.base_event import Event
 from npc.behaviour.memory import Memory
 from npc.behaviour.personality import Personality
@@ -18,7 +19,7 @@ from npc.body.clips import ClipLibrary
 from npc.body.looks import Looks, eye_heights, manners_of, stride_scales
 from npc.body.pose import at_rest
 from npc.events import Dropped
-from npc.interface import NpcBodies, PerceivedUser, Surroundings
+from npc.interface import Greeter, NpcBodies, PerceivedUser, Pointed, Surroundings
 from npc.perception.settings import AttentionSettings
 from passerby_base.arrays import Floats, Ints
 
@@ -53,6 +54,7 @@ class Blackboard:
         self._scales = np.ones(count)
         self.animator = Animator(self.bodies, self.postures, self._scales, clips, rng)
         self.gaze = Gaze(self.bodies, self.postures, row_seeds)
+        self.reaching = Reaching(self.bodies, self.postures.reaches)
         self.faces = Faces(row_seeds, self.postures.faces, self.gaze.has_target)
         self._seed_rng, self.rng = rng.spawn(2)
         self.traits = np.zeros(count, TRAITS)
@@ -75,6 +77,10 @@ class Blackboard:
         """The rows that have just set off for an exit, with its name, or have turned back."""
         self.leaving: set[int] = set()
         """The rows that a rule has sent to an exit."""
+        self.greeters: dict[int, Greeter] = {}
+        """The latest greeting of each who has begun one."""
+        self.following: dict[int, tuple[Floats, float]] = {}
+        """By row: what a user has pointed at, and until when it comes before the user's eyes."""
 
     def place(self, rows: list[int], positions: Floats, headings: Floats, looks: Looks) -> None:
         """Fill rows with the bodies of people who have just come."""
@@ -110,6 +116,19 @@ class Blackboard:
         self.leaving.discard(row)
         self.departures = [departure for departure in self.departures if departure[0] != row]
         self.memories.pop(row, None)
+        self.greeters.pop(row, None)
+        self.following.pop(row, None)
+        self.reaching.forget(row)
+
+    def follow_point(self, row: int, pointed: Pointed, seconds: float) -> None:
+        """Have someone who is dealing with a user look at what was pointed at, if not at them."""
+        if (pointed.kind, pointed.name) != ("person", self.names[row]):
+            self.following[row] = np.array(pointed.position), self.time + seconds
+
+    def greeter(self, row: int, user: str, within: float) -> Greeter | None:
+        """An NPC's greeting of a user, if it was going on within so many seconds."""
+        found = self.greeters.get(row)
+        return found if found and found.user == user and self.time <= found.time + within else None
 
     def emit(
         self,

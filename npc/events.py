@@ -1,6 +1,6 @@
 """The kinds of event that NPCs emit. `worlds.events` has the rest, and the registry of all."""
 
-from typing import Annotated, Literal, TypeAlias
+from typing import Annotated, Literal, TypeAlias, get_args
 
 from msgspec import Meta
 
@@ -11,6 +11,7 @@ Touch: TypeAlias = Literal["body", "left", "right"]
 """What a user touches someone with: their body, or a hand."""
 Greeting: TypeAlias = Literal["handshake", "high_five"]
 """The gestures in which two people's hands meet."""
+GREETINGS = get_args(Greeting)
 
 
 class Noticed(TypedEvent, kind="noticed"):
@@ -73,14 +74,15 @@ class Said(TypedEvent, kind="said"):
 
 
 class GestureHeeded(TypedEvent, kind="heeded"):
-    """A script gets the gesture that it awaited."""
+    """A response that is under way takes a gesture, which so fires no rule."""
 
     gesture: str
     file: str
     rule: int
+    by: Literal["script", "greeting"] = "script"
 
     def describe(self, user: str | None) -> str:
-        return f"{self.npc}'s script takes the {self.gesture}"
+        return f"{self.npc}'s {self.by} takes the {self.gesture}"
 
 
 class Interrupted(TypedEvent, kind="interrupted"):
@@ -177,6 +179,15 @@ class HandsMet(TypedEvent, kind="hands_met"):
     def describe(self, user: str | None) -> str:
         verb = "shakes hands with" if self.greeting == "handshake" else "high-fives"
         return f"{self.npc} {verb} {user}"
+
+
+class LeftHanging(TypedEvent, kind="left_hanging"):
+    """An NPC gives up on a greeting, to which the user's hand has not come."""
+
+    greeting: Greeting
+
+    def describe(self, user: str | None) -> str:
+        return f"{user} leaves {self.npc} hanging"
 
 
 class Looked(TypedEvent, kind="looked"):

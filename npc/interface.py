@@ -1,5 +1,6 @@
 """What this package is told about the world, and what it hands back."""
 
+import math
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from types import MappingProxyType
@@ -9,8 +10,12 @@ import numpy as np
 
 from passerby_base.arrays import Bools, Floats, Ints
 from passerby_base.jit import njit
+from passerby_base.spelling import fold
 
 Side: TypeAlias = Literal["left", "right"]
+PointedKind: TypeAlias = Literal["person", "goal", "exit", "prop", "spot", "nothing"]
+OUTSTRETCHED, POINTING_DROP = 0.42, 0.55
+"""Metres from the eyes: how far out the hand of someone who points is, and how far down at most."""
 
 
 class Surroundings(Protocol):
@@ -51,9 +56,65 @@ class PerceivedUser(NamedTuple):
     gesturing: bool = False
     paused: bool = False
     hands: Mapping[Side, tuple[float, ...]] = MappingProxyType({})
-    """Where the tracked ones are, by side."""
+    """The position and then the quaternion of each tracked one, by side."""
     call: tuple[float, str | None] | None = None
     """A call made in this step: its decibels at a metre, and the name called."""
+    hands_free: bool = False
+    """Whether their gestures need no button."""
+
+    @property
+    def may_be_pointing(self) -> bool:
+        """Whether an arm is outstretched, in what could be a gesture that needs no button."""
+        x, y, z = self.eyes.tolist()
+        return self.hands_free and any(
+            math.hypot(hand[0] - x, hand[1] - y) > OUTSTRETCHED and z - hand[2] < POINTING_DROP
+            for hand in self.hands.values()
+        )
+
+
+class Pointed(NamedTuple):
+    """What a user has pointed at."""
+
+    kind: PointedKind
+    name: str | None
+    """A person's, goal's or exit's name, or the kind of prop."""
+    position: tuple[float, float, float]
+    """The point to look at."""
+    spot: tuple[float, float] | None
+    """Where someone who is sent there stands. Nothing has none."""
+
+
+class SeenGesture(NamedTuple):
+    """A user's gesture, as NPCs are told of it."""
+
+    name: str | None
+    """None if it was not recognised."""
+    hands: str = "right"
+    """What made it: "left", "right", "both" or "head"."""
+    hands_free: bool = False
+    pointed: Pointed | None = None
+
+    @property
+    def is_incidental(self) -> bool:
+        """Whether it is of the kind that people make without meaning to, as they listen."""
+        return self.hands_free and self.hands == "head"
+
+    @property
+    def sends_away(self) -> bool:
+        return fold(self.name or "") == fold("go_away")
+
+
+class Greeter(NamedTuple):
+    """How far an NPC's handshake or high five had got, in its latest tick."""
+
+    user: str
+    greeting: str
+    time: float
+    is_near: bool
+    """Whether the NPC is near enough to have a hand out."""
+    is_answered: bool
+    """Whether the user has."""
+    has_met: bool
 
 
 class Focus(NamedTuple):

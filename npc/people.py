@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from npc.base_event import Event
+from npc.behaviour.addressees import Addressees
 from npc.behaviour.engagement import EngagementController
 from npc.behaviour.personality import Personality, Rule
 from npc.behaviour.response_scheduler import ResponseScheduler
@@ -17,7 +18,7 @@ from npc.blackboard import NOWHERE, Blackboard
 from npc.body.clips import ClipLibrary
 from npc.body.looks import Looks
 from npc.body.pose import Postures
-from npc.interface import Focus, Intent, NpcStatus, PerceivedUser, Surroundings
+from npc.interface import Focus, Intent, NpcStatus, PerceivedUser, SeenGesture, Surroundings
 from npc.perception.attention import Attention
 from npc.perception.reflexes import Reflexes
 from npc.perception.settings import AttentionSettings
@@ -44,6 +45,7 @@ class People:
         self._board = board = Blackboard(names, settings, surroundings, clips, rng)
         self._attention = Attention(board)
         self._responses = ResponseScheduler(board, self._attention)
+        self._addressees = Addressees(board, self._attention, self._responses)
         self._timers = Timers(board, self._attention)
         self._reflexes = Reflexes(board)
         glances = self._reflexes.glances
@@ -82,6 +84,7 @@ class People:
         self._responses.step()
         self._reflexes.hear_speech(self._attention.engaged_rows())
         self._engagements.step()
+        self._addressees.step()
         events, board.events = board.events, []
         return events
 
@@ -94,6 +97,7 @@ class People:
 
     def animate(self, dt: float) -> None:
         self._board.animator.step(dt)
+        self._board.reaching.step(dt)
         self._board.gaze.step(self._board.time, dt)
         self._board.faces.step(self._board.time, dt)
 
@@ -116,6 +120,10 @@ class People:
     @property
     def settings(self) -> AttentionSettings:
         return self._board.settings
+
+    @property
+    def clips(self) -> ClipLibrary:
+        return self._board.animator.library
 
     @property
     def intents(self) -> Mapping[int, Intent]:
@@ -170,11 +178,8 @@ class People:
         lock = self._attention.locks.get(user)
         return lock.row if lock and lock.engaged else None
 
-    def reached_by(self, user: str, gesture: str | None, addressee: int | None) -> list[int]:
-        """The rows that a gesture reaches. None is a gesture that was not recognised."""
-        if addressee is not None and addressee == self.engaged_with(user):
-            return [addressee]
-        return [] if gesture is None else self._responses.heeding(user, gesture)
+    def reached_by(self, user: str, gesture: SeenGesture, addressee: int | None) -> list[int]:
+        return self._addressees.reached_by(user, gesture, addressee)
 
     # Commands
 
@@ -206,6 +211,7 @@ class People:
         self.set_resting_heading(row, None)
         self._board.forget(row)
         self._attention.forget(row)
+        self._addressees.forget(row)
         self._reflexes.forget(row)
         self._timers.forget(row)
 
@@ -238,6 +244,10 @@ class People:
             self._board.leaving.discard(row)
         self._timers.set_timers(row, () if leaving else self.personality(row).timers)
 
+    def set_clips(self, clips: ClipLibrary) -> None:
+        """Take a library that has more clips, and the earlier ones under the same numbers."""
+        self._board.animator.library = clips
+
     def set_common_rules(self, rules: Sequence[Rule]) -> None:
         self._responses.common_rules = rules
 
@@ -246,11 +256,17 @@ class People:
         if self.settings.social != "interact":
             self._responses.cancel_all("ignoring you")
 
-    def deliver_gesture(self, user: str, gesture: str | None, reached: list[int]) -> None:
+    def deliver_gesture(self, user: str, gesture: SeenGesture, reached: list[int]) -> None:
         """Have those whom a gesture reached answer it, and let bystanders see it."""
+        if any(self._addressees.joins_greeting(row, user, gesture) for row in reached):
+            return
         for row in reached:
+            if gesture.pointed:
+                self._board.memory(row).pointed[user] = gesture.pointed
             self._responses.receive_gesture(row, user, gesture)
-        self._reflexes.see_gesture(user, gesture, [*reached, *self._attention.engaged_rows()])
+        if not gesture.is_incidental:
+            self._timers.break_silence(user)
+        self._reflexes.see_gesture(user, gesture, reached, self._attention.engaged_rows())
 
     def begin_world_event(self, world_event: WorldEvent, attraction: Attraction) -> None:
         self._reflexes.begin_world_event(world_event, attraction, self._engagements.rows)

@@ -4,7 +4,7 @@ Every await runs on simulation time. Rules' steps are carried out by these same 
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from numbers import Real
 from typing import Any, TypeAlias
 
@@ -13,20 +13,21 @@ import numpy as np
 from npc.animation.face import EXPRESSIONS
 from npc.behaviour import movement
 from npc.behaviour.controller import Look, NpcController
+from npc.behaviour.greeting import greet
+from npc.behaviour.listening import listen
 from npc.behaviour.steps import checked_line, checked_name, known_place
 from npc.body.traced_clips import mirroring_clip
 from npc.errors import PersonalityError
-from npc.events import GestureHeeded
+from npc.interface import Pointed
 from passerby_base.arrays import Floats
-from passerby_base.spelling import known_name
+from passerby_base.spelling import fold, known_name
 
 __all__ = ["Npc", "User"]
 
-Place: TypeAlias = str | Sequence[float] | Floats
-"""A goal's name, or x and y."""
+Place: TypeAlias = str | Sequence[float] | Floats | Pointed
+"""A goal's name, x and y, or what a user has pointed at."""
 LOOK_AWAY_SECONDS = 1.5
-EARLY_GESTURE = 3.0
-"""Seconds before a script listens, within which a gesture still counts."""
+LOOK_THERE_SECONDS = 2.0
 MOST_RAISED = 16
 """World events in one step, by everyone together."""
 
@@ -64,31 +65,27 @@ class User:
         """How many engagements came before the one in which the script began."""
         return self._times_met
 
-    async def gesture(self, timeout: float | None = None) -> str | None:
+    @property
+    def pointed(self) -> Pointed | None:
+        """What they last pointed out to this NPC. It has a `kind` and a `name`, and is a place."""
+        return self._controller.board.memory(self._controller.row).pointed.get(self.name)
+
+    async def gesture(
+        self, timeout: float | None = None, among: Collection[str] | None = None
+    ) -> str | None:
         """The name of their next gesture, which then fires no rule. None after `timeout` seconds.
 
         One made in the 3 s before counts, if no rule answered it: people begin before you finish.
+        Given `among`, any other gesture is left to the rules.
         """
-        controller = self._controller
-        until = controller.time + (math.inf if timeout is None else _seconds(timeout))
-        if controller.gesture and controller.gesture[1] < controller.board.time - EARLY_GESTURE:
-            controller.gesture = None
-        controller.listens = True
-        try:
-            await controller.next_step()
-            while controller.gesture is None and controller.time < until:
-                await controller.next_step()
-        finally:
-            controller.listens = False
-        if controller.gesture is None:
-            return None
-        name, _ = controller.gesture
-        controller.gesture = None
-        controller.known_engagement = controller.engagement
-        controller.board.emit(
-            GestureHeeded, controller.user, controller.row, gesture=name, **controller.origin
-        )
-        return name
+        names = None if among is None else _names(among)
+        seconds = math.inf if timeout is None else _seconds(timeout)
+        return await listen(self._controller, seconds, names)
+
+    async def yes_or_no(self, timeout: float | None = None) -> bool | None:
+        """True at a nod or a thumbs up, and False at a shake of the head. None after `timeout`."""
+        answer = await self.gesture(timeout, ("nod", "thumbs_up", "shake"))
+        return None if answer is None else answer != "shake"
 
 
 class Npc:
@@ -146,12 +143,27 @@ class Npc:
 
     async def play(self, clip: str) -> None:
         """Start a clip and go on, so that it can accompany speech. A second waits for the first."""
-        playable = self._controller.clips.playable
+        playable = self._controller.board.animator.library.playable
         await self._controller.play(known_name(str(clip), playable, "clip"))
 
     async def mirror(self, gesture: str) -> None:
         """Make a gesture back, as its reflection would."""
-        await self._controller.play(mirroring_clip(str(gesture), self._controller.clips.names))
+        controller = self._controller
+        pointed = self._memory.pointed.get(controller.user)
+        if gesture == "handshake" or gesture == "high_five":  # a reflection's hand meets yours
+            await greet(controller, gesture)
+        elif gesture == "point" and pointed and pointed.name != self.name:
+            await self.point(pointed)
+        else:
+            await controller.play(mirroring_clip(str(gesture), controller.board.animator.library))
+
+    async def shake_hands(self) -> bool:
+        """Step in and shake hands, offering first if need be. False if it is left hanging."""
+        return await greet(self._controller, "handshake")
+
+    async def high_five(self) -> bool:
+        """Step in and slap palms, offering first if need be. False if it is left hanging."""
+        return await greet(self._controller, "high_five")
 
     async def say(self, text: str) -> None:
         """Speak a line. It lasts for as long as the line takes to read."""
@@ -162,9 +174,15 @@ class Npc:
         self._controller.board.faces.express(self._controller.row, known)
 
     async def look_at(self, target: User | Place) -> None:
-        """Look at the user, a goal, or a point, which may have a height."""
+        """Look at the user, a goal, or a point, which may have a height.
+
+        At what the user has pointed at, it is a look of 2 s, turning as far as that takes.
+        """
         if isinstance(target, User):
             self._controller.look = Look.USER
+        elif isinstance(target, Pointed):
+            self._controller.board.follow_point(self._controller.row, target, LOOK_THERE_SECONDS)
+            await self._controller.wait(LOOK_THERE_SECONDS)
         else:
             level = self._controller.board.bodies.eyes(self._controller.row)[2]
             self._controller.look = np.append(self._locate(target), level)[:3]
@@ -198,6 +216,10 @@ class Npc:
         By an exit they leave the world, and the script ends.
         """
         surroundings = self._controller.surroundings
+        if isinstance(place, Pointed):
+            if place.kind == "exit" and place.name:
+                return await self.go_to(place.name)
+            return self._is_elsewhere(place) and await self.go_to(place.spot or ())
         if (
             isinstance(place, str)
             and (name := known_place(place, surroundings.places)) in surroundings.exits
@@ -207,11 +229,16 @@ class Npc:
 
     async def lead(self, place: Place | None = None) -> bool:
         """Walk to a place, waiting whenever the user lags. Returns whether they got there."""
+        if isinstance(place, Pointed):
+            return self._is_elsewhere(place) and await self.lead(place.spot)
         return await movement.lead(self._controller, self._locate(place)[:2])
 
     async def point(self, place: Place | None = None) -> None:
         """Point the way there."""
-        await movement.point(self._controller, self._locate(place)[:2])
+        if isinstance(place, Pointed):
+            await movement.point(self._controller, np.array(place.position[:2]), straight=True)
+        else:
+            await movement.point(self._controller, self._locate(place)[:2])
 
     async def leave(self) -> None:
         await movement.leave(self._controller)
@@ -227,6 +254,9 @@ class Npc:
         if len(board.raised) < MOST_RAISED:
             board.raised.append((name, self._controller.row))
 
+    def _is_elsewhere(self, pointed: Pointed) -> bool:
+        return pointed.spot is not None and (pointed.kind, pointed.name) != ("person", self.name)
+
     def _locate(self, place: Place | None) -> Floats:
         places = self._controller.surroundings.places
         if place is None:
@@ -240,6 +270,12 @@ class Npc:
         if point.shape not in ((2,), (3,)) or not (np.abs(point) <= 1e9).all():
             raise PersonalityError(f"a place is a goal's name, or x and y, not {place!r:.100}.")
         return point
+
+
+def _names(gestures: Collection[str]) -> set[str]:
+    if isinstance(gestures, str) or not isinstance(gestures, Collection):
+        raise PersonalityError(f'expected gestures, as in ["nod", "v"], not {gestures!r:.100}.')
+    return {fold(str(name)) for name in gestures}
 
 
 def _seconds(value: float) -> float:

@@ -5,12 +5,15 @@ docs/running.md.
 """
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Annotated, Any, TypeAlias
 
 import msgspec
 
 from npc.base_event import Event, TypedEvent
 from npc.events import XY
+from npc.interface import PointedKind
+
+XYZ: TypeAlias = Annotated[list[float], msgspec.Meta(min_length=3, max_length=3)]
 
 
 class Gestured(TypedEvent, kind="gesture"):
@@ -24,8 +27,13 @@ class Gestured(TypedEvent, kind="gesture"):
     reason: str | None
     """Why it was rejected."""
     hands: str
-    """Which made it: "left", "right" or "both"."""
+    """What made it: "left", "right", "both" or "head"."""
     hands_free: bool
+    target: PointedKind | None = None
+    """For `point`: the kind of thing that is pointed at."""
+    target_name: str | None = None
+    """A person's, goal's or exit's name, or the kind of prop."""
+    target_at: XYZ | None = None
 
     def __post_init__(self) -> None:
         if self.name is None and self.reason is None:
@@ -34,7 +42,15 @@ class Gestured(TypedEvent, kind="gesture"):
     def describe(self, user: str | None) -> str:
         if self.name is None:
             return f"{user} gestures, but {self.reason}"
-        return f"{user} gestures {self.name} (score {self.score:.2f})"
+        at = f", at {self.target_words}" if self.target else ""
+        return f"{user} gestures {self.name} (score {self.score:.2f}){at}"
+
+    @property
+    def target_words(self) -> str | None:
+        """What is pointed at, as in "the bench"."""
+        if self.target in ("goal", "exit", "prop"):
+            return f"the {self.target_name}"
+        return "a spot" if self.target == "spot" else self.target_name or self.target
 
 
 class WorldEventBegan(TypedEvent, kind="event"):

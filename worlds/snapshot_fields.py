@@ -19,6 +19,7 @@ from npc.animation.face import EXPRESSIONS
 from npc.body.legs import STANDING
 from npc.body.looks import Looks, eye_heights, manners_of
 from npc.body.pose import NO_CLIP, Postures
+from npc.body.reach import REACH_CHANNELS
 from npc.world_event import Kind, Marker, WorldEvent
 from worlds.simulation.simulation import TICK
 from worlds.snapshot import Snapshot
@@ -160,6 +161,8 @@ NPC_FIELDS = (
              Stored((0.004, 0.004, 0.05), column="gaze"), Sent("<f2", far=NONE, near=ALL)),
     NpcField("faces", EXPRESSIONS["neutral"], GRADUAL,
              Stored(1 / 48), Sent("i1", 1 / 64, far=NONE, near=ALL)),
+    NpcField("reaches", np.zeros(REACH_CHANNELS), LINEAR,
+             Stored(0.002), Sent("i1", 1 / 127, far=NONE, near=ALL)),
 )  # fmt: skip
 """In the order of a row on the wire, so a new one goes last."""
 

@@ -3,11 +3,12 @@
 import math
 from collections.abc import Mapping
 from numbers import Real
-from typing import Annotated, Any, NamedTuple, TypeAlias
+from typing import Annotated, Any, NamedTuple, TypeAlias, get_args
 
 import msgspec
 from msgspec import Meta, Struct
 
+from npc.interface import Pointed, PointedKind
 from npc.perception.settings import Share
 from passerby_base.spelling import find_name, fold
 
@@ -34,6 +35,7 @@ class Range(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 Wanted: TypeAlias = bool | float | str | Range
+TARGET_WORDS = ("me", *get_args(PointedKind))
 _RANGE_HINTS = {"expected a table": "expected a range, as in { at_most = 2 }"}
 
 
@@ -50,6 +52,9 @@ class Conditions(Struct, frozen=True, forbid_unknown_fields=True):
     """Whether the user has stopped them. A bystander who takes a wave is not engaged."""
     remembers: dict[str, Wanted] | None = None
     """What they remember of this user. What was never set counts as false, 0 or ""."""
+    points_at: str | tuple[str, ...] | None = None
+    """What the user last pointed out to them, or a list of such: "me", "person", "goal", "exit",
+    "prop", "spot", "nothing", a name, or a kind of prop."""
     chance: Share | None = None
     """The share of the times that the rule applies, when all else holds."""
 
@@ -64,6 +69,10 @@ class Conditions(Struct, frozen=True, forbid_unknown_fields=True):
     def moods(self) -> tuple[str, ...]:
         return (self.mood,) if isinstance(self.mood, str) else self.mood or ()
 
+    @property
+    def targets(self) -> tuple[str, ...]:
+        return (self.points_at,) if isinstance(self.points_at, str) else self.points_at or ()
+
 
 class Situation(NamedTuple):
     """What conditions are tested against, for one NPC and one user."""
@@ -73,6 +82,18 @@ class Situation(NamedTuple):
     distance: float
     engaged: bool
     facts: Mapping[str, Any]
+    points_at: tuple[str, ...] = ()
+    """Every word for what the user last pointed at."""
+
+
+def words_for(pointed: Pointed | None, own_name: str) -> tuple[str, ...]:
+    """The words by which a condition may name what was pointed at. An exit is a goal too."""
+    if pointed is None:
+        return ()
+    if (pointed.kind, pointed.name) == ("person", own_name):
+        return "me", own_name
+    goal = ("goal",) if pointed.kind == "exit" else ()
+    return pointed.kind, *goal, *([pointed.name] if pointed.name else ())
 
 
 def conditions_hold(when: Conditions, now: Situation) -> bool:
@@ -84,6 +105,7 @@ def conditions_hold(when: Conditions, now: Situation) -> bool:
         and (when.mood is None or find_name(now.mood, when.moods) is not None)
         and (when.distance is None or _matches(now.distance, when.distance))
         and when.engaged in (None, now.engaged)
+        and (when.points_at is None or any(find_name(word, when.targets) for word in now.points_at))
         and all(_matches(facts.get(key_in(facts, name)), wanted) for name, wanted in remembers)
     )
 

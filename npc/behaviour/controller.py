@@ -2,7 +2,7 @@
 
 import math
 import types
-from collections.abc import Generator
+from collections.abc import Collection, Generator
 from enum import Enum
 from typing import TypedDict
 
@@ -13,9 +13,10 @@ from npc.behaviour.personality import Rule
 from npc.behaviour.triggers import FiredTrigger
 from npc.blackboard import Blackboard
 from npc.events import Said
-from npc.interface import Intent
+from npc.interface import Intent, SeenGesture
 from npc.perception.attention import Attention, Lock
 from passerby_base.arrays import Floats
+from passerby_base.spelling import fold
 
 REFUSAL_SECONDS = 12.0
 """Seconds for which someone who has walked off cannot be stopped again by that user."""
@@ -24,6 +25,8 @@ SHORTEST_STOP, LONGEST_TURN = 2.0, 4.0
 """Seconds for which someone who is told to stop stands at least, and has to face the user."""
 CAPTION_SECONDS = 1.3
 """How long a line is shown, beyond the time that its letters take."""
+EARLY_GESTURE = 3.0
+"""Seconds before a script listens, within which a gesture still counts."""
 
 
 class Look(Enum):
@@ -47,14 +50,14 @@ class NpcController:
     ) -> None:
         self.board = board
         self.surroundings = board.surroundings
-        self.clips = board.animator.library
         self.attention = attention
-        self.row, self.user, self.trigger, self.place = fired
+        self.row, self.user, self.trigger, self.place, gesture = fired
         self.origin = Origin(file=rule.file, rule=rule.number)
         is_timed = self.trigger.is_timed
         self.known_engagement = None if is_timed else self.engagement
         """The engagement that it knows of, and may therefore walk away from."""
-        self.stands = bool(self.known_engagement) or self.trigger.kind == "called"
+        is_hailed = gesture is not None and gesture.hands_free and not gesture.is_incidental
+        self.stands = bool(self.known_engagement) or self.trigger.kind == "called" or is_hailed
         """Whether it stands when no step moves it. Otherwise it answers as it goes."""
         self.intent: Intent | None = None
         self.facing: float | None = None
@@ -66,8 +69,12 @@ class NpcController:
         self.distracted_from: Look | Floats | None = None
         """Where it was looking when a user last engaged it. It looks up from a place."""
         self.caption: str | None = None
-        self.gesture: tuple[str, float] | None = None
+        self.gesture: tuple[SeenGesture, float] | None = None
         """The user's latest that no rule has answered, and its time."""
+        self.latest_gesture = gesture
+        """The latest that it has taken up: its trigger, or one that it has since heeded."""
+        self.greets = False
+        """Whether it is in a handshake or a high five, or on the way to one."""
         self.escorts = False
         """Whether it has begun to lead or follow the user."""
         self.is_going = False
@@ -77,6 +84,8 @@ class NpcController:
         """Whether it has set off for an exit, which ends the response."""
         self.listens = False
         """Whether a script is awaiting a gesture."""
+        self.awaited: Collection[str] | None = None
+        """The folded names of those that it awaits, or None for any."""
         self.cancelled = False
         self._has_played = False
         self._stopped_at: float | None = None
@@ -120,6 +129,21 @@ class NpcController:
 
     def distance_to(self, point: Floats | tuple[float, float]) -> float:
         return math.dist(self.position, point)
+
+    def awaits(self, gesture: SeenGesture) -> bool:
+        return self.listens and (self.awaited is None or fold(gesture.name or "") in self.awaited)
+
+    def keep_gesture(self, gesture: SeenGesture) -> None:
+        """Keep a gesture for a script. A stray nod does not take the place of one that was meant."""
+        if self.listens or not (gesture.is_incidental and self.has_fresh_gesture):
+            self.gesture = gesture, self.board.time
+
+    @property
+    def has_fresh_gesture(self) -> bool:
+        """Whether the gesture that is kept was made by hand, and lately enough to count."""
+        if self.gesture is None or self.gesture[0].is_incidental:
+            return False
+        return self.gesture[1] >= self.board.time - EARLY_GESTURE
 
     @types.coroutine
     def next_step(self) -> Generator[None, None, None]:

@@ -18,6 +18,8 @@ STEP_BACK = 0.4
 """Metres beyond its personal space to which a crowded NPC retreats."""
 GLANCE_SECONDS = 0.5
 """Seconds for which someone who only glances returns a gaze."""
+OVER_SHOULDER = math.radians(60)
+"""How far someone looks aside at what is pointed at, before their body turns too."""
 
 
 class Retreat(Intent):
@@ -80,6 +82,8 @@ class EngagementController:
         locks = self._attention.locks.items()
         held = {lock.row: (user, lock) for user, lock in locks if lock.noticed}
         rows = {*held, *running}
+        board = self._board
+        board.following = {row: at for row, at in board.following.items() if board.time < at[1]}
         for row in sorted(rows):
             controller = running[row].controller if row in running else None
             user, lock = held[row] if row in held else (running[row].controller.user, None)
@@ -115,10 +119,18 @@ class EngagementController:
         if intent is None and ((lock and lock.engaged) or (controller and controller.stands)):
             intent = self._stand(row, user)
             dx, dy = self._board.toward(row, self._board.users[user].eyes)
-            facing = math.atan2(dy, dx) if facing is None else facing
+            facing = self._toward_pointed(row, math.atan2(dy, dx)) if facing is None else facing
         if intent:
             self._board.animator.facing[row] = math.nan if facing is None else facing
         return intent
+
+    def _toward_pointed(self, row: int, facing: float) -> float:
+        """A heading, turned as far as it takes to see what has been pointed at, if anything."""
+        if row not in self._board.following:
+            return facing
+        dx, dy = self._board.toward(row, self._board.following[row][0])
+        aside = math.remainder(math.atan2(dy, dx) - facing, math.tau)
+        return facing + math.copysign(max(abs(aside) - OVER_SHOULDER, 0.0), aside)
 
     def _aim_eyes(
         self, row: int, user: str, lock: Lock | None, controller: NpcController | None
@@ -128,6 +140,8 @@ class EngagementController:
         is_distracted = controller and look is controller.distracted_from
         if is_distracted and not isinstance(look, Look) and lock and lock.engaged:
             look = Look.USER
+        if row in board.following:
+            look = board.following[row][0]
         if look is Look.FREELY and lock and not (controller and controller.intent):
             look = Look.USER if lock.engaged else self._first_look(row, lock)
         if look is Look.FREELY:

@@ -10,6 +10,7 @@ import numpy as np
 from npc.behaviour.conditions import Situation, conditions_hold
 from npc.behaviour.personality import Rule
 from npc.behaviour.steps import Step
+from npc.interface import Pointed
 
 
 class Memory:
@@ -23,6 +24,8 @@ class Memory:
         """What rules and scripts remember of each user."""
         self.meetings: Counter[str] = Counter()
         """How many engagements it has had with each user."""
+        self.pointed: dict[str, Pointed] = {}
+        """What each user last pointed out to it."""
         self._fired_at: dict[tuple[str, int, bool, str], float] = {}
         self._last_drawn: dict[tuple[str, int, bool], int] = {}
 

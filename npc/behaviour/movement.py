@@ -32,12 +32,12 @@ async def approach(controller: NpcController) -> None:
     """Walk up to the user, or as near as there is a way."""
     near = _comfortable_distance(controller)
     began = moved_at = controller.time
-    with _moving(controller):
+    with moving(controller):
         while controller.time < min(began + LONGEST_APPROACH, moved_at + STUCK_AFTER):
             goal, seen = _beside_user(controller, near)
             if seen and controller.distance <= near + 0.15:
                 break
-            _head_for(controller, goal, slack=0.1)
+            head_for(controller, goal, slack=0.1)
             moved_at = controller.time if controller.speed > 0.1 else moved_at
             await controller.next_step()
     controller.stands = True
@@ -47,7 +47,7 @@ async def follow(controller: NpcController, seconds: float) -> None:
     near = _comfortable_distance(controller) + 0.2
     until = controller.time + seconds
     controller.stands = controller.escorts = True
-    with _moving(controller):
+    with moving(controller):
         while controller.time < until:
             goal, seen = _beside_user(controller, near)
             # Setting off takes a wider gap than going on, or it would shuffle at every sway.
@@ -55,7 +55,7 @@ async def follow(controller: NpcController, seconds: float) -> None:
                 controller.intent = None
             else:
                 pace = round(min(0.6 + 0.25 * controller.distance, 2.2), 1)
-                _head_for(controller, goal, 0.3, pace)
+                head_for(controller, goal, 0.3, pace)
             await controller.next_step()
 
 
@@ -64,9 +64,9 @@ async def go(
 ) -> bool:
     """Walk to a point, for `longest` seconds at most. Returns whether it got there."""
     began = moved_at = controller.time
-    with _moving(controller):
+    with moving(controller):
         controller.is_going = controller.has_gone_somewhere = True
-        _head_for(controller, goal, 0.0, pace)
+        head_for(controller, goal, 0.0, pace)
         while controller.time < min(began + longest, moved_at + STUCK_AFTER):
             if controller.distance_to(goal) < ARRIVED:
                 return True
@@ -111,14 +111,14 @@ async def lead(controller: NpcController, goal: Floats) -> bool:
     if controller.surroundings.route(controller.position, goal) is None:
         return False
     moved_at = controller.time
-    with _moving(controller):
+    with moving(controller):
         while controller.distance_to(goal) > ARRIVED:
             if controller.time >= moved_at + 3 * STUCK_AFTER:
                 break
             if controller.distance > LAGGING and not _user_is_ahead(controller, goal):
                 await _wait_for_user(controller, goal)
                 moved_at = controller.time
-            _head_for(controller, goal, 0.0)
+            head_for(controller, goal, 0.0)
             controller.look = Look.FREELY
             moved_at = controller.time if controller.speed > 0.1 else moved_at
             if controller.time > moved_at + 1.0 and controller.distance_to(goal) < NEAR_ENOUGH:
@@ -128,9 +128,9 @@ async def lead(controller: NpcController, goal: Floats) -> bool:
     return controller.distance_to(goal) < NEAR_ENOUGH
 
 
-async def point(controller: NpcController, goal: Floats) -> None:
-    """Point along the way to a goal, which may not be straight at it."""
-    route = controller.surroundings.route(controller.position, goal)
+async def point(controller: NpcController, goal: Floats, *, straight: bool = False) -> None:
+    """Point straight at a goal, or else along the way to it."""
+    route = None if straight else controller.surroundings.route(controller.position, goal)
     ahead = [] if route is None else [bend for bend in route if controller.distance_to(bend) > 3]
     dx, dy = (ahead[0] if ahead else goal) - controller.position
     await controller.finish_clip()
@@ -150,9 +150,9 @@ async def point(controller: NpcController, goal: Floats) -> None:
 async def step_back(controller: NpcController) -> None:
     dx, dy = toward = controller.user_eyes[:2] - controller.position
     behind = controller.position - toward * STEP_BACK / max(controller.distance, 1e-9)
-    with _moving(controller):
+    with moving(controller):
         controller.facing = math.atan2(dy, dx)
-        _head_for(controller, controller.surroundings.slide(controller.position, behind), 0.0, 0.7)
+        head_for(controller, controller.surroundings.slide(controller.position, behind), 0.0, 0.7)
         await controller.wait(1.4)
     controller.stands = True
 
@@ -189,7 +189,8 @@ def default_place(controller: NpcController) -> Floats:
 
 
 @contextmanager
-def _moving(controller: NpcController) -> Iterator[None]:
+def moving(controller: NpcController) -> Iterator[None]:
+    """A context for setting intents, after which the NPC has none, however it ends."""
     try:
         yield
     finally:
@@ -197,7 +198,7 @@ def _moving(controller: NpcController) -> Iterator[None]:
         controller.is_going = False
 
 
-def _head_for(controller: NpcController, goal: Floats, slack: float, pace: float = 1.0) -> None:
+def head_for(controller: NpcController, goal: Floats, slack: float, pace: float = 1.0) -> None:
     """Set a goal, unless the last is within `slack`: each new one costs a search for a route."""
     before = controller.intent.goal if controller.intent else None
     x, y = before if before and math.dist(before, goal) <= slack else goal.tolist()

@@ -38,6 +38,7 @@ class Response:
         self.trigger = controller.trigger
         self.lasting = bool(rule.script) or any(step.verb in LASTING_VERBS for step in steps)
         """Whether it is a script, or follows, leads or goes somewhere."""
+        self.is_script = bool(rule.script)
         self.in_range_at = controller.time
         """When its user was last in range, by the controller's clock."""
         self._script = rule.script
@@ -66,17 +67,20 @@ class Response:
     def claims(self) -> bool:
         """Whether it keeps the NPC from other users."""
         controller = self.controller
-        return controller.escorts or (controller.stands and not self.trigger.is_ambient)
+        is_answering = controller.stands and not self.trigger.is_ambient
+        return controller.escorts or controller.greets or is_answering
 
     @property
     def is_background(self) -> bool:
         """Whether it goes on after a user's interruption, being no conversation with them."""
-        return self.trigger.is_ambient and not (self.controller.escorts or self.controller.listens)
+        controller = self.controller
+        is_with_user = controller.escorts or controller.listens or controller.greets
+        return self.trigger.is_ambient and not is_with_user
 
     @property
     def is_brief(self) -> bool:
         """Whether it is a short answer to a glance, which is not worth coming back to."""
-        return self.trigger.kind == "noticed" and not self.lasting
+        return self.trigger.kind == "noticed" and not (self.lasting or self.controller.greets)
 
     @property
     def is_in_range(self) -> bool:

@@ -5,19 +5,19 @@ One response runs at a time. Those that it has interrupted go on afterwards, the
 
 from collections.abc import Callable, Collection, Iterator, Sequence
 
-from npc.behaviour.conditions import Situation
+from npc.behaviour.conditions import Situation, words_for
 from npc.behaviour.controller import NpcController
 from npc.behaviour.personality import Rule
 from npc.behaviour.response import Response
 from npc.behaviour.script_interpreter import Interpreter
+from npc.behaviour.step_runner import takes_over
 from npc.behaviour.trigger_queue import TriggerQueue
 from npc.behaviour.triggers import FiredTrigger, Trigger
 from npc.blackboard import Blackboard
 from npc.events import Cancelled, Continued, Interrupted
+from npc.interface import SeenGesture
 from npc.perception.attention import Attention
-from passerby_base.spelling import fold
 
-GO_AWAY = "go_away"
 GIVES_UP_AFTER = 10.0
 """Seconds for which a user may be out of range before a response to them ends."""
 MOST_INTERRUPTED = 8
@@ -48,50 +48,35 @@ class ResponseScheduler:
         running = self.running.items()
         return {row: line for row, response in running if (line := response.controller.caption)}
 
-    def heeding(self, user: str, gesture: str) -> list[int]:
-        """The rows that heed a gesture unaddressed: leaders, followers and scripts that listen."""
-
-        def heeds(response: Response) -> bool:
-            can_be_dismissed = response.claims or not response.trigger.is_ambient
-            return response.controller.user == user and (
-                response.controller.listens
-                or (response.lasting and can_be_dismissed and _sends_away(gesture))
-            )
-
-        return [
-            row
-            for row in self._busy_rows()
-            if any(map(heeds, self._under_way(row)))
-            and self._board.distance(row, user) <= self._attention.release_range(row)
-        ]
-
-    def receive_gesture(self, row: int, user: str, gesture: str | None) -> None:
+    def receive_gesture(self, row: int, user: str, gesture: SeenGesture) -> None:
         """Hand a gesture to a script that awaits one, or else to the rules."""
-        if gesture is None:
+        if gesture.name is None:
             self.react(FiredTrigger(row, user, Trigger("unrecognised")))
             return
-        own = [old.controller for old in self._under_way(row) if old.controller.user == user]
-        listener = next((controller for controller in own if controller.listens), None)
+        own = [old.controller for old in self.under_way(row) if old.controller.user == user]
+        listener = next((controller for controller in own if controller.awaits(gesture)), None)
         running = self.running.get(row)
-        if _sends_away(gesture):
+        if gesture.is_incidental and running and running.is_script and running.controller in own:
+            listener = listener or running.controller  # it may be about to ask
+        if gesture.sends_away:
             self._cancel(row, "sent away", lambda old: old is running or not old.is_background)
             self._queue.drop(row, "sent away", lambda fired: not fired.trigger.is_ambient)
         elif listener:
-            listener.gesture = gesture, self._board.time
+            listener.keep_gesture(gesture)
             return
         running = self.running.get(row)
-        self.react(FiredTrigger(row, user, Trigger("gesture", gesture)))
+        self.react(FiredTrigger(row, user, Trigger("gesture", gesture.name), gesture=gesture))
         if own and running is self.running.get(row):  # no rule took it, and a script yet may
-            own[-1].gesture = gesture, self._board.time
+            own[-1].keep_gesture(gesture)
 
     def react(self, fired: FiredTrigger) -> None:
         """Fire the first rule that matches, now or when the NPC is free to."""
-        row, _, trigger, _ = fired
+        row, trigger = fired.row, fired.trigger
         if trigger.is_ambient:
             fired = fired._replace(user=self._attention.holder(row) or fired.user)
         if not (self._may_fire(fired) and any(self._rules(fired))):
             return
-        if trigger.kind == "timer" and any(old.trigger == trigger for old in self._under_way(row)):
+        if trigger.kind == "timer" and any(old.trigger == trigger for old in self.under_way(row)):
             self._queue.report_dropped(fired, "still answering it")
         elif self._is_free_for(fired):
             self._fire(fired)
@@ -104,15 +89,15 @@ class ResponseScheduler:
         self._queue.forget(row, reason)
 
     def cancel_all(self, reason: str) -> None:
-        for row in sorted({*self._busy_rows(), *self._queue.rows()}):
+        for row in sorted({*self.busy_rows(), *self._queue.rows()}):
             self.cancel(row, reason)
 
     def forget_users(self, gone: Collection[str], successor: str | None) -> None:
         """Cancel what concerns users who have gone. Answers to timers and events pass on."""
         if successor is not None:
             self._queue.reassign_ambient(gone, successor)
-        for row in self._busy_rows():
-            for old in self._under_way(row):
+        for row in self.busy_rows():
+            for old in self.under_way(row):
                 if successor is not None and old.is_background and old.controller.user in gone:
                     old.controller.user = successor
             self._cancel(row, "left", lambda response: response.controller.user in gone)
@@ -172,34 +157,48 @@ class ResponseScheduler:
         return settings.social == "interact" and heeds
 
     def _is_free_for(self, fired: FiredTrigger) -> bool:
-        row, user, trigger, _ = fired
+        row, user, trigger, _, gesture = fired
         holder = self._attention.holder(row)
-        if holder == user and trigger.kind == "gesture":
-            return True
         if holder not in (None, user) and not trigger.is_ambient:
             return False
+        if gesture and gesture.is_incidental:
+            return row not in self.running
+        if self._is_addressed(fired):
+            return True
         if trigger.kind == "event" and self._events_answered >= MOST_EVENTS_ANSWERED:
             return False
-        under_way = self._under_way(row)
-        return len(under_way) <= MOST_INTERRUPTED and all(
+        responses = self.under_way(row)
+        return len(responses) <= MOST_INTERRUPTED and all(
             response.yields_to(trigger) and not response.controller.caption
-            for response in under_way
+            for response in responses
         )
+
+    def _is_addressed(self, fired: FiredTrigger) -> bool:
+        """Whether it is a gesture that was meant for the NPC, and so is answered at once."""
+        if fired.gesture and fired.gesture.hands_free:
+            return not fired.gesture.is_incidental
+        return fired.trigger.kind == "gesture" and self._attention.holds(fired.user, fired.row)
 
     def _fire(self, fired: FiredTrigger) -> bool:
         """Start the first rule whose conditions hold. Returns whether there was one."""
-        row, user, trigger, _ = fired
+        row, user, trigger, _, gesture = fired
         board = self._board
         engaged = self._attention.holds(user, row)
         self._events_answered += trigger.kind == "event"
         memory = board.memory(row)
         met = memory.meetings[user] - (engaged or trigger.kind == "released")
-        now = Situation(met, memory.mood, board.distance(row, user), engaged, memory.facts[user])
+        pointed = words_for(memory.pointed.get(user), board.names[row])
+        distance = board.distance(row, user)
+        now = Situation(met, memory.mood, distance, engaged, memory.facts[user], pointed)
         rule = memory.choose(self._rules(fired), user, now, board.time)
         if rule is None:
             return False
-        if engaged and trigger.kind == "gesture":
-            self._cancel(row, "replaced", lambda old: not old.is_background)
+        if self._is_addressed(fired):
+            # Body language in the middle of a tour is an aside, after which the tour goes on.
+            is_aside = gesture is not None and gesture.hands_free and not takes_over(rule)
+            self._cancel(
+                row, "replaced", lambda old: not (old.is_background or (is_aside and old.lasting))
+            )
             self._queue.drop(row, "replaced", lambda old: not old.trigger.is_ambient)
         self._cancel(row, "replaced", lambda old: old.is_brief)
         if row in self.running:
@@ -227,7 +226,7 @@ class ResponseScheduler:
         self._board.emit(Continued, response.controller.user, row, **response.controller.origin)
 
     def _cancel(self, row: int, reason: str, which: Callable[[Response], bool]) -> None:
-        for response in filter(which, reversed(self._under_way(row))):
+        for response in filter(which, reversed(self.under_way(row))):
             controller = response.controller
             self._board.emit(Cancelled, controller.user, row, reason=reason, **controller.origin)
             response.close()
@@ -239,14 +238,10 @@ class ResponseScheduler:
             else:
                 del self.interrupted[row]
 
-    def _under_way(self, row: int) -> list[Response]:
+    def under_way(self, row: int) -> list[Response]:
         """An NPC's responses, with the running one last."""
         running = self.running.get(row)
         return [*self.interrupted.get(row, ()), *([running] if running else ())]
 
-    def _busy_rows(self) -> list[int]:
+    def busy_rows(self) -> list[int]:
         return sorted({*self.running, *self.interrupted})
-
-
-def _sends_away(gesture: str) -> bool:
-    return fold(gesture) == fold(GO_AWAY)

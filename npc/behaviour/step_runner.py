@@ -5,11 +5,18 @@ from numbers import Real
 
 from npc.behaviour.conditions import key_in
 from npc.behaviour.controller import NpcController
-from npc.behaviour.steps import Step, parse_assignment
+from npc.behaviour.personality import Rule
+from npc.behaviour.steps import THERE, Step, parse_assignment
 from npc.scripting import Npc, User
 
 LASTING_VERBS = ("follow", "lead", "go")
 """Steps that go on wherever the user looks, and that only a gesture interrupts."""
+
+
+def takes_over(rule: Rule) -> bool:
+    """Whether a rule's answer may send an NPC somewhere, and so ends whatever else it was about."""
+    verbs = {step.verb for steps in rule.answers for step in steps}
+    return bool(rule.script or verbs & {*LASTING_VERBS, "leave", "flee"})
 
 
 async def run_steps(npc: Npc, user: User, controller: NpcController, steps: Sequence[Step]) -> None:
@@ -20,6 +27,16 @@ async def run_steps(npc: Npc, user: User, controller: NpcController, steps: Sequ
                 await npc.wait(float(argument))
             case "play" | "say" | "express":
                 await getattr(npc, verb)(argument)
+            case "shake hands" | "high five":
+                if not await getattr(npc, verb.replace(" ", "_"))():
+                    controller.board.trigger(controller.row, controller.user, "left hanging")
+                    return
+            case "go" | "lead" | "point" | "look" if argument == THERE and (
+                verb == "look" or THERE not in npc.goals
+            ):
+                method = {"go": "go_to", "look": "look_at"}.get(verb, verb)
+                if pointed := user.pointed:
+                    await getattr(npc, method)(pointed)
             case "lead" | "point":
                 await getattr(npc, verb)(argument or None)
             case "approach" | "flee" | "leave" | "step back" | "stop":

@@ -10,14 +10,19 @@ from npc.body.clips import UPPER_BODY_CLIPS
 from npc.errors import PersonalityError
 from passerby_base.spelling import find_name, fold, known_name, no_such, number_in
 
-BARE_VERBS = ("approach", "flee", "leave", "mirror", "step back", "stop")
+BARE_VERBS = (
+    *("approach", "flee", "leave", "mirror", "step back", "stop"),
+    *("shake hands", "high five"),
+)
 """The verbs that take nothing after them."""
 VERBS = (
     *BARE_VERBS,
     *("go", "lead", "point", "count", "express", "follow", "forget", "look", "mood"),
     *("play", "raise", "remember", "say", "wait"),
 )
-LOOK_TARGETS = ("at user", "at event", "away", "ahead")
+LOOK_TARGETS = ("at user", "at event", "away", "ahead", "there")
+THERE = "there"
+"""In place of a goal's name: what the user last pointed at. A goal of that name comes first."""
 LONGEST_WAIT = 600.0
 LONGEST_LINE = 300
 LONGEST_NAME = 64
@@ -47,13 +52,16 @@ def parse_step(text: str, vocabulary: Vocabulary) -> Step:
     if bare := find_name(text, BARE_VERBS):
         return Step(bare)
     first, *rest = text.split() or [""]
-    verb = known_name(text if fold(first) == "step" else first, VERBS, "step")
+    is_two_words = fold(first) in ("step", "shake", "high")
+    verb = known_name(text if is_two_words else first, VERBS, "step")
     argument = " ".join(rest)
     if verb in BARE_VERBS:
         raise PersonalityError(f'"{verb}" takes nothing after it. Remove "{argument[:100]}".')
     match verb:
         case "go" if not argument:
             raise PersonalityError('"go" takes the name of a goal, as in "go to fountain".')
+        case "go" | "lead" | "point" if fold(argument) == THERE:
+            argument = find_name(THERE, vocabulary.places or ()) or THERE
         case "go" | "lead" | "point" if argument and vocabulary.places is not None:
             argument = known_place(argument, vocabulary.places)
         case "play":

@@ -51,6 +51,9 @@ class Timers:
         if timers:
             self._by_row[row] = timers
 
+    def break_silence(self, user: str) -> None:
+        self._silences.pop(user, None)
+
     def count_silences(self, answering: Collection[int], dt: float) -> list[tuple[str, int]]:
         """Fire `stared`, and return the users and rows of engagements that outlast patience."""
         board = self._board

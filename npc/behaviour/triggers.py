@@ -4,6 +4,7 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from npc.errors import PersonalityError
+from npc.interface import SeenGesture
 from passerby_base.spelling import fold, known_name, no_such, number_in
 
 PLAIN_TRIGGERS = (
@@ -18,9 +19,12 @@ PLAIN_TRIGGERS = (
     "touched",
     "called",
     "called by name",
+    "left hanging",
 )
 TRIGGER_FORMS = (*PLAIN_TRIGGERS, "gesture", "event", "timer")
 SPELLINGS = {"unrecognized": "unrecognised", "stared at": "stared"}
+YES_AND_NO = ("nod", "shake")
+"""The gestures that only a rule which names them answers. People make them all the time."""
 
 
 class Trigger(NamedTuple):
@@ -45,7 +49,11 @@ class Trigger(NamedTuple):
 
     def covers(self, other: "Trigger") -> bool:
         """Whether a rule on this trigger answers the other."""
-        return self.kind == other.kind and (not self.name or fold(self.name) == fold(other.name))
+        if self.kind != other.kind:
+            return False
+        if self.name:
+            return fold(self.name) == fold(other.name)
+        return not (other.kind == "gesture" and other.name in YES_AND_NO)
 
 
 class FiredTrigger(NamedTuple):
@@ -56,6 +64,8 @@ class FiredTrigger(NamedTuple):
     trigger: Trigger
     place: tuple[float, float, float] | None = None
     """Where an event is."""
+    gesture: SeenGesture | None = None
+    """How a gesture was made, if it was made to this NPC."""
 
 
 def parse_trigger(text: str, gestures: Collection[str]) -> Trigger:
@@ -74,5 +84,5 @@ def parse_trigger(text: str, gestures: Collection[str]) -> Trigger:
     if any(fold(gesture) == whole for gesture in gestures):
         raise PersonalityError(f'no trigger "{text}". Write it as on = "gesture {text.strip()}".')
     raise PersonalityError(
-        no_such(first if name and kind != "too" else text, TRIGGER_FORMS, "trigger")
+        no_such(first if name and kind not in ("too", "left") else text, TRIGGER_FORMS, "trigger")
     )

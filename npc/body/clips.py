@@ -76,24 +76,32 @@ class ClipFrames(NamedTuple):
 class ClipLibrary:
     """Our clips, and then a world's own. Only what draws people needs the frames."""
 
-    def __init__(
-        self, imported: Sequence[ImportedClip] = (), traced: Mapping[str, Clip] | None = None
-    ) -> None:
-        self._imported, self._traced = imported, traced or {}
-        ours = [*_GAITS.values(), *_UPPER_BODY.values(), *self._traced.values()]
-        self.names = (*CLIP_NAMES, *self._traced, *(clip.name for clip in imported))
-        self.playable = {*UPPER_BODY_CLIPS, *(clip.name for clip in imported)}
+    def __init__(self, own: Sequence[tuple[str, Clip | ImportedClip]] = ()) -> None:
+        """`own` has the names and clips of a world: those that trace gestures, and imported ones."""
+        self._own = own
+        clips = [*_GAITS.values(), *_UPPER_BODY.values(), *(clip for _, clip in own)]
+        self.names = (*CLIP_NAMES, *(name for name, _ in own))
+        imported = (name for name, clip in own if isinstance(clip, ImportedClip))
+        self.playable = {*UPPER_BODY_CLIPS, *imported}
         """Those that a personality may name."""
         self.numbers = {name: number for number, name in enumerate(self.names)}
         """A world's clip takes the place of ours with the same name."""
-        seconds = [clip.seconds for clip in imported]
-        self.seconds = np.array([clip.seconds for clip in ours] + seconds)
-        self.fades = np.array([clip.fade for clip in ours] + [min(0.4, s / 4) for s in seconds])
+        self.seconds = np.array([clip.seconds for clip in clips])
+        self.fades = np.array(
+            [clip.fade if isinstance(clip, Clip) else min(0.4, clip.seconds / 4) for clip in clips]
+        )
+
+    def with_traced(self, traced: Mapping[str, Clip]) -> "ClipLibrary":
+        """The library with these clips added or renewed. Every clip keeps its number."""
+        own = [(name, traced.get(name, clip)) for name, clip in self._own]
+        return ClipLibrary(own + [item for item in traced.items() if item[0] not in self.numbers])
 
     @cached_property
     def frames(self) -> ClipFrames:
-        clips = [*_sample_ours(), *map(_sample, self._traced.values())]
-        clips += map(_from_imported, self._imported)
+        own = (clip for _, clip in self._own)
+        clips = _sample_ours() + [
+            _sample(clip) if isinstance(clip, Clip) else _from_imported(clip) for clip in own
+        ]
         ends = np.cumsum([clip.shifts.size // 3 for clip in clips])
         starts = [
             end - clip.shifts.shape[1] * np.minimum(np.arange(len(GIRTHS), 0, -1), len(clip.shifts))

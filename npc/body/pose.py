@@ -5,8 +5,10 @@ from typing import NamedTuple
 import numpy as np
 
 from npc.body import clips
+from npc.body.arm_ik import OUR_RIG, bend_arms
 from npc.body.clips import SHIPPED_CLIPS, ClipFrames, ClipLibrary
 from npc.body.legs import LIFT, STANDING, YAW, solve_legs
+from npc.body.reach import REACH_CHANNELS, WEIGHT, hold_out_arm, shift_hips
 from npc.body.skeleton import BONES, INDEX, JOINTS, PARENTS, with_children
 from passerby_base.arrays import Floats, Floats32, Ints
 from passerby_base.easing import smoothstep
@@ -64,6 +66,8 @@ class Postures(NamedTuple):
     """(n, 3): what the eyes rest on, in world space."""
     faces: Floats
     """(n, FACE_CHANNELS): see `npc.animation.face`."""
+    reaches: Floats
+    """(n, REACH_CHANNELS): a hand that is held out. See `reach`."""
 
 
 def at_rest(count: int) -> Postures:
@@ -81,6 +85,7 @@ def at_rest(count: int) -> Postures:
         head_turns=np.zeros((count, 3)),
         gaze_points=np.zeros((count, 3)),
         faces=np.zeros((count, FACE_CHANNELS)),
+        reaches=np.zeros((count, REACH_CHANNELS)),
     )
 
 
@@ -91,6 +96,7 @@ def pose(postures: Postures, rows: Ints, library: ClipLibrary = SHIPPED_CLIPS) -
     chosen = Postures._make(array.take(rows, axis=0) for array in postures)
     builds = clips.GIRTHS[:-1].searchsorted(chosen.manners[:, GIRTH])
     _pose(chosen, builds, library.frames, np.empty((len(BONES), 4)), matrices)
+    bend_arms(matrices, OUR_RIG, chosen.reaches)
     return matrices
 
 
@@ -117,6 +123,9 @@ def _pose(
         _turn_spine_bone(rotations, 0, postures, row)
         # The weight goes over the foot that stays down.
         sway = 0.4 * max(1.0 - 2 * walking, 0.0) * (feet[1, LIFT] - feet[0, LIFT])
+        reach = postures.reaches[row]
+        if reach[WEIGHT]:
+            offset = shift_hips(reach, feet, offset, rotations)
         offset = solve_legs(feet, add_scaled(offset, sway, (0.0, 1.0, 0.0)), rotations)
         for layer in range(2):
             clip, weight = postures.clips[row, layer], smoothstep(postures.clip_weights[row, layer])
@@ -124,6 +133,8 @@ def _pose(
                 phase = postures.clip_times[row, layer] / frames.seconds[clip]
                 weights = weight * max(1.0 - 2 * walking, 0.0), weight, weight
                 offset = _blend_clip(frames, clip, build, phase, weights, True, offset, rotations)
+        if reach[WEIGHT]:
+            hold_out_arm(reach, rotations)
         for bone in range(1, len(_SHARES)):
             _turn_spine_bone(rotations, bone, postures, row)
         _forward_kinematics(rotations, offset, matrices[row])

@@ -13,6 +13,9 @@ from passerby_base.arrays import Floats
 
 EXPLAIN_WITHIN = 30.0
 """Metres within which someone who is looked at is reported as too far, rather than as nobody."""
+LONGEST_POINT = 4.0
+"""Seconds for which an outstretched arm keeps someone, while the user looks along it."""
+ONE_TICK = 0.02
 
 
 @dataclass
@@ -23,6 +26,8 @@ class Lock:
     dwell: float = 0.0
     lost: float = 0.0
     """Seconds since the gaze was last on the NPC."""
+    pointing: float = 0.0
+    """Seconds since then in which the user may have been pointing."""
     noticed: bool = False
     engaged: bool = False
 
@@ -93,6 +98,10 @@ class Attention:
         held = name in self.locks and self.locks[name].row == row
         return self._release(name, reason) if held else []
 
+    def refuses(self, name: str, row: int) -> bool:
+        """Whether an NPC has lately walked off from that user."""
+        return (name, row) in self._refusals
+
     def forget(self, row: int) -> None:
         """Drop all that concerns an NPC who has gone, before noticing any gaze that was on them."""
         self.locks = {name: lock for name, lock in self.locks.items() if lock.row != row}
@@ -161,8 +170,14 @@ class Attention:
         miss, _ = miss_angle(feet, height, user.eyes, gaze, settings.body_radius)
         looking = miss <= max(cone, settings.engaged_cone)
         seen = looking and self._board.surroundings.can_see(user.eyes, bodies.eyes(lock.row))
-        held = seen or (user.gesturing and settings.stroke_holds)
-        lock.lost = 0.0 if held else lock.lost + dt
+        greeter = self._board.greeter(lock.row, name, within=ONE_TICK)
+        is_busy = (user.gesturing or greeter) and settings.stroke_holds
+        if seen or is_busy or (greeter and greeter.is_near):  # people watch the hands that meet
+            lock.lost = lock.pointing = 0.0
+        elif settings.stroke_holds and lock.pointing < LONGEST_POINT and user.may_be_pointing:
+            lock.pointing += dt
+        else:
+            lock.lost += dt
         if lock.lost > settings.look_away_grace:
             return self._release(name, "hidden" if looking else "looked away")
         return []
@@ -206,7 +221,7 @@ class Attention:
         dx, dy = user.eyes.item(0) - x, user.eyes.item(1) - y
         if math.hypot(dx, dy) > (self.release_range(row) if begun else self._ranges.item(row)):
             return "too far"
-        if not settings.looks or (name, row) in self._refusals:
+        if not settings.looks or self.refuses(name, row):
             return "ignoring you"
         if not self._board.surroundings.can_see(user.eyes, bodies.eyes(row)):
             return "hidden"

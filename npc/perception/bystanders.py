@@ -6,15 +6,18 @@ from collections.abc import Collection
 import numpy as np
 
 from npc.blackboard import Blackboard
+from npc.interface import Pointed
 from npc.perception.glances import GLANCE, LOOK, Glances
 from npc.perception.senses import can_see, near
 from passerby_base.arrays import Floats
 
-PASSING, STARING, OVERHEARING = 5.0, 10.0, 6.0
+PASSING, STARING, OVERHEARING, SEES_POINTING = 5.0, 10.0, 6.0, 8.0
 """Metres within which each happens."""
 GLANCE_SECONDS = 0.4, 1.0
 GLANCE_GAP = 8.0, 16.0
 """The ranges, in seconds, of a glance and of the time before the next."""
+POINT_SECONDS = 1.5, 2.5
+"""The range of a look at what is pointed at."""
 WAVE_CONE = math.radians(25)
 """How far off the way the user faces someone may be, and still think that a wave was for them."""
 
@@ -55,6 +58,25 @@ class Bystanders:
             rows = rows[rng.random(len(rows)) < 1.2 * board.traits["curiosity"][rows]]
             rows = rows[can_see(board, rows, point)]
             self._glances.attract(rows, None, point, LOOK, rng.uniform(0.8, 2.0, len(rows)))
+
+    def follow_point(self, name: str, pointed: Pointed, reached: Collection[int]) -> None:
+        """Have those whom a user's pointing reached look along it, and most who see it too."""
+        board = self._board
+        if not board.settings.looks:
+            return
+        eyes = board.users[name].eyes
+        found = near(board, eyes, SEES_POINTING if board.settings.bystanders else 0.0)
+        rows = found.rows[found.facing > 0.0]
+        rows = rows[board.rng.random(len(rows)) < 0.5 + board.traits["curiosity"][rows]]
+        rows = np.union1d(rows[can_see(board, rows, eyes)], list(reached)).astype(np.int64)
+        is_meant = np.array([board.names[row] == pointed.name for row in rows], bool)
+        is_meant &= pointed.kind == "person"
+        seconds = board.rng.uniform(*POINT_SECONDS, len(rows))
+        point = np.array(pointed.position)
+        self._glances.attract(rows[~is_meant], None, point, LOOK, seconds[~is_meant])
+        self._glances.attract(rows[is_meant], ("user", name), eyes, LOOK, seconds[is_meant])
+        for row in reached:
+            board.follow_point(row, pointed, POINT_SECONDS[0])
 
     def mistake_wave(self, name: str, excluded: Collection[int]) -> None:
         """Have at most one bystander think that a user's wave was for them."""

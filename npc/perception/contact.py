@@ -22,6 +22,8 @@ ARM_REACH = 1.2
 """Metres from the head beyond which no hand counts."""
 CLEAR_BY, SHORTEST_GAP = 0.3, 2.0
 """Metres and seconds before the same pair counts again."""
+AFTER_GREETING = 2.0
+"""Seconds for which a hand that has been shaken is still no touch."""
 STEP_ASIDE = 0.7
 DODGES_WITHIN = 7.0
 CORNER_OF_EYE = math.cos(math.radians(110))
@@ -54,6 +56,9 @@ class Contact:
             if pair in crowded and apart < space + CLEAR_BY:
                 self._crowded.add(pair)
             if user.paused:
+                continue
+            if board.greeter(row, name, AFTER_GREETING) and apart >= BODIES_OVERLAP:
+                self._crowded.add(pair)  # they chose to be this close
                 continue
             (x, y, _), (x0, y0, _) = self._eyes[name], last_eyes.get(name, self._eyes[name])
             velocity = (x - x0) / dt, (y - y0) / dt

@@ -3,6 +3,7 @@
 from collections.abc import Collection
 
 from npc.blackboard import Blackboard
+from npc.interface import SeenGesture
 from npc.perception.bystanders import Bystanders
 from npc.perception.calls import Calls
 from npc.perception.contact import Contact
@@ -48,7 +49,10 @@ class Reflexes:
         self._step_world_events(busy, spreads=self._ticks % LOOK_EVERY == 0)
         if self._ticks % LOOK_EVERY == LOOK_EVERY // 2:
             self._bystanders.look_at_users()
-            self.unaware = self._contact.backs_turned()
+            # Someone who steps in for a handshake must not steer round the user.
+            board = self._board
+            greeting = {row for row, last in board.greeters.items() if board.time < last.time + 0.1}
+            self.unaware = self._contact.backs_turned() | greeting
         self.glances.move({("user", name): user.eyes for name, user in users.items()})
 
     def begin_world_event(
@@ -60,9 +64,16 @@ class Reflexes:
         if len(self.event_reactions) > MOST_WORLD_EVENTS:
             self.glances.end(self.event_reactions.pop(0))
 
-    def see_gesture(self, user: str, gesture: str | None, excluded: Collection[int]) -> None:
-        self._bystanders.overhear(self._board.users[user].eyes, excluded)
-        if gesture == "wave":
+    def see_gesture(
+        self, user: str, gesture: SeenGesture, reached: Collection[int], engaged: Collection[int]
+    ) -> None:
+        """Let people see a gesture. Nobody looks round at a nod."""
+        excluded = [*reached, *engaged]
+        if gesture.pointed:
+            self._bystanders.follow_point(user, gesture.pointed, reached)
+        elif not gesture.is_incidental:
+            self._bystanders.overhear(self._board.users[user].eyes, excluded)
+        if gesture.name == "wave":
             self._bystanders.mistake_wave(user, excluded)
 
     def hear_speech(self, excluded: Collection[int]) -> None:

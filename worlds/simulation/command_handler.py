@@ -15,6 +15,7 @@ from worlds.commands import Command
 from worlds.errors import WorldError, located, require_type
 from worlds.inputs import InputFrame
 from worlds.loading.personalities import Personalities, in_memory, personalities_of
+from worlds.model.clip_library import traced_clips
 from worlds.model.gesture_set import GestureSet
 from worlds.model.loose_props import LooseProp
 from worlds.model.props import Obstacle
@@ -101,6 +102,7 @@ class CommandHandler:
     def _set_gestures(self, gesture_set: GestureSet) -> None:
         self._gesture_tracker.learn(gesture_set)
         self._people.set_common_rules(gesture_set.responses)
+        self._people.set_clips(self._people.clips.with_traced(traced_clips(gesture_set)))
 
     def _set_obstacle(self, name: str, obstacle: Obstacle | None) -> None:
         others = [other for other in self.obstacles if other.name != name]

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from npc.base_event import Event
 from npc.body.pose import Postures
-from npc.interface import PerceivedUser, Side
+from npc.interface import PerceivedUser, SeenGesture, Side
 from npc.people import People
 from passerby_base.arrays import Floats
 from worlds.commands import Command
@@ -23,6 +23,7 @@ from worlds.simulation.command_handler import CommandHandler
 from worlds.simulation.crowd_driver import CrowdDriver
 from worlds.simulation.event_scheduler import EventScheduler
 from worlds.simulation.gesture_tracker import Addressee, GestureReading, GestureTracker
+from worlds.simulation.pointing import Pointing
 from worlds.simulation.population import Population
 from worlds.simulation.surroundings import WorldSurroundings
 from worlds.snapshot import NpcState, Snapshot, UserState
@@ -41,15 +42,16 @@ class Simulation:
             raise WorldError(f"the seed must be 0 or more, not {seed}.")
         crowd_rng, people_rng = np.random.default_rng(seed).spawn(2)
         self._world = world
-        self._clips = clips_of(world)
         population = Population(len(world.npcs) + max(world.crowd_config.limit, world.count))
         surroundings = WorldSurroundings(world, lambda: self._crowd_driver.ground)
-        people = People(population.names, world.attention, surroundings, self._clips, people_rng)
+        clips = clips_of(world)
+        people = People(population.names, world.attention, surroundings, clips, people_rng)
         self._population = population
         self._people = people
         self._crowd_driver: CrowdDriver = CrowdDriver(world, population, people, crowd_rng)
         people.animate(0.0)
         self._tracker = GestureTracker(world.gestures, world.hands_free)
+        self._pointing = Pointing(surroundings, surroundings.places, surroundings.exits)
         self._scheduler = EventScheduler(world.events, world.ground, population, people)
         self._command_handler = CommandHandler(
             world, people, self._crowd_driver, surroundings, self._tracker, self._scheduler
@@ -114,7 +116,7 @@ class Simulation:
             eye_heights=present(people.eye_heights),
             looks=looks,
             postures=Postures._make(map(_frozen, people.postures(rows))),
-            clips=self._clips,
+            clips=people.clips,
             captions={self._id(row): words for row, words in people.captions().items()},
             users={name: self._user_state(name) for name in self._frames},
             obstacles=obstacles,
@@ -154,13 +156,18 @@ class Simulation:
             gaze=frame.gaze.forward if frame.gaze else None,
             gesturing=self._tracker.attempt(user) is not None,
             paused=frame.paused,
-            hands={side: hand.pose.numbers[:3] for side, hand in hands if hand and hand.tracked},
+            hands={side: hand.pose.numbers for side, hand in hands if hand and hand.tracked},
             call=(float(frame.call.loudness), frame.call.name) if frame.call else None,
+            hands_free=self._world.hands_free or frame.hands_free,
         )
 
     def _deliver_gesture(self, user: str, reading: GestureReading) -> None:
         match = reading.match
-        reached = self._people.reached_by(user, match.name, reading.addressee)
+        pointed = None
+        if reading.ray is not None:
+            pointed = self._pointing.resolve(self.snapshot(), user, *reading.ray)
+        gesture = SeenGesture(match.name, reading.hands, reading.hands_free, pointed)
+        reached = self._people.reached_by(user, gesture, reading.addressee)
         self._people.emit(
             Gestured,
             user,
@@ -171,8 +178,11 @@ class Simulation:
             reason=match.reason,
             hands=reading.hands,
             hands_free=reading.hands_free,
+            target=pointed.kind if pointed else None,
+            target_name=pointed.name if pointed else None,
+            target_at=[round(value, 2) for value in pointed.position] if pointed else None,
         )
-        self._people.deliver_gesture(user, match.name, reached)
+        self._people.deliver_gesture(user, gesture, reached)
 
     def _user_state(self, user: str) -> UserState:
         frame = self._frames[user]

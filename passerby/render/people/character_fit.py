@@ -1,13 +1,15 @@
 """Fits an imported character to our skeleton, so that a user can wear it.
 
-As an NPC it keeps its own lengths of bone, but then its hands would miss the user's. So for an
+As an NPC it keeps its own lengths of bone, and an arm that reaches out is bent by those. As an
 avatar it is stretched onto our skeleton once, and then goes wherever that does.
 """
 
+from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
 
+from npc.body.arm_ik import Rig, rig_of
 from npc.body.skeleton import BONES, EYE_HEIGHT, FINGERS, INDEX, JOINTS, PHALANGES, SIDES
 from passerby.render.people.avatar_skinning import CHAINS
 from passerby_base.arrays import Floats
@@ -20,14 +22,23 @@ OUR_BONES = [INDEX.get(name, INDEX["Head"]) for name in NAMES]
 DIGITS = [[side + finger + part for part in PHALANGES] for side in SIDES for finger in FINGERS]
 WARPED = ("Hips", "Spine", "Chest", "Neck", "Head", "LeftShoulder", "RightShoulder")
 """Rigs disagree on where these joints lie, so each keeps its own place in the trunk."""
+_AT_REST = np.tile(np.eye(3, 4, dtype=np.float32), (1, len(BONES), 1, 1))
+
+
+def rig_of_character(character: Character) -> Rig:
+    """What it takes to bend a character's own arms, as an NPC's."""
+    retargeter = character.retargeter
+    unspread = replace(retargeter, proportions=retargeter.proportions._replace(spread=0.0))
+    standing = unspread.pose(_AT_REST, np.array([[100.0, 0.0, character.eye_height]]))[0]
+    to_ours = standing[:, :, :3].astype(float)
+    return rig_of(retargeter.joints, to_ours, character.eye_height / EYE_HEIGHT)
 
 
 def fitted(character: Character) -> Floats:
     """(bone, 4, 4): from the character as it was modelled to our skeleton at rest."""
     retargeter = character.retargeter
     fit = np.tile(np.eye(4), (len(NAMES), 1, 1))
-    at_rest = np.tile(np.eye(3, 4, dtype=np.float32), (1, len(BONES), 1, 1))
-    standing = retargeter.pose(at_rest, np.array([[100.0, 0.0, character.eye_height]]))[0]
+    standing = retargeter.pose(_AT_REST, np.array([[100.0, 0.0, character.eye_height]]))[0]
     fit[:, :3] = standing * EYE_HEIGHT / character.eye_height
     theirs = {name: (fit[SLOT[name]] @ (*at, 1))[:3] for name, at in retargeter.joints.items()}
     anchors = _anchors(theirs)

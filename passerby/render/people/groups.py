@@ -6,14 +6,16 @@ from collections.abc import Sequence
 import numpy as np
 
 from npc.animation.face import SMILE
+from npc.body.arm_ik import bend_arms
 from npc.body.looks import Looks
 from npc.body.pose import FACE_CHANNELS, NO_CLIP, pose
+from npc.body.reach import WEIGHT
 from npc.body.skeleton import HEAD_CENTRE
 from passerby.avatar.appearance import Appearance, look_of
 from passerby.avatar.posed_avatar import PosedAvatar
 from passerby.render.people import baked_poses, level_of_detail
 from passerby.render.people.avatar_skinning import HEAD, skinning
-from passerby.render.people.character_fit import OUR_BONES, fitted
+from passerby.render.people.character_fit import OUR_BONES, fitted, rig_of_character
 from passerby.render.people.level_of_detail import COARSE, Detail, Selection
 from passerby.render.people.mesh_sets import MeshSet
 from passerby.render.people.shader_attributes import BoneTexture
@@ -85,7 +87,8 @@ class Npcs(Group):
     def pose(self, bones: BoneTexture, seen: Selection, casting: Selection) -> Ints:
         postures, members = self._snapshot.postures, self._members
         bone_rows = baked_poses.nearest_frames(postures).take(members)
-        signalling = (postures.clips[:, 0] + postures.clips[:, 1] > 2 * NO_CLIP).take(members)
+        playing = postures.clips[:, 0] + postures.clips[:, 1] > 2 * NO_CLIP
+        signalling = (playing | (postures.reaches[:, WEIGHT] != 0)).take(members)
         near = np.concatenate([seen.rows[: seen.starts[COARSE]], casting.rows[:POSED_SHADOWS]])
         wanted = [*near.tolist(), *seen.rows[signalling[seen.rows]][:POSED].tolist()]
         if posed := list(dict.fromkeys(wanted))[:POSED]:
@@ -104,6 +107,7 @@ class ImportedNpcs(Npcs):
         self._number = number
         self._centre_height, self._radius = character.height / 2, character.height
         self._character = character
+        self._rig = rig_of_character(character)
         self._ids = self._beats = np.array([-1])  # nobody's, so that a search finds something
         self._matrices = np.zeros((1, len(NAMES), 3, 4), np.float32)
 
@@ -128,7 +132,10 @@ class ImportedNpcs(Npcs):
         cos, sin = np.cos(snapshot.headings[npcs]), np.sin(snapshot.headings[npcs])
         targets = np.column_stack([cos * x + sin * y, cos * y - sin * x, z])
         matrices = pose(snapshot.postures, npcs, snapshot.clips)
-        return self._character.retargeter.pose(matrices, targets)
+        theirs = self._character.retargeter.pose(matrices, targets)
+        # Its arms are of other lengths than ours, so its palm has yet to get to the target.
+        bend_arms(theirs, self._rig, snapshot.postures.reaches.take(npcs, axis=0))
+        return theirs
 
 
 class Avatars(Group):

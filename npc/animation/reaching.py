@@ -1,0 +1,116 @@
+"""Moves the hands of those who hold one out, and lets each fall again when nothing aims it."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from npc.body.reach import GRIP, ORIGIN, TARGET, TURN, WEIGHT, within_reach
+from npc.body.skeleton import EYE_HEIGHT
+from npc.interface import NpcBodies, Side
+from passerby_base.arrays import Floats
+from passerby_base.rotations import axis_angle_matrices, from_matrices
+
+RAISE_SECONDS, LOWER_SECONDS = 0.4, 0.55
+TURN_SECONDS, GRIP_SECONDS = 0.07, 0.08
+"""Seconds in which the hand covers most of a turn, and the fingers most of a change."""
+FLIPS = {"left": 1.0, "right": -1.0}
+_UP = np.array([0.0, 0.0, 1.0])
+
+
+class Aim(NamedTuple):
+    """Where a hand is to be in this tick, in world space."""
+
+    side: Side
+    palm: Floats
+    axes: Floats
+    """(3, 3): the hand's own frame, a row each: along the fingers, left, and toward the thumb."""
+    grip: float = 0.0
+    lag: float = 0.0
+    """Seconds in which the palm covers most of the way. With 0 it is there at once."""
+    hopping: bool = False
+    """Whether the feet may leave the ground for it."""
+
+
+class Reaching:
+    def __init__(self, bodies: NpcBodies, reaches: Floats) -> None:
+        self._bodies = bodies
+        self._reaches = reaches
+        self._aims: dict[int, Aim] = {}
+        self._raised: set[int] = set()
+
+    def aim(self, row: int, aim: Aim) -> None:
+        """Aim a hand for one tick, so that a response that is cut short has nothing to undo."""
+        self._aims[row] = aim
+
+    def forget(self, row: int) -> None:
+        self._aims.pop(row, None)
+        self._raised.discard(row)
+        self._reaches[row] = 0.0
+
+    def scale(self, row: int) -> float:
+        return float(self._bodies.eye_heights[row] / EYE_HEIGHT)
+
+    def raised(self, row: int, side: Side) -> float:
+        """How far an arm is out, up to 1."""
+        return max(-FLIPS[side] * float(self._reaches[row, WEIGHT]), 0.0)
+
+    def palm(self, row: int) -> Floats:
+        """Where the palm is, once its arm is fully out."""
+        return self._to_world(row, ORIGIN + self._reaches[row, TARGET:TURN])
+
+    def nearest(self, row: int, side: Side, point: Floats, *, hopping: bool = False) -> Floats:
+        """The nearest to a point that a palm gets, from where the body now is."""
+        reached = within_reach(self._to_model(row, point), FLIPS[side], hopping=hopping)
+        return self._to_world(row, reached)
+
+    def step(self, dt: float) -> None:
+        aims, self._aims = self._aims, {}
+        for row in self._raised | aims.keys():
+            reach = self._reaches[row]
+            aim = aims.get(row)
+            if aim and FLIPS[aim.side] * reach[WEIGHT] <= 0:
+                self._follow(row, aim, dt)
+                self._raised.add(row)
+                continue
+            # It is hurried if the other arm is waiting for its turn.
+            left = max(abs(reach[WEIGHT]) - dt / (RAISE_SECONDS if aim else LOWER_SECONDS), 0.0)
+            reach[WEIGHT] = math.copysign(left, reach[WEIGHT])
+            reach[GRIP] -= _share(dt, GRIP_SECONDS) * reach[GRIP]
+            if not left:
+                self._raised.discard(row)
+
+    def _follow(self, row: int, aim: Aim, dt: float) -> None:
+        reach = self._reaches[row]
+        flip = FLIPS[aim.side]
+        target = within_reach(self._to_model(row, aim.palm), flip, hopping=aim.hopping) - ORIGIN
+        turn = _half_turns(from_matrices((aim.axes @ self._axes(row)).T))
+        is_new = reach[WEIGHT] == 0
+        for span, wanted, seconds in (
+            (slice(TARGET, TURN), target, aim.lag),
+            (slice(TURN, GRIP), turn, TURN_SECONDS),
+            (slice(GRIP, None), aim.grip, GRIP_SECONDS),
+        ):
+            reach[span] += (1.0 if is_new else _share(dt, seconds)) * (wanted - reach[span])
+        reach[WEIGHT] = -flip * min(abs(reach[WEIGHT]) + dt / RAISE_SECONDS, 1.0)
+
+    def _axes(self, row: int) -> Floats:
+        """(3, 3): the body's ahead, left and up, a column each."""
+        return axis_angle_matrices(_UP, self._bodies.headings[row])
+
+    def _to_model(self, row: int, point: Floats) -> Floats:
+        return (point - self._bodies.positions[row]) @ self._axes(row) / self.scale(row)
+
+    def _to_world(self, row: int, point: Floats) -> Floats:
+        return self._bodies.positions[row] + self.scale(row) * self._axes(row) @ point
+
+
+def _share(dt: float, seconds: float) -> float:
+    return 1.0 - math.exp(-dt / seconds) if seconds else 1.0
+
+
+def _half_turns(quaternion: Floats) -> Floats:
+    """A rotation as a vector along its axis, whose length is 1 for half a turn."""
+    w, *axis = quaternion * math.copysign(1.0, quaternion[0])
+    sine = max(math.hypot(*axis), 1e-12)
+    return np.multiply(axis, 2 * math.atan2(sine, w) / sine / math.pi)
