@@ -4,6 +4,7 @@ import math
 import re
 from functools import cache
 from importlib import resources
+from importlib.resources.abc import Traversable
 from typing import Annotated, Any, Literal, Self, TypeAlias
 
 import msgspec
@@ -134,7 +135,7 @@ def read_template(content: str, file: str) -> Template:
         raise GestureError(f"{file}: not a gesture template: {cause}.") from None
     for number, take in enumerate(template.takes, 1):
         try:
-            check_take(take)
+            check_take(take, template.kind)
         except GestureError as cause:
             raise GestureError(f"{file}, take {number}: {cause}. Remove that take.") from None
     try:
@@ -143,9 +144,16 @@ def read_template(content: str, file: str) -> Template:
         raise GestureError(f"{file}: {cause}") from None
 
 
-def check_take(take: Take) -> None:
-    """Raise the reason why a take is no gesture, if it is none."""
-    resample(trace(take.gesture()))
+def check_take(take: Take, kind: Kind = "stroke") -> None:
+    """Raise the reason why a take is no gesture of that kind, if it is none."""
+    strokes = take.right + take.left
+    if kind == "stroke":
+        resample(trace(take.gesture()))
+    elif kind == "head":
+        if take.head is None or len(set(take.head.rotations)) < 2:
+            raise GestureError('a head gesture needs a "head" with "rotations" that change')
+    elif take.eyes is None or not strokes or not all(stroke.rotations for stroke in strokes):
+        raise GestureError('a pose needs "eyes", and a hand with "rotations"')
 
 
 def write_template(template: Template) -> str:
@@ -158,12 +166,17 @@ def write_template(template: Template) -> str:
 
 @cache
 def shipped_templates() -> tuple[Template, ...]:
-    files = sorted(resources.files("gesture_templates").iterdir(), key=lambda file: file.name)
+    files = sorted(resources.files("gesture_templates").iterdir(), key=_file_order)
     return tuple(
         read_template(file.read_text(encoding="utf-8"), file.name)
         for file in files
         if file.name.endswith(".json")
     )
+
+
+def _file_order(file: Traversable) -> list[str]:
+    """By name, with "wave.json" before "wave.2.json"."""
+    return file.name.removesuffix(".json").split(".")
 
 
 def _json(value: object) -> str:

@@ -54,6 +54,8 @@ class AttentionSettings(Struct, frozen=True, forbid_unknown_fields=True):
     """Seconds an engaged NPC waits after you look away. Raise it and goodbyes feel sticky."""
     stroke_holds: bool = True
     """Whether the addressee is kept until a stroke ends, for people who watch their own hand."""
+    allows_hands_free: bool = True
+    """Whether a user who asks for it may gesture with no button held."""
     reply_finishes: bool = True
     """Whether a response runs to its end after the NPC is released."""
 
@@ -110,6 +112,7 @@ MODELS = {
         dwell_decay=1e6,
         look_away_grace=0.0,
         stroke_holds=False,
+        allows_hands_free=False,
         reply_finishes=False,
         noticed_pace=1.0,
         bystanders=False,

@@ -11,7 +11,7 @@ from gestures.templates import Stroke, Take
 from passerby.runner.locomotion import EYE_HEIGHT
 from passerby_base.arrays import Floats
 from worlds import TICK, Hand, InputFrame, Pose, Simulation, World
-from worlds.simulation.strokes import performer_axes
+from worlds.simulation.motion_log import performer_axes
 
 Frames: TypeAlias = Iterator[InputFrame]
 FACE_HEIGHT = 1.55

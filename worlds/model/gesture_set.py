@@ -11,6 +11,7 @@ import msgspec
 from msgspec import Meta
 
 from gestures import GestureError, Recognizer
+from gestures.reader import Reader
 from gestures.recognizer import THRESHOLD, teach
 from gestures.templates import Template, read_template, shipped_templates
 from npc.behaviour.personality import PersonalityFile, Rule, check_rules, traits_of
@@ -62,6 +63,9 @@ class GestureSet:
         recognizer = Recognizer.default() if whole else teach(Recognizer(), self.shipped)
         recognizer.threshold = self.threshold
         return teach(recognizer, self.own.values())
+
+    def reader(self) -> Reader:
+        return Reader(self.recognizer(), self.templates)
 
 
 def read_gesture_set(folder: Path | None) -> GestureSet:

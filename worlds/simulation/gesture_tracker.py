@@ -1,21 +1,26 @@
-"""Follows every user's hands, and reads what they say."""
+"""Follows every user's hands and head, and reads what they say."""
 
-import math
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from gestures import Gesture, Match
+import numpy as np
+
+from gestures import Match
 from gestures.prefixes import Prefixes
-from gestures.spotting import Spotter
+from gestures.spotting.spotter import Spotter
 from gestures.templates import Take
 from passerby_base.arrays import Floats
-from worlds.inputs import InputFrame
+from passerby_base.vectors import unit
+from worlds.inputs import Hand, InputFrame
 from worlds.model.gesture_set import GestureSet
-from worlds.simulation.strokes import LONGEST_GESTURE, Attempt, Strokes, performer_axes
+from worlds.simulation.free_motion import FreeMotion
+from worlds.simulation.strokes import LONGEST_GESTURE, Attempt, Strokes
 
-HANDS_FREE_GESTURE = "wave"
-HEAD_LAG = 0.5
-"""Seconds. Free hands are measured from a lagging head, so that shaking it is not waving."""
+FINGERTIP = 0.1
+"""Metres along the hand from the palm."""
+SIGHTED, UNSIGHTED = np.cos(np.radians([25.0, 45.0]))
+"""Cosines of the angle between a finger and the line of sight over its tip. Within the first it is
+being sighted along, and beyond the second it is pointing from the hip."""
 
 
 class GestureReading(NamedTuple):
@@ -37,50 +42,77 @@ class Addressee(NamedTuple):
     toward: float | None = None
 
 
-class _FreeHands:
-    def __init__(self, frame: InputFrame) -> None:
-        self.eyes = frame.head.position
+class _Performer:
+    """What is kept about one user."""
+
+    def __init__(self, strokes: Strokes) -> None:
+        self.strokes = strokes
+        self.motion = FreeMotion()
+        self.spotter = Spotter()
         self.seconds = 0.0
-        self.spotters = {"right": Spotter(), "left": Spotter()}
 
 
 class GestureTracker:
-    """Gathers each user's strokes and hands-free waves, and recognises those that end."""
+    """Gathers each user's strokes and free motion, and reads the gestures in them.
+
+    With `hands_free`, nobody needs a button, whatever their frames say.
+    """
 
     def __init__(self, gesture_set: GestureSet, hands_free: bool) -> None:
         self._hands_free = hands_free
-        self._strokes: dict[str, Strokes] = {}
-        self._free: dict[str, _FreeHands] = {}
+        self._performers: dict[str, _Performer] = {}
         self.learn(gesture_set)
 
     def learn(self, gesture_set: GestureSet) -> None:
-        self._recognizer = gesture_set.recognizer()
-        self._prefixes = Prefixes(gesture_set.own.values())
+        own = gesture_set.own.values()
+        self._reader = gesture_set.reader()
+        self._prefixes = Prefixes(own)
+        self._has_free_moves = any(each.hands_free and each.kind != "pose" for each in own)
 
     def attempt(self, user: str) -> Attempt | None:
-        return self._strokes[user].attempt
+        return self._performers[user].strokes.attempt
 
     def step(
-        self, frames: Mapping[str, InputFrame], addressees: Mapping[str, Addressee], dt: float
+        self,
+        frames: Mapping[str, InputFrame],
+        addressees: Mapping[str, Addressee],
+        dt: float,
+        *,
+        allows_hands_free: bool = True,
     ) -> dict[str, GestureReading]:
-        """Follow every user's hands for a step. Returns the gestures that have ended, by user."""
+        """Follow every user for a step. Returns the gestures that have been made, by user."""
         readings = {}
-        strokes_before, self._strokes = self._strokes, {}
-        free_before, self._free = self._free, {}
+        before, self._performers = self._performers, {}
         for user, frame in frames.items():
-            strokes = strokes_before.get(user) or Strokes(frame, self._may_go_on)
-            self._strokes[user] = strokes
-            row, toward = addressees[user]
-            if attempt := strokes.step(frame, toward, dt):
-                readings[user] = self._read(attempt)
-            elif strokes.attempt:
-                if strokes.attempt.addressee is None:
-                    strokes.attempt.addressee = row
-            elif (self._hands_free or frame.hands_free) and not (frame.paused or frame.teleported):
-                free = self._free[user] = free_before.get(user) or _FreeHands(frame)
-                if reading := self._spot(free, frame, strokes.heading, dt):
-                    readings[user] = reading._replace(addressee=row)
+            performer = before.get(user) or _Performer(Strokes(frame, self._may_go_on))
+            self._performers[user] = performer
+            is_free = self._hands_free or (frame.hands_free and allows_hands_free)
+            if reading := self._follow(performer, frame, addressees[user], is_free, dt):
+                hand = frame.left if reading.hands == "left" else frame.right
+                if reading.match.name == "point" and hand:
+                    reading = reading._replace(ray=pointing_ray(frame.head.position, hand))
+                readings[user] = reading
         return readings
+
+    def _follow(
+        self, performer: _Performer, frame: InputFrame, to: Addressee, is_free: bool, dt: float
+    ) -> GestureReading | None:
+        performer.seconds += dt
+        strokes = performer.strokes
+        if attempt := strokes.step(frame, to.toward, dt):
+            reading = self._read(attempt)
+            if reading.match.name:
+                performer.spotter.note(reading.match.name, reading.hands, performer.seconds)
+            return reading
+        if strokes.attempt and strokes.attempt.addressee is None:
+            strokes.attempt.addressee = to.row
+        if strokes.attempt or not is_free or frame.paused or frame.teleported or frame.cancelled:
+            performer.motion.forget()
+        elif performer.motion.step(frame, performer.seconds):
+            tracks = performer.motion.tracks(strokes.heading)
+            if spotted := performer.spotter.look(self._reader, tracks, self._has_free_moves):
+                return GestureReading(spotted.match, to.row, spotted.part, hands_free=True)
+        return None
 
     def _may_go_on(self, take: Take) -> bool:
         """Whether to wait for another stroke.
@@ -88,33 +120,26 @@ class GestureTracker:
         A wave is answered at once, unless some gesture of several strokes begins like one.
         """
         return self._prefixes.allow_more_strokes(take) and (
-            self._prefixes.match(take) or self._recognizer.recognize(take.gesture()).name is None
+            self._prefixes.match(take) or self._reader.read(take)[0].name is None
         )
 
     def _read(self, attempt: Attempt) -> GestureReading:
         take = attempt.take()
         if attempt.seconds > LONGEST_GESTURE:
             match = Match(None, None, 0.0, f"it went on for over {LONGEST_GESTURE:g} seconds")
-        else:
-            match = self._recognizer.recognize(take.gesture())
-        return GestureReading(match, attempt.addressee, take.hands)
+            return GestureReading(match, attempt.addressee, take.hands)
+        match, part = self._reader.read(take)
+        return GestureReading(match, attempt.addressee, part)
 
-    def _spot(
-        self, free: _FreeHands, frame: InputFrame, heading: float, dt: float
-    ) -> GestureReading | None:
-        """A wave that a hand with no button held has just made, if any."""
-        free.seconds += dt
-        free.eyes = free.eyes + (frame.head.position - free.eyes) * dt / HEAD_LAG
-        axes = performer_axes(heading)
-        reading = None
-        for side, hand in (("right", frame.right), ("left", frame.left)):
-            seen = hand and hand.tracked and not hand.gesturing
-            point = axes @ (hand.pose.position - free.eyes) if hand and seen else (0, -math.inf, 0)
-            swings = free.spotters[side].step(free.seconds, *point)
-            if swings is not None and reading is None:
-                match = self._recognizer.recognize(Gesture(**{side: [swings]}))
-                if match.name == HANDS_FREE_GESTURE:
-                    reading = GestureReading(match, None, side, hands_free=True)
-        for spotter in free.spotters.values() if reading else ():  # both hands make one wave
-            spotter.rest()
-        return reading
+
+def pointing_ray(eyes: Floats, hand: Hand) -> tuple[Floats, Floats]:
+    """The start and direction of the line that a hand points along.
+
+    People who raise the arm put the fingertip between their eye and the target (Herbort and Kunde
+    2016, "Spatial (mis-)interpretation of pointing gestures to distal referents").
+    """
+    along = hand.pose.forward
+    tip = hand.pose.position + FINGERTIP * along
+    sight = unit(tip - eyes)
+    sighted = np.interp(sight @ along, (UNSIGHTED, SIGHTED), (0.0, 1.0))
+    return tip, unit(sighted * sight + (1 - sighted) * along)

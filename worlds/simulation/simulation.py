@@ -83,7 +83,8 @@ class Simulation:
         # By name, so that a tie between users does not hang on the order they were listed in.
         self._frames = dict(sorted(frames.items()))
         addressees = {user: self._addressee(user) for user in self._frames}
-        readings = self._tracker.step(self._frames, addressees, TICK)
+        allowed = self._people.settings.allows_hands_free
+        readings = self._tracker.step(self._frames, addressees, TICK, allows_hands_free=allowed)
         users = {user: self._perceive(user, frame) for user, frame in self._frames.items()}
         self._people.attend(users, TICK)
         for user, reading in readings.items():

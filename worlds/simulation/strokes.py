@@ -1,14 +1,13 @@
 """From a user's hands, step by step, to a take in the frame of their body."""
 
 import math
-from array import array
 from collections.abc import Callable
 
-import numpy as np
-
 from gestures.templates import Stroke, Take
+from gestures.tracks import SIDES
 from passerby_base.arrays import Floats
 from worlds.inputs import InputFrame
+from worlds.simulation.motion_log import MotionLog
 
 LONGEST_GESTURE = 10.0
 """Seconds. A button held for longer is taken to be stuck or forgotten."""
@@ -32,43 +31,51 @@ class Attempt:
         self.idle_seconds = 0.0
         """Seconds since the last stroke."""
         self._clock = 0.0
-        self._strokes: dict[str, list[array[float]]] = {"right": [], "left": []}
-        """Seven numbers a point: where the hand was, where the head was, and when."""
+        self._strokes: dict[str, list[MotionLog]] = {"right": [], "left": []}
+        self._head = MotionLog()
         self._drawing: set[str] = set()
 
     def extend(self, frame: InputFrame, dt: float) -> None:
         hands = {"right": frame.right, "left": frame.left}
         if any(hand and hand.tracked and hand.gesturing for hand in hands.values()):
             self.seconds += dt
+            self._head.add_head(self._clock, frame.head)
         for side, hand in hands.items():
             if hand is None or (hand.tracked and not hand.gesturing):
                 self._drawing.discard(side)
             elif hand.tracked:
                 if side not in self._drawing:
                     self._drawing.add(side)
-                    self._strokes[side].append(array("d"))
-                point = *hand.pose.numbers[:3], *frame.head.numbers[:3], self._clock
-                self._strokes[side][-1].extend(point)
+                    self._strokes[side].append(MotionLog())
+                self._strokes[side][-1].add_hand(self._clock, frame.head, hand)
         self.idle_seconds = 0.0 if self._drawing else self.idle_seconds + dt
         self._clock += dt
 
     def trails(self, head: Floats) -> tuple[Floats, ...]:
         """The strokes in world space, carried along to where the head is now."""
-        strokes = map(_points, self._strokes["right"] + self._strokes["left"])
-        return tuple(_from_feet(stroke) + head * (1, 1, 0) for stroke in strokes)
+        trails = []
+        for stroke in self._strokes["right"] + self._strokes["left"]:
+            trails.append(stroke.offsets() + head * (1, 1, 0))
+            trails[-1][:, 2] += stroke.eye_heights()
+        return tuple(trails)
 
     def take(self) -> Take:
-        axes = performer_axes(self.heading)
+        """The take so far. Its points are from under the head, so that walking is no part of it."""
         held = {side: sum(map(len, strokes)) for side, strokes in self._strokes.items()}
         right, left = (
-            tuple(
-                Stroke.of(_from_feet(stroke) @ axes.T, stroke[:, 6])
-                for stroke in map(_points, self._strokes[side])
-                if held[side] >= LEAST_SHARE * max(held.values())
-            )
-            for side in ("right", "left")
+            tuple(map(self._stroke, self._strokes[side]))
+            if held[side] >= LEAST_SHARE * max(held.values())
+            else ()
+            for side in SIDES
         )
-        return Take(right, left)
+        head = self._head.track(self.heading)
+        eyes = round(float(head.points[:, 1].mean()), 3)
+        return Take(right, left, head._replace(points=head.points * (0, 1, 0)).stroke(0.0), eyes)
+
+    def _stroke(self, log: MotionLog) -> Stroke:
+        track = log.track(self.heading)
+        track.points[:, 1] += log.eye_heights()
+        return track.stroke(0.0)
 
 
 class Strokes:
@@ -118,18 +125,3 @@ class Strokes:
             return False
         just_lifted = was_drawing and attempt.idle_seconds > 0
         return self._may_go_on(attempt.take()) if just_lifted else True
-
-
-def performer_axes(heading: float) -> Floats:
-    """(3, 3): their right, up and back, a row each."""
-    cos, sin = math.cos(heading), math.sin(heading)
-    return np.array([[sin, -cos, 0.0], [0.0, 0.0, 1.0], [-cos, -sin, 0.0]])
-
-
-def _points(stroke: "array[float]") -> Floats:
-    return np.array(stroke).reshape(-1, 7)
-
-
-def _from_feet(stroke: Floats) -> Floats:
-    """A stroke's points from under the head, so that walking is no part of it."""
-    return stroke[:, :3] - stroke[:, 3:6] * (1, 1, 0)

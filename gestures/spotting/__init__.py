@@ -1,0 +1,1 @@
+"""Spotting: finding gestures in endless movement, with no button to mark where they lie."""
