@@ -1,6 +1,7 @@
-"""Strokes, the $P recognizer and template files. This package knows no world."""
+"""Strokes, the $P recognizer, poses, spotting and template files. This package knows no world."""
 
 from gestures.gesture import Gesture, GestureError
+from gestures.hand_shapes import hand_shape
 from gestures.recognizer import Match, Recognizer
 
-__all__ = ["Gesture", "GestureError", "Match", "Recognizer"]
+__all__ = ["Gesture", "GestureError", "Match", "Recognizer", "hand_shape"]

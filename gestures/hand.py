@@ -25,8 +25,8 @@ KNUCKLES = (6, 11, 16, 21)
 FULL_BENDS = np.radians([80.0, 100.0, 60.0])
 """At a finger's three joints, in a fist."""
 FULL_BEND = float(FULL_BENDS.sum())
-THUMB_OUT, THUMB_IN = 1.0, 0.35
-"""The thumb's tip from the front of the middle knuckle, in palm lengths, at curls of 0 and 1."""
+THUMB_OUT, THUMB_IN = 0.68, 0.0
+"""Palm lengths by which the thumb's tip stands out beside the hand, at curls of 0 and 1."""
 
 _WRIST = (-0.055, 0.0, 0.0)
 _METACARPALS = np.array([[-0.03, 0, z] for z in (0.016, 0.003, -0.009, -0.02)])
@@ -34,8 +34,8 @@ _KNUCKLES = np.array([[0.04, 0, 0.024], [0.04, 0, 0.002], [0.035, 0, -0.018], [0
 _PHALANGES = np.outer((0.95, 1.05, 0.98, 0.78), (0.042, 0.026, 0.022))
 _THUMBS = np.array(
     [
-        [[-0.032, 0.008, 0.025], [-0.012, 0.01, 0.052], [0.004, 0.01, 0.08], [0.014, 0.01, 0.104]],
-        [[-0.032, 0.008, 0.025], [-0.01, 0.03, 0.04], [0.016, 0.05, 0.03], [0.03, 0.056, 0.008]],
+        [[-0.032, 0.008, 0.025], [-0.012, 0.01, 0.052], [0.004, 0.01, 0.076], [0.016, 0.01, 0.096]],
+        [[-0.032, 0.008, 0.025], [-0.01, 0.03, 0.04], [0.016, 0.048, 0.036], [0.038, 0.054, 0.024]],
     ]
 )
 """A right thumb's joints, stuck out and folded over a fist."""
@@ -56,8 +56,10 @@ def joint_curls(joints: Floats) -> Curls:
     """The curls of (25, 3) joints, of either hand and in any frame."""
     wrist, middle = vector_at(joints, WRIST), vector_at(joints, KNUCKLES[1])
     palm = max(length(subtract(middle, wrist)), 1e-9)
-    gap = length(subtract(vector_at(joints, THUMB_TIP), middle)) / palm
-    thumb = min(max((THUMB_OUT + 0.15 - gap) / (THUMB_OUT - THUMB_IN - 0.1), 0.0), 1.0)
+    index = vector_at(joints, KNUCKLES[0])
+    across = normalised(subtract(index, vector_at(joints, KNUCKLES[3])))
+    out = dot(subtract(vector_at(joints, THUMB_TIP), index), across) / palm
+    thumb = min(max((THUMB_OUT - out) / (THUMB_OUT - THUMB_IN), 0.0), 1.0)
     return thumb, _curl(joints, 6), _curl(joints, 11), _curl(joints, 16), _curl(joints, 21)
 
 

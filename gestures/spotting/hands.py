@@ -1,11 +1,12 @@
 """Waves and beckons: swings of a raised hand, told apart by their axis and by the palm."""
 
 import math
+from collections.abc import Mapping
 
 import numpy as np
 
 from gestures.recognizer import Match
-from gestures.spotting.oscillation import Rhythm, ongoing_swings
+from gestures.spotting.oscillation import Rhythm, Swings, ongoing_swings
 from gestures.tracks import Track
 from passerby_base.arrays import Floats
 
@@ -19,35 +20,63 @@ WAVE_HEIGHT = -0.33
 """Metres above the eyes. Arms that swing in walking, and most talking hands, stay under this."""
 OVERHEAD, OVERHEAD_SWING = -0.05, 0.15
 """Metres. From this height up, one such sweep there and back is a wave."""
-SIDEWAYS = 0.75
-"""The most that a wave swings toward and away from the performer, as a share."""
+DEPTH = 0.8
+"""The most that a wave spans toward and away from the performer, in widths. More is a throw."""
+LOOP = 0.55
+"""The most that its way back lies under or over its way there, in widths. More is a circle."""
+BOUNCE = 0.1
+"""Metres that the head may rise and fall meanwhile. More is a squat or a dance."""
+CLAP = 0.2
+"""Metres within which the hands meet, in a clap."""
 BY_THE_HEAD = 0.2
 """Metres from the eyes within which a hand is busy with the face, hair or headset."""
 BECKON_HEIGHT, BECKON_REACH = -0.65, 0.15
 """Metres above the eyes, and ahead of them."""
 
 
-def wave_or_beckon(hand: Track, head: Track) -> Match | None:
-    """The wave or beckon that a right hand is making as its track ends, if any."""
-    return _side_to_side(hand, head) or _folding(hand)
-
-
-def _side_to_side(hand: Track, head: Track) -> Match | None:
+def wave_or_beckon(hands: Mapping[str, Track], side: str, head: Track) -> Match | None:
+    """The wave or beckon that one of the hands is making as its track ends, if any."""
+    hand = hands[side].as_right(side)
     tips = hand.tips
     swings = ongoing_swings(hand.times, tips[:, 0], SIDE_TO_SIDE)
     for count, height, size in ((SWINGS, WAVE_HEIGHT, 0.0), (2, OVERHEAD, OVERHEAD_SWING)):
-        if len(swings.sizes) < count:
+        if len(swings.sizes) < count or np.abs(swings.sizes[-count:]).min() < size:
             continue
         last = swings.latest(count)
-        between = slice(last.lasts[0], last.firsts[-1] + 1)
-        is_raised = tips[between, 1].min() >= height and tips[last.rows, 1].min() >= height - 0.25
-        if not is_raised or np.abs(last.sizes).min() < size:
-            continue
-        sideways = last.sideways(tips[:, 2:])
-        swayed = last.sideways(head.since(hand.times[0]).points[:, :1])
-        if sideways <= SIDEWAYS and swayed <= 0.5 and _may_wave(hand.rows(last.rows)):
-            return Match("wave", "wave", 1 - sideways / 3)
-    return None
+        width, _, depth = np.ptp(tips[last.rows], axis=0)
+        is_flat = depth <= DEPTH * width and not _loops(tips, last, width)
+        if is_flat and _is_raised(tips, last, height) and _may_wave(hand.rows(last.rows)):
+            start = hand.times[last.firsts[0]]
+            if not (_is_carried(hand, last, head) or _meet(hands, start)):
+                return Match("wave", "wave", 1 - 0.25 * depth / width)
+    return _folding(hand)
+
+
+def _is_raised(tips: Floats, swings: Swings, height: float) -> bool:
+    """Whether the swings are that high. The first may begin lower, and the last end so."""
+    between = tips[swings.lasts[0] : swings.firsts[-1] + 1, 1]
+    return bool(between.min() >= height and tips[swings.rows, 1].min() >= height - 0.25)
+
+
+def _loops(tips: Floats, swings: Swings, width: float) -> bool:
+    middles = tips[(swings.firsts + swings.lasts) // 2, 1]
+    return bool(np.abs(np.diff(middles)).max() > LOOP * width)
+
+
+def _is_carried(hand: Track, swings: Swings, head: Track) -> bool:
+    """Whether it is the body or the head that is swinging, and not the hand."""
+    sway = np.interp(hand.times, head.times, head.points[:, 0])[:, None]
+    bounce = np.ptp(head.since(hand.times[swings.firsts[0]]).points[:, 1])
+    return bool(swings.sideways(sway) > 0.5 or bounce > BOUNCE)
+
+
+def _meet(hands: Mapping[str, Track], start: float) -> bool:
+    """Whether the hands have come together under the chin since that time."""
+    paths = [hand.since(start).points for hand in hands.values()]
+    if len(paths) < 2 or len(paths[0]) != len(paths[1]):
+        return False
+    is_near = np.linalg.norm(paths[0] - paths[1], axis=1) < CLAP
+    return bool((is_near & (paths[0][:, 1] < OVERHEAD)).any())
 
 
 def _may_wave(hand: Track) -> bool:

@@ -1,52 +1,88 @@
 """Nods and shakes: quick swings of the head about one axis."""
 
 import math
+from collections.abc import Iterable
 
 import numpy as np
 
+from gestures.preprocessing import span
 from gestures.recognizer import Match
 from gestures.spotting.oscillation import Rhythm, Swings, ongoing_swings
 from gestures.tracks import Track
 from passerby_base.arrays import Floats
 
-NOD = Rhythm(math.radians(3), math.radians(45), slowest=0.4, longest_pause=0.25, evenness=4.0)
-SHAKE = Rhythm(math.radians(4), math.radians(60), slowest=0.4, longest_pause=0.2, evenness=4.0)
+NOD = Rhythm(math.radians(2), math.radians(55), slowest=0.5, longest_pause=0.3, evenness=4.0)
+SHAKE = Rhythm(math.radians(3.5), math.radians(110), slowest=0.45, longest_pause=0.3, evenness=8.0)
 """Someone who looks about dwells at each end, and someone who shakes their head does not."""
 SWINGS = 3
-LEAST_TRAVEL = math.radians(18)
-"""In all those swings. Footsteps rock the head by less."""
-SIDEWAYS = 0.45
-"""The most that the head swings about the other axis, as a share."""
-LEAST_DIP, DIP_SIDEWAYS = math.radians(8), 0.25
-"""For a single nod, which a glance at the floor is much like."""
-BOUNCE = 0.1
-"""Metres that the eyes may rise and fall, beyond what nodding explains. More is a jog or a bow."""
+"""Or two for a nod: down and up, or up and down."""
+LEAST_TRAVEL, LEAST_SPEED = math.radians(12), math.radians(28)
+"""In all the swings together, and in each second of them. Footsteps rock the head by less."""
+SIDEWAYS, DRIFT = 0.45, 0.5
+"""The most that the head swings, and that it turns, about the other axis, as shares of that."""
+SINGLE_DRIFT = 0.25
+"""The same for a single nod, which a glance is much like."""
+STEADY, STEADY_SECONDS = math.radians(12), 0.9
+"""How little the head has turned beforehand. People nod to someone whom they are looking at, and
+what passes for a nod or a shake mostly comes amid looking about."""
+STANDING = 0.15
+"""Metres that the head may travel, during the swings and just before."""
+PLAIN_SWINGS, PLAIN_SIZE = 4, math.radians(9)
+"""So many swings of that size count even while walking, or after a turn of the head."""
+BOUNCE = 0.06
+"""Metres that the neck may rise and fall. More is a jog or a bow."""
 NECK = 0.12
 """Metres from the eyes to where the head pivots."""
+BUSY_HAND = 0.3
+"""Metres. Arms that swing further rock the head with them."""
+LEAD_IN = 0.4
+"""Seconds before the swings in which the body is watched too."""
 
 
-def nod_or_shake(head: Track) -> Match | None:
+def nod_or_shake(head: Track, hands: Iterable[Track] = ()) -> Match | None:
     """The nod or shake that the head is making as its track ends, if any."""
-    angles = head.angles()
+    angles = head.angles()[:, :2]
     for name, axis, rhythm in (("nod", 1, NOD), ("shake", 0, SHAKE)):
-        swings = ongoing_swings(head.times, angles[:, axis], rhythm).latest(SWINGS + 1)
-        if len(swings.sizes) < 2 or _bounces(head, swings):
-            continue
+        swings = ongoing_swings(head.times, angles[:, axis], rhythm)
         other = angles[:, 1 - axis, None]
-        sideways = swings.sideways(other)
-        repeats = len(swings.sizes) >= SWINGS and np.abs(swings.sizes).sum() >= LEAST_TRAVEL
-        if (repeats and sideways <= SIDEWAYS) or (name == "nod" and _dips(swings, other)):
-            return Match(name, name, 1 - sideways / 2)
+        if _are_deliberate(swings, head.times, other, name == "nod"):
+            start = head.times[swings.firsts[0]] - LEAD_IN
+            is_plain = (np.abs(swings.sizes) >= PLAIN_SIZE).sum() >= PLAIN_SWINGS
+            is_settled = _was_steady(head.times, angles, swings) and _stands(head.since(start))
+            is_rocked = _bounces(head.rows(swings.rows)) or _are_busy(hands, start)
+            if (is_plain or is_settled) and not is_rocked:
+                return Match(name, name, 1 - swings.sideways(other) / 2)
     return None
 
 
-def _dips(swings: Swings, yaw: Floats) -> bool:
-    """Whether the head has gone down and come back, and done nothing else."""
-    down, up = swings.sizes[-2:]
-    turned = np.ptp(yaw[swings.rows])
-    return bool(-down >= LEAST_DIP and 0.6 <= up / -down <= 1.5 and turned <= -down * DIP_SIDEWAYS)
+def _are_deliberate(swings: Swings, times: Floats, other: Floats, may_be_single: bool) -> bool:
+    """Whether swings are many and brisk enough, while the `other` angle keeps still."""
+    if len(swings.sizes) < (2 if may_be_single else SWINGS):
+        return False
+    seconds = (times[swings.lasts] - times[swings.firsts]).sum()
+    if swings.travel < max(LEAST_TRAVEL, LEAST_SPEED * seconds):
+        return False
+    drift = np.ptp(other[swings.rows]) / swings.travel
+    if len(swings.sizes) >= SWINGS:
+        return bool(drift <= DRIFT and swings.sideways(other) <= SIDEWAYS)
+    there, back = np.abs(swings.sizes)
+    return bool(drift <= SINGLE_DRIFT and 0.5 <= back / there <= 2.0)
 
 
-def _bounces(head: Track, swings: Swings) -> bool:
-    neck = head.points[swings.rows, 1] - NECK * head.along[swings.rows, 1]
-    return bool(np.ptp(neck) > BOUNCE)
+def _was_steady(times: Floats, angles: Floats, swings: Swings) -> bool:
+    first = swings.firsts[0]
+    before = angles[times.searchsorted(times[first] - STEADY_SECONDS) : first + 1]
+    return bool(np.ptp(before, axis=0).max() <= STEADY)
+
+
+def _stands(head: Track) -> bool:
+    return span(head.points) <= STANDING
+
+
+def _bounces(head: Track) -> bool:
+    heights = head.points[:, 1]
+    return bool(min(np.ptp(heights), np.ptp(heights - NECK * head.along[:, 1])) > BOUNCE)
+
+
+def _are_busy(hands: Iterable[Track], start: float) -> bool:
+    return any(span(hand.since(start).points) > BUSY_HAND for hand in hands)

@@ -44,13 +44,17 @@ class Swings(NamedTuple):
     def rows(self) -> slice:
         return slice(self.firsts[0], self.lasts[-1] + 1)
 
+    @property
+    def travel(self) -> float:
+        return float(np.abs(self.sizes).sum())
+
     def sideways(self, others: Floats) -> float:
         """How far (n, k) other values went to and fro with the swings, as a share of those.
 
         A steady drift cancels out, so that one may nod while turning.
         """
         moved = np.sign(self.sizes) @ (others[self.lasts] - others[self.firsts])
-        return float(np.sqrt(moved @ moved) / np.abs(self.sizes).sum())
+        return float(np.sqrt(moved @ moved)) / self.travel
 
 
 def ongoing_swings(times: Floats, values: Floats, rhythm: Rhythm) -> Swings:

@@ -113,9 +113,9 @@ class Spotter:
 
 def _swung(hands: Mapping[str, Track], head: Track) -> Iterator[Spotted]:
     for side, hand in hands.items():
-        if hand.points[-1, 1] >= LOWEST and (match := wave_or_beckon(hand.as_right(side), head)):
+        if hand.points[-1, 1] >= LOWEST and (match := wave_or_beckon(hands, side, head)):
             yield Spotted(match, side)
-    if match := nod_or_shake(head):
+    if match := nod_or_shake(head, hands.values()):
         yield Spotted(match, "head")
 
 
