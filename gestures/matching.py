@@ -39,12 +39,14 @@ def search(
     labels: Ints,
     classic: bool,
     penalties: Floats,
+    extras: Floats,
     margin: float,
     distances: Floats,
 ) -> None:
     """Lower `distances[label]` to that of the label's nearest template, times its penalty.
 
-    Only labels whose root distance is within `margin` of the nearest's are sure to be exact.
+    `extras` are added to the products. Only labels whose root distance is within `margin` of the
+    nearest's are sure to be exact.
     """
     gaps = np.empty((POINTS + 2, POINTS), np.float32)
     reach = math.inf
@@ -53,8 +55,11 @@ def search(
     first = _first_guess(cloud, templates)  # the nearer it is, the more of the rest it rules out
     for k in range(len(templates)):
         t = (first + k) % len(templates)
-        cutoff = min(distances[labels[t]], reach) / penalties[t]
+        if extras[t] >= min(distances[labels[t]], reach):
+            continue
+        cutoff = (min(distances[labels[t]], reach) - extras[t]) / penalties[t]
         found = penalties[t] * _cloud_distance(cloud, templates[t], classic, cutoff, gaps)
+        found += extras[t]
         if found < distances[labels[t]]:
             distances[labels[t]] = found
             reach = min(reach, (math.sqrt(found) + margin) ** 2)

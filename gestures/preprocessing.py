@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from gestures.gesture import Gesture, GestureError
-from passerby_base.arrays import Bools, Floats
+from passerby_base.arrays import Bools, Floats, Ints
 from passerby_base.jit import njit
 
 MAX_POINTS = 100_000
@@ -31,24 +31,40 @@ class Trace(NamedTuple):
 
 def trace(gesture: Gesture, *, despike: bool = True) -> Trace:
     """A gesture's trace, less tracking glitches if `despike`. Raises if nothing is left of it."""
+    return timed_trace(gesture, despike=despike)[0]
+
+
+def timed_trace(gesture: Gesture, *, despike: bool = True) -> tuple[Trace, Floats]:
+    """A gesture's trace, and how far through the hand's samples each point came, from 0 to 1."""
     if sum(map(len, gesture.right + gesture.left)) > MAX_POINTS:
         raise GestureError(f"it has more than {MAX_POINTS:,} points")
-    right, left = cleaned(gesture.right, despike), cleaned(gesture.left, despike)
-    if not (right or left):
+    right, left = _line(gesture.right, despike), _line(gesture.left, despike)
+    line = right or left
+    if line is None:
         raise GestureError("it has no points")
-    strokes = right + left
     if right and left:  # joined before any point is dropped, which would put them out of step
         both = _side_by_side(np.vstack(gesture.right), np.vstack(gesture.left))
-        strokes = cleaned([both], despike) or [_side_by_side(np.vstack(right), np.vstack(left))]
-    points = np.concatenate(strokes)
-    starts = np.zeros(len(points), np.bool_)
-    at = 0
-    for stroke in strokes:
-        starts[at] = True
-        at += len(stroke)
+        line = _line([both], despike) or _line([_side_by_side(right[0], left[0])], False) or line
+    points, starts, moments = line
     if span(points) < MIN_SPAN:
         raise GestureError("the hand hardly moved")
-    return Trace(points, starts, not right)
+    return Trace(points, starts, not right), moments
+
+
+def _line(strokes: Sequence[Floats], despike: bool) -> tuple[Floats, Bools, Floats] | None:
+    """The points, starts and moments of strokes that are cleaned and put end to end."""
+    last = max(sum(map(len, strokes)) - 1, 1)
+    parts = []
+    passed = 0
+    for stroke in strokes:
+        points, rows = _clean(stroke, despike)
+        if len(rows):
+            parts.append((points, rows == rows[0], (passed + rows) / last))
+        passed += len(stroke)
+    if len(parts) < 2:
+        return parts[0] if parts else None
+    points, starts, moments = map(np.concatenate, zip(*parts, strict=True))
+    return points, starts, moments
 
 
 @njit(cache=True)
@@ -64,12 +80,13 @@ def span(points: Floats) -> float:
 
 
 def cleaned(strokes: Sequence[Floats], despike: bool = True) -> list[Floats]:
-    return [points for stroke in strokes if len(points := _clean(stroke, despike))]
+    return [points for stroke in strokes if len(points := _clean(stroke, despike)[0])]
 
 
 @njit(cache=True)
-def _clean(stroke: Floats, despike: bool) -> Floats:
-    """A stroke without lost points, and without repeated ones, so that pauses count for nothing."""
+def _clean(stroke: Floats, despike: bool) -> tuple[Floats, Ints]:
+    """A stroke's points and their rows, less lost ones and repeated ones, such as a pause's."""
+    rows = np.zeros(len(stroke), np.int64)
     points, steps = np.empty((len(stroke), stroke.shape[1])), np.zeros(len(stroke))
     count = 0
     for row in range(len(stroke)):
@@ -79,15 +96,16 @@ def _clean(stroke: Floats, despike: bool) -> Floats:
             size += abs(stroke[row, axis])
         steps[count] = row_distance(points, count, max(count - 1, 0))
         if size < 1e12 and (steps[count] > 0 or count == 0):
+            rows[count] = row
             count += 1
     if despike and count >= MIN_SAMPLES:
-        count = _drop_excursions(points, steps[:count])
+        count = _drop_excursions(points, rows, steps[:count])
         _median_filter(points, count)
-    return points[:count]
+    return points[:count], rows[:count]
 
 
 @njit(cache=True)
-def _drop_excursions(points: Floats, steps: Floats) -> int:
+def _drop_excursions(points: Floats, rows: Ints, steps: Floats) -> int:
     """Remove short runs that tracking has jumped away for. Returns how many points remain."""
     count = len(steps)
     stray = np.zeros(len(steps), np.bool_)
@@ -117,6 +135,7 @@ def _drop_excursions(points: Floats, steps: Floats) -> int:
     for row in range(count):
         for axis in range(points.shape[1]):
             points[kept, axis] = points[row, axis]
+        rows[kept] = rows[row]
         kept += not stray[row]
     return kept
 

@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
+from itertools import product
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -15,6 +16,7 @@ from gestures.matching import search
 from gestures.preprocessing import trace
 from gestures.segmentation import Segment, segments
 from gestures.templates import Template, shipped_templates
+from gestures.whole_hand import WholeHand, posture_gaps
 from passerby_base.arrays import Floats
 
 THRESHOLD = 0.7
@@ -22,6 +24,10 @@ THRESHOLD = 0.7
 sloppy gestures."""
 MARGIN = 0.015
 """The score by which the nearest gesture must beat the next."""
+CAUTIOUS_MARGIN = 0.06
+CAUTIOUS_SHARE = 0.85
+"""For a cautious gesture: the margin, and the share that it may use of the room between the
+threshold and a perfect score."""
 ZERO_SCORE_GAP = 0.5
 """The root-mean-square gap between matched points, in gesture sizes, that scores zero."""
 SCORE_SCALE = ZERO_SCORE_GAP * math.sqrt((POINTS + 1) / 2)
@@ -53,6 +59,28 @@ class _Style(NamedTuple):
     two_hands: bool
     mirror: bool
     directed: bool
+    palm: bool
+    fingers: bool
+    place: bool
+
+    @property
+    def whole_hand(self) -> bool:
+        return self.palm or self.fingers or self.place
+
+
+class _Part(NamedTuple):
+    """A segment and its resampled path, with the hand if the path is that of the fingertips."""
+
+    segment: Segment
+    path: Floats
+    hand: WholeHand | None
+
+    @property
+    def is_doubtful(self) -> bool:
+        return self.segment.is_doubtful
+
+    def posture(self, flip: bool) -> Floats:
+        return self.hand.posture(self.segment.rows, flip) if self.hand else np.empty((0, 0))
 
 
 class Recognizer:
@@ -66,8 +94,9 @@ class Recognizer:
         self.threshold = threshold
         self._classic = bool(classic)
         self._labels: dict[str, int] = {}
-        self._templates: dict[_Style, list[tuple[Clouds, int, float]]] = {}
-        """Each one's cloud, label and penalty."""
+        self._cautious: frozenset[str] = frozenset()
+        self._templates: dict[_Style, list[tuple[Clouds, int, float, Floats]]] = {}
+        """Each one's cloud, label, penalty and posture."""
         self._stacked: dict[_Style, tuple[NDArray[Any], ...]] = {}
         """The same as arrays, which are made when they are first searched."""
 
@@ -76,6 +105,7 @@ class Recognizer:
         """A recognizer that knows the shipped gestures."""
         recognizer, shipped = cls(), _shipped()
         recognizer._labels = dict(shipped._labels)
+        recognizer._cautious = shipped._cautious
         recognizer._templates = {style: list(own) for style, own in shipped._templates.items()}
         return recognizer
 
@@ -95,34 +125,51 @@ class Recognizer:
         self._threshold = threshold
 
     def add(
-        self, name: str, gesture: Gesture, *, mirror: bool = True, directed: bool = True
+        self,
+        name: str,
+        gesture: Gesture,
+        *,
+        mirror: bool = True,
+        directed: bool = True,
+        palm: bool = False,
+        fingers: bool = False,
+        place: bool = False,
+        cautious: bool = False,
     ) -> None:
         """Add one example of a gesture. Lifting the hand before it and lowering it do no harm.
 
         With `mirror`, the left hand does it as the right's mirror image, as with a beckon; without,
         both draw the same shape, as with a letter. With `directed`, the way it is drawn counts.
+        `palm`, `fingers` and `place` make the hand's rotation, curls and height count. A gesture
+        that has a `cautious` example is accepted only when there is little doubt.
         """
+        switches = (
+            bool(on) and not self._classic for on in (mirror, directed, palm, fingers, place)
+        )
+        style = _Style(False, *switches)
         try:
-            parts = [part for part in self._segments(gesture) if not part.is_doubtful]
-            paths = [resample(part.trace) for part in parts]
+            parts = [
+                part for part in self._parts(gesture, style.whole_hand) if not part.is_doubtful
+            ]
         except GestureError as cause:
             raise GestureError(f'this example of "{name}" cannot be used: {cause}.') from None
-        extended = not self._classic
-        two_hands = paths[0].shape[1] == 6
-        style = _Style(two_hands, bool(mirror) and extended, bool(directed) and extended)
+        style = style._replace(two_hands=parts[0].path.shape[1] == 6)
         label = self._labels.setdefault(name, len(self._labels))
-        for part, path in zip(parts, paths, strict=True):
-            flip = style.mirror and part.trace.left_only
-            [cloud] = make_clouds(path, YAWS[:1], flip, style.directed)
-            self._templates.setdefault(style, []).append((cloud, label, part.template_penalty))
+        for part in parts:
+            flip = style.mirror and part.segment.trace.left_only
+            [cloud] = make_clouds(part.path, YAWS[:1], flip, style.directed)
+            example = cloud, label, part.segment.template_penalty, part.posture(flip)
+            self._templates.setdefault(style, []).append(example)
         self._stacked.pop(style, None)
+        if cautious:
+            self._cautious |= {name}
 
     def recognize(self, gesture: Gesture) -> Match:
         if not isinstance(gesture, Gesture):
             raise GestureError("pass a Gesture, as in Gesture(right=[stroke]).")
-        margin = 0.0 if self._classic else MARGIN
+        widest = CAUTIOUS_MARGIN if self._cautious else MARGIN
         try:
-            distances = self._distances(gesture, 1.01 * margin * SCORE_SCALE)
+            distances = self._distances(gesture, 1.01 * widest * SCORE_SCALE)
         except GestureError as cause:
             return Match(None, None, 0.0, str(cause))
         names = self.names
@@ -130,9 +177,13 @@ class Recognizer:
         nearest, score = names[order[0]], self._score(distances[order[0]])
         if score < self._threshold:
             return Match(None, nearest, score, "it is not like any known gesture")
+        cautious = nearest in self._cautious
+        margin = 0.0 if self._classic else CAUTIOUS_MARGIN if cautious else MARGIN
         for second in order[1:]:
             if math.sqrt(distances[second]) < math.sqrt(distances[order[0]]) + margin * SCORE_SCALE:
                 return Match(None, nearest, score, f"it could be {nearest} or {names[second]}")
+        if cautious and 1 - score > CAUTIOUS_SHARE * (1 - self._threshold):
+            return Match(None, nearest, score, f"it is not clearly {nearest}")
         return Match(nearest, nearest, score)
 
     def scores(self, gesture: Gesture) -> dict[str, float]:
@@ -149,41 +200,53 @@ class Recognizer:
         mean = distance / ((POINTS + 1) / 2)
         return max(0.0, 1.0 - float(mean if self._classic else math.sqrt(mean)) / ZERO_SCORE_GAP)
 
-    def _segments(self, gesture: Gesture) -> list[Segment]:
-        whole = trace(gesture, despike=not self._classic)
-        return [Segment(whole, 1.0, 1.0)] if self._classic else segments(whole)
+    def _parts(self, gesture: Gesture, whole_hand: bool) -> list[_Part]:
+        hand = WholeHand.of(gesture) if whole_hand else None
+        whole = hand.trace if hand else trace(gesture, despike=not self._classic)
+        uncut = Segment(whole, slice(0, len(whole.points)), 1.0, 1.0)
+        found = [uncut] if self._classic else segments(whole)
+        return [_Part(segment, resample(segment.trace), hand) for segment in found]
 
     def _distances(self, gesture: Gesture, margin: float) -> Floats:
-        parts = self._segments(gesture)
-        paths = [resample(part.trace) for part in parts]
-        two_hands = paths[0].shape[1] == 6
-        styles = [style for style in self._templates if style.two_hands == two_hands]
-        if not styles:
-            hands = "two hands" if two_hands else "one hand"
-            raise GestureError(f"no gesture is known for {hands}")
         distances = np.full(len(self._labels), np.inf)
-        for part, path in zip(parts, paths, strict=True):
-            for style in styles:
-                self._search(part, path, style, margin, distances)
+        causes = []
+        for whole_hand in sorted({style.whole_hand for style in self._templates} or {False}):
+            try:
+                parts = self._parts(gesture, whole_hand)
+            except GestureError as cause:  # the fingertips may have moved, though the palm did not
+                causes.append(str(cause))
+                continue
+            two_hands = parts[0].path.shape[1] == 6
+            for part, style in product(parts, self._templates):
+                if (style.two_hands, style.whole_hand) == (two_hands, whole_hand):
+                    self._search(part, style, margin, distances)
+            if not any(style.two_hands == two_hands for style in self._templates):
+                causes.append(f"no gesture is known for {'two hands' if two_hands else 'one hand'}")
+        if distances.min(initial=math.inf) == math.inf:
+            raise GestureError(
+                causes[0] if causes else "the hand's rotation or fingers are unknown"
+            )
         return distances
 
-    def _search(
-        self, part: Segment, path: Floats, style: _Style, margin: float, distances: Floats
-    ) -> None:
+    def _search(self, part: _Part, style: _Style, margin: float, distances: Floats) -> None:
         """Lower each label's distance to that of its nearest template of one style."""
         classic = self._classic
         if style not in self._stacked:
             own = zip(*self._templates[style], strict=True)
             self._stacked[style] = tuple(map(np.array, own))
-        templates, labels, template_penalties = self._stacked[style]
-        flat = not path[:, 2].any()  # a drawing has no heading
+        templates, labels, template_penalties, postures = self._stacked[style]
+        flat = not part.path[:, 2].any()  # a drawing has no heading
         yaws = YAWS[:1] if classic or flat or part.is_doubtful else YAWS
-        clouds = make_clouds(path, yaws, style.mirror and part.trace.left_only, style.directed)
-        penalties = np.maximum(template_penalties, part.penalty)
-        for variant, cloud in enumerate(clouds):
+        flip = style.mirror and part.segment.trace.left_only
+        clouds = make_clouds(part.path, yaws, flip, style.directed)
+        posture = part.posture(flip)
+        penalties = np.maximum(template_penalties, part.segment.penalty)
+        for yaw, cloud in zip(yaws, clouds, strict=True):
             factor = 1.0 if style.directed or classic else UNDIRECTED_PENALTY
-            factor *= (YAW_PENALTY if variant else 1.0) / (2 if style.two_hands else 1)
-            search(cloud, templates, labels, classic, factor * penalties, margin, distances)
+            factor *= (YAW_PENALTY if yaw else 1.0) / (2 if style.two_hands else 1)
+            gaps = posture_gaps(posture, yaw, postures, style.palm, style.fingers, style.place)
+            extras = gaps * (POINTS + 1) / 2
+            search(cloud, templates, labels, classic, factor * penalties, extras, margin, distances)
 
 
 def teach(recognizer: Recognizer, templates: Iterable[Template]) -> Recognizer:
@@ -191,7 +254,14 @@ def teach(recognizer: Recognizer, templates: Iterable[Template]) -> Recognizer:
     for template in templates:
         for take in template.takes if template.kind == "stroke" else ():
             recognizer.add(
-                template.name, take.gesture(), mirror=template.mirror, directed=template.directed
+                template.name,
+                take.gesture(),
+                mirror=template.mirror,
+                directed=template.directed,
+                palm=template.palm,
+                fingers=template.fingers,
+                place=template.place,
+                cautious=template.cautious,
             )
     return recognizer
 

@@ -46,6 +46,8 @@ class Segment(NamedTuple):
     """A part of a trace that may be the gesture."""
 
     trace: Trace
+    rows: slice
+    """The points of the whole that it stands for."""
     penalty: float
     """When it is being recognised: 1 or more."""
     template_penalty: float
@@ -83,7 +85,7 @@ def segments(whole: Trace) -> list[Segment]:
             starts = whole.starts[rows].copy()
             starts[0] = True
             part = Trace(whole.points[rows], starts, whole.left_only)
-            found.append(Segment(part, penalty, template_penalty))
+            found.append(Segment(part, rows, penalty, template_penalty))
     return found + list(_with_even_swings(found[:MAX_EVENED]))
 
 
@@ -166,4 +168,4 @@ def _with_even_swings(found: list[Segment]) -> Iterator[Segment]:
             continue
         even = Trace(points, np.arange(len(points)) == 0, part.left_only)
         penalty = max(segment.penalty, CUT_PENALTY)
-        yield Segment(even, penalty, max(segment.template_penalty, CUT_PENALTY))
+        yield Segment(even, segment.rows, penalty, max(segment.template_penalty, CUT_PENALTY))

@@ -4,15 +4,17 @@ import math
 import re
 from functools import cache
 from importlib import resources
+from importlib.resources.abc import Traversable
 from typing import Annotated, Any, Literal, Self, TypeAlias
 
 import msgspec
 import numpy as np
 
 from gestures.cloud import resample
-from gestures.gesture import Gesture, GestureError
+from gestures.gesture import Gesture, GestureError, HandStroke
 from gestures.names import gesture_name
 from gestures.preprocessing import trace
+from gestures.whole_hand import WholeHand
 from passerby_base.arrays import Floats
 
 VERSION = 2
@@ -82,16 +84,26 @@ class Take(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_default
 
     def gesture(self) -> Gesture:
         strokes = self.right + self.left
-        if not (self.right and self.left and all(stroke.times for stroke in strokes)):
-            return Gesture([s.points for s in self.right], [s.points for s in self.left])
-        # Two buttons are never pressed at quite the same moment, so the hands get one clock.
-        moments = np.unique(np.concatenate([stroke.times for stroke in strokes]))
-        return Gesture([_resampled(moments, self.right)], [_resampled(moments, self.left)])
+        right, left = ([_hand_stroke(s) for s in hand] for hand in (self.right, self.left))
+        if right and left and all(stroke.times for stroke in strokes):
+            # Two buttons are never pressed at quite the same moment, so the hands get one clock.
+            moments = np.unique(np.concatenate([stroke.times for stroke in strokes]))
+            right, left = [_resampled(moments, self.right)], [_resampled(moments, self.left)]
+        return Gesture(right, left, eyes=self.eyes)
 
 
-def _resampled(moments: Floats, strokes: tuple[Stroke, ...]) -> Floats:
-    times, points = np.hstack([s.times for s in strokes]), np.vstack([s.points for s in strokes])
-    return np.column_stack([np.interp(moments, times, axis) for axis in points.T])
+def _hand_stroke(stroke: Stroke) -> HandStroke:
+    return HandStroke(stroke.points, stroke.rotations or None, stroke.curls or None)
+
+
+def _resampled(moments: Floats, strokes: tuple[Stroke, ...]) -> HandStroke:
+    """One hand's strokes as one, with the rotations and curls of the nearest samples."""
+    track = Gesture(map(_hand_stroke, strokes)).tracks["right"]
+    times = np.hstack([stroke.times for stroke in strokes])
+    points = [np.interp(moments, times, axis) for axis in np.vstack(track.strokes).T]
+    rows = np.interp(moments, times, range(len(times))).round().astype(int)
+    rotations, curls = (None if known is None else known[rows] for known in track[1:])
+    return HandStroke(np.column_stack(points), rotations, curls)
 
 
 class Template(msgspec.Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
@@ -109,7 +121,9 @@ class Template(msgspec.Struct, frozen=True, forbid_unknown_fields=True, kw_only=
     """Whether the way that the hand is turned counts."""
     fingers: bool = False
     place: bool = False
-    """Whether it counts where a pose is held."""
+    """Whether it counts where a pose is held, or how high a stroke is made."""
+    cautious: bool = False
+    """Whether a stroke must be a closer and clearer match, because a mistake would be unkind."""
     hands_free: bool = False
     """Whether it is also spotted with no button held."""
     takes: Annotated[tuple[Take, ...], msgspec.Meta(min_length=1)]
@@ -134,7 +148,7 @@ def read_template(content: str, file: str) -> Template:
         raise GestureError(f"{file}: not a gesture template: {cause}.") from None
     for number, take in enumerate(template.takes, 1):
         try:
-            check_take(take)
+            check_take(take, template.palm or template.fingers or template.place)
         except GestureError as cause:
             raise GestureError(f"{file}, take {number}: {cause}. Remove that take.") from None
     try:
@@ -143,9 +157,10 @@ def read_template(content: str, file: str) -> Template:
         raise GestureError(f"{file}: {cause}") from None
 
 
-def check_take(take: Take) -> None:
-    """Raise the reason why a take is no gesture, if it is none."""
-    resample(trace(take.gesture()))
+def check_take(take: Take, whole_hand: bool = False) -> None:
+    """Raise the reason why a take is no stroke of the palm, or else of the `whole_hand`."""
+    gesture = take.gesture()
+    resample(WholeHand.of(gesture).trace if whole_hand else trace(gesture))
 
 
 def write_template(template: Template) -> str:
@@ -158,12 +173,17 @@ def write_template(template: Template) -> str:
 
 @cache
 def shipped_templates() -> tuple[Template, ...]:
-    files = sorted(resources.files("gesture_templates").iterdir(), key=lambda file: file.name)
+    files = sorted(resources.files("gesture_templates").iterdir(), key=_file_order)
     return tuple(
         read_template(file.read_text(encoding="utf-8"), file.name)
         for file in files
         if file.name.endswith(".json")
     )
+
+
+def _file_order(file: Traversable) -> str:
+    """Puts "wave.json" before "wave.2.json"."""
+    return file.name.removesuffix(".json")
 
 
 def _json(value: object) -> str:

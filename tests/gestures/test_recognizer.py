@@ -201,7 +201,8 @@ def test_pruning_changes_no_distance(seed, directed):
         for shape in shapes[np.arange(13) % 3] + rng.normal(0, 0.3, (13, 9, 3))
     )
     found = np.full(2, np.inf)
-    search(cloud, np.array(templates), np.arange(12) // 6, False, np.ones(12), np.inf, found)
+    labels = np.arange(12) // 6
+    search(cloud, np.array(templates), labels, False, np.ones(12), np.zeros(12), np.inf, found)
     plain = [
         reference_p.distance(cloud.T.tolist(), other.T.tolist(), power=2) for other in templates
     ]

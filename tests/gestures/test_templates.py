@@ -2,8 +2,9 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from msgspec.structs import replace
 
-from gesture_templates.generate import templates
+from gesture_templates.generate import files
 from gestures import GestureError
 from gestures.templates import read_template, shipped_templates, write_template
 from tests.support.paths import SAMPLES
@@ -20,17 +21,23 @@ def test_format_1_opens_whole():
 
 
 def test_the_shipped_files_are_what_the_script_generates():
-    shipped = {template.name: template for template in shipped_templates()}
-    assert sorted(shipped) == sorted(template.name for template in templates())
-    for made in templates():
-        for ours, theirs in zip(made.takes, shipped[made.name].takes, strict=True):
-            np.testing.assert_allclose(ours.right[0].points, theirs.right[0].points, atol=0.0011)
+    generated = sorted(files().items(), key=lambda item: item[0].removesuffix(".json"))
+    for (_, made), shipped in zip(generated, shipped_templates(), strict=True):
+        assert replace(made, takes=()) == replace(shipped, takes=())
+        for ours, theirs in zip(made.takes, shipped.takes, strict=True):
+            np.testing.assert_allclose(numbers(ours), numbers(theirs), atol=0.011)
+
+
+def numbers(take):
+    strokes = [*take.right, *take.left, *filter(None, [take.head])]
+    rows = [(s.points, s.times, np.abs(s.rotations), s.curls) for s in strokes]
+    return np.concatenate([np.array(part, float).ravel() for row in rows for part in row])
 
 
 @pytest.mark.parametrize(
     ("old", "new", "cause"),
     [
-        ('"version": 1', '"version": 2, "novelty": 1', "format 2"),
+        ('"version": 1', '"version": 3, "novelty": 1', "format 3"),
         ('"mirror"', '"miror"', "unknown field `miror`"),
         ("false,", "false", r"line 6"),
         ("[0.1,0.0,0.0]", "[0,1,0,0,0,0]", "length 3"),

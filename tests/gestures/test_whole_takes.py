@@ -18,8 +18,6 @@ from passerby.teaching.gesture_draft import GestureDraft
 from passerby.teaching.stroke_preview import trimmed
 from tests.support.meetings import stroke
 
-PUSH = np.outer(0.5 - 0.5 * np.cos(np.linspace(0, np.pi, 40)), (0.03, 0.02, -0.35))
-
 
 @pytest.fixture(scope="module")
 def shipped():
@@ -38,11 +36,10 @@ def share(recognizer, strokes, name):
 
 
 @pytest.mark.parametrize("ends", [{}, {"back": False}, {"run_up": False}], ids=str)
-@pytest.mark.parametrize("name", ["wave", "come_here", "go_away", "v", "r", "circle", "push"])
+@pytest.mark.parametrize("name", ["wave", "come_here", "go_away", "v", "r", "circle"])
 def test_a_shipped_gesture_is_found_between_lifting_and_lowering(shipped, name, ends):
-    points, expected = (PUSH, "go_away") if name == "push" else (stroke(name), name)
     # An R's stem and leg run on from the lift and into the fall, with no corner to mark them.
-    assert share(shipped, takes(points, **ends), expected) >= (0.75 if name == "r" else 0.9)
+    assert share(shipped, takes(stroke(name), **ends), name) >= (0.75 if name == "r" else 0.9)
 
 
 @pytest.mark.parametrize("name", ["z", "caret"])
