@@ -35,7 +35,7 @@ class Reader:
         self.names = frozenset(template.name for template in templates)
         self.hands_free = frozenset(template.name for template in templates if template.hands_free)
         self.poses = Poses(templates)
-        self._cautious = {"go_away"}
+        self._cautious = {template.name for template in templates if template.cautious}
         self._heads = Recognizer(threshold=recognizer.threshold)
         for template in templates:
             for take in template.takes if template.kind == "head" else ():
