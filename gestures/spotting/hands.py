@@ -1,0 +1,114 @@
+"""Waves and beckons: swings of a raised hand, told apart by their axis and by the palm."""
+
+import math
+from collections.abc import Mapping
+
+import numpy as np
+
+from gestures.recognizer import Match
+from gestures.spotting.oscillation import Rhythm, Swings, ongoing_swings
+from gestures.tracks import Track
+from passerby_base.arrays import Floats
+
+SIDE_TO_SIDE = Rhythm(0.04, 1.5, slowest=0.7, longest_pause=0.4, evenness=3.0)
+"""Of the fingertips, in metres. Scratching spans less."""
+FOLDING = Rhythm(math.radians(22), math.radians(260), slowest=0.6, longest_pause=0.4, evenness=3.0)
+"""Of the forearm, wrist and fingers together, toward the palm's side."""
+FIST_FOLD = math.radians(120)
+SWINGS = 3
+WAVE_HEIGHT = -0.33
+"""Metres above the eyes. Arms that swing in walking, and most talking hands, stay under this."""
+OVERHEAD, OVERHEAD_SWING = -0.05, 0.15
+"""Metres. From this height up, one such sweep there and back is a wave."""
+DEPTH = 0.8
+"""The most that a wave spans toward and away from the performer, in widths. More is a throw."""
+LOOP = 0.55
+"""The most that its way back lies under or over its way there, in widths. More is a circle."""
+BOUNCE = 0.1
+"""Metres that the head may rise and fall meanwhile. More is a squat or a dance."""
+CLAP = 0.2
+"""Metres within which the hands meet, in a clap."""
+BY_THE_HEAD = 0.2
+"""Metres from the eyes within which a hand is busy with the face, hair or headset."""
+BECKON_HEIGHT, BECKON_REACH = -0.65, 0.15
+"""Metres above the eyes, and ahead of them."""
+
+
+def wave_or_beckon(hands: Mapping[str, Track], side: str, head: Track) -> Match | None:
+    """The wave or beckon that one of the hands is making as its track ends, if any."""
+    hand = hands[side].as_right(side)
+    tips = hand.tips
+    swings = ongoing_swings(hand.times, tips[:, 0], SIDE_TO_SIDE)
+    for count, height, size in ((SWINGS, WAVE_HEIGHT, 0.0), (2, OVERHEAD, OVERHEAD_SWING)):
+        if len(swings.sizes) < count or np.abs(swings.sizes[-count:]).min() < size:
+            continue
+        last = swings.latest(count)
+        width, _, depth = np.ptp(tips[last.rows], axis=0)
+        is_flat = depth <= DEPTH * width and not _loops(tips, last, width)
+        if is_flat and _is_raised(tips, last, height) and _may_wave(hand.rows(last.rows)):
+            start = hand.times[last.firsts[0]]
+            if not (_is_carried(hand, last, head) or _meet(hands, start)):
+                return Match("wave", "wave", 1 - 0.25 * depth / width)
+    return _folding(hand)
+
+
+def _is_raised(tips: Floats, swings: Swings, height: float) -> bool:
+    """Whether the swings are that high. The first may begin lower, and the last end so."""
+    between = tips[swings.lasts[0] : swings.firsts[-1] + 1, 1]
+    return bool(between.min() >= height and tips[swings.rows, 1].min() >= height - 0.25)
+
+
+def _loops(tips: Floats, swings: Swings, width: float) -> bool:
+    middles = tips[(swings.firsts + swings.lasts) // 2, 1]
+    return bool(np.abs(np.diff(middles)).max() > LOOP * width)
+
+
+def _is_carried(hand: Track, swings: Swings, head: Track) -> bool:
+    """Whether it is the body or the head that is swinging, and not the hand."""
+    sway = np.interp(hand.times, head.times, head.points[:, 0])[:, None]
+    bounce = np.ptp(head.since(hand.times[swings.firsts[0]]).points[:, 1])
+    return bool(swings.sideways(sway) > 0.5 or bounce > BOUNCE)
+
+
+def _meet(hands: Mapping[str, Track], start: float) -> bool:
+    """Whether the hands have come together under the chin since that time."""
+    paths = [hand.since(start).points for hand in hands.values()]
+    if len(paths) < 2 or len(paths[0]) != len(paths[1]):
+        return False
+    is_near = np.linalg.norm(paths[0] - paths[1], axis=1) < CLAP
+    return bool((is_near & (paths[0][:, 1] < OVERHEAD)).any())
+
+
+def _may_wave(hand: Track) -> bool:
+    """Whether the hand is clear of the head, and is neither drooping, palm up nor pointing."""
+    _, index, middle, _, _ = hand.curls.mean(axis=0)
+    return bool(
+        np.linalg.norm(hand.points.mean(axis=0)) > BY_THE_HEAD
+        and hand.along[:, 1].mean() > -0.3
+        and hand.palm[:, 1].mean() < 0.6
+        and not middle - index > 0.5
+    )
+
+
+def _folding(hand: Track) -> Match | None:
+    swings = ongoing_swings(hand.times, _fold(hand), FOLDING).latest(SWINGS)
+    if len(swings.sizes) < SWINGS:
+        return None
+    hand = hand.rows(swings.rows)
+    middle = hand.points.mean(axis=0)
+    hinge = hand.axes[:, :, 2].mean(axis=0)
+    level = abs(hinge[0])  # the hinge lies from side to side in all of these
+    if level < 0.65 or middle[1] < BECKON_HEIGHT or -middle[2] < BECKON_REACH:
+        return None
+    if np.linalg.norm(middle) <= BY_THE_HEAD:
+        return None
+    rise = hand.along[:, 1].mean()
+    if hinge[0] > 0 or rise < -0.3:  # the thumb is outward, so the palm is up; or the fingers hang
+        return Match("come_here", "come_here", level)
+    return Match("wave", "wave", level) if rise > 0.4 and middle[1] > WAVE_HEIGHT - 0.1 else None
+
+
+def _fold(hand: Track) -> Floats:
+    """Radians that the fingertips have turned toward the palm's side since the track began."""
+    steps = np.einsum("ij,ij->i", hand.along[1:], hand.palm[:-1])
+    return np.append(0.0, steps.cumsum()) + FIST_FOLD * hand.curls[:, 2:].mean(axis=1)
