@@ -146,16 +146,17 @@ class Npc:
         playable = self._controller.board.animator.library.playable
         await self._controller.play(known_name(str(clip), playable, "clip"))
 
-    async def mirror(self, gesture: str) -> None:
-        """Make a gesture back, as its reflection would."""
+    async def mirror(self, gesture: str) -> bool:
+        """Make a gesture back, as its reflection would. False if a greeting is left hanging."""
         controller = self._controller
         pointed = self._memory.pointed.get(controller.user)
         if gesture == "handshake" or gesture == "high_five":  # a reflection's hand meets yours
-            await greet(controller, gesture)
-        elif gesture == "point" and pointed and pointed.name != self.name:
+            return await greet(controller, gesture)
+        if gesture == "point" and pointed and pointed.name != self.name:
             await self.point(pointed)
         else:
             await controller.play(mirroring_clip(str(gesture), controller.board.animator.library))
+        return True
 
     async def shake_hands(self) -> bool:
         """Step in and shake hands, offering first if need be. False if it is left hanging."""

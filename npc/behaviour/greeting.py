@@ -16,7 +16,7 @@ from npc.behaviour.meeting_hands import (
     offer_point,
 )
 from npc.behaviour.movement import head_for, moving
-from npc.body.reach import HIGHEST, LOWEST, level_reach
+from npc.body.reach import HIGHEST, LOWEST, UPRIGHT, level_reach
 from npc.events import Greeting, HandsMet, LeftHanging
 from npc.interface import Greeter, Intent, SeenGesture, Side
 from passerby_base.arrays import Floats
@@ -28,18 +28,22 @@ LONGEST_GREETING = 20.0
 """Seconds, for a user who keeps backing away."""
 STUCK_AFTER = 1.5
 """Seconds without moving, after which the NPC makes do with where it is."""
-CLOSEST = 0.62
+CLOSEST = 0.56
 """Metres between the two bodies' axes. Any less would soon be a bump."""
 EASY_REACH = 0.43
 """Metres from a body's axis at which a hand is met with a bent elbow, for the skeleton's size."""
 IN_PLACE, OVERSHOOT = 0.1, 0.14
 """Metres from its spot that will do, and by which it aims beyond, since walkers stop short."""
+BRAKING = 0.25
+"""Metres that stopping takes, for each metre a second."""
 RAISES_WITHIN, FACES_WITHIN = 0.7, 1.5
 """Metres from its spot."""
 STEADY_FOR, AT_HAND = 0.25, 0.1
 """Seconds that a hand is out before the NPC's closes in, unless it comes within these metres."""
-SHAKE_SECONDS, PUMP, PUMPS_A_SECOND = 1.7, 0.01, 2.5
+SHAKE_SECONDS, PUMP, PUMPS_A_SECOND = 1.7, 0.007, 2.5
 """A handshake's length, and the metres by which the NPC pumps, whatever the user's hand does."""
+SETTLES_BY = 0.012
+"""Metres by which a hand slides down as it grips, so that its fingers go under the other."""
 SLIPS_AT = 0.05
 """Metres beyond the NPC's reach at which a hand has slipped from its grip."""
 SLAP_SECONDS, REBOUND_SECONDS, REBOUND = 0.05, 0.3, 0.13
@@ -97,7 +101,7 @@ class _Greeting:
             if self._is_ready() and await self._close_in():
                 await (self._slap() if self._hops else self._shake())
                 return True
-            await self._hold(self._poised(), lag=0.08)
+            await self._hold(self._poised(), lag=0.12)
             waited += (controller.time - before) * self._is_in_place
         return False
 
@@ -129,7 +133,7 @@ class _Greeting:
         way = level(offset + 0.35 * self._front if self._hand else offset)
         scale = self._arms.scale(self._row)
         ahead, radius = level_reach(np.clip((point[2] - self._feet[2]) / scale, LOWEST, HIGHEST))
-        beyond = max(scale * min(EASY_REACH + ahead, ahead + 0.75 * radius), 0.0)
+        beyond = max(scale * min(EASY_REACH + ahead, ahead + 0.72 * radius), 0.0)
         beyond = max(beyond, CLOSEST - offset @ way)
         self._spot = (point + beyond * way)[:2]
         to_go = controller.distance_to(self._spot)
@@ -138,21 +142,23 @@ class _Greeting:
         if controller.speed > 0.1 or (self._is_in_place and (can_stay or to_go < 2 * IN_PLACE)):
             self._moved_at = controller.time
         is_stuck = controller.time > self._moved_at + STUCK_AFTER
-        has_arrived = to_go < (2 * IN_PLACE if can_stay else IN_PLACE / 2)
+        has_arrived = to_go < (IN_PLACE if can_stay else IN_PLACE / 2) + BRAKING * controller.speed
         self._is_in_place = has_arrived or is_stuck or (self._is_in_place and can_stay)
         if self._is_in_place and not is_stuck:
             controller.intent = Intent(pinned=True)
         else:
             goal = self._spot + OVERSHOOT * (self._spot - controller.position) / max(to_go, 1e-9)
-            head_for(controller, goal, IN_PLACE / 2, 1.1 if to_go > FACES_WITHIN else 0.7)
+            head_for(controller, goal, IN_PLACE / 2, 1.1 if to_go > RAISES_WITHIN else 0.7)
         dx, dy = (eyes[:2] + point[:2]) / 2 - controller.position
-        controller.facing = math.atan2(dy, dx) if to_go < FACES_WITHIN or is_stuck else None
+        facing = math.atan2(dy, dx) - FLIPS[self._side] * self._style.shoulder_forward
+        controller.facing = facing if to_go < FACES_WITHIN or is_stuck else None
 
     def _is_ready(self) -> bool:
         """Whether the NPC's hand can now close in on the user's."""
         if not self._hand or self._arms.raised(self._row, self._side) < 1.0:
             return False
-        is_steady = self._is_in_place and self._controller.time >= self._found_at + STEADY_FOR
+        is_still = self._is_in_place and self._controller.speed < 0.3
+        is_steady = is_still and self._controller.time >= self._found_at + STEADY_FOR
         is_at_hand = math.dist(self._arms.palm(self._row), self._hand.palm) < AT_HAND
         own_eyes = self._board.bodies.eyes(self._row)
         return (
@@ -191,6 +197,7 @@ class _Greeting:
             if seconds > SHAKE_SECONDS:
                 return
             pump = PUMP * math.sin(math.tau * PUMPS_A_SECOND * seconds)
+            pump -= SETTLES_BY * min(seconds / 0.15, 1.0)
             await self._hold(hand.palm + pump * UP, grip=float(seconds < SHAKE_SECONDS - 0.15))
             hand = self._look()
 
@@ -206,9 +213,12 @@ class _Greeting:
 
     def _poised(self) -> Floats:
         """Where the hand waits: short of the user's, or else where it is offered."""
-        if self._hand is None:
-            return self._offer
-        return self._hand.palm + self._style.poised * level(self._feet - self._hand.palm)
+        point = self._offer.copy()
+        if self._hand:
+            point = self._hand.palm + self._style.poised * level(self._feet - self._hand.palm)
+        if not self._is_in_place:  # nobody walks stooping
+            point[2] = max(point[2], self._feet[2] + UPRIGHT * self._arms.scale(self._row))
+        return point
 
     async def _hold(self, palm: Floats, *, grip: float = 0.0, lag: float = 0.0) -> None:
         """Aim the hand, if the NPC is near enough to raise it, and let the tick end."""

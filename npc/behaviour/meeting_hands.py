@@ -17,8 +17,9 @@ AT_THE_OFFER = 0.22
 """Metres from where a hand is offered, within which a user's has come to it."""
 MOST_TILT = math.radians(40)
 """How far a palm turns from its own way, to lie flat on the user's."""
-CROSSING = math.radians(22)
-"""How far a shaking hand points down, so that its fingers close round the edge of the other."""
+CROSSING, SHAKING_PITCH = math.radians(25), np.radians([-48, -24])
+"""How far a shaking hand points below its forearm, and its least and most pitch. So its fingers
+close round the edge of the other."""
 
 
 class Bounds(NamedTuple):
@@ -46,17 +47,20 @@ class Style(NamedTuple):
     """Metres short of the user's hand at which the NPC's waits, until it closes in."""
     speed: float
     """Metres a second at which it does."""
+    shoulder_forward: float
+    """Radians by which the body turns, to bring the shoulder toward the hands."""
 
 
 STYLES: dict[Greeting, Style] = {
     "handshake": Style(
         plain=Bounds(0.4, -0.15, -0.68),
-        known=Bounds(0.2, 0.0, -0.78),
+        known=Bounds(0.26, 0.0, -0.78),
         offer_ahead=0.47,
         offer_height=0.68,
         offer_span=(-0.6, -0.3),
         poised=0.12,
         speed=0.5,
+        shoulder_forward=0.0,
     ),
     "high_five": Style(
         plain=Bounds(0.15, 0.6, -0.15),
@@ -66,6 +70,7 @@ STYLES: dict[Greeting, Style] = {
         offer_span=(-0.15, 0.15),
         poised=0.16,
         speed=1.2,
+        shoulder_forward=0.3,
     ),
 }
 
@@ -94,14 +99,14 @@ class HandFinder:
 
     def find(self, user: PerceivedUser, toward: Floats, offer: Floats) -> UserHand | None:
         """The hand that is out, given the level direction to the NPC and where it offers its own."""
-        fronts = np.array([toward, level(user.forward)])
         for side in sorted(user.hands, key=lambda side: (side != self._known, side == "left")):
             numbers = user.hands[side]
             palm = np.array(numbers[:3])
             offset = palm - user.eyes
             is_known = side == self._known
             bounds = self._style.known if is_known else self._style.plain
-            ahead = float((fronts @ offset).max() if is_known else toward @ offset)
+            # An NPC who has to walk round is not where a hand that they know of is held out.
+            ahead = math.hypot(*offset[:2]) if is_known else float(toward @ offset)
             # A seated user's lap is ahead of them too, so a hand that has come far back is gone.
             least = max(bounds.ahead, 0.6 * self._furthest if bounds.ahead and is_known else 0.0)
             is_out = ahead >= least and bounds.lowest <= offset[2] <= bounds.highest
@@ -127,7 +132,7 @@ def hand_axes(greeting: Greeting, side: Side, arm: Floats, other: UserHand | Non
     if greeting == "high_five":
         normal, fingers = ahead, UP
     else:
-        pitch = np.clip(math.asin(unit(arm)[2]), -0.6, 0.5) - CROSSING
+        pitch = np.clip(math.asin(unit(arm)[2]) - CROSSING, *SHAKING_PITCH)
         normal, fingers = flip * np.cross(ahead, UP), math.cos(pitch) * ahead + math.sin(pitch) * UP
     if other:
         normal = _tilted(normal, -other.normal)

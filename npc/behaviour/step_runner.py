@@ -7,6 +7,7 @@ from npc.behaviour.conditions import key_in
 from npc.behaviour.controller import NpcController
 from npc.behaviour.personality import Rule
 from npc.behaviour.steps import THERE, Step, parse_assignment
+from npc.behaviour.triggers import Trigger
 from npc.scripting import Npc, User
 
 LASTING_VERBS = ("follow", "lead", "go")
@@ -27,16 +28,17 @@ async def run_steps(npc: Npc, user: User, controller: NpcController, steps: Sequ
                 await npc.wait(float(argument))
             case "play" | "say" | "express":
                 await getattr(npc, verb)(argument)
-            case "shake hands" | "high five":
-                if not await getattr(npc, verb.replace(" ", "_"))():
+            case "shake hands" | "high five" | "mirror":
+                if not await _answer_in_kind(npc, verb, trigger):
+                    # The rest of the rule was written for hands that have met.
                     controller.board.trigger(controller.row, controller.user, "left hanging")
                     return
-            case "go" | "lead" | "point" | "look" if argument == THERE and (
-                verb == "look" or THERE not in npc.goals
-            ):
-                method = {"go": "go_to", "look": "look_at"}.get(verb, verb)
-                if pointed := user.pointed:
-                    await getattr(npc, method)(pointed)
+            case "look" if argument == THERE:
+                if user.pointed:
+                    await npc.look_at(user.pointed)
+            case "go" | "lead" | "point" if argument == THERE and THERE not in npc.goals:
+                if user.pointed:
+                    await getattr(npc, "go_to" if verb == "go" else verb)(user.pointed)
             case "lead" | "point":
                 await getattr(npc, verb)(argument or None)
             case "approach" | "flee" | "leave" | "step back" | "stop":
@@ -47,8 +49,6 @@ async def run_steps(npc: Npc, user: User, controller: NpcController, steps: Sequ
                 await npc.look_at(controller.place or user)
             case "look":
                 await npc.look_at(user if argument == "at user" else argument)
-            case "mirror":
-                await npc.mirror(trigger.name if trigger.kind == "gesture" else "")
             case "follow":
                 await npc.follow(float(argument) if argument else None)
             case "go":
@@ -68,3 +68,10 @@ async def run_steps(npc: Npc, user: User, controller: NpcController, steps: Sequ
                 npc.memory.pop(key_in(npc.memory, argument), None)
             case _:
                 raise NotImplementedError(f'the step "{verb}" is parsed, and never run')
+
+
+async def _answer_in_kind(npc: Npc, verb: str, trigger: Trigger) -> bool:
+    """Greet the user or copy their gesture. Returns False if that is left hanging."""
+    if verb == "mirror":
+        return await npc.mirror(trigger.name if trigger.kind == "gesture" else "")
+    return await (npc.shake_hands() if verb == "shake hands" else npc.high_five())

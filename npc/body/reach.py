@@ -32,12 +32,14 @@ ORIGIN = (0.0, 0.0, 1.35)
 
 RADIUS = 0.58
 """Metres from the shoulder that a palm can always get to, with the help of the back."""
-NEAREST, LOWEST, HIGHEST = 0.2, 0.5, 1.84
+NEAREST, LOWEST, HIGHEST = 0.18, 0.5, 1.78
 """Metres ahead of the body's axis, and above the ground. The highest is on tiptoe."""
-TIPTOE, HOP = 0.055, 0.35
+UPRIGHT = 0.98
+"""Metres above the ground, below which a target takes a stoop."""
+TIPTOE, HOP = 0.055, 0.4
 """Metres that each adds to someone's height."""
 TIPTOE_PITCH = 0.8
-BEND_PER_CROUCH, BACK_PER_CROUCH = 1.5, 0.5
+BEND_PER_CROUCH, BACK_PER_CROUCH = 3.4, 0.7
 """Radians that the hips bend forward, and metres that they go back, for each metre of crouch."""
 
 _TRUNK = float(SHOULDER[2] - JOINTS[0, 2])
@@ -48,7 +50,7 @@ _ARM_BONES = np.array([with_children(side + "Shoulder") for side in SIDES])
 def _held_out() -> Floats:
     """(2, bone, 4): both arms held out, with open hands and with hands that clasp another."""
     body = PoseBuilder((2,))
-    open_hand, clasping = (0.0, 0.02, 0.02, 0.04, 0.06), (0.75, 0.42, 0.48, 0.52, 0.55)
+    open_hand, clasping = (0.0, 0.02, 0.02, 0.04, 0.06), (0.7, 0.24, 0.34, 0.44, 0.52)
     for side in SIDES:
         body.arm(side, upper=(0.4, 0.3, -0.85), lower=(1.0, -0.2, 0.0), palm=(0.0, -1.0, 0.0))
         body.hand(side, list(np.transpose([open_hand, clasping])), spread=-0.2)
@@ -61,13 +63,13 @@ _HELD_OUT = _held_out()
 @jitable
 def crouch_for(height: float) -> float:
     """Metres by which someone sinks, for a target at that height."""
-    return min(max(0.55 * (1.02 - height), 0.0), 0.33)
+    return min(max(0.42 * (UPRIGHT - height), 0.0), 0.21)
 
 
 @jitable
 def rise_for(height: float) -> float:
     """Metres by which someone rises: on tiptoe, and then off the ground."""
-    return TIPTOE * ramp(height, 1.66, 1.8) + min(max(height - HIGHEST, 0.0), HOP)
+    return TIPTOE * ramp(height, 1.64, HIGHEST) + min(max(height - HIGHEST, 0.0), HOP)
 
 
 def level_reach(height: float) -> tuple[float, float]:
@@ -107,7 +109,7 @@ def shift_hips(reach: Floats, feet: Floats, offset: Vector, rotations: Floats) -
         feet[side, PITCH] += (TIPTOE_PITCH - feet[side, PITCH]) * min(rise / TIPTOE, 1.0)
         feet[side, LIFT] += max(rise - TIPTOE, 0.0)
     # The neck and the head undo the hips' bend, so that the face stays on whom it is greeting.
-    for bone, share in ((0, 1.0), (_NECK, -0.5), (_HEAD, -0.7)):
+    for bone, share in ((0, 1.0), (_NECK, -0.5), (_HEAD, -0.6)):
         bend = from_yaw_pitch(0.0, share * BEND_PER_CROUCH * crouch)
         set_quaternion(rotations, bone, multiply(bend, quaternion_at(rotations, bone)))
     return offset[0] - BACK_PER_CROUCH * crouch, offset[1], offset[2] - crouch + rise

@@ -6,6 +6,7 @@ WORTH_THE_WALK = 5.0
 
 
 async def tour(npc: Npc, user: User) -> None:
+    npc.memory["offered"] = False
     await npc.express("smile")
     while True:
         goal = _next_goal(npc)
@@ -22,7 +23,7 @@ async def tour(npc: Npc, user: User) -> None:
             await npc.wait(1.5)
         await npc.play("bow")
         await npc.say("Here we are. Wave for more.")
-        if await user.gesture(timeout=8) not in ("wave", "come_here"):
+        if await user.gesture(timeout=8) not in ("wave", "come_here", "nod", "thumbs_up"):
             await npc.play("wave")
             await npc.say("Enjoy your visit!")
             return

@@ -178,7 +178,7 @@ def test_a_world_s_own_clip_plays_and_may_replace_ours(whole_body):
     rotations = np.tile((1.0, 0, 0, 0), (2, len(BONES), 1))
     rotations[:, INDEX["LeftUpperArm"]] = np.cos(1), np.sin(1), 0, 0
     hop = ImportedClip("wave", rotations, np.array([(0, 0, 0), (0, 0, 0.4)]), 2.0, whole_body)
-    walker = Treadmill(library=ClipLibrary([hop]))
+    walker = Treadmill(library=ClipLibrary([(hop.name, hop)]))
     walker.animator.play(0, "wave")
     posed = joints(walker.go(1).matrices)[-1]
     assert posed[INDEX["LeftHand"], 2] > 1.6 > posed[INDEX["RightHand"], 2] + 0.4

@@ -151,6 +151,7 @@ class Simulation:
 
     def _perceive(self, user: str, frame: InputFrame) -> PerceivedUser:
         hands: tuple[tuple[Side, Hand | None], ...] = ("left", frame.left), ("right", frame.right)
+        allows_hands_free = self._people.settings.allows_hands_free
         return PerceivedUser(
             eyes=np.array(frame.head.numbers[:3]),
             forward=frame.head.forward,
@@ -159,7 +160,7 @@ class Simulation:
             paused=frame.paused,
             hands={side: hand.pose.numbers for side, hand in hands if hand and hand.tracked},
             call=(float(frame.call.loudness), frame.call.name) if frame.call else None,
-            hands_free=self._world.hands_free or frame.hands_free,
+            hands_free=self._world.hands_free or (frame.hands_free and allows_hands_free),
         )
 
     def _deliver_gesture(self, user: str, reading: GestureReading) -> None:
