@@ -1,16 +1,17 @@
 """Reads a take as whichever kind of gesture it is: a stroke, a held pose or a move of the head."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Self
 
 import numpy as np
 
 from gestures.gesture import Gesture
 from gestures.poses import Poses
 from gestures.preprocessing import span
-from gestures.recognizer import Match, Recognizer
+from gestures.recognizer import Match, Recognizer, teach
 from gestures.spotting.head import nod_or_shake
 from gestures.spotting.rests import highest_rest
-from gestures.templates import Take, Template
+from gestures.templates import Kind, Take, Template
 from gestures.tracks import Track, hand_tracks
 from passerby_base.vectors import arc_lengths
 
@@ -41,6 +42,10 @@ class Reader:
             for take in template.takes if template.kind == "head" else ():
                 self._heads.add(template.name, head_path(take), mirror=False)
 
+    @classmethod
+    def of(cls, templates: Sequence[Template], threshold: float) -> Self:
+        return cls(teach(Recognizer(threshold=threshold), templates), templates)
+
     @property
     def threshold(self) -> float:
         return self.recognizer.threshold
@@ -63,7 +68,13 @@ class Reader:
             return Match(None, match.name, match.score, reason), take.hands
         return match, take.hands
 
-    def scores(self, take: Take, kind: str) -> dict[str, float]:
+    def recognize(self, take: Take, kind: Kind) -> Match:
+        """What a take is, among the gestures of one kind."""
+        if kind == "pose":
+            return self.read_pose(_holds(hand_tracks(take), 0.0))
+        return self.read_head(take) if kind == "head" else self.recognizer.recognize(take.gesture())
+
+    def scores(self, take: Take, kind: Kind) -> dict[str, float]:
         """A take's score against every gesture of one kind, best first."""
         if kind == "pose":
             return self.poses.scores(_holds(hand_tracks(take), 0.0))

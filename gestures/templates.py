@@ -172,7 +172,7 @@ def check_take(take: Take, like: Template | None = None) -> None:
 
 def write_template(template: Template) -> str:
     """The text of a template file, with a line per take."""
-    fields = msgspec.to_builtins(template)
+    fields = msgspec.to_builtins(template) | {"version": VERSION}
     takes = ",\n".join(f"    {_json(take)}" for take in fields.pop("takes"))
     head = "".join(f'  "{key}": {_json(value)},\n' for key, value in fields.items())
     return f'{{\n{head}  "takes": [\n{takes}\n  ]\n}}\n'

@@ -36,7 +36,7 @@ class Track(NamedTuple):
         count = len(stroke.points)
         axes = np.tile(FACING_AHEAD, (count, 1, 1))
         if stroke.rotations:
-            axes = np.moveaxis(np.array(to_matrix(unit(np.array(stroke.rotations)).T)), 2, 0)
+            axes = np.moveaxis(np.array(to_matrix([*unit(np.array(stroke.rotations)).T])), 2, 0)
         return cls(
             np.array(stroke.times) if stroke.times else np.arange(count) / UNTIMED_RATE,
             np.reshape(stroke.points, (-1, 3)) - (0.0, eyes, 0.0),

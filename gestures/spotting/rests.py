@@ -64,8 +64,20 @@ def last_move(times: Floats, states: Floats, since: float) -> slice | None:
     if not resting[-1] or len(changes) < 2 or times[changes[-1] + 1] <= since:
         return None
     start, end = changes[-2], firsts[changes[-1] + 1]
-    early = times.searchsorted(times[start] - 0.1)  # it leaves its rest before it has strayed
-    return slice(early, times.searchsorted(times[end] + 0.1) + 1) if end > start else None
+    return _padded(times, start, end) if end > start else None
+
+
+def moving_rows(times: Floats, states: Floats) -> slice | None:
+    """The rows between the first rest and the last, if there was any move."""
+    left = np.flatnonzero(np.linalg.norm(states - states[0], axis=1) > STILL)
+    if not len(left):
+        return None
+    return _padded(times, left[0], max(_rest_starts(states)[-1], left[0]))
+
+
+def _padded(times: Floats, first: int, last: int) -> slice:
+    """A little more than those rows, since a move has begun before it has strayed."""
+    return slice(times.searchsorted(times[first] - 0.12), times.searchsorted(times[last] + 0.12))
 
 
 @njit(cache=True)

@@ -6,13 +6,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+import msgspec
 import numpy as np
 from sklearn.metrics import confusion_matrix, roc_curve
 from sklearn.model_selection import StratifiedKFold
 
-from gestures import Gesture, Recognizer
-from gestures.recognizer import THRESHOLD, teach
-from gestures.templates import Template
+from gestures.reader import Reader
+from gestures.recognizer import THRESHOLD
+from gestures.templates import Take, Template
 from passerby.teaching.gesture_draft import CLOSE
 from passerby_base.arrays import Floats, Ints
 from passerby_base.errors import PasserbyError
@@ -31,7 +32,7 @@ class Example(NamedTuple):
     """One take, with the template that it is from."""
 
     template: Template
-    gesture: Gesture
+    take: Take
 
 
 class Trial(NamedTuple):
@@ -111,9 +112,11 @@ class Evaluation:
 
 
 def evaluate(known: GestureSet) -> Evaluation:
-    """Cross-validates the user's takes, with the shipped ones as rivals, or else the shipped."""
-    tested, rivals = (known.own.values(), known.shipped) if known.own else (known.shipped, ())
-    examples = [Example(template, take.gesture()) for template in tested for take in template.takes]
+    """Cross-validates the user's takes, with the shipped as rivals, or else the shipped strokes."""
+    # The takes of a shipped pose are spread out to cover it, so none predicts another.
+    strokes = [template for template in known.shipped if template.kind == "stroke"]
+    tested, rivals = (known.own.values(), known.shipped) if known.own else (strokes, ())
+    examples = [Example(template, take) for template in tested for take in template.takes]
     names = [example.template.name for example in examples]
     counts = Counter(names) + Counter(rival.name for rival in rivals)
     untested = {name for name in names if counts[name] < 2}
@@ -122,13 +125,12 @@ def evaluate(known: GestureSet) -> Evaluation:
     folds = _folds(names)
     trials = []
     for held_out in folds:
-        recognizer = teach(Recognizer(threshold=known.threshold), rivals)
-        for row in np.setdiff1d(range(len(examples)), held_out):
-            like, gesture = examples[row]
-            recognizer.add(like.name, gesture, mirror=like.mirror, directed=like.directed)
+        kept = (examples[row] for row in np.setdiff1d(range(len(examples)), held_out))
+        singles = (msgspec.structs.replace(like, takes=(take,)) for like, take in kept)
+        reader = Reader.of([*rivals, *singles], known.threshold)
         testable = [row for row in held_out if names[row] not in untested]
-        trials += [_trial(recognizer, examples[row]) for row in testable]
-    whole = known.recognizer()
+        trials += [_trial(reader, examples[row]) for row in testable]
+    whole = known.reader()
     lone = [_trial(whole, example) for example in examples if example.template.name in untested]
     return Evaluation(trials, lone, known.threshold, len(folds))
 
@@ -142,9 +144,9 @@ def _folds(names: list[str]) -> list[Ints]:
         return [held_out for _, held_out in splits]
 
 
-def _trial(recognizer: Recognizer, example: Example) -> Trial:
+def _trial(reader: Reader, example: Example) -> Trial:
     name = example.template.name
-    scores = recognizer.scores(example.gesture)
+    scores = reader.scores(example.take, example.template.kind)
     own = scores.pop(name, 0.0)
-    answer = recognizer.recognize(example.gesture).name
+    answer = reader.recognize(example.take, example.template.kind).name
     return Trial(name, answer or REJECTED, own, *next(iter(scores.items()), (None, 0.0)))

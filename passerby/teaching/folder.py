@@ -31,6 +31,8 @@ RESPONSES_HEAD = """\
 
 version = 1
 """
+SWITCHES = ("mirror", "directed", "hands_free", "cautious")
+WHOLE_HAND = ("palm", "fingers", "place")
 _FORMATS: dict[str, tuple[Any, Callable[[str], object]]] = {
     gesture_set.RESPONSES: (PersonalityFile, gesture_set.read_responses),
     gesture_set.RECOGNIZER: (gesture_set.RecognizerFile, gesture_set.read_recognizer_file),
@@ -193,11 +195,24 @@ def folder_for(world: str | None) -> GestureFolder:
 
 
 def restyled(template: Template, like: Template) -> Template:
-    return msgspec.structs.replace(template, mirror=like.mirror, directed=like.directed)
+    """The template with another's switches, as far as its takes have what those would count."""
+    if template.kind != like.kind:
+        return template
+    strokes = [stroke for take in template.takes for stroke in take.right + take.left]
+    is_whole = all(stroke.rotations and stroke.curls for stroke in strokes)
+    keys = SWITCHES + WHOLE_HAND if is_whole else SWITCHES
+    changed = msgspec.structs.replace(template, **{key: getattr(like, key) for key in keys})
+    try:
+        for take in changed.takes:
+            templates.check_take(take, changed)
+    except GestureError:  # such as a turn of the wrist, which is nothing unless the palm counts
+        return msgspec.structs.replace(template, **{key: getattr(like, key) for key in SWITCHES})
+    return changed
 
 
-def _merge_key(template: Template) -> tuple[str, bool, bool]:
-    return fold(template.name), template.mirror, template.directed
+def _merge_key(template: Template) -> tuple[object, ...]:
+    switches = (getattr(template, key) for key in SWITCHES + WHOLE_HAND)
+    return fold(template.name), template.kind, *switches
 
 
 def _merged(old: Template | None, new: list[Template], flipped: bool) -> Template:

@@ -1,17 +1,47 @@
-"""The layout of the recorder's two drawing pages: a canvas, and beside it takes or scores."""
+"""The recorder's two drawing pages: a canvas, beside it takes or scores, and their words."""
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 
-from passerby.ui.forms import BODY, BUTTON, CORNER, GAP, INSET, TEXT_SIZE, Button, FormBody
+from passerby.teaching.gesture_draft import GestureDraft
+from passerby.ui.forms import BODY, BUTTON, CORNER, GAP, INSET, TEXT_SIZE, Button, FormBody, Note
 from passerby.ui.shapes import CORAL, GOLD, GREY, WHITE, Box, Kind, Shape, plate, text
 from passerby.ui.text import shortened
 
 CANVAS = Box(BODY.left, BODY.top, 320, 272)
 SIDE = Box(CANVAS.left + CANVAS.width + 2 * GAP, BODY.top, BODY.width - CANVAS.width - 2 * GAP, 272)
-SWITCHES = Box(BODY.left, CANVAS.top + CANVAS.height + GAP, BODY.width, 40)
+KINDS = Box(BODY.left, CANVAS.top + CANVAS.height + GAP, BODY.width, 40)
 ACROSS, DOWN = 4, 3
 SCORES_SHOWN = 5
+ENOUGH_TAKES = 3
+DESKTOP_HINT = "Hold the right button\nand draw the gesture.\n\nFor both hands,\nhold Space too."
+HEADSET_HINT = "Hold a trigger, or a pinch,\nand make the gesture.\n\nFor both hands, hold both."
+COUNTED_HINTS = {
+    "pose": "Press Count me in,\nthen raise a hand\nand hold it still.",
+    "head": "Press Count me in, and\nmove your head at Now.",
+}
+UNTRACKED_HINT = "\n\nThis needs a headset,\nor tracked gear."
+
+
+def hint(kind: str, in_headset: bool) -> str:
+    """How a take of that kind is made."""
+    if kind in COUNTED_HINTS:
+        return COUNTED_HINTS[kind] + ("" if in_headset else UNTRACKED_HINT)
+    return HEADSET_HINT if in_headset else DESKTOP_HINT
+
+
+def advice(draft: GestureDraft, selected: int) -> Note:
+    """What is doubtful about the takes, the selected one first, or else what to do next."""
+    takes = draft.takes
+    if doubted := [k for k in (selected, *range(len(takes))) if takes and draft.doubts[k]]:
+        return Note(f"Take {doubted[0] + 1} {draft.doubts[doubted[0]]}.", warns=True)
+    if len(takes) >= ENOUGH_TAKES:
+        return Note("That is enough. More takes, a little varied, make it surer.")
+    if takes:
+        return Note("Good. And again.")
+    if draft.earlier:
+        return Note("These add to its earlier takes.")
+    return Note(f"Make it {ENOUGH_TAKES} times.")
 
 
 def canvas(hint: str) -> FormBody:
@@ -20,6 +50,12 @@ def canvas(hint: str) -> FormBody:
     x, y = CANVAS.left + CANVAS.width / 2, CANVAS.top + CANVAS.height / 2 - 14 * (len(lines) - 1)
     words = [text(line, x, y + 28 * k, TEXT_SIZE, GREY, align=0.5) for k, line in enumerate(lines)]
     return FormBody([plate(CANVAS, CORNER, INSET), *words], [])
+
+
+def prompt(words: str) -> Shape:
+    """Large words in the middle of the canvas."""
+    x, y = CANVAS.left + CANVAS.width / 2, CANVAS.top + CANVAS.height / 2
+    return text(words, x, y, 64, GOLD, bold=True, align=0.5)
 
 
 def slot(index: int) -> Box:
@@ -35,7 +71,7 @@ def picture_in(box: Box) -> Box:
 
 
 def add_takes(
-    body: FormBody, doubts: Sequence[str], selected: int, select: Callable[[int], None], wanted: int
+    body: FormBody, doubts: Sequence[str], selected: int, select: Callable[[int], None]
 ) -> None:
     for index, doubt in enumerate(doubts):
         box = slot(index)
@@ -45,7 +81,7 @@ def add_takes(
         body.shapes.append(text(number, box.left + 7, box.top + 13, 15, ink, bold=bool(doubt)))
         if doubt or index == selected:
             body.shapes.append(Shape(Kind.OUTLINE, box, GOLD if index == selected else ink, CORNER))
-    for index in range(len(doubts), wanted):
+    for index in range(len(doubts), ENOUGH_TAKES):
         body.shapes.append(Shape(Kind.OUTLINE, slot(index), BUTTON, CORNER))
 
 

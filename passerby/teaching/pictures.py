@@ -8,24 +8,24 @@ from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
 from PIL import Image
 
-from gestures.templates import Take
-from passerby.teaching.stroke_preview import StrokePreview, trimmed
+from gestures.templates import Take, Template
+from passerby.teaching.stroke_preview import StrokePreview
 from passerby.ui.charts import as_image
 from passerby_base.arrays import Floats, Ints
 
 MOST_NAMES = 120
 TAKES_SHOWN = 4
 INK, FAINT = "#242830", "#8a94a0"
-HANDS = {"right": "#d9831a", "left": "#2f7fc1"}
+HANDS = {"right": "#d9831a", "left": "#2f7fc1", "head": "#d9831a"}
 CELL = 0.82
 """Inches."""
 BETWEEN, LINE = 0.5, 1.5
 """Cells."""
 
 
-def contact_sheet(gestures: Mapping[str, Sequence[Take]]) -> Image.Image:
+def contact_sheet(gestures: Mapping[str, Sequence[tuple[Template, Take]]]) -> Image.Image:
     """A few takes of each, spread from its first to its last. Lines darken as they are drawn."""
-    room = (2 if len(gestures) <= 12 else 3) * (TAKES_SHOWN + BETWEEN)
+    room = (2 if len(gestures) <= 14 else 3) * (TAKES_SHOWN + BETWEEN)
     places = {}
     left, top = 0.0, 0.6
     for name, takes in list(gestures.items())[:MOST_NAMES]:
@@ -42,26 +42,35 @@ def contact_sheet(gestures: Mapping[str, Sequence[Take]]) -> Image.Image:
         axes.text(x, y - 0.1, name, color=INK, weight="bold", size=10)
         chosen = np.linspace(0, len(takes) - 1, min(len(takes), TAKES_SHOWN)).round().astype(int)
         for column, row in enumerate(chosen):
-            _draw_take(axes, takes[row], np.array([x + column + 0.46, y + 0.46]))
+            like, take = takes[row]
+            _draw_take(axes, like, take, np.array([x + column + 0.46, y + 0.46]))
     key = "A dot starts each stroke. Blue is the left hand. In a side view, you stand on the left."
     axes.text(0, top + LINE - 0.2, key, color=FAINT, size=8)
     return as_image(figure)
 
 
-def _draw_take(axes: Any, take: Take, middle: Floats) -> None:
-    preview = StrokePreview(trimmed(take))
+def _draw_take(axes: Any, like: Template, take: Take, middle: Floats) -> None:
+    preview = StrokePreview(take, like, thumbnail=True)
     axes.fill(*(middle + 0.46 * np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)])).T, color="#f2f4f6")
-    side = preview.depth > 2 * preview.width
-    if side:
+    if preview.is_deep:
         axes.text(*middle + (-0.42, 0.42), "side", color=FAINT, size=6)
-    for points, _, hand in preview.strokes:
-        flat = middle + 0.72 * (points[:, [2, 1]] * -1 if side else points[:, :2] * (1, -1))
-        steps = np.stack([flat[:-1], flat[1:]], axis=1)
-        colour = HANDS[hand]
-        if len(steps):
+
+    def flat(points: Floats) -> Floats:
+        x, y, z = preview.fitted(points).T
+        return middle + 0.72 * np.column_stack([-z if preview.is_deep else x, -y])
+
+    for part in preview.parts:
+        colour = HANDS[part.name]
+        figure = list(map(flat, part.figure(-1)))
+        ink, width = (FAINT, 0.7) if preview.has_paths else (colour, 1.5)
+        axes.add_collection(LineCollection(figure, color=ink, lw=width, capstyle="round"))
+        path = flat(part.path)
+        steps = np.stack([path[:-1], path[1:]], axis=1)
+        if preview.has_paths and len(steps):
             strength = np.linspace(0.35, 1, len(steps))
             axes.add_collection(LineCollection(list(steps), color=colour, alpha=strength, lw=1.7))
-        axes.plot(*flat[0], "o", color=INK, markersize=3)
+        if preview.has_paths:
+            axes.plot(*path[0], "o", color=INK, markersize=3)
 
 
 def confusion_plot(rows: list[str], columns: list[str], counts: Ints) -> Image.Image:

@@ -4,15 +4,20 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 
-from gestures import GestureError, Recognizer
+import msgspec
+
+from gestures import GestureError
 from gestures.names import LONGEST_NAME, is_name_character
-from gestures.templates import Take
+from gestures.reader import Reader
+from gestures.templates import Kind, Take
 from passerby.teaching import pages
+from passerby.teaching.countdown import Countdown
 from passerby.teaching.folder import GestureFolder
 from passerby.teaching.gesture_draft import GestureDraft
+from passerby.teaching.options import SEVERAL, options_page
 from passerby.teaching.response_form import ResponseForm
-from passerby.teaching.stroke_preview import LEAST_SIZE, StrokePreview, trimmed
-from passerby.ui.forms import Button, Form, FormBody, Note, Row, spread
+from passerby.teaching.stroke_preview import LEAST_SIZE, StrokePreview
+from passerby.ui.forms import Button, Form, FormBody, Note, spread
 from passerby.ui.keyboard import Keyboard
 from passerby.ui.polylines import Polylines, joined
 from passerby_base.errors import PasserbyError
@@ -20,12 +25,10 @@ from worlds import TICK, InputFrame
 from worlds.simulation.strokes import LONGEST_GESTURE, Strokes
 
 STEPS = NAME, TAKES, TRY, ANSWER = "Name", "Takes", "Try", "Answer"
-WORDS, MOVES = "Words", "Moves"
-"""Pages within the last step."""
-ENOUGH_TAKES = 3
+OPTIONS = "Options"
+"""A page within the second step."""
+KINDS: dict[Kind, str] = {"stroke": "Movement", "pose": "Held pose", "head": "Head"}
 SCORE_EVERY = 0.15
-DESKTOP_HINT = "Hold the right button\nand draw the gesture.\n\nFor both hands,\nhold Space too."
-HEADSET_HINT = "Hold a trigger, or both,\nand make the gesture."
 
 
 class GestureRecorder:
@@ -36,11 +39,12 @@ class GestureRecorder:
     ) -> None:
         self._folder = folder
         self._leave = leave
-        self._hint = HEADSET_HINT if in_headset else DESKTOP_HINT
+        self._in_headset = in_headset
         self._name = Keyboard(LONGEST_NAME, _fits_a_name, sentences=False)
         self._draft: GestureDraft | None = None
         self._response = ResponseForm(has_one=False)
-        self._recognizer = Recognizer()
+        self._reader: Reader | None = None
+        self._countdown: Countdown | None = None
         self._strokes: Strokes | None = None
         self._page = NAME
         self._fault = ""
@@ -53,7 +57,7 @@ class GestureRecorder:
 
     @property
     def draws(self) -> bool:
-        return self._page in (TAKES, TRY)
+        return self._page in (TAKES, TRY) and self._kind == "stroke"
 
     @property
     def under_way(self) -> bool:
@@ -61,7 +65,7 @@ class GestureRecorder:
 
     @property
     def keyboard(self) -> Keyboard | None:
-        return {NAME: self._name, WORDS: self._response.words}.get(self._page)
+        return {NAME: self._name, ANSWER: self._response.keyboard}.get(self._page)
 
     @property
     def form(self) -> Form:
@@ -82,11 +86,15 @@ class GestureRecorder:
             self._fault = str(fault)
 
     def go_on(self) -> None:
-        self._open_page({NAME: TAKES, TAKES: TRY}.get(self._page, ANSWER))
+        self._response.accept()
+        self._open_page({NAME: TAKES, OPTIONS: TAKES, TAKES: TRY}.get(self._page, ANSWER))
 
     def watch(self, frames: Sequence[InputFrame]) -> None:
         """Reads strokes from the user's hands, which move though their world is paused."""
         self._clock += len(frames) * TICK
+        for frame in frames:
+            if countdown := self._countdown:
+                self._count(countdown, frame)
         for frame in frames if self.draws else ():
             self._strokes = self._strokes or Strokes(frame, lambda take: self._multistroke)
             was_under_way = self.under_way
@@ -103,15 +111,42 @@ class GestureRecorder:
 
     def figure(self) -> Polylines | None:
         """What is drawn over the form."""
-        if not self.form.shows_body:
+        if not self.form.shows_body or self._draft is None:
             return None
         parts = list(self._thumbnails)
         attempt = self._strokes and self._strokes.attempt
         if attempt:
-            parts.append(StrokePreview(attempt.take(), LEAST_SIZE).still(pages.CANVAS, 4))
-        elif self._shown:
+            preview = StrokePreview(attempt.take(), self._draft.template, LEAST_SIZE)
+            parts.append(preview.still(pages.CANVAS, 4))
+        elif self._shown and not self._countdown:
             parts.append(self._shown.replayed(pages.CANVAS, self._clock))
         return joined(parts) if parts else None
+
+    @property
+    def _kind(self) -> Kind:
+        return self._draft.kind if self._draft else "stroke"
+
+    def _count_in(self) -> None:
+        self._countdown = Countdown(self._kind)
+        self._tried = None
+
+    def _count(self, countdown: Countdown, frame: InputFrame) -> None:
+        prompt = countdown.prompt
+        if countdown.step(frame):
+            self._countdown = None
+            self.act(lambda: self._finish(countdown.take(), 0.0))
+        elif prompt != countdown.prompt:
+            self._form = None
+
+    def _set_kind(self, draft: GestureDraft, kind: Kind) -> None:
+        self._open_page(TAKES)
+        draft.set_kind(kind)
+
+    def _turn(self, draft: GestureDraft, key: str, on: bool) -> None:
+        if key == SEVERAL:
+            self._multistroke = on
+        else:
+            draft.switch(**{key: on})
 
     def _finish(self, take: Take, seconds: float) -> None:
         self._tried = None
@@ -127,15 +162,17 @@ class GestureRecorder:
 
     def _open_page(self, page: str) -> None:
         strokes, self._strokes = self._strokes, None
+        self._countdown = None
+        self._response.back()
         if strokes and strokes.attempt and strokes.attempt.idle_seconds:  # awaiting another stroke
             self._finish(strokes.attempt.take(), strokes.attempt.seconds)
         if self._page == NAME and page != NAME:
             self._open_draft()
-        if page not in (NAME, TAKES) and self._draft:
+        if page in (TRY, ANSWER) and self._draft:
             if not (self._draft.takes or self._draft.earlier):
                 self._page = TAKES
                 raise GestureError("Make the gesture at least once first.")
-            self._recognizer = self._draft.recognizer()
+            self._reader = self._draft.reader()
         self._page = page
         self._tried = None
 
@@ -147,9 +184,7 @@ class GestureRecorder:
         if old and old.name == draft.name:
             return
         if old and old.takes and not draft.takes:  # it has been renamed
-            like = draft.template if draft.earlier else old.template
-            draft.change(takes=old.takes, mirror=like.mirror, directed=like.directed)
-            old.change(takes=())
+            draft.take_over(old)
         self._draft = draft
         self._response = ResponseForm(draft.has_response or draft.is_shipped)
         takes = (take for template in (*draft.earlier, draft.template) for take in template.takes)
@@ -170,16 +205,14 @@ class GestureRecorder:
         page = self._page
         self._thumbnails: list[Polylines] = []
         self._shown: StrokePreview | None = None
-        rows = []
-        body = FormBody([], [])
         note = Note("")
         footer = [Button("Close", partial(self._leave, None)), Button("Next", self.go_on, True)]
-        if page == WORDS:
-            body = self._response.words.body("What do they say?")
-        elif page == MOVES:
-            body = self._response.moves(partial(self._open_page, ANSWER))
-        elif page == NAME or draft is None:
+        if page == NAME or draft is None:
             body = self._name.body("What is the gesture called?")
+        elif page == OPTIONS:
+            states = {**msgspec.structs.asdict(draft.template), SEVERAL: self._multistroke}
+            body = options_page(draft.kind, states, partial(self._turn, draft))
+            footer[-1] = Button("Done", self.go_on, True)
         elif page == TAKES:
             body, note = self._takes_page(draft)
             if draft.removed:  # in the same place, so that a double click loses nothing
@@ -189,66 +222,60 @@ class GestureRecorder:
                 footer.insert(1, Button(f"Remove take {index + 1}", partial(draft.remove, index)))
         elif page == TRY:
             body, note = self._try_page(draft)
+        elif self._response.is_picking:
+            body = self._response.body()
+            footer = [Button("Back", self._response.back)]
+            footer += [Button("Add", self.go_on, True)] if self._response.keyboard else []
         else:
-            rows = self._response.rows(partial(self._open_page, MOVES))
-            if not self._response.keeps:
-                words = self._response.words.text or "Add words…"
-                rows.append(Row("Say", [Button(words, partial(self._open_page, WORDS))]))
+            body = self._response.body()
             note = Note("Everyone will answer so, once you have their eye.")
             footer[-1] = Button("Save", partial(self._save, draft), True)
-        now = ANSWER if page in (WORDS, MOVES) else page
+        if page in (TAKES, TRY) and not self.draws:
+            footer.insert(-1, Button("Count me in", self._count_in))
+        now = TAKES if page == OPTIONS else page
         tabs = [Button(step, partial(self._open_page, step), step == now) for step in STEPS]
         title = draft.name.replace("_", " ") if draft and page != NAME else "Record"
         note = Note(self._fault, warns=True) if self._fault else note
-        return Form(tabs, rows, footer, title=title, body=body, note=note, act=self.act)
+        return Form(tabs, [], footer, title=title, body=body, note=note, act=self.act)
+
+    def _canvas(self, is_empty: bool) -> FormBody:
+        is_idle = is_empty and not (self.under_way or self._countdown)
+        body = pages.canvas(pages.hint(self._kind, self._in_headset) if is_idle else "")
+        body.shapes.extend([pages.prompt(self._countdown.prompt)] if self._countdown else [])
+        return body
 
     def _takes_page(self, draft: GestureDraft) -> tuple[FormBody, Note]:
         takes = draft.takes
-        template = draft.template
+        like = draft.template
         self._selected = selected = max(min(self._selected, len(takes) - 1), 0)
         self._thumbnails = [
-            StrokePreview(trimmed(take)).still(pages.picture_in(pages.slot(k)), 2)
+            StrokePreview(take, like, thumbnail=True).still(pages.picture_in(pages.slot(k)), 2)
             for k, take in enumerate(takes)
         ]
-        self._shown = StrokePreview(takes[selected]) if takes else None
-        body = pages.canvas("" if takes or self.under_way else self._hint)
-        pages.add_takes(body, draft.doubts, selected, self._select, ENOUGH_TAKES)
-        switches = [
-            _switch("Left hand mirrors", template.mirror, lambda on: draft.switch(mirror=on)),
-            _switch("Direction counts", template.directed, lambda on: draft.switch(directed=on)),
-            _switch("Several strokes", self._multistroke, partial(setattr, self, "_multistroke")),
+        self._shown = StrokePreview(takes[selected], like) if takes else None
+        body = self._canvas(not takes)
+        pages.add_takes(body, draft.doubts, selected, self._select)
+        buttons = [
+            Button(label, partial(self._set_kind, draft, kind), kind == draft.kind)
+            for kind, label in KINDS.items()
         ]
-        body.buttons.extend(spread(switches, pages.SWITCHES))
-        doubted = [k for k in (selected, *range(len(takes))) if takes and draft.doubts[k]]
-        if doubted:
-            return body, Note(f"Take {doubted[0] + 1} {draft.doubts[doubted[0]]}.", warns=True)
-        if len(takes) >= ENOUGH_TAKES:
-            return body, Note("That is enough. More takes, a little varied, make it surer.")
-        if takes:
-            return body, Note("Good. And again.")
-        if draft.earlier:
-            return body, Note("These add to its earlier takes.")
-        return body, Note(f"Make it {ENOUGH_TAKES} times.")
+        buttons.append(Button("Options…", partial(self._open_page, OPTIONS)))
+        body.buttons.extend(spread(buttons, pages.KINDS))
+        return body, pages.advice(draft, selected)
 
     def _try_page(self, draft: GestureDraft) -> tuple[FormBody, Note]:
-        body = pages.canvas("" if self._tried or self.under_way else self._hint)
-        if self._tried is None:
+        body = self._canvas(self._tried is None)
+        if self._tried is None or self._reader is None:
             return body, Note("Try it, and other gestures too. None is recorded.")
-        gesture = self._tried.gesture()
-        self._shown = StrokePreview(self._tried)
-        recognizer = self._recognizer
-        scores = recognizer.scores(gesture)
-        body.shapes.extend(pages.score_bars(scores, recognizer.threshold, draft.name))
+        self._shown = StrokePreview(self._tried, draft.template)
+        scores = self._reader.scores(self._tried, draft.kind)
+        body.shapes.extend(pages.score_bars(scores, self._reader.threshold, draft.name))
         if self.under_way:
             return body, Note("")
-        if (match := recognizer.recognize(gesture)).name is None:
+        if (match := self._reader.recognize(self._tried, draft.kind)).name is None:
             return body, Note(f"Not recognised: {match.reason}.", warns=True)
         return body, Note(f"Recognised as {match.name.replace('_', ' ')}.")
 
 
 def _fits_a_name(character: str) -> bool:
     return character == " " or is_name_character(character)
-
-
-def _switch(label: str, on: bool, turn: Callable[[bool], None]) -> Button:
-    return Button(f"{'☑' if on else '☐'} {label}", partial(turn, not on))

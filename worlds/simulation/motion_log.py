@@ -47,7 +47,7 @@ class MotionLog:
         walking is no part of it."""
         rows = self._rows()
         to_body = performer_axes(heading)
-        axes = to_body @ np.array(to_matrix(rows[:, 7:11].T)).transpose(2, 0, 1)
+        axes = to_body @ np.array(to_matrix([*rows[:, 7:11].T])).transpose(2, 0, 1)
         points = (rows[:, 4:7] - rows[:, 1:4]) @ to_body.T
         return Track(rows[:, 0], points, axes, rows[:, 11:].clip(0.0, 1.0))
 

@@ -15,6 +15,7 @@ from passerby.runner.outputs import save_picture
 from passerby.runner.progress import progress
 from passerby.teaching.folder import folder_for
 from passerby.teaching.importing import read_all
+from passerby.teaching.options import SWITCHES
 from passerby_base.spelling import fold
 from worlds.model.gesture_set import stem_name
 
@@ -30,7 +31,7 @@ def report_list(world: str | None, picture: Path | None) -> int:
     for template in known.templates:
         by_name[template.name].append(template)
     answers = {fold(rule.on.name): rule for rule in reversed(known.responses) if rule.on.name}
-    headings = "Gesture", "Takes", "Hands", "From", "Settings", "Answer"
+    headings = "Gesture", "Takes", "Kind", "From", "Settings", "Answer"
     table = Table(*headings, box=None, pad_edge=False)
     for name, templates in by_name.items():
         rule = answers.pop(fold(name), None)
@@ -46,7 +47,7 @@ def report_list(world: str | None, picture: Path | None) -> int:
         from passerby.teaching.pictures import MOST_NAMES, contact_sheet
 
         takes = {
-            name: [take for template in own for take in template.takes]
+            name: [(template, take) for template in own for take in template.takes]
             for name, own in by_name.items()
         }
         save_picture(contact_sheet(takes), picture)
@@ -57,12 +58,19 @@ def report_list(world: str | None, picture: Path | None) -> int:
 
 def _describe(templates: Sequence[Template]) -> tuple[str, ...]:
     takes = [take for template in templates for take in template.takes]
-    last = templates[-1]
-    hands = sorted({"two" if take.hands == "both" else "one" for take in takes})
+    kinds = dict.fromkeys(
+        f"two-hand {template.kind}" if take.hands == "both" else template.kind
+        for template in templates
+        for take in template.takes
+    )
     named = (template.source.replace("generated", "shipped") or "?" for template in templates)
     sources = dict.fromkeys(named)
-    settings = [name for name in ("mirror", "directed") if getattr(last, name)]
-    return str(len(takes)), ", ".join(hands), ", ".join(sources), ", ".join(settings)
+    settings = [
+        switch.key
+        for switch in SWITCHES
+        if any(each.kind in switch.kinds and getattr(each, switch.key, 0) for each in templates)
+    ]
+    return str(len(takes)), ", ".join(kinds), ", ".join(sources), ", ".join(settings)
 
 
 def report_test(world: str | None, picture: Path | None, save: bool) -> int:
