@@ -1,17 +1,17 @@
 """A user who does to one NPC exactly what is asked. Each generator yields a frame for each tick."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from typing import TypeAlias
 
 import numpy as np
 
-from gestures.templates import Stroke, Take
+from gestures.templates import Take, Template
 from passerby.runner.locomotion import EYE_HEIGHT
+from passerby.runner.performance import LONGEST_OFFER, Performance
 from passerby_base.arrays import Floats
-from worlds import TICK, Hand, InputFrame, Pose, Simulation, World
-from worlds.simulation.strokes import performer_axes
+from worlds import TICK, Event, Hand, InputFrame, Pose, Simulation, World
 
 Frames: TypeAlias = Iterator[InputFrame]
 FACE_HEIGHT = 1.55
@@ -20,9 +20,8 @@ WALKING, CREEPING = 1.3, 0.25
 """Metres a second. Creeping is too slow to count as brushing someone."""
 DISTANCE = 3.0
 """Metres from the NPC at which the user stands."""
-BEFORE_THE_CHEST = np.array([0.1, -0.25, -0.45])
-STROKE_SECONDS = 1.2
-PEN_UP = 0.15
+POINTS_ASIDE = math.radians(45)
+"""To the left of the NPC, where the user points at the ground."""
 
 
 def open_spot(world: World, centre: Floats, heading: float) -> Floats:
@@ -42,15 +41,20 @@ class ScriptedUser:
         self._npc = npc
         self.position = np.array(world.start)
         self.looking = False
+        self._performance: Performance | None = None
 
     @property
     def distance(self) -> float:
         return math.dist(self.position, self._feet[:2])
 
     def frame(self) -> InputFrame:
+        """What the user does in the next tick."""
         eyes = np.append(self.position, self._world.ground.height(self.position) + EYE_HEIGHT)
         head = Pose.looking(eyes, self._feet + (0.0, 0.0, FACE_HEIGHT))
-        return InputFrame(head if self.looking else Pose.facing(eyes, head.heading + math.pi / 2))
+        frame = InputFrame(head if self.looking else Pose.facing(eyes, head.heading + math.pi / 2))
+        if self._performance and self._performance.done:
+            self._performance = None
+        return self._performance.step(frame) if self._performance else frame
 
     def wait(self, seconds: float, until: Callable[[], object] = bool) -> Frames:
         for _ in range(round(seconds / TICK)):
@@ -79,26 +83,19 @@ class ScriptedUser:
             yield replace(frame, right=Hand(Pose(self._feet + (0.0, 0.0, 1.2))))
 
     def draw(self, take: Take) -> Frames:
-        """Makes a gesture stroke by stroke, with both hands if the take has both."""
-        middle = np.vstack([stroke.points for stroke in take.right + take.left]).mean(axis=0)
-        axes = performer_axes(self.frame().head.heading)
-        for k in range(take.strokes):
-            yield from self.wait(PEN_UP if k else 0.0)
-            sides = {"right": take.right[k : k + 1], "left": take.left[k : k + 1]}
-            paths = {side: _resampled(strokes[0]) for side, strokes in sides.items() if strokes}
-            for tick, frame in enumerate(self.wait(STROKE_SECONDS)):
-                hands = {}
-                for side, path in paths.items():
-                    offset = (path[tick] - middle + BEFORE_THE_CHEST) @ axes
-                    hands[side] = Hand(Pose(frame.head.position + offset), gesturing=True)
-                yield replace(frame, right=hands.get("right"), left=hands.get("left"))
+        """Makes a take, as far as the release of its button. Later frames lower the hand."""
+        yield from self.wait(LONGEST_OFFER, lambda: not self._performance)
+        owners = (known for known in self._world.gestures.templates if take in known.takes[:1])
+        template = next(owners, Template(name="", takes=(take,)))
+        aside = open_spot(self._world, self.position, self.frame().head.heading + POINTS_ASIDE)
+        performance = self._performance = Performance(template, self._world.ground.onto(aside)[0])
+        while not performance.made:
+            yield self.frame()
+
+    def hear(self, events: Iterable[Event], user: str) -> None:
+        if self._performance:
+            self._performance.hear(events, user)
 
     @property
     def _feet(self) -> Floats:
         return self._simulation.npc(self._npc).position
-
-
-def _resampled(stroke: Stroke) -> Floats:
-    points = np.array(stroke.points)
-    at = np.linspace(0, len(points) - 1, round(STROKE_SECONDS / TICK))
-    return np.column_stack([np.interp(at, range(len(points)), axis) for axis in points.T])

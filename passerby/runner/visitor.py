@@ -14,8 +14,9 @@ from crowd import Crowd
 from gestures.templates import Template, shipped_templates
 from npc.events import Responded
 from passerby.runner.locomotion import Walker
+from passerby.runner.performance import POINT, Performance, performable
 from passerby_base.arrays import Bools, Floats
-from worlds import TICK, Event, Hand, InputFrame, Snapshot, World
+from worlds import TICK, Event, InputFrame, Snapshot, World
 
 Script: TypeAlias = Generator[None, None, None]
 """Yields once per tick."""
@@ -23,7 +24,9 @@ Script: TypeAlias = Generator[None, None, None]
 PICK_DISTANCES = (2.0, 6.5)
 """Metres: the least and the most at which it picks someone."""
 CHAT_DISTANCE = 2.1
-STROKE_SIZE = 0.26
+FRIENDLY = ("come_here", "nod", "high_five", "thumbs_up", "handshake", "point", "v", "cheer")
+"""What it says after its wave, to one person after another."""
+POINTS_ASIDE = math.radians(35)
 FORGETS_AFTER = 25.0
 """Seconds before it tries the same person again."""
 MOST_AVOIDED = 6
@@ -42,7 +45,7 @@ class Visitor:
         self._crowd = Crowd(world.mesh, seed, paths=world.paths)
         self._agent = self._crowd.add(world.start)
         self._watched: int | None = None
-        self._hand: Hand | None = None
+        self._performance: Performance | None = None
         self._tried: dict[int, float] = {}
         self._answered = False
         self._avoided: set[int] = set()
@@ -53,9 +56,11 @@ class Visitor:
         self._snapshot = snapshot
         if self._watched is not None and self._watched not in snapshot.ids:  # they have left
             self._watched = None
-            self._hand = None
+            self._performance = None
             self._script = self._visit()
             self._crowd.pin(self._agent, False)
+        if self._performance:
+            self._performance.hear(events, self._name)
         self._answered |= any(
             isinstance(event, Responded) and event.user == self._name and event.gesture
             for event in events
@@ -76,14 +81,12 @@ class Visitor:
         self._walker.position = self._crowd.positions[0]
         self._walker.climb(TICK)
         self._turn_head()
-        return InputFrame(self._walker.head, right=self._hand)
+        frame = InputFrame(self._walker.head)
+        return self._performance.step(frame) if self._performance else frame
 
     def _visit(self) -> Script:
-        templates = [
-            template for template in shipped_templates() if template.takes[0].hands == "right"
-        ]
-        templates.sort(key=lambda template: template.name != "wave")
-        others = cycle(templates[1:])
+        known = performable(shipped_templates())
+        others = cycle(known[name] for name in FRIENDLY if name in known)
         while True:
             npc_id = yield from self._stroll()
             self._watched = npc_id
@@ -92,7 +95,7 @@ class Visitor:
                 self._watched = npc_id = engaged
                 yield from self._walk_up(npc_id)
                 self._crowd.pin(self._agent)  # dodging passers-by would smear a stroke
-                yield from self._gesture(templates[0])
+                yield from self._gesture(known["wave"])
                 yield from self._gesture(next(others))
                 self._crowd.pin(self._agent, False)
                 self._tried[npc_id] = self._snapshot.time
@@ -161,18 +164,21 @@ class Visitor:
         yield from _pause(0.6)
 
     def _gesture(self, template: Template) -> Script:
-        """Perform a take of the template, a little askew and unsteadily, and watch the answer."""
-        points = np.array(template.takes[self._rng.integers(len(template.takes))].right[0].points)
-        points = (points - points.mean(axis=0)) * STROKE_SIZE / np.ptp(points, axis=0).max()
-        points = points @ (np.eye(3) + self._rng.normal(0, 0.05, (3, 3))) + (0.2, -0.08, 0.0)
-        for at in np.linspace(0, len(points) - 1, round(1.4 / TICK)):
-            point = [np.interp(at, range(len(points)), axis) for axis in points.T]
-            self._hand = Hand(self._walker.hand_at(*point + self._rng.normal(0, 3e-4, 3)), True)
-            yield
-        self._hand = None
+        """Make the gesture, and watch the answer."""
         self._answered = False
-        yield from _pause(0.8)
-        yield from _pause(2.8 if self._answered else 0.0)
+        target = self._sight_to_point_at() if template.name == POINT else None
+        self._performance = Performance(template, target)
+        while not self._performance.done:
+            yield
+        self._performance = None
+        yield from _pause(0.3)
+        yield from _pause(2.6 if self._answered else 0.0)
+
+    def _sight_to_point_at(self) -> Floats:
+        """A spot on the ground, some way off and to one side of whomever it faces."""
+        heading = self._walker.heading + self._rng.choice([-1, 1]) * POINTS_ASIDE
+        spot = self._walker.position + 8.0 * np.array([math.cos(heading), math.sin(heading)])
+        return self._world.ground.onto(spot)[0]
 
     def _leave(self, npc_id: int) -> Script:
         """Head for somewhere that takes the eyes well off the person."""

@@ -1,0 +1,254 @@
+"""Makes a gesture with a user's own hands and head, by adding its take to their input frames."""
+
+import math
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import chain
+from typing import NamedTuple
+
+import numpy as np
+
+from gestures.hand import palm_side
+from gestures.templates import Template
+from npc.events import HandsMet
+from passerby.runner.take_motion import Track, hand_rotation, hand_tracks, head_rotations
+from passerby_base.arrays import Floats
+from passerby_base.easing import smoothstep
+from passerby_base.rotations import (
+    IDENTITY,
+    from_matrices,
+    multiply,
+    shortest_arc_matrices,
+    slerps,
+    to_matrix,
+)
+from passerby_base.vectors import unit
+from worlds import TICK, Event, Hand, InputFrame, Pose
+from worlds.events import Gestured
+from worlds.simulation.strokes import performer_axes
+
+POINT, HANDSHAKE = "point", "handshake"
+GREETINGS = (HANDSHAKE, "high_five")
+"""The gestures after which the hand waits for the other person's."""
+RISE, SINK, HOLD, LINGER = 0.45, 0.55, 0.7, 0.3
+"""Seconds. A pose is read as its button is let go, so it lingers after that."""
+LONGEST_OFFER = 8.0
+"""Seconds for which a hand is held out: time enough to walk up from as far as people stop."""
+PUMPS, PUMP_SECONDS, PUMP_HEIGHT = 3, 0.42, 0.03
+"""Of a handshake. The height is in metres either way."""
+REST = np.array([0.23, -0.82, 0.0])
+"""Metres from the eyes to a right hand that hangs: right, up and back."""
+HANGING = hand_rotation((0, -1, -0.15), (0, 0, -1))
+RELAXED = (0.2, 0.2, 0.25, 0.3, 0.35)
+SWING = np.array([0.0, 0.0, -0.2])
+"""For each metre that a hand rises, how far ahead of the straight way the elbow swings it."""
+POINTING_REACH = 0.48
+"""Metres from the eyes to the palm, along the line that is pointed."""
+AHEAD = np.array([0.0, 0.0, -1.0])
+PERFORMER_AXES = performer_axes(0.0)
+FROM_PERFORMER = from_matrices(PERFORMER_AXES.T).tolist()
+
+
+class HandState(NamedTuple):
+    """One hand in one tick, in the performer's frame."""
+
+    point: Floats
+    rotation: Floats
+    curls: Floats
+    pressed: bool = False
+
+
+class Posture(NamedTuple):
+    """What a gesture does in one tick."""
+
+    hands: dict[str, HandState]
+    head_turn: Sequence[float] = IDENTITY
+    """A quaternion, in the head's own frame."""
+    raised: float = 1.0
+    """How far the gesture has come from rest, from 0 to 1."""
+
+
+def performable(templates: Iterable[Template]) -> dict[str, Template]:
+    """The first template of each name, which is the one that is meant for performing."""
+    first: dict[str, Template] = {}
+    for template in templates:
+        first.setdefault(template.name, template)
+    return first
+
+
+class Performance:
+    """One gesture, from rest to rest. The button is held for the template's first take.
+
+    Pass each tick's frame through `step` until it is `done`, and let it `hear` what happens.
+    """
+
+    def __init__(self, template: Template, target: Floats | None = None) -> None:
+        self.template = template
+        self.target = target
+        """The place that `point` is aimed at. With none, it goes where the head points."""
+        self.aiming = False
+        """While this is set, a pose is reached and held, and its button is not yet pressed."""
+        self.made = False
+        """Whether the button has been held for the last time."""
+        self.done = False
+        self._met = False
+        self._unheard = False
+        self._stopped = False
+        self._postures = self._perform()
+        self._posture = next(self._postures)
+        self._upcoming = self._posture
+
+    @property
+    def raised(self) -> float:
+        return self._posture.raised
+
+    def step(self, frame: InputFrame) -> InputFrame:
+        """Advance by a tick, and return the frame with the gesture in it."""
+        self._posture = self._upcoming
+        self._upcoming = next(self._postures, self._posture)
+        self.done = self._upcoming is self._posture
+        return self.posed(frame)
+
+    def posed(self, frame: InputFrame) -> InputFrame:
+        """The frame with the gesture as it now is. The body faces the way that the head does."""
+        head = frame.head
+        facing = self._facing(head)
+        axes = PERFORMER_AXES @ facing.axes
+        to_world = multiply(facing.numbers[3:], FROM_PERFORMER)
+        hands = {"left": frame.left, "right": frame.right}
+        for side, state in self._posture.hands.items():
+            rotation = multiply(to_world, state.rotation.tolist())
+            hands[side] = _hand(Pose(head.position + state.point @ axes, rotation), state)
+        frame = replace(frame, left=hands["left"], right=hands["right"])
+        if self.template.kind != "head":
+            return frame
+        # The eyes of someone who nods stay on whomever they nod to.
+        turned = Pose(head.position, multiply(head.numbers[3:], self._posture.head_turn))
+        return replace(frame, head=turned, gaze=frame.gaze or head)
+
+    def hear(self, events: Iterable[Event], user: str) -> None:
+        for event in events:
+            if event.user == user and isinstance(event, HandsMet):
+                self._met = True
+            elif event.user == user and isinstance(event, Gestured):
+                self._unheard = event.npc is None or event.name != self.template.name
+
+    def stop(self) -> None:
+        """Let go, and sink from wherever the hands are. A stroke under way is cut short."""
+        self._stopped = True
+
+    def _perform(self) -> Iterator[Posture]:
+        postures = self._postures_of_take()
+        first = next(postures)
+        resting = {side: _at_rest(side, state) for side, state in first.hands.items()}
+        rest = Posture(resting, raised=0.0)
+        rise = () if self.template.kind == "head" else _between(rest, first, RISE)
+        for posture in chain(rise, [first], postures):
+            yield posture
+            if self._stopped:
+                break
+        self.made = True
+        yield from _between(posture, rest, SINK)
+
+    def _postures_of_take(self) -> Iterator[Posture]:
+        take = self.template.takes[0]
+        if self.template.kind == "head" and take.head and take.head.rotations:
+            return _head_postures(head_rotations(take.head))
+        tracks = hand_tracks(take)
+        if self.template.kind == "pose":
+            hands = {side: _state(track, -1) for side, track in tracks.items()}
+            if self.template.name == POINT:
+                hands = {side: _in_line_of_sight(state) for side, state in hands.items()}
+            return self._pose_postures(hands)
+        ticks = range(len(next(iter(tracks.values())).points))
+        return (Posture({side: _state(own, k) for side, own in tracks.items()}) for k in ticks)
+
+    def _pose_postures(self, hands: dict[str, HandState]) -> Iterator[Posture]:
+        def held(*, pressed: bool = False, up: float = 0.0) -> Posture:
+            return Posture(
+                {
+                    side: state._replace(point=state.point + (0.0, up, 0.0), pressed=pressed)
+                    for side, state in hands.items()
+                }
+            )
+
+        yield held()
+        while self.aiming:
+            yield held()
+        yield from (held(pressed=True) for _ in _shares(HOLD))
+        self.made = True
+        yield from (held() for _ in _shares(LINGER))
+        if self.template.name not in GREETINGS:
+            return
+        for _ in _shares(LONGEST_OFFER):
+            if self._met or self._unheard:
+                break
+            yield held()
+        if self._met and self.template.name == HANDSHAKE:
+            for share in _shares(PUMPS * PUMP_SECONDS):
+                yield held(up=-PUMP_HEIGHT * math.sin(math.tau * PUMPS * share))
+        yield from (held() for _ in _shares(LINGER))
+
+    def _facing(self, head: Pose) -> Pose:
+        """The frame that the hands are in. For `point` it turns to the target as the arm rises."""
+        if self.template.name != POINT:
+            return Pose.facing(head.position, head.heading)
+        dx, dy, dz = head.forward if self.target is None else self.target - head.position
+        left = math.remainder(math.atan2(dy, dx) - head.heading, math.tau)
+        up = math.atan2(dz, math.hypot(dx, dy))
+        return Pose.facing(head.position, head.heading + self.raised * left, self.raised * up)
+
+
+def _head_postures(rotations: Floats) -> Iterator[Posture]:
+    """The head turns as it did from the take's start, and a still hand holds the button."""
+    w, x, y, z = rotations[0].tolist()
+    hands = {"right": HandState(REST, HANGING, np.array(RELAXED), pressed=True)}
+    return (Posture(hands, multiply((w, -x, -y, -z), rotation)) for rotation in rotations.tolist())
+
+
+def _in_line_of_sight(state: HandState) -> HandState:
+    """A pointing hand with its finger along the line straight ahead of the eyes."""
+    axes = np.array(to_matrix(state.rotation.tolist()))
+    straightened = shortest_arc_matrices(axes[:, 0], AHEAD) @ axes
+    return state._replace(point=POINTING_REACH * AHEAD, rotation=from_matrices(straightened))
+
+
+def _state(track: Track, tick: int) -> HandState:
+    return HandState(*(values[tick] for values in track))
+
+
+def _at_rest(side: str, like: HandState) -> HandState:
+    curls = np.where(np.isnan(like.curls), np.nan, RELAXED)
+    return HandState(REST * (palm_side(side), 1, 1), HANGING, curls)
+
+
+def _between(start: Posture, end: Posture, seconds: float) -> Iterator[Posture]:
+    """The way from one posture to another, with no button held."""
+    shares = smoothstep(np.array(_shares(seconds)))[:, None]
+    tracks = {}
+    for side, a in start.hands.items():
+        b = end.hands[side]
+        swing = SWING * abs(b.point[1] - a.point[1]) * np.sin(math.pi * shares)
+        tracks[side] = Track(
+            a.point + shares * (b.point - a.point) + swing,
+            unit(slerps(a.rotation[None], b.rotation[None], shares)),
+            a.curls + shares * (b.curls - a.curls),
+            np.zeros(len(shares), bool),
+        )
+    turns = slerps(np.array([start.head_turn]), np.array([end.head_turn]), shares).tolist()
+    for tick, share in enumerate(shares[:, 0].tolist()):
+        hands = {side: _state(track, tick) for side, track in tracks.items()}
+        yield Posture(hands, turns[tick], start.raised + share * (end.raised - start.raised))
+
+
+def _shares(seconds: float) -> list[float]:
+    """For each tick of that time, how much of it has then passed."""
+    ticks = round(seconds / TICK)
+    return [tick / ticks for tick in range(1, ticks + 1)]
+
+
+def _hand(pose: Pose, state: HandState) -> Hand:
+    thumb, index, middle, ring, little = state.curls.tolist()
+    if math.isnan(thumb):  # the take was made with a controller that has only buttons
+        return Hand(pose, bool(state.pressed), trigger=index, grip=middle)
+    return Hand(pose, bool(state.pressed), curls=(thumb, index, middle, ring, little))
