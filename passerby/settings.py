@@ -2,6 +2,7 @@
 
 import os
 import sys
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -11,7 +12,9 @@ from msgspec import Meta
 
 from passerby.files import data_folder, write_text
 from passerby_base.errors import PasserbyError
+from passerby_base.spelling import find_name
 from worlds import WorldError
+from worlds.files.reading import read_text
 from worlds.files.toml_tables import Table, read_table
 from worlds.files.world_file import MAX_PEOPLE
 
@@ -34,7 +37,8 @@ class Settings(Table, frozen=True):
     seated: bool = False
     main_hand: Literal["left", "right"] = "right"
     eye_tracking: bool = False
-    hands_free: bool = False
+    hands_free: bool = True
+    first_minute: bool = True
     avatar: Literal["hands", "body", "physical"] = "body"
     appearance: str | None = None
     eye_height: Annotated[float, Meta(ge=0.8, le=2.3)] | None = None
@@ -58,8 +62,8 @@ class SavedSettings:
         """Change settings, and remember them."""
         self.override(**changes)
         try:
-            if self._file:  # read again, or an edit by hand since the start would be overwritten
-                _write(msgspec.structs.replace(read_settings(self._file), **changes), self._file)
+            if self._file:
+                _write(changes, self._file)
         except PasserbyError as error:  # no reason to end the walk
             if not self._complained:
                 print(f"Settings will not be remembered. {error}", file=sys.stderr)
@@ -79,7 +83,15 @@ def read_settings(file: Path) -> Settings:
         raise PasserbyError(f"{error} Or delete the file, for the defaults.") from None
 
 
-def _write(settings: Settings, file: Path) -> None:
-    keys = msgspec.structs.asdict(settings)
-    text = tomlkit.dumps({key: value for key, value in keys.items() if value is not None})
-    write_text(file, text)
+def _write(changes: Mapping[str, Any], file: Path) -> None:
+    """Change those keys in the file. The rest stay unwritten, so that later defaults reach them."""
+    read_settings(file)  # a file that has been spoilt by hand is left for its author to mend
+    exists = os.path.exists(file)  # noqa: PTH110
+    document = tomlkit.parse(read_text(file) if exists else f"version = {Settings().version}\n")
+    for name, value in changes.items():
+        key = find_name(name, list(document)) or name
+        if value is None:
+            document.pop(key, None)
+        else:
+            document[key] = value
+    write_text(file, tomlkit.dumps(document))

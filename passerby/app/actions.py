@@ -20,6 +20,12 @@ class LoadWorld(Action):
     """Enter the chosen world or, with no choice, the one that the session has by then."""
 
     choice: WorldChoice | None = None
+    first_minute: bool = False
+    """Whether to have the first minute again."""
+
+
+class SkipFirstMinute(Action):
+    """End the hints, for good."""
 
 
 @dataclass

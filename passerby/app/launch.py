@@ -7,6 +7,7 @@ from contextlib import ExitStack
 from dataclasses import replace
 
 from passerby.app.devices import open_devices
+from passerby.app.first_minute import first_minute_changes
 from passerby.app.headless import run_headless
 from passerby.app.menu.solo_menu import SoloMenu
 from passerby.app.solo_session import SoloSession
@@ -60,7 +61,7 @@ def run_live(name: str | None, count: int | None, options: Options) -> None:
         if options.teach:
             folder = (gesture_folder_of(name) if name else None) or own_gesture_folder()
             stack.enter_context(GestureFolder(folder).expecting(options.teach))
-        choice, world = _choose_world(name, count, saved.current, trust, options.scripts)
+        choice, world = _choose_world(name, count, saved.current, trust, options)
     menu = SoloMenu(SoloState(saved, choice, world))
     # Taken down in reverse, so the log is closed before a runtime has its chance to hang.
     with (
@@ -75,18 +76,24 @@ def run_live(name: str | None, count: int | None, options: Options) -> None:
 
 
 def _choose_world(
-    name: str | None, count: int | None, settings: Settings, trust: Trust, scripts: bool
+    name: str | None, count: int | None, settings: Settings, trust: Trust, options: Options
 ) -> tuple[WorldChoice, World]:
     """The world that the command line names, or else the one last chosen in the menu."""
+
+    def load(choice: WorldChoice) -> World:
+        is_due = settings.first_minute and not options.teach
+        changes = first_minute_changes(canonical_name(choice.world)) if is_due else None
+        return choice.load(trust, scripts=options.scripts, changes=changes)
+
     chosen = WorldChoice(settings.world, settings.count if count is None else count)
     if name is None and chosen != WorldChoice("park", count):
         try:
-            world = chosen.load(trust, scripts=scripts)
+            world = load(chosen)
         except (WorldError, Untrusted) as error:
             apology = "The world last chosen will not open, so here is the park."
             print(apology, error, file=sys.stderr)
         else:
             print(f"As last chosen in the menu: {world.name}, with a crowd of {world.count:,}.")
             return chosen, world
-    world = WorldChoice(name or "park", count).load(trust, scripts=scripts)
+    world = load(WorldChoice(name or "park", count))
     return WorldChoice(canonical_name(name or "park"), count), world

@@ -16,6 +16,7 @@ from worlds import TICK, Event, InputFrame, Pose, Snapshot, World
 from worlds.commands import Command
 from worlds.interpolation import between
 from worlds.model.placement import USER_RADIUS
+from worlds.snapshot import NpcState
 
 LONGEST_FRAME = 0.5
 """Seconds. After a longer stall the world falls behind the clock, rather than stall again."""
@@ -120,6 +121,9 @@ class LocalWorld(LiveWorld):
 
     def routes(self, names: Sequence[str]) -> list[Floats]:
         return [self._recorded.simulation.route(name) for name in names]
+
+    def npc(self, name: str) -> NpcState:
+        return self._recorded.simulation.npc(name)
 
     def announce(self, title: str, note: str) -> None:
         self.feedback = Feedback(title=title, note=note, read_at=self.latest.time)

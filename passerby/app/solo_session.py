@@ -6,7 +6,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 
-from passerby.app.actions import GestureTaught, LoadWorld, Quit
+from passerby.app.actions import GestureTaught, LoadWorld, Quit, SkipFirstMinute
+from passerby.app.first_minute import FirstMinute, first_minute_changes
 from passerby.app.frame_loop import FrameLoop
 from passerby.app.hot_reload import HotReload
 from passerby.app.menu.solo_menu import SoloMenu
@@ -47,6 +48,7 @@ class SoloSession:
         """When this world was entered. The log's clock runs on from one world to the next."""
         self._state.actions.on(LoadWorld, self._load_world)
         self._state.actions.on(GestureTaught, self._learn_gesture)
+        self._state.actions.on(SkipFirstMinute, self._skip_first_minute)
 
     @property
     def time(self) -> float:
@@ -65,6 +67,7 @@ class SoloSession:
         compile_simulation(world)
         self._source = LocalWorld(self._factory.begin(world))
         self._loop.enter(world, self._source, soundscape)
+        self._first_minute = FirstMinute(world, self._source, self._state)
         self._hot_reload = HotReload(world, self._source, self._trust)
         self._hot_reload.watcher.start()
 
@@ -77,6 +80,11 @@ class SoloSession:
             self._fault_until = self.time + FAULT_SECONDS
         if request := self._hot_reload.update(events):
             self._ask_trust(request, self._hot_reload.watcher.read_again)
+        was_under_way = self._state.in_first_minute
+        hint = self._first_minute.update()
+        self._source.notice = self._source.notice or (None if self._menu.is_open else hint)
+        if was_under_way != self._state.in_first_minute:
+            self._menu.refresh()
         if self.time < self._fault_until:
             self._source.notice = self._fault
         if self.time >= self._seconds:
@@ -89,8 +97,10 @@ class SoloSession:
         choice = action.choice or state.choice
         old_watcher = self._hot_reload.watcher
         try:
-            world = choice.load(self._trust, scripts=state.world.scripts)
-            if choice.world == state.choice.world:  # only the crowd changes
+            is_due = action.first_minute or state.settings.first_minute
+            changes = first_minute_changes(choice.world) if is_due else {}
+            world = choice.load(self._trust, scripts=state.world.scripts, changes=changes)
+            if choice.world == state.choice.world and not changes:  # only the crowd changes
                 world = starting_at(world, self._loop.display.head)
             self._enter(world)
         except Untrusted as refusal:
@@ -105,10 +115,15 @@ class SoloSession:
             self._menu.refresh()
             self._log([Restarted(time, USER, None, world=world.name, count=world.count)])
 
+    def _skip_first_minute(self, _: SkipFirstMinute) -> None:
+        self._first_minute.skip()
+        self._menu.refresh()
+
     def _learn_gesture(self, taught: GestureTaught) -> None:
         folder = self._state.gesture_folder
         gestures = folder.read()
         self._source.submit(SetGestures(gestures.files))
+        self._state.templates = gestures.templates
         self._hot_reload.watcher.learn(template.name for template in gestures.templates)
         self._source.announce(taught.name.replace("_", " "), "saved  ·  try it on someone")
         print(f"Saved {taught.name}, in {folder.path}", flush=True)

@@ -1,9 +1,10 @@
 """The application's state, which displays, menus and sessions share."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from functools import cached_property
 from typing import Any
 
+from gestures.templates import Template
 from passerby.app.actions import ActionQueue
 from passerby.app.user_avatar import UserAvatar
 from passerby.files import own_gesture_folder
@@ -29,6 +30,12 @@ class AppState:
         self.actions = ActionQueue()
         self.in_headset = False
         self.tracks_eyes = False
+        self.has_gear = False
+        self.in_first_minute = False
+        self.templates: Sequence[Template] = ()
+        """The gestures that are known, for the wheel."""
+        self.wheel_key = ""
+        """What this keyboard has on the key that opens the wheel."""
         self.help: Callable[[Settings], Rows] = lambda settings: ()
         """Lists the display's controls."""
 

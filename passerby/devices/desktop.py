@@ -5,7 +5,10 @@ from collections import deque
 
 import numpy as np
 
+from gestures.templates import Template
+from passerby.devices.desktop_performer import DesktopPerformer
 from passerby.runner.locomotion import Walker, short_of_people
+from passerby.runner.performance import upright_hand
 from passerby.settings import Settings
 from passerby_base.arrays import Floats
 from passerby_base.vectors import unit
@@ -18,9 +21,9 @@ LOOK_PER_PIXEL = math.radians(0.08)
 DRAW_PER_PIXEL = 0.0008
 """Metres. At this rate the trail keeps about level with the mouse on a 720-row screen."""
 HALF_APART = 0.08
-FINGERTIP, FINGER, POINTING = 0.44, 0.095, math.radians(50)
-"""A drawn body points at the pen, which is out of its reach: metres from the eye to the fingertip,
-and on to the palm, and how steeply it points."""
+FINGERTIP, FINGER = 0.46, 0.12
+"""The pen is out of a drawn body's reach: metres from the eye to the fingertip that covers the pen,
+and down from there to the palm."""
 
 
 class Desktop:
@@ -28,6 +31,7 @@ class Desktop:
 
     def __init__(self, world: World) -> None:
         self._walker = Walker(world)
+        self.performer = DesktopPerformer(self._walker)
         self.held: set[str] = set()
         """Any of "forward", "back", "left", "right", "turn left", "turn right", "hurry" and
         "both hands"."""
@@ -40,6 +44,8 @@ class Desktop:
         self.drawing = False
         self.awaiting_stroke = False
         """Whether a gesture is under way, and so may be waiting for another stroke."""
+        self._by_mouse = True
+        """Whether the latest gesture was drawn, and not chosen on the wheel."""
         self._both_hands = False
         self._pen: tuple[float, float] | None = None
         self._pending: deque[tuple[float, float] | None] = deque()
@@ -61,19 +67,8 @@ class Desktop:
         self._walker.eye_height = eye_height
 
     def shown(self, turned: float = 0.0) -> InputFrame:
-        """The frame to draw the user's body from. To the eye, its fingertip is on the pen."""
-        walker = self._walker
-        hands = []
-        heading = walker.heading + turned
-        for pen in self._hands(*self._cursor) if self.drawing or self.awaiting_stroke else ():
-            fingertip = walker.eyes + FINGERTIP * unit(pen.position - walker.eyes)
-            tip = Pose.facing(fingertip, heading, POINTING + walker.pitch)
-            palm = tip.position - (FINGER, 0.0, 0.035) @ tip.axes
-            hands.append(Hand(Pose(palm, tip.rotation), grip=1.0))
-        right, left, *_ = (*hands, None, None)
-        head = Pose.facing(walker.eyes, heading, walker.pitch)
-        hips = Pose.facing(walker.eyes, heading)
-        return InputFrame(head, left=left, right=right, points={"Hips": hips})
+        """The frame to draw the user's body from."""
+        return self.performer.shown(self._unperformed(turned))
 
     @property
     def lifted_pen(self) -> Floats | None:
@@ -87,9 +82,17 @@ class Desktop:
         self._walker.follow(snapshot)
 
     def expect(self, more: bool) -> None:
-        self.awaiting_stroke = more
+        self.awaiting_stroke = more and self._by_mouse
+
+    def perform(self, template: Template) -> None:
+        self._by_mouse = self.awaiting_stroke = False
+        self.performer.perform(template)
 
     def press(self) -> None:
+        if self.performer.holds_still:
+            return
+        self.performer.drop()
+        self._by_mouse = True
         if not self.awaiting_stroke:
             self._cursor = np.zeros(2)
             self._both_hands = "both hands" in self.held
@@ -107,6 +110,8 @@ class Desktop:
     def let_go(self) -> None:
         """Release every key, and drop a stroke under way, which would be misread if cut short."""
         self.held.clear()
+        self.performer.choosing = False
+        self.performer.stop()
         if self.drawing or self.awaiting_stroke:
             self.drawing = False
             self._cancelled = True
@@ -119,7 +124,7 @@ class Desktop:
             self._cursor += DRAW_PER_PIXEL * np.array([right, up])
         if self.drawing:
             self._pending.append((self._cursor[0], self._cursor[1]))
-        elif not (self.awaiting_stroke or self.paused):
+        elif not (self.awaiting_stroke or self.paused or self.performer.holds_still):
             self._walker.turn(-right * LOOK_PER_PIXEL, up * LOOK_PER_PIXEL)
 
     def frames(self, elapsed: float, ticks: int) -> list[InputFrame]:
@@ -129,8 +134,21 @@ class Desktop:
             self._walk(elapsed / max(ticks, 1))
             if ticks:
                 self._advance_pen(math.ceil(len(self._pending) / remaining))
-                frames.append(self._frame())
+                frames.append(self.performer.step(self._frame()))
         return frames
+
+    def _unperformed(self, turned: float) -> InputFrame:
+        """The body with no gesture from the wheel. To the eye, its fingertip is on the pen."""
+        walker = self._walker
+        hands = []
+        heading = walker.heading + turned
+        for pen in self._hands(*self._cursor) if self.drawing or self.awaiting_stroke else ():
+            fingertip = walker.eyes + FINGERTIP * unit(pen.position - walker.eyes)
+            hands.append(Hand(Pose(fingertip - FINGER * pen.forward, pen.rotation)))
+        right, left, *_ = (*hands, None, None)
+        head = Pose.facing(walker.eyes, heading, walker.pitch)
+        hips = Pose.facing(walker.eyes, heading)
+        return InputFrame(head, left=left, right=right, points={"Hips": hips})
 
     def _walk(self, dt: float) -> None:
         def axis(positive: str, negative: str) -> int:
@@ -140,7 +158,7 @@ class Desktop:
         left = axis("left", "right") + self.analog_walk[1]
         walker = self._walker
         walker.climb(dt)
-        if not self.drawing:
+        if not (self.drawing or self.performer.holds_still):
             walker.turn(TURN_RATE * dt * (axis("turn left", "turn right") + self.analog_turn), 0.0)
         if ahead or left:
             direction = walker.heading + math.atan2(left, ahead)
@@ -179,7 +197,15 @@ class Desktop:
         )
 
     def _hands(self, right: float, up: float) -> list[Pose]:
-        """The right hand's pose for a pen position, and with both hands the left's, mirrored."""
-        if not self._both_hands:
-            return [self._walker.hand_at(right, up)]
-        return [self._walker.hand_at(side * (HALF_APART + right), up) for side in (1, -1)]
+        """The right hand's pose for a pen position, and with both hands the left's, mirrored.
+
+        Their palms face away: a hand that goes up and down edge-on is shaking another.
+        """
+        walker = self._walker
+        places = {"right": right}
+        if self._both_hands:
+            places = {"right": HALF_APART + right, "left": -HALF_APART - right}
+        return [
+            upright_hand(walker.hand_at(across, up).position, walker.heading, side)
+            for side, across in places.items()
+        ]

@@ -1,29 +1,32 @@
 """Makes a gesture with a user's own hands and head, by adding its take to their input frames."""
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import chain
-from typing import NamedTuple
 
 import numpy as np
 
-from gestures.hand import palm_side
 from gestures.templates import Template
 from npc.events import HandsMet
-from passerby.runner.take_motion import Track, hand_rotation, hand_tracks, head_rotations
+from passerby.runner.postures import (
+    HandState,
+    Posture,
+    as_hand,
+    at_rest,
+    between,
+    head_postures,
+    in_line_of_sight,
+    state_at,
+    tick_shares,
+)
+from passerby.runner.take_motion import UPRIGHT, hand_tracks, head_rotations
 from passerby_base.arrays import Floats
-from passerby_base.easing import smoothstep
 from passerby_base.rotations import (
-    IDENTITY,
     from_matrices,
     multiply,
-    shortest_arc_matrices,
-    slerps,
-    to_matrix,
 )
-from passerby_base.vectors import unit
-from worlds import TICK, Event, Hand, InputFrame, Pose
+from worlds import Event, InputFrame, Pose
 from worlds.events import Gestured
 from worlds.simulation.strokes import performer_axes
 
@@ -36,36 +39,8 @@ LONGEST_OFFER = 8.0
 """Seconds for which a hand is held out: time enough to walk up from as far as people stop."""
 PUMPS, PUMP_SECONDS, PUMP_HEIGHT = 3, 0.42, 0.03
 """Of a handshake. The height is in metres either way."""
-REST = np.array([0.23, -0.82, 0.0])
-"""Metres from the eyes to a right hand that hangs: right, up and back."""
-HANGING = hand_rotation((0, -1, -0.15), (0, 0, -1))
-RELAXED = (0.2, 0.2, 0.25, 0.3, 0.35)
-SWING = np.array([0.0, 0.0, -0.2])
-"""For each metre that a hand rises, how far ahead of the straight way the elbow swings it."""
-POINTING_REACH = 0.48
-"""Metres from the eyes to the palm, along the line that is pointed."""
-AHEAD = np.array([0.0, 0.0, -1.0])
 PERFORMER_AXES = performer_axes(0.0)
 FROM_PERFORMER = from_matrices(PERFORMER_AXES.T).tolist()
-
-
-class HandState(NamedTuple):
-    """One hand in one tick, in the performer's frame."""
-
-    point: Floats
-    rotation: Floats
-    curls: Floats
-    pressed: bool = False
-
-
-class Posture(NamedTuple):
-    """What a gesture does in one tick."""
-
-    hands: dict[str, HandState]
-    head_turn: Sequence[float] = IDENTITY
-    """A quaternion, in the head's own frame."""
-    raised: float = 1.0
-    """How far the gesture has come from rest, from 0 to 1."""
 
 
 def performable(templates: Iterable[Template]) -> dict[str, Template]:
@@ -74,6 +49,12 @@ def performable(templates: Iterable[Template]) -> dict[str, Template]:
     for template in templates:
         first.setdefault(template.name, template)
     return first
+
+
+def upright_hand(position: Floats, heading: float, side: str) -> Pose:
+    """A hand with its fingers up, whose palm faces along the heading."""
+    to_world = multiply(Pose.facing(position, heading).numbers[3:], FROM_PERFORMER)
+    return Pose(position, multiply(to_world, UPRIGHT[side].tolist()))
 
 
 class Performance:
@@ -91,6 +72,8 @@ class Performance:
         self.made = False
         """Whether the button has been held for the last time."""
         self.done = False
+        self.elevation = 0.0
+        """Radians above the horizontal at which the eyes see the lowest hand of the take."""
         self._met = False
         self._unheard = False
         self._stopped = False
@@ -118,7 +101,7 @@ class Performance:
         hands = {"left": frame.left, "right": frame.right}
         for side, state in self._posture.hands.items():
             rotation = multiply(to_world, state.rotation.tolist())
-            hands[side] = _hand(Pose(head.position + state.point @ axes, rotation), state)
+            hands[side] = as_hand(Pose(head.position + state.point @ axes, rotation), state)
         frame = replace(frame, left=hands["left"], right=hands["right"])
         if self.template.kind != "head":
             return frame
@@ -140,28 +123,30 @@ class Performance:
     def _perform(self) -> Iterator[Posture]:
         postures = self._postures_of_take()
         first = next(postures)
-        resting = {side: _at_rest(side, state) for side, state in first.hands.items()}
+        resting = {side: at_rest(side, state) for side, state in first.hands.items()}
         rest = Posture(resting, raised=0.0)
-        rise = () if self.template.kind == "head" else _between(rest, first, RISE)
+        rise = () if self.template.kind == "head" else between(rest, first, RISE)
         for posture in chain(rise, [first], postures):
             yield posture
             if self._stopped:
                 break
         self.made = True
-        yield from _between(posture, rest, SINK)
+        yield from between(posture, rest, SINK)
 
     def _postures_of_take(self) -> Iterator[Posture]:
         take = self.template.takes[0]
         if self.template.kind == "head" and take.head and take.head.rotations:
-            return _head_postures(head_rotations(take.head))
+            return head_postures(head_rotations(take.head))
         tracks = hand_tracks(take)
+        x, y, z = np.vstack([track.points for track in tracks.values()]).T
+        self.elevation = float(np.arctan2(y, np.hypot(x, z)).min())
         if self.template.kind == "pose":
-            hands = {side: _state(track, -1) for side, track in tracks.items()}
+            hands = {side: state_at(track, -1) for side, track in tracks.items()}
             if self.template.name == POINT:
-                hands = {side: _in_line_of_sight(state) for side, state in hands.items()}
+                hands = {side: in_line_of_sight(state) for side, state in hands.items()}
             return self._pose_postures(hands)
         ticks = range(len(next(iter(tracks.values())).points))
-        return (Posture({side: _state(own, k) for side, own in tracks.items()}) for k in ticks)
+        return (Posture({side: state_at(own, k) for side, own in tracks.items()}) for k in ticks)
 
     def _pose_postures(self, hands: dict[str, HandState]) -> Iterator[Posture]:
         def held(*, pressed: bool = False, up: float = 0.0) -> Posture:
@@ -175,19 +160,19 @@ class Performance:
         yield held()
         while self.aiming:
             yield held()
-        yield from (held(pressed=True) for _ in _shares(HOLD))
+        yield from (held(pressed=True) for _ in tick_shares(HOLD))
         self.made = True
-        yield from (held() for _ in _shares(LINGER))
+        yield from (held() for _ in tick_shares(LINGER))
         if self.template.name not in GREETINGS:
             return
-        for _ in _shares(LONGEST_OFFER):
+        for _ in tick_shares(LONGEST_OFFER):
             if self._met or self._unheard:
                 break
             yield held()
         if self._met and self.template.name == HANDSHAKE:
-            for share in _shares(PUMPS * PUMP_SECONDS):
+            for share in tick_shares(PUMPS * PUMP_SECONDS):
                 yield held(up=-PUMP_HEIGHT * math.sin(math.tau * PUMPS * share))
-        yield from (held() for _ in _shares(LINGER))
+        yield from (held() for _ in tick_shares(LINGER))
 
     def _facing(self, head: Pose) -> Pose:
         """The frame that the hands are in. For `point` it turns to the target as the arm rises."""
@@ -197,58 +182,3 @@ class Performance:
         left = math.remainder(math.atan2(dy, dx) - head.heading, math.tau)
         up = math.atan2(dz, math.hypot(dx, dy))
         return Pose.facing(head.position, head.heading + self.raised * left, self.raised * up)
-
-
-def _head_postures(rotations: Floats) -> Iterator[Posture]:
-    """The head turns as it did from the take's start, and a still hand holds the button."""
-    w, x, y, z = rotations[0].tolist()
-    hands = {"right": HandState(REST, HANGING, np.array(RELAXED), pressed=True)}
-    return (Posture(hands, multiply((w, -x, -y, -z), rotation)) for rotation in rotations.tolist())
-
-
-def _in_line_of_sight(state: HandState) -> HandState:
-    """A pointing hand with its finger along the line straight ahead of the eyes."""
-    axes = np.array(to_matrix(state.rotation.tolist()))
-    straightened = shortest_arc_matrices(axes[:, 0], AHEAD) @ axes
-    return state._replace(point=POINTING_REACH * AHEAD, rotation=from_matrices(straightened))
-
-
-def _state(track: Track, tick: int) -> HandState:
-    return HandState(*(values[tick] for values in track))
-
-
-def _at_rest(side: str, like: HandState) -> HandState:
-    curls = np.where(np.isnan(like.curls), np.nan, RELAXED)
-    return HandState(REST * (palm_side(side), 1, 1), HANGING, curls)
-
-
-def _between(start: Posture, end: Posture, seconds: float) -> Iterator[Posture]:
-    """The way from one posture to another, with no button held."""
-    shares = smoothstep(np.array(_shares(seconds)))[:, None]
-    tracks = {}
-    for side, a in start.hands.items():
-        b = end.hands[side]
-        swing = SWING * abs(b.point[1] - a.point[1]) * np.sin(math.pi * shares)
-        tracks[side] = Track(
-            a.point + shares * (b.point - a.point) + swing,
-            unit(slerps(a.rotation[None], b.rotation[None], shares)),
-            a.curls + shares * (b.curls - a.curls),
-            np.zeros(len(shares), bool),
-        )
-    turns = slerps(np.array([start.head_turn]), np.array([end.head_turn]), shares).tolist()
-    for tick, share in enumerate(shares[:, 0].tolist()):
-        hands = {side: _state(track, tick) for side, track in tracks.items()}
-        yield Posture(hands, turns[tick], start.raised + share * (end.raised - start.raised))
-
-
-def _shares(seconds: float) -> list[float]:
-    """For each tick of that time, how much of it has then passed."""
-    ticks = round(seconds / TICK)
-    return [tick / ticks for tick in range(1, ticks + 1)]
-
-
-def _hand(pose: Pose, state: HandState) -> Hand:
-    thumb, index, middle, ring, little = state.curls.tolist()
-    if math.isnan(thumb):  # the take was made with a controller that has only buttons
-        return Hand(pose, bool(state.pressed), trigger=index, grip=middle)
-    return Hand(pose, bool(state.pressed), curls=(thumb, index, middle, ring, little))

@@ -1,14 +1,16 @@
 """A world by name, and loading it as the application does: with trust and own gestures."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from passerby.files import own_gesture_folder
 from passerby.runner.progress import progress
 from passerby.runner.script_notice import announce_scripts, own_scripts
 from passerby.trust import Trust
-from worlds import World, load_world
-from worlds.loading.loader import SHIPPED, find_world
+from worlds import World
+from worlds.loading.loader import SHIPPED, find_world, load_changed
 from worlds.loading.personalities import personalities_of
 
 SHIPPED_WORLDS = ("park", "plaza", "station", "lab")
@@ -26,11 +28,24 @@ class WorldChoice:
     def name(self) -> str:
         return Path(self.world).stem
 
-    def load(self, trust: Trust | None = None, *, scripts: bool = True) -> World:
-        """The world, ready to run. Raises Untrusted if it needs a permission that is not given."""
+    def load(
+        self,
+        trust: Trust | None = None,
+        *,
+        scripts: bool = True,
+        changes: Mapping[str, Any] | None = None,
+    ) -> World:
+        """The world, ready to run, with any `changes` to the keys of its file.
+
+        Raises Untrusted if it needs a permission that is not given.
+        """
         with progress("Compiling the navmesh"):
-            world = load_world(
-                self.world, count=self.count, gestures=own_gesture_folder(), scripts=scripts
+            world = load_changed(
+                find_world(self.world),
+                changes or {},
+                count=self.count,
+                gestures=own_gesture_folder(),
+                scripts=scripts,
             )
         (trust or Trust()).require_world(world)
         if scripts:

@@ -2,7 +2,9 @@
 
 import pyglet  # not pyglet.window, whose import settles whether it uses a display
 
+from passerby.app.actions import SkipFirstMinute
 from passerby.app.desktop.text_input import TextInput
+from passerby.app.desktop.wheel_controls import WHEEL_KEY, WheelControls
 from passerby.app.desktop.window import PacedWindow
 from passerby.app.menu.menu import Menu
 from passerby.devices.desktop import Desktop
@@ -12,9 +14,9 @@ from passerby.ui.placement import OnScreen
 HELP = (
     ("W A S D", "walk; Shift hurries"),
     ("Mouse", "look; hold someone's eye to stop them"),
+    (WHEEL_KEY, "the wheel of gestures: wave, nod, point…"),
     ("Right button", "hold it and draw a gesture:"),
-    ("   ↔ ↔", "wave: side to side"),
-    ("   ↕ ↕", "come here: up and down"),
+    ("   ↔  ↕", "to and fro: wave, come here"),
     ("   V  R  O  X", "in one stroke; X is go away"),
     ("   with Space", "both hands: → shrugs, ↑ cheers"),
     ("C", "call out, to turn heads"),
@@ -72,12 +74,17 @@ class Controls:
         self._cursor = (-1, -1)
         self._captured = False
         self._text_input = TextInput(menu)  # pyglet does not keep its handlers alive
+        self.wheel = WheelControls(menu)
         window.pyglet.push_handlers(self)
+        window.pyglet.push_handlers(self.wheel)
         window.pyglet.push_handlers(self._text_input)
 
     @property
     def paused(self) -> bool:
         return self._menu.is_open or not self._active
+
+    def enter(self, desktop: Desktop) -> None:
+        self.desktop = self.wheel.desktop = desktop
 
     def capture_mouse(self) -> None:
         """Keep the mouse for looking around, unless the menu needs it."""
@@ -114,6 +121,8 @@ class Controls:
         elif name == "TAB" and not modifiers & pyglet.window.key.MOD_ALT:
             # In a study they would give the condition away.
             self.shows_diagnostics = not (self.shows_diagnostics or self._menu.state.in_study)
+        elif name in ("ENTER", "RETURN") and self._menu.state.in_first_minute:
+            self._menu.state.actions.emit(SkipFirstMinute())
         elif name == "H":
             self.shows_help = not self.shows_help
         elif name == "P":

@@ -1,12 +1,14 @@
 """The desktop as a display: a window, with keyboard and mouse."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import moderngl
 import numpy as np
 
 from passerby.app.desktop.controls import Controls, help_for
+from passerby.app.desktop.wheel_controls import WHEEL_KEY
 from passerby.app.desktop.window import PacedWindow
 from passerby.app.menu.menu import Menu
 from passerby.app.snapshot_source import LONGEST_FRAME, LiveWorld
@@ -20,6 +22,7 @@ from passerby.render.warm_up import prepare_meshes
 from worlds import Event, InputFrame, Pose, World
 
 ROUTES_SHOWN = 100
+AIM_PROMPT = ("point", "aim with the mouse, and click")
 
 
 class DesktopDisplay:
@@ -38,6 +41,8 @@ class DesktopDisplay:
         self._frame_time = self._elapsed = 0.0
         self._help = help_for(menu, window.key_labels())
         menu.state.help = lambda settings: self._help
+        menu.state.has_gear = gear is not None
+        menu.state.wheel_key = WHEEL_KEY.translate(window.key_labels())
 
     @property
     def head(self) -> Pose:
@@ -49,7 +54,10 @@ class DesktopDisplay:
         self._renderer = Renderer(self._gl, world, self._meshes, self._quality)
         self._hud = Hud(self._renderer, world, source.user)
         self._gl.gc()
-        self._controls.desktop = self._desktop
+        self._controls.enter(self._desktop)
+        self._state.templates = world.gestures.templates
+        self._controls.wheel.update(0.0)
+        self._hud.prepare(self._controls.wheel.wheel.layers())
         self._state.avatar.enter(world, source, self._renderer)
         self._draw()  # drivers finish compiling shaders as they first draw with them
         self._state.avatar.restart()
@@ -68,6 +76,7 @@ class DesktopDisplay:
 
     def frames(self, ticks: int) -> list[InputFrame]:
         self._controls.follow_menu()
+        self._controls.wheel.update(self._elapsed)
         self._desktop.stand(self._state.avatar.eye_height)
         self._desktop.observe(self._source.latest)
         self._desktop.speed = self._state.settings.speed
@@ -79,6 +88,7 @@ class DesktopDisplay:
     def show(self, events: Sequence[Event]) -> None:
         self._hud.user = self._source.user
         user = self._source.latest.users.get(self._source.user)
+        self._desktop.performer.observe(self._source.latest, events, self._source.user)
         recorder = self._menu.shown_recorder
         self._desktop.expect(recorder.under_way if recorder else bool(user and user.trails))
         shown = self._desktop.shown(self._menu.turned)
@@ -105,20 +115,30 @@ class DesktopDisplay:
         menu = self._menu
         source = self._source
         snapshot = source.now()
+        performer = self._desktop.performer
         camera = menu.camera(self.head, size)
+        if not menu.is_open:
+            camera = performer.camera(self.head, size) or camera
         content = HudContent(
             shown=self._state.overlays,
             feedback=source.feedback,
             notice=source.notice or (self._gear.notice() if self._gear else None),
             tags=source.tags,
             help=self._help if controls.shows_help and not menu.is_open else (),
-            crosshair=not (self._desktop.drawing or menu.is_open),
+            crosshair=performer.aiming
+            or not (self._desktop.drawing or performer.busy or menu.is_open),
+            prompt=AIM_PROMPT if performer.aiming else None,
             menu_across=menu.across,
             pen=None if menu.is_open else self._desktop.lifted_pen,
             figure=menu.shown_recorder.figure() if menu.shown_recorder else None,
             diagnostics=self._diagnostics() if controls.shows_diagnostics else None,
             menu=menu.form.layers(controls.hovered()) if menu.is_open else (),
         )
+        if controls.wheel.is_open:
+            wheel = controls.wheel.wheel
+            content = replace(
+                content, help=(), notice=None, menu=wheel.layers(), figure=wheel.figure()
+            )
         avatars = [*self._state.avatar.avatars, *source.avatars]
         self._renderer.draw(snapshot, camera, size, avatars=avatars)
         self._hud.draw(snapshot, camera, size, content)

@@ -23,15 +23,19 @@ CHOICES: dict[str, tuple[str, dict[str, Any]]] = {
     "seated": ("Posture", {"Standing": False, "Seated": True}),
     "main_hand": ("Main hand", {"Left": "left", "Right": "right"}),
     "eye_tracking": ("Gaze follows", {"Head": False, "Eyes": True}),
-    "hands_free": ("A wave needs", {"The trigger": False, "No button": True}),
+    "hands_free": ("Body language", {"Needs no button": True, "Needs the trigger": False}),
 }
 COMFORT = ("speed", "travel", "snap_turn", "vignette", "seated", "main_hand")
-SHIPPED_GESTURES = (
-    ("Wave", "side to side"),
-    ("Come here", "up and down"),
-    ("Go away", "a push, or an X in one stroke"),
-    ("V, R, circle", "each in one stroke"),
-    ("Shrug, cheer", "both hands apart, or both up"),
+IN_THE_AIR = (
+    ("Head", "nod, or shake it"),
+    ("One hand", "wave, beckon, push away, point, thumbs up"),
+    ("Hold it out", "for a handshake or a high five"),
+    ("With the trigger", "V, R, circle; both hands shrug or cheer"),
+)
+WITH_A_MOUSE = (
+    ("Wave, beckon", "draw side to side, or up and down"),
+    ("V, R, circle, X", "each in one stroke; X is go away"),
+    ("Shrug, cheer", "hold Space too, and draw → or ↑"),
 )
 AVATAR_MODES = {"Hands": "hands", "Body": "body", "Physical": "physical"}
 
@@ -108,13 +112,16 @@ class Menu:
         self._form = None
 
     def _lay_out(self, page: str) -> Form:
+        return Form(self._tabs(page), self._rows(page), self._footer(), self._warning)
+
+    def _footer(self) -> list[Button]:
         footer = [Button("Resume", self.toggle)]
         if self.state.in_headset:
             footer.append(Button("Recentre", partial(self._close_and_emit, Recentre())))
             footer.append(Button("Calibrate", partial(self._close_and_emit, Calibrate())))
         quit_label = "Really quit?" if self._quitting else "Quit"
         footer.append(Button(quit_label, self._quit, self._quitting))
-        return Form(self._tabs(page), self._rows(page), footer, self._warning)
+        return footer
 
     def _tabs(self, page: str) -> list[Button]:
         return [Button(name, partial(self._turn_to, name), name == page) for name in self.pages]
@@ -127,10 +134,11 @@ class Menu:
         return [Row(keys, words=meaning) for keys, meaning in self.state.help(self.state.settings)]
 
     def _gesture_rows(self) -> list[Row]:
-        rows = [Row(name, words=how) for name, how in SHIPPED_GESTURES]
         if self.state.in_headset:
-            return [self._choice("hands_free"), *rows]
-        return [*rows, Row("Both hands", words="hold Space too, and draw → or ↑")]
+            return [self._choice("hands_free"), *(Row(name, words=how) for name, how in IN_THE_AIR)]
+        wheel = Row(self.state.wheel_key, words="opens the wheel, which has them all")
+        rows = [wheel, *(Row(name, words=how) for name, how in WITH_A_MOUSE)]
+        return [self._choice("hands_free"), *rows] if self.state.has_gear else rows
 
     def _comfort_rows(self) -> list[Row]:
         rows = [self._choice(key) for key in COMFORT]

@@ -4,7 +4,8 @@ import os
 from collections.abc import Callable
 from functools import partial
 
-from passerby.app.actions import GestureTaught, LoadWorld
+from passerby.app.actions import GestureTaught, LoadWorld, SkipFirstMinute
+from passerby.app.first_minute import WORLD
 from passerby.app.menu.menu import Menu
 from passerby.app.menu.trust_page import trust_page
 from passerby.app.state import MOST_WORLDS, SoloState
@@ -93,6 +94,16 @@ class SoloMenu(Menu):
     def _rows(self, page: str) -> list[Row]:
         return self._world_rows() if page == "World" else super()._rows(page)
 
+    def _footer(self) -> list[Button]:
+        resume, *others = super()._footer()
+        skip = Button("Skip hints", partial(self._close_and_emit, SkipFirstMinute()))
+        return [resume, skip, *others] if self.state.in_first_minute else [resume, *others]
+
+    def _have_first_minute(self) -> None:
+        current = self.state.choice
+        park = current if current.world == WORLD else WorldChoice(WORLD)
+        self._close_and_emit(LoadWorld(park, first_minute=True))
+
     def _world_rows(self) -> list[Row]:
         current = self.state.choice
         count = self.state.world.count
@@ -115,7 +126,8 @@ class SoloMenu(Menu):
         return [Row("World", worlds), Row("Crowd", sizes), *self._sound_and_avatar_rows()]
 
     def _gesture_rows(self) -> list[Row]:
-        rows = [Row("Teach", [Button("Record a gesture", self.record)])]
+        again = Button("The first minute", self._have_first_minute)
+        rows = [Row("Teach, or learn", [Button("Record a gesture", self.record), again])]
         names = list({fold(name): name for name in self._own_gestures}.values())[:MOST_OWN_GESTURES]
         if own := [Button(name.replace("_", " "), partial(self.record, name)) for name in names]:
             rows.append(Row("Go on with", own))

@@ -16,6 +16,8 @@ from worlds.simulation.strokes import BETWEEN_STROKES
 
 LEAP = 1.0
 """Metres from one sample to the next at which it is the tracking that has moved, not the head."""
+SETTLE = 0.3
+"""Seconds after mouse-look for which no body language is spotted, or it could pass for a nod."""
 
 
 class TrackedDesktop(Desktop):
@@ -32,6 +34,8 @@ class TrackedDesktop(Desktop):
         self._head: Pose | None = None
         self._last: InputFrame | None = None
         self._leapt = False
+        self._since_turned = math.inf
+        """Seconds since the view was turned by something other than the head."""
         self.lift = 0.0
         """Metres by which the room is raised, for someone whose body is taller than they are."""
         self.hands_free = self.wants_menu = False
@@ -64,7 +68,10 @@ class TrackedDesktop(Desktop):
             self._advance_pen(math.ceil(len(self._pending) / (ticks - len(frames))))
             hands = {side: hand for side in SIDES if (hand := sample.controller(side)) != ASLEEP}
             self._cancelled |= self._triggers.step(hands, TICK, self.paused and not self.records)
-            frames.append(self._with_tracking(self._frame()))
+            turning = self.analog_turn or self.held & {"turn left", "turn right"}
+            self._since_turned = 0.0 if turning else self._since_turned + TICK
+            tracked = self._with_tracking(self._frame())
+            frames.append(self.performer.step(tracked))
         if frames and self._leapt:
             frames[0] = replace(frames[0], teleported=True)
             self._leapt = False
@@ -72,13 +79,17 @@ class TrackedDesktop(Desktop):
             self._follow(self._gear.newest())
             self._walk(elapsed)
         self._gear.follow(self.room)
-        self._last = frames[-1] if frames else None
+        self._last = tracked if frames else None
         return frames
 
-    def shown(self, turned: float = 0.0) -> InputFrame:
+    def move_mouse(self, right: float, up: float) -> None:
+        self._since_turned = 0.0
+        super().move_mouse(right, up)
+
+    def _unperformed(self, turned: float) -> InputFrame:
         if self._last and self._head and not (self.drawing or self.awaiting_stroke):
             return self._last
-        return self._with_tracking(super().shown(turned))
+        return self._with_tracking(super()._unperformed(turned))
 
     def let_go(self) -> None:
         super().let_go()
@@ -89,7 +100,7 @@ class TrackedDesktop(Desktop):
     def expect(self, more: bool) -> None:
         """Await another stroke, unless a tracked hand is drawing: the mouse has no part in that."""
         by_hand = bool(self._triggers.trails) and self._triggers.idle_seconds < 2 * BETWEEN_STROKES
-        self.awaiting_stroke = more and not by_hand
+        super().expect(more and not by_hand)
 
     def _follow(self, sample: Sample) -> None:
         transform = sample.transforms.get("head")
@@ -118,5 +129,5 @@ class TrackedDesktop(Desktop):
             left=frame.left or left,
             right=frame.right or right,
             points={**({} if self._head else frame.points), **self._sample.points(room)},
-            hands_free=self.hands_free,
+            hands_free=self.hands_free and self._since_turned > SETTLE,
         )

@@ -45,6 +45,8 @@ class HudContent:
     """Other users' names."""
     help: cards.Rows = ()
     crosshair: bool = False
+    prompt: tuple[str, str] | None = None
+    """What the user is doing, and how to go on with it."""
     pen: Floats | None = None
     """Where the mouse's hand is, between two strokes."""
     diagnostics: Diagnostics | None = None
@@ -68,6 +70,11 @@ class Hud:
         self._lines = LineRenderer(renderer.programs, renderer.origin)
         self._ground = world.ground
 
+    def prepare(self, panels: Iterable[Panel]) -> None:
+        """Paint their text before it is needed."""
+        for panel in panels:
+            self._panels.prepare(panel)
+
     def draw(
         self, snapshot: Snapshot, camera: Camera, size: tuple[int, int], content: HudContent
     ) -> None:
@@ -88,6 +95,8 @@ class Hud:
         self._draw_touch(feedback, snapshot.time)
         if content.crosshair and "crosshair" in content.shown:
             self._place(cards.dot(), 0.5, 0.5)
+        if content.prompt:
+            self._place(cards.label(*content.prompt), 0.5, 0.88)
         if content.help and "keys" in content.shown:
             self._place(cards.card("Passerby", content.help), 0, 1)
         if content.diagnostics:
@@ -98,7 +107,7 @@ class Hud:
             )
             self._place(cards.card("Overlay", rows), 1, 0)
         if content.notice:
-            self._place(notice_card(content.notice), 0, 0)
+            self._place(notice_card(content.notice), 0.5 if content.notice.advice else 0, 0)
         for layer in content.menu:
             self._place(layer, content.menu_across, 0.5)
         if content.figure:

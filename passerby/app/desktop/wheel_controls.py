@@ -1,0 +1,91 @@
+"""What the keys and the mouse do about the wheel of gestures."""
+
+from collections.abc import Sequence
+
+import pyglet  # not pyglet.window, whose import settles whether it uses a display
+
+from gestures.templates import Template
+from passerby.app.menu.menu import Menu
+from passerby.devices.desktop import Desktop
+from passerby.runner.performance import performable
+from passerby.ui.wheel import Wheel
+
+WHEEL_KEY = "E"
+TAP = 0.25
+"""Seconds. A key that is let go sooner leaves the wheel open, even if the mouse was moving."""
+
+
+class WheelControls:
+    """Handlers that pyglet calls before the window's others. One that returns True hides those."""
+
+    desktop: Desktop
+
+    def __init__(self, menu: Menu) -> None:
+        self._menu = menu
+        self._templates: Sequence[Template] = ()
+        self.wheel = Wheel(())
+        self._open_for = 0.0
+
+    @property
+    def is_open(self) -> bool:
+        return self.desktop.performer.choosing
+
+    def update(self, elapsed: float) -> None:
+        self._open_for += elapsed
+        if self._templates is not self._menu.state.templates:
+            self._templates = self._menu.state.templates
+            self.wheel = Wheel(performable(self._templates).values())
+
+    def on_key_press(self, symbol: int, modifiers: int) -> bool:
+        name = pyglet.window.key.symbol_string(symbol)
+        performer = self.desktop.performer
+        if not self.is_open:
+            if name == WHEEL_KEY and not (self._menu.is_open or self.desktop.drawing):
+                self.wheel.reset()
+                self._open_for = 0.0
+                performer.choosing = True
+            elif name == "ESCAPE" and performer.aiming:
+                performer.stop()
+                return True
+            return False
+        if name == "TAB":
+            self.wheel.turn_page(1)
+        elif name in (WHEEL_KEY, "ESCAPE"):
+            self._choose(self.wheel.hovered if name == WHEEL_KEY else None)
+        elif template := self.wheel.keyed(name.removeprefix("NUM").removeprefix("_")):
+            self._choose(template)
+        else:
+            return False
+        return True
+
+    def on_key_release(self, symbol: int, modifiers: int) -> None:
+        is_ours = self.is_open and pyglet.window.key.symbol_string(symbol) == WHEEL_KEY
+        if is_ours and self._open_for > TAP and self.wheel.hovered:
+            self._choose(self.wheel.hovered)
+
+    def on_mouse_motion(self, x: int, y: int, dx: float, dy: float) -> bool:
+        if self.is_open:
+            self.wheel.move(dx, dy)
+        return self.is_open
+
+    def on_mouse_drag(self, x: int, y: int, dx: float, dy: float, *buttons: int) -> bool:
+        return self.on_mouse_motion(x, y, dx, dy)
+
+    def on_mouse_scroll(self, x: int, y: int, right: float, up: float) -> None:
+        if self.is_open and abs(up) >= 1:  # a trackpad sends a stream of fractions
+            self.wheel.turn_page(-1 if up > 0 else 1)
+
+    def on_mouse_press(self, x: int, y: int, button: int, modifiers: int) -> bool:
+        is_left = button == pyglet.window.mouse.LEFT
+        if self.is_open:
+            self._choose(self.wheel.hovered if is_left else None)
+            return True
+        if is_left:
+            self.desktop.performer.take_aim()
+        return False
+
+    def _choose(self, template: Template | None) -> None:
+        """Close the wheel, and make the gesture if there is one."""
+        self.desktop.performer.choosing = False
+        if template:
+            self.desktop.perform(template)

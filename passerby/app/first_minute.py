@@ -1,0 +1,95 @@
+"""A newcomer's first minute: someone in the park greets them, and a hint follows her mood.
+
+All that she does is in her personality, which is an ordinary one.
+"""
+
+from typing import Any
+
+from passerby.app.snapshot_source import LocalWorld
+from passerby.app.state import AppState
+from passerby.ui.notices import Notice
+from worlds import RaiseEvent, World
+from worlds.loading.personalities import SHIPPED_PREFIX
+
+WORLD = "park"
+GREETER = {
+    "name": "Robin",
+    "character": "ada",
+    "at": [-5.6, 3.4],
+    "facing": 214,
+    "personality": f"{SHIPPED_PREFIX}/first_minute/greeter.toml",
+}
+"""An [[npc]] table. She starts in view but off to one side, so that there is a look to be made."""
+SKIP = "skip"
+"""The signal that tells her to leave off."""
+FINISHED, GIVEN_UP = "pleased", "easygoing"
+"""Her moods once it is over."""
+LAST_HINT_SECONDS = 12.0
+
+
+def first_minute_changes(world: str) -> dict[str, Any]:
+    """The changes to a world's file that put the greeter in it. A recording keeps them."""
+    return {"npc": [GREETER]} if world == WORLD else {}
+
+
+class FirstMinute:
+    """Shows the hint that the greeter's mood asks for, and remembers when it is over."""
+
+    def __init__(self, world: World, source: LocalWorld, state: AppState) -> None:
+        self._source = source
+        self._state = state
+        self._name = str(GREETER["name"])
+        self._last_hint_until = 0.0
+        state.in_first_minute = world.source.changes == first_minute_changes(WORLD)
+
+    def update(self) -> Notice | None:
+        """The hint to show now."""
+        now = self._source.latest.time
+        if self._state.in_first_minute:
+            mood = self._source.npc(self._name).mood
+            if mood not in (FINISHED, GIVEN_UP):
+                return self._hint(mood)
+            self._end()
+            self._last_hint_until = now + LAST_HINT_SECONDS * (mood == FINISHED)
+        return self._hint(FINISHED) if now < self._last_hint_until else None
+
+    def skip(self) -> None:
+        if self._state.in_first_minute:
+            x, y, _ = self._source.npc(self._name).position.tolist()
+            self._source.submit(RaiseEvent(SKIP, (x, y)))
+            self._end()
+
+    def _end(self) -> None:
+        self._state.in_first_minute = False
+        self._state.change_settings(first_minute=False)
+
+    def _hint(self, mood: str) -> Notice | None:
+        titles = {
+            "look": f"1 of 3: look at {self._name}",
+            "wave": "2 of 3: wave back",
+            "nod": "3 of 3: nod for yes",
+            FINISHED: "That is all there is to it",
+        }
+        if mood not in titles:
+            return None
+        skip = "To skip: B, Y or Menu, then Skip hints" if self._state.in_headset else "Enter skips"
+        aside = "" if mood == FINISHED else skip
+        return Notice(titles[mood], advice=self._advice()[mood], aside=aside)
+
+    def _advice(self) -> dict[str, str]:
+        """What to do in each mood, on the device in use."""
+        key = self._state.wheel_key
+        if not self._state.in_headset:
+            return {
+                "look": "She is in the green jacket. Move the mouse to put the dot on her.",
+                "wave": f"Press {key} for the wheel of gestures, and choose wave.",
+                "nod": f"Press {key} again, and choose nod.",
+                FINISHED: "Take a walk, catch anyone's eye, and try the rest of the wheel.",
+            }
+        just = "Just" if self._state.settings.hands_free else "Hold a trigger and"
+        return {
+            "look": "She is in the green jacket. Face her, and hold her eye.",
+            "wave": f"{just} raise a hand and wave.",
+            "nod": f"{just} nod your head, twice.",
+            FINISHED: "Catch anyone's eye. You can also point, beckon, or hold out a hand.",
+        }

@@ -1,0 +1,143 @@
+"""The wheel on which a mouse chooses a gesture. Its middle is clear, for whoever is looked at."""
+
+import math
+from collections.abc import Iterable
+from functools import cached_property, lru_cache
+
+import numpy as np
+
+from gestures.templates import Template
+from passerby.ui import polylines, shapes
+from passerby.ui.gesture_icons import icon_of
+from passerby.ui.polylines import Polylines
+from passerby.ui.shapes import Box, Kind, Panel, Rgba, Shape, plate, text
+from passerby.ui.text import shortened, width_of
+from passerby_base.arrays import Floats
+
+FIRST = (
+    *("wave", "nod", "shake", "point", "thumbs_up"),
+    *("high_five", "handshake", "come_here", "go_away", "shrug", "cheer"),
+)
+"""Clockwise from the top. Other gestures follow in the order that they are given."""
+KEYS = "1234567890"
+PER_PAGE = 16
+SIZE, RADIUS, DISC, ICON = 680, 232, 45, 23
+"""Points: the panel's side, from its middle to each gesture's, and half of a disc and an icon."""
+DEAD_ZONE = 45
+"""Points from the middle within which the pointer is on nothing."""
+BAND = Shape(Kind.RING, Box(18, 18, 644, 644), (0, 0, 0, 0))
+"""A ring that is not filled at all is only its dark track."""
+LABEL_SIZE = 13
+
+
+class Wheel:
+    """Pages of gestures, and a pointer that the mouse moves out from the middle."""
+
+    def __init__(self, templates: Iterable[Template]) -> None:
+        """There is one template to a name."""
+        ranks = {name: rank for rank, name in enumerate(FIRST)}
+        ordered = sorted(templates, key=lambda template: ranks.get(template.name, len(FIRST)))
+        starts = range(0, max(len(ordered), 1), PER_PAGE)
+        self._pages = [
+            _Page(ordered[start : start + PER_PAGE], number, len(starts))
+            for number, start in enumerate(starts, 1)
+        ]
+        self._page = 0
+        self._pointer = np.zeros(2)
+        """Points right of the middle, and below."""
+
+    @property
+    def hovered(self) -> Template | None:
+        index = self._hovered_index
+        return None if index is None else self._pages[self._page].templates[index]
+
+    def reset(self) -> None:
+        self._page = 0
+        self._pointer = np.zeros(2)
+
+    def move(self, right: float, up: float) -> None:
+        self._pointer += (right, -up)
+        self._pointer *= RADIUS / max(math.hypot(*self._pointer), RADIUS)
+
+    def turn_page(self, by: int) -> None:
+        self._page = (self._page + by) % len(self._pages)
+
+    def keyed(self, key: str) -> Template | None:
+        """The gesture that has that digit on this page."""
+        return dict(zip(KEYS, self._pages[self._page].templates, strict=False)).get(key)
+
+    def layers(self) -> tuple[Panel, ...]:
+        return (self._pages[self._page].panel(self._hovered_index),)
+
+    def figure(self) -> Polylines:
+        """The icons and the pointer, to be drawn over the layers."""
+        dot = _in_panel(self._pointer[None] * (RADIUS - 62) / RADIUS + SIZE / 2)
+        pointer = [polylines.line(dot, shapes.INK, 14), polylines.line(dot, shapes.GOLD, 10)]
+        return polylines.joined([*self._pages[self._page].icons(self._hovered_index), *pointer])
+
+    @property
+    def _hovered_index(self) -> int | None:
+        x, y = self._pointer
+        count = len(self._pages[self._page].templates)
+        if math.hypot(x, y) < DEAD_ZONE or not count:
+            return None
+        return round(math.atan2(x, -y) / math.tau * count) % count
+
+
+class _Page:
+    def __init__(self, templates: list[Template], number: int, pages: int) -> None:
+        self.templates = templates
+        more = f"  ·  Tab for more ({number} of {pages})" if pages > 1 else ""
+        self._advice = f"Move the mouse and click, or press a number  ·  Esc cancels{more}"
+        angles = np.arange(len(templates)) * math.tau / max(len(templates), 1)
+        self._ways = np.column_stack([np.sin(angles), -np.cos(angles)])
+        self.panel = lru_cache(PER_PAGE + 1)(self._panel)
+
+    def icons(self, hovered: int | None) -> list[Polylines]:
+        return [inks[k == hovered] for k, inks in enumerate(self._icons)]
+
+    @cached_property
+    def _icons(self) -> list[tuple[Polylines, Polylines]]:
+        """Each as it usually is, and as it is under the pointer."""
+        middles = SIZE / 2 + RADIUS * self._ways - (0, 10)
+        return [
+            (_drawn(template, middle, shapes.WHITE), _drawn(template, middle, shapes.INK))
+            for template, middle in zip(self.templates, middles, strict=True)
+        ]
+
+    def _panel(self, hovered: int | None) -> Panel:
+        parts = [BAND, BAND]  # twice, to be dark enough against the sky
+        for k, (template, way) in enumerate(zip(self.templates, self._ways, strict=True)):
+            x, y = SIZE / 2 + RADIUS * way
+            name = template.name.replace("_", " ")
+            if k == hovered:
+                parts.append(plate(Box(x - DISC, y - DISC, 2 * DISC, 2 * DISC), 22, shapes.GOLD))
+            ink = shapes.INK if k == hovered else shapes.WHITE
+            words = shortened(name, LABEL_SIZE, 2 * DISC - 6)
+            parts.append(text(words, x, y + 30, LABEL_SIZE, ink, align=0.5))
+            x, y = SIZE / 2 + (RADIUS + 59) * way
+            parts.append(text(KEYS[k : k + 1], x, y, 12, shapes.GOLD, bold=True, align=0.5))
+            if k == hovered and words != name:
+                parts += _caption(shortened(name, 13, 280), SIZE / 2 + 90)
+        return Panel(SIZE, SIZE, (*parts, *_caption(self._advice, SIZE - 14)))
+
+
+def _caption(words: str, y: float) -> list[Shape]:
+    width = width_of(words, 13) + 28
+    return [
+        plate(Box((SIZE - width) / 2, y - 14, width, 28), 14, shapes.DARK),
+        text(words, SIZE / 2, y, 13, shapes.WHITE, align=0.5),
+    ]
+
+
+def _drawn(template: Template, middle: Floats, ink: Rgba) -> Polylines:
+    return polylines.joined(
+        [
+            polylines.line(_in_panel(middle + ICON * points * (1, -1)), ink, ICON * width)
+            for points, width in icon_of(template)
+        ]
+    )
+
+
+def _in_panel(points: Floats) -> Floats:
+    return np.column_stack([points, np.zeros(len(points))])
