@@ -41,6 +41,13 @@ class Desktop:
         """Besides the keys: a share of the rate of turning."""
         self.speed = Settings().speed
         self.paused = False
+        self.hands_free = False
+        """Whether what is tracked needs no button. Keys and mouse always need one."""
+        self._world_spots = world.hands_free
+        self._steered = False
+        """Whether the mouse or a key has turned the head since the last frame."""
+        self._under_way = False
+        """Whether a gesture is being gathered, however it is made."""
         self.drawing = False
         self.awaiting_stroke = False
         """Whether a gesture is under way, and so may be waiting for another stroke."""
@@ -82,6 +89,7 @@ class Desktop:
         self._walker.follow(snapshot)
 
     def expect(self, more: bool) -> None:
+        self._under_way = more
         self.awaiting_stroke = more and self._by_mouse
 
     def perform(self, template: Template) -> None:
@@ -125,7 +133,7 @@ class Desktop:
         if self.drawing:
             self._pending.append((self._cursor[0], self._cursor[1]))
         elif not (self.awaiting_stroke or self.paused or self.performer.holds_still):
-            self._walker.turn(-right * LOOK_PER_PIXEL, up * LOOK_PER_PIXEL)
+            self._steer(-right * LOOK_PER_PIXEL, up * LOOK_PER_PIXEL)
 
     def frames(self, elapsed: float, ticks: int) -> list[InputFrame]:
         """Walk for the seconds that have passed, and give a frame for each tick that is due."""
@@ -159,7 +167,7 @@ class Desktop:
         walker = self._walker
         walker.climb(dt)
         if not (self.drawing or self.performer.holds_still):
-            walker.turn(TURN_RATE * dt * (axis("turn left", "turn right") + self.analog_turn), 0.0)
+            self._steer(TURN_RATE * dt * (axis("turn left", "turn right") + self.analog_turn), 0.0)
         if ahead or left:
             direction = walker.heading + math.atan2(left, ahead)
             distance = dt * self.speed * (HURRY if "hurry" in self.held else 1.0)
@@ -168,6 +176,17 @@ class Desktop:
             if self._snapshot:
                 step = short_of_people(step, walker.position, self._snapshot)
             walker.move(step)
+
+    def _steer(self, left: float, up: float) -> None:
+        self._walker.turn(left, up)
+        self._steered |= bool(left or up)
+
+    def _means_nothing(self) -> bool:
+        """Whether motion that might be spotted is to be dropped, or mouse-look would be a nod."""
+        steered, self._steered = self._steered, False
+        pressed = self._under_way or self._pen or self.performer.holds_still
+        is_spotted = self._world_spots or self.hands_free
+        return is_spotted and not pressed and (steered or self.performer.busy)
 
     def _advance_pen(self, moves: int) -> None:
         """Spread a slow frame's mouse moves over its ticks, never skipping a press or a lift."""
@@ -184,7 +203,8 @@ class Desktop:
         poses = self._hands(*self._pen) if self._pen else []
         right, left, *_ = (*(Hand(pose, gesturing=True) for pose in poses), None, None)
         hips = Pose.facing((*walker.position, walker.floor + 0.95), walker.heading)
-        cancelled, self._cancelled = self._cancelled, False
+        cancelled = self._means_nothing() or self._cancelled
+        self._cancelled = False
         call, self._call = self._call, None
         return InputFrame(
             walker.head,

@@ -105,8 +105,7 @@ class DesktopPerformer:
         cancelled, self._cancelled = self._cancelled or frame.cancelled, False
         eyes = self._listeners_eyes
         gaze = frame.gaze if eyes is None else Pose.looking(frame.head.position, eyes)
-        # Spotted as well, the gesture would be read twice.
-        frame = replace(frame, gaze=gaze, cancelled=cancelled, hands_free=False)
+        frame = replace(frame, gaze=gaze, cancelled=cancelled)
         return self._advance(self._performance, frame) if self._performance else frame
 
     def shown(self, frame: InputFrame) -> InputFrame:

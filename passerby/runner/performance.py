@@ -20,7 +20,7 @@ from passerby.runner.postures import (
     state_at,
     tick_shares,
 )
-from passerby.runner.take_motion import UPRIGHT, hand_tracks, head_rotations
+from passerby.runner.take_motion import UPRIGHT, hand_motions, head_rotations
 from passerby_base.arrays import Floats
 from passerby_base.rotations import (
     from_matrices,
@@ -28,7 +28,7 @@ from passerby_base.rotations import (
 )
 from worlds import Event, InputFrame, Pose
 from worlds.events import Gestured
-from worlds.simulation.strokes import performer_axes
+from worlds.simulation.motion_log import performer_axes
 
 POINT, HANDSHAKE = "point", "handshake"
 GREETINGS = (HANDSHAKE, "high_five")
@@ -137,16 +137,16 @@ class Performance:
         take = self.template.takes[0]
         if self.template.kind == "head" and take.head and take.head.rotations:
             return head_postures(head_rotations(take.head))
-        tracks = hand_tracks(take)
-        x, y, z = np.vstack([track.points for track in tracks.values()]).T
+        motions = hand_motions(take)
+        x, y, z = np.vstack([motion.points for motion in motions.values()]).T
         self.elevation = float(np.arctan2(y, np.hypot(x, z)).min())
         if self.template.kind == "pose":
-            hands = {side: state_at(track, -1) for side, track in tracks.items()}
+            hands = {side: state_at(motion, -1) for side, motion in motions.items()}
             if self.template.name == POINT:
                 hands = {side: in_line_of_sight(state) for side, state in hands.items()}
             return self._pose_postures(hands)
-        ticks = range(len(next(iter(tracks.values())).points))
-        return (Posture({side: state_at(own, k) for side, own in tracks.items()}) for k in ticks)
+        ticks = range(len(next(iter(motions.values())).points))
+        return (Posture({side: state_at(own, k) for side, own in motions.items()}) for k in ticks)
 
     def _pose_postures(self, hands: dict[str, HandState]) -> Iterator[Posture]:
         def held(*, pressed: bool = False, up: float = 0.0) -> Posture:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from gestures.hand import palm_side
-from passerby.runner.take_motion import Track, hand_rotation
+from passerby.runner.take_motion import HandMotion, hand_rotation
 from passerby_base.arrays import Floats
 from passerby_base.easing import smoothstep
 from passerby_base.rotations import (
@@ -68,8 +68,8 @@ def in_line_of_sight(state: HandState) -> HandState:
     return state._replace(point=POINTING_REACH * AHEAD, rotation=from_matrices(straightened))
 
 
-def state_at(track: Track, tick: int) -> HandState:
-    return HandState(*(values[tick] for values in track))
+def state_at(motion: HandMotion, tick: int) -> HandState:
+    return HandState(*(values[tick] for values in motion))
 
 
 def at_rest(side: str, like: HandState) -> HandState:
@@ -80,11 +80,11 @@ def at_rest(side: str, like: HandState) -> HandState:
 def between(start: Posture, end: Posture, seconds: float) -> Iterator[Posture]:
     """The way from one posture to another, with no button held."""
     shares = smoothstep(np.array(tick_shares(seconds)))[:, None]
-    tracks = {}
+    motions = {}
     for side, a in start.hands.items():
         b = end.hands[side]
         swing = SWING * abs(b.point[1] - a.point[1]) * np.sin(math.pi * shares)
-        tracks[side] = Track(
+        motions[side] = HandMotion(
             a.point + shares * (b.point - a.point) + swing,
             unit(slerps(a.rotation[None], b.rotation[None], shares)),
             a.curls + shares * (b.curls - a.curls),
@@ -92,7 +92,7 @@ def between(start: Posture, end: Posture, seconds: float) -> Iterator[Posture]:
         )
     turns = slerps(np.array([start.head_turn]), np.array([end.head_turn]), shares).tolist()
     for tick, share in enumerate(shares[:, 0].tolist()):
-        hands = {side: state_at(track, tick) for side, track in tracks.items()}
+        hands = {side: state_at(motion, tick) for side, motion in motions.items()}
         yield Posture(hands, turns[tick], start.raised + share * (end.raised - start.raised))
 
 

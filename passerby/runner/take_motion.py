@@ -44,7 +44,7 @@ UPRIGHT = {
 """With the fingers up and the palm away from the performer."""
 
 
-class Track(NamedTuple):
+class HandMotion(NamedTuple):
     """One hand's motion, with a row for each tick."""
 
     points: Floats
@@ -53,14 +53,16 @@ class Track(NamedTuple):
     pressed: Bools
 
 
-def hand_tracks(take: Take) -> dict[str, Track]:
+def hand_motions(take: Take) -> dict[str, HandMotion]:
     """The motion of each hand that takes part, by its side. All last equally long."""
     strokes = {side: own for side in ("right", "left") if (own := getattr(take, side))}
     times = _stroke_times(strokes)
     end = max(own[-1][-1] for own in times.values())
     ticks = np.arange(round(end / TICK) + 1) * TICK
     points = _placed(take, strokes)
-    return {side: _track(side, strokes[side], points[side], times[side], ticks) for side in strokes}
+    return {
+        side: _motion(side, strokes[side], points[side], times[side], ticks) for side in strokes
+    }
 
 
 def head_rotations(stroke: Stroke) -> Floats:
@@ -70,14 +72,14 @@ def head_rotations(stroke: Stroke) -> Floats:
     return _rotations_at(ticks, times, np.array(stroke.rotations))
 
 
-def _track(
+def _motion(
     side: str, strokes: Sequence[Stroke], points: Floats, times: list[Floats], ticks: Floats
-) -> Track:
+) -> HandMotion:
     known = np.concatenate(times)
     rotations = np.vstack([s.rotations or [UPRIGHT[side]] * len(s.points) for s in strokes])
     curls = np.vstack([np.array(s.curls or [FLAT] * len(s.points), float) for s in strokes])
     pressed = [(own[0] - TICK / 2 <= ticks) & (ticks <= own[-1] + TICK / 2) for own in times]
-    return Track(
+    return HandMotion(
         _values_at(ticks, known, points),
         _rotations_at(ticks, known, rotations),
         _values_at(ticks, known, curls),
