@@ -2,6 +2,7 @@
 
 import math
 from collections import deque
+from dataclasses import replace
 
 import numpy as np
 
@@ -142,7 +143,7 @@ class Desktop:
             self._walk(elapsed / max(ticks, 1))
             if ticks:
                 self._advance_pen(math.ceil(len(self._pending) / remaining))
-                frames.append(self.performer.step(self._frame()))
+                frames.append(self._performed(self._frame()))
         return frames
 
     def _unperformed(self, turned: float) -> InputFrame:
@@ -181,12 +182,19 @@ class Desktop:
         self._walker.turn(left, up)
         self._steered |= bool(left or up)
 
-    def _means_nothing(self) -> bool:
-        """Whether motion that might be spotted is to be dropped, or mouse-look would be a nod."""
-        steered, self._steered = self._steered, False
-        pressed = self._under_way or self._pen or self.performer.holds_still
-        is_spotted = self._world_spots or self.hands_free
-        return is_spotted and not pressed and (steered or self.performer.busy)
+    def _performed(self, frame: InputFrame) -> InputFrame:
+        """The frame with the wheel's gesture in it, and with only real motion left to be spotted.
+
+        Where body language needs no button, mouse-look would pass for a nod, and a gesture from
+        the wheel be read twice. Cancelling drops the motion so far.
+        """
+        frame = self.performer.step(frame)
+        self._under_way |= any(hand and hand.gesturing for hand in (frame.left, frame.right))
+        is_made_up = self._steered or self.performer.busy
+        self._steered = False
+        if is_made_up and (self._world_spots or self.hands_free) and not self._under_way:
+            return replace(frame, cancelled=True)
+        return frame
 
     def _advance_pen(self, moves: int) -> None:
         """Spread a slow frame's mouse moves over its ticks, never skipping a press or a lift."""
@@ -203,8 +211,7 @@ class Desktop:
         poses = self._hands(*self._pen) if self._pen else []
         right, left, *_ = (*(Hand(pose, gesturing=True) for pose in poses), None, None)
         hips = Pose.facing((*walker.position, walker.floor + 0.95), walker.heading)
-        cancelled = self._means_nothing() or self._cancelled
-        self._cancelled = False
+        cancelled, self._cancelled = self._cancelled, False
         call, self._call = self._call, None
         return InputFrame(
             walker.head,

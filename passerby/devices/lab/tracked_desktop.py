@@ -64,9 +64,8 @@ class TrackedDesktop(Desktop):
             self._advance_pen(math.ceil(len(self._pending) / (ticks - len(frames))))
             hands = {side: hand for side in SIDES if (hand := sample.controller(side)) != ASLEEP}
             self._cancelled |= self._triggers.step(hands, TICK, self.paused and not self.records)
-            self._under_way |= self._triggers.drawing
             tracked = self._with_tracking(self._frame())
-            frames.append(self.performer.step(tracked))
+            frames.append(self._performed(tracked))
         if frames and self._leapt:
             frames[0] = replace(frames[0], teleported=True)
             self._leapt = False
