@@ -15,6 +15,7 @@ FROM_THE_RIGHT = np.array([[0.0, 0, -1], [0, 1, 0]])
 VIEWS = (FROM_BEHIND, FROM_THE_RIGHT)
 PEN, FINGER = 0.12, 0.017
 """Widths: of a path in the square, and of a finger in metres."""
+SPREAD = (0.14, 0.02, -0.1, -0.25)
 MOST_POINTS = 40
 
 
@@ -66,7 +67,7 @@ def _hand(stroke: Stroke, side: str, row: int, view: Floats) -> list[Line]:
     fingers = [joints[[WRIST, *range(knuckle - 1, knuckle + 4)]] for knuckle in KNUCKLES]
     palm = [np.linspace(joints[WRIST], knuckle, 4)[1:] for knuckle in joints[list(KNUCKLES)]]
     lines, scale = _fitted([thumb, *fingers, *palm], 0.9)
-    widths = [FINGER] * 5 + [1.7 * FINGER] * len(palm)
+    widths = [1.4 * FINGER] + [FINGER] * 4 + [1.7 * FINGER] * len(palm)
     return [(line, scale * width) for line, width in zip(lines, widths, strict=True)]
 
 
@@ -75,7 +76,13 @@ def _joints(stroke: Stroke, side: str, row: int) -> Floats:
     if np.isnan(curls[0]):
         curls[0] = curls[2]
     rotation = np.array(to_matrix(unit(np.array(stroke.rotations[row])).tolist()))
-    return posed_joints(curls.tolist(), side) @ rotation.T
+    joints = posed_joints(curls.tolist(), side)
+    # So small, straight fingers run together unless they are spread, and a thumb looks like one.
+    for knuckle, spread in zip(KNUCKLES, SPREAD, strict=True):
+        finger = joints[knuckle : knuckle + 4]
+        finger[:, 2] += spread * (finger[:, 0] - finger[0, 0]).clip(0)
+    joints[THUMB_TIP] = joints[THUMB_TIP - 1 : THUMB_TIP + 1].mean(axis=0)
+    return joints @ rotation.T
 
 
 def _head(stroke: Stroke) -> list[Line]:

@@ -21,13 +21,13 @@ FIRST = (
 """Clockwise from the top. Other gestures follow in the order that they are given."""
 KEYS = "1234567890"
 PER_PAGE = 16
-SIZE, RADIUS, DISC, ICON = 680, 232, 45, 23
+SIZE, RADIUS, DISC, ICON = 680, 228, 50, 24
 """Points: the panel's side, from its middle to each gesture's, and half of a disc and an icon."""
 DEAD_ZONE = 45
 """Points from the middle within which the pointer is on nothing."""
 BAND = Shape(Kind.RING, Box(18, 18, 644, 644), (0, 0, 0, 0))
 """A ring that is not filled at all is only its dark track."""
-LABEL_SIZE = 13
+LABEL_SIZE, LABEL_ROOM = 13, 80
 
 
 class Wheel:
@@ -71,7 +71,7 @@ class Wheel:
 
     def figure(self) -> Polylines:
         """The icons and the pointer, to be drawn over the layers."""
-        dot = _in_panel(self._pointer[None] * (RADIUS - 62) / RADIUS + SIZE / 2)
+        dot = _in_panel(self._pointer[None] * (RADIUS - 60) / RADIUS + SIZE / 2)
         pointer = [polylines.line(dot, shapes.INK, 14), polylines.line(dot, shapes.GOLD, 10)]
         return polylines.joined([*self._pages[self._page].icons(self._hovered_index), *pointer])
 
@@ -99,7 +99,7 @@ class _Page:
     @cached_property
     def _icons(self) -> list[tuple[Polylines, Polylines]]:
         """Each as it usually is, and as it is under the pointer."""
-        middles = SIZE / 2 + RADIUS * self._ways - (0, 10)
+        middles = SIZE / 2 + RADIUS * self._ways - (0, 12)
         return [
             (_drawn(template, middle, shapes.WHITE), _drawn(template, middle, shapes.INK))
             for template, middle in zip(self.templates, middles, strict=True)
@@ -111,11 +111,11 @@ class _Page:
             x, y = SIZE / 2 + RADIUS * way
             name = template.name.replace("_", " ")
             if k == hovered:
-                parts.append(plate(Box(x - DISC, y - DISC, 2 * DISC, 2 * DISC), 22, shapes.GOLD))
+                parts.append(plate(Box(x - DISC, y - DISC, 2 * DISC, 2 * DISC), DISC, shapes.GOLD))
             ink = shapes.INK if k == hovered else shapes.WHITE
-            words = shortened(name, LABEL_SIZE, 2 * DISC - 6)
-            parts.append(text(words, x, y + 30, LABEL_SIZE, ink, align=0.5))
-            x, y = SIZE / 2 + (RADIUS + 59) * way
+            words = shortened(name, LABEL_SIZE, LABEL_ROOM)
+            parts.append(text(words, x, y + 26, LABEL_SIZE, ink, align=0.5))
+            x, y = SIZE / 2 + (RADIUS + 63) * way
             parts.append(text(KEYS[k : k + 1], x, y, 12, shapes.GOLD, bold=True, align=0.5))
             if k == hovered and words != name:
                 parts += _caption(shortened(name, 13, 280), SIZE / 2 + 90)
