@@ -34,7 +34,7 @@ class TrackedDesktop(Desktop):
         self._leapt = False
         self.lift = 0.0
         """Metres by which the room is raised, for someone whose body is taller than they are."""
-        self.hands_free = self.wants_menu = False
+        self.wants_menu = False
         self.records = False
         """Whether the gesture recorder wants strokes, though the menu is open."""
 
@@ -64,7 +64,8 @@ class TrackedDesktop(Desktop):
             self._advance_pen(math.ceil(len(self._pending) / (ticks - len(frames))))
             hands = {side: hand for side in SIDES if (hand := sample.controller(side)) != ASLEEP}
             self._cancelled |= self._triggers.step(hands, TICK, self.paused and not self.records)
-            frames.append(self._with_tracking(self._frame()))
+            tracked = self._with_tracking(self._frame())
+            frames.append(self._performed(tracked))
         if frames and self._leapt:
             frames[0] = replace(frames[0], teleported=True)
             self._leapt = False
@@ -72,13 +73,13 @@ class TrackedDesktop(Desktop):
             self._follow(self._gear.newest())
             self._walk(elapsed)
         self._gear.follow(self.room)
-        self._last = frames[-1] if frames else None
+        self._last = tracked if frames else None
         return frames
 
-    def shown(self, turned: float = 0.0) -> InputFrame:
+    def _unperformed(self, turned: float) -> InputFrame:
         if self._last and self._head and not (self.drawing or self.awaiting_stroke):
             return self._last
-        return self._with_tracking(super().shown(turned))
+        return self._with_tracking(super()._unperformed(turned))
 
     def let_go(self) -> None:
         super().let_go()
@@ -89,7 +90,8 @@ class TrackedDesktop(Desktop):
     def expect(self, more: bool) -> None:
         """Await another stroke, unless a tracked hand is drawing: the mouse has no part in that."""
         by_hand = bool(self._triggers.trails) and self._triggers.idle_seconds < 2 * BETWEEN_STROKES
-        self.awaiting_stroke = more and not by_hand
+        super().expect(more)
+        self.awaiting_stroke &= not by_hand
 
     def _follow(self, sample: Sample) -> None:
         transform = sample.transforms.get("head")
