@@ -54,7 +54,7 @@ def high_fives() -> Iterator[Take]:
 
 def raised_palms() -> Iterator[Take]:
     """The palm faces out, beside the shoulder or the head."""
-    for x, y, ahead in product((0.3, 0.44), (-0.05, -0.2, 0.1, 0.27, 0.42), (0.22, 0.06)):
+    for x, y, ahead in product((0.3, 0.44), (-0.05, -0.2, 0.1, 0.26), (0.22, 0.06)):
         yield held((x, y, -ahead), direction(0, 80), AHEAD, OPEN)
 
 

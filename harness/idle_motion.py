@@ -1,4 +1,4 @@
-"""Generated people who walk, look about and fidget, and never mean to wave."""
+"""Generated people who walk, look about and fidget, and mean nothing by it."""
 
 import numpy as np
 
@@ -6,6 +6,7 @@ from worlds import TICK, Hand, InputFrame, Pose
 
 HANGING = np.array([0.24, -0.82, 0.0])
 """The right hand from the eyes: right, up and back."""
+ELBOWS = np.array([[0.22, -0.48, 0.02], [-0.22, -0.48, 0.02]])
 
 
 def wander(rng, t, size, fastest):
@@ -55,6 +56,11 @@ def frames(seed, minutes):
     eyes = body + right * (0.02 * speeds * np.sin(5.6 * t) - 0.1 * glance)[:, None]
     for k in range(round(60 * minutes / TICK)):
         places = body[k] + hands[k] @ (right[k], (0, 0, 1), -ahead[k])
-        one, other = (Hand(Pose(place)) for place in places)
+        elbows = body[k] + ELBOWS @ (right[k], (0, 0, 1), -ahead[k])
+        # Each hand carries on the line of its forearm, with the thumb on top.
+        one, other = (
+            Hand(Pose.looking(place, 2 * place - elbow))
+            for place, elbow in zip(places, elbows, strict=True)
+        )
         head = Pose.facing(eyes[k], heading[k] + glance[k])
         yield InputFrame(head, right=one, left=other, hands_free=True)

@@ -10,14 +10,14 @@ from gestures.spotting.oscillation import Rhythm, Swings, ongoing_swings
 from gestures.tracks import Track
 from passerby_base.arrays import Floats
 
-SIDE_TO_SIDE = Rhythm(0.04, 1.5, slowest=0.7, longest_pause=0.4, evenness=3.0)
+SIDE_TO_SIDE = Rhythm(0.04, 1.5, slowest=0.62, longest_pause=0.4, evenness=2.5)
 """Of the fingertips, in metres. Scratching spans less."""
 FOLDING = Rhythm(math.radians(22), math.radians(260), slowest=0.6, longest_pause=0.4, evenness=3.0)
 """Of the forearm, wrist and fingers together, toward the palm's side."""
 FIST_FOLD = math.radians(120)
 SWINGS = 3
 WAVE_HEIGHT = -0.33
-"""Metres above the eyes. Arms that swing in walking, and most talking hands, stay under this."""
+"""Metres above the eyes. Arms that swing in walking stay under this."""
 OVERHEAD, OVERHEAD_SWING = -0.05, 0.15
 """Metres. From this height up, one such sweep there and back is a wave."""
 DEPTH = 0.8
@@ -26,12 +26,22 @@ LOOP = 0.55
 """The most that its way back lies under or over its way there, in widths. More is a circle."""
 BOUNCE = 0.1
 """Metres that the head may rise and fall meanwhile. More is a squat or a dance."""
-CLAP = 0.2
-"""Metres within which the hands meet, in a clap."""
+HEAD_TURN = math.radians(35)
+"""The most that it may turn. People look at whomever they wave to."""
+CLAP, TALKING = 0.2, -0.26
+"""Metres within which hands meet in a clap, and above the eyes under which they gesticulate."""
+PALM_OUT = 0.4
+"""The cosine from which the palm faces outward. Such a hand is neither clapping nor talking."""
 BY_THE_HEAD = 0.2
 """Metres from the eyes within which a hand is busy with the face, hair or headset."""
 BECKON_HEIGHT, BECKON_REACH = -0.65, 0.15
 """Metres above the eyes, and ahead of them."""
+LEVEL = 0.45
+"""The least cosine between the axis of a fold and the line of the shoulders."""
+FROM_THE_WRIST = 0.16
+"""Metres that a hand with its palm down or out may travel as it folds. More is a pat or a shoo."""
+HANGING, UPRIGHT = math.radians(-20), math.radians(30)
+"""The pitch of such a hand's fingers in a beckon, and in a flap. Between them it is patting."""
 
 
 def wave_or_beckon(hands: Mapping[str, Track], side: str, head: Track) -> Match | None:
@@ -46,8 +56,9 @@ def wave_or_beckon(hands: Mapping[str, Track], side: str, head: Track) -> Match 
         width, _, depth = np.ptp(tips[last.rows], axis=0)
         is_flat = depth <= DEPTH * width and not _loops(tips, last, width)
         if is_flat and _is_raised(tips, last, height) and _may_wave(hand.rows(last.rows)):
-            start = hand.times[last.firsts[0]]
-            if not (_is_carried(hand, last, head) or _meet(hands, start)):
+            shows_palm = -hand.palm[last.rows, 2].mean() >= PALM_OUT
+            is_idle = _talks(hand, last) or _meet(hands, hand.times[last.firsts[0]])
+            if (shows_palm or not is_idle) and _faces_someone(hand, last, head):
                 return Match("wave", "wave", 1 - 0.25 * depth / width)
     return _folding(hand)
 
@@ -63,11 +74,16 @@ def _loops(tips: Floats, swings: Swings, width: float) -> bool:
     return bool(np.abs(np.diff(middles)).max() > LOOP * width)
 
 
-def _is_carried(hand: Track, swings: Swings, head: Track) -> bool:
-    """Whether it is the body or the head that is swinging, and not the hand."""
+def _talks(hand: Track, swings: Swings) -> bool:
+    return bool(hand.points[swings.lasts[0] : swings.firsts[-1] + 1, 1].mean() < TALKING)
+
+
+def _faces_someone(hand: Track, swings: Swings, head: Track) -> bool:
+    """Whether the head keeps steady. If it sways, a hand that keeps still seems to swing."""
     sway = np.interp(hand.times, head.times, head.points[:, 0])[:, None]
-    bounce = np.ptp(head.since(hand.times[swings.firsts[0]]).points[:, 1])
-    return bool(swings.sideways(sway) > 0.5 or bounce > BOUNCE)
+    lately = head.since(hand.times[swings.firsts[0]] - 0.2)
+    bounce, turn = np.ptp(lately.points[:, 1]), np.ptp(lately.angles()[:, 0])
+    return bool(swings.sideways(sway) <= 0.5 and bounce <= BOUNCE and turn <= HEAD_TURN)
 
 
 def _meet(hands: Mapping[str, Track], start: float) -> bool:
@@ -91,21 +107,28 @@ def _may_wave(hand: Track) -> bool:
 
 
 def _folding(hand: Track) -> Match | None:
+    """A beckon, with the palm up or down, or a bye-bye flap."""
     swings = ongoing_swings(hand.times, _fold(hand), FOLDING).latest(SWINGS)
     if len(swings.sizes) < SWINGS:
         return None
-    hand = hand.rows(swings.rows)
-    middle = hand.points.mean(axis=0)
-    hinge = hand.axes[:, :, 2].mean(axis=0)
-    level = abs(hinge[0])  # the hinge lies from side to side in all of these
-    if level < 0.65 or middle[1] < BECKON_HEIGHT or -middle[2] < BECKON_REACH:
+    hinge = hand.axes[swings.rows, 0, 2]  # how far the thumb's side is outward
+    whole = hand.rows(slice(swings.firsts[1], swings.lasts[1] + 1))  # the others may be on the way
+    middle = whole.points.mean(axis=0)
+    _, lift, push = np.ptp(hand.points[swings.rows], axis=0)
+    is_in_view = middle[1] >= BECKON_HEIGHT and -middle[2] >= BECKON_REACH
+    if not is_in_view or np.linalg.norm(middle) <= BY_THE_HEAD or abs(hinge).min() < LEVEL:
         return None
-    if np.linalg.norm(middle) <= BY_THE_HEAD:
+    score = float(abs(hinge.mean()))
+    if hinge.mean() > 0:
+        return Match("come_here", "come_here", score)
+    if max(lift, push) > FROM_THE_WRIST:
         return None
-    rise = hand.along[:, 1].mean()
-    if hinge[0] > 0 or rise < -0.3:  # the thumb is outward, so the palm is up; or the fingers hang
-        return Match("come_here", "come_here", level)
-    return Match("wave", "wave", level) if rise > 0.4 and middle[1] > WAVE_HEIGHT - 0.1 else None
+    closing = np.ptp(whole.curls[:, 2:].mean(axis=1))
+    pitch = np.arcsin(whole.along[:, 1].clip(-1, 1)).mean() - FIST_FOLD * closing / 2
+    if pitch <= HANGING:
+        return Match("come_here", "come_here", score)
+    is_flap = pitch >= UPRIGHT and middle[1] >= WAVE_HEIGHT - 0.1
+    return Match("wave", "wave", score) if is_flap else None
 
 
 def _fold(hand: Track) -> Floats:
