@@ -14,6 +14,7 @@ from passerby_base.spelling import fold
 
 Side: TypeAlias = Literal["left", "right"]
 PointedKind: TypeAlias = Literal["person", "goal", "exit", "prop", "spot", "nothing"]
+Activity: TypeAlias = Literal["answering", "escorting", "listening", "offering", "leaving"]
 OUTSTRETCHED, POINTING_DROP = 0.42, 0.55
 """Metres from the eyes: how far out the hand of someone who points is, and how far down at most."""
 
@@ -134,7 +135,7 @@ class NpcStatus(NamedTuple):
     clip: str
     mood: str
     expression: str
-    activity: Literal["answering", "escorting", "listening", "leaving"] | None
+    activity: Activity | None
 
 
 @dataclass

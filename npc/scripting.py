@@ -13,7 +13,7 @@ import numpy as np
 from npc.animation.face import EXPRESSIONS
 from npc.behaviour import movement
 from npc.behaviour.controller import Look, NpcController
-from npc.behaviour.greeting import greet
+from npc.behaviour.greetings.greeting import greet
 from npc.behaviour.listening import listen
 from npc.behaviour.steps import checked_line, checked_name, known_place
 from npc.body.traced_clips import mirroring_clip

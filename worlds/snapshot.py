@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,6 +9,7 @@ from numpy.typing import NDArray
 from crowd import NavMesh
 from npc.body.clips import ClipLibrary
 from npc.body.pose import Postures
+from npc.interface import Activity
 from npc.world_event import WorldEvent
 from passerby_base.arrays import Floats, Ints
 from worlds.inputs import InputFrame
@@ -47,8 +47,9 @@ class NpcState:
     """The upper-body clip while one plays, else "idle", "walk" or "run"."""
     mood: str
     expression: str
-    activity: Literal["answering", "escorting", "listening", "leaving"] | None
-    """While a response runs. To escort is to lead or follow; to listen is to await a gesture."""
+    activity: Activity | None
+    """While a response runs. To escort is to lead or follow, to listen is to await a gesture, and
+    to offer is to hold out a hand and wait for the user's."""
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

@@ -39,7 +39,9 @@ class Addressees:
         self._ties = {key: at for key, at in self._ties.items() if time < at + A_MOMENT}
         for user, lock in self._attention.locks.items():
             if lock.noticed:
-                self._ties[user, lock.row, Tie.WAS_ENGAGED if lock.engaged else Tie.WAS_LOOKED_AT] = time
+                self._ties[
+                    user, lock.row, Tie.WAS_ENGAGED if lock.engaged else Tie.WAS_LOOKED_AT
+                ] = time
         for row, response in self._responses.running.items():
             controller = response.controller
             if controller.look is Look.USER or controller.escorts or controller.stands:
@@ -60,7 +62,9 @@ class Addressees:
         settings = self._board.settings
         if not (gesture.hands_free and settings.bystanders and settings.social == "interact"):
             return []
-        ties = sorted((tie, -at, row) for (name, row, tie), at in self._ties.items() if name == user)
+        ties = sorted(
+            (tie, -at, row) for (name, row, tie), at in self._ties.items() if name == user
+        )
         rows = [row for _, _, row in ties]
         # Someone who points looks at what they point at, and not at whom they are telling.
         if lock and lock.noticed and gesture.name != "point":
@@ -83,11 +87,15 @@ class Addressees:
         if changes_subject and not (is_answer or greeter.is_answered or greeter.has_met):
             return False
         controller = response.controller
-        if gesture.name == greeter.greeting or (gesture.name == "shake" and not greeter.is_answered):
+        if gesture.name == greeter.greeting or (
+            gesture.name == "shake" and not greeter.is_answered
+        ):
             controller.latest_gesture = gesture
         if gesture.name:
             origin = controller.origin
-            self._board.emit(GestureHeeded, user, row, gesture=gesture.name, by="greeting", **origin)
+            self._board.emit(
+                GestureHeeded, user, row, gesture=gesture.name, by="greeting", **origin
+            )
         return True
 
     def _heeding(self, user: str, gesture: SeenGesture) -> list[int]:

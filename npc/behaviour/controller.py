@@ -134,7 +134,7 @@ class NpcController:
         return self.listens and (self.awaited is None or fold(gesture.name or "") in self.awaited)
 
     def keep_gesture(self, gesture: SeenGesture) -> None:
-        """Keep a gesture for a script. A stray nod does not take the place of one that was meant."""
+        """Keep a gesture for a script. A stray nod does not replace one that was meant."""
         if self.listens or not (gesture.is_incidental and self.has_fresh_gesture):
             self.gesture = gesture, self.board.time
 

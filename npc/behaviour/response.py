@@ -1,7 +1,6 @@
 """A rule that is being carried out, as a coroutine that is run a step at a time."""
 
 import math
-from typing import Literal
 
 from npc.behaviour.controller import NpcController
 from npc.behaviour.personality import Rule
@@ -11,6 +10,7 @@ from npc.behaviour.triggers import Trigger
 from npc.blackboard import TIMER_RANGE
 from npc.errors import PersonalityError
 from npc.events import Responded, ScriptFailed
+from npc.interface import Activity
 from npc.scripting import Npc, User
 
 
@@ -58,10 +58,14 @@ class Response:
         )
 
     @property
-    def activity(self) -> Literal["answering", "escorting", "listening"]:
-        if self.controller.listens:
+    def activity(self) -> Activity:
+        controller = self.controller
+        if controller.listens:
             return "listening"
-        return "escorting" if self.controller.escorts else "answering"
+        greeter = controller.board.greeter(controller.row, controller.user, within=0.0)
+        if greeter and greeter.is_near and not (greeter.is_answered or greeter.has_met):
+            return "offering"
+        return "escorting" if controller.escorts else "answering"
 
     @property
     def claims(self) -> bool:

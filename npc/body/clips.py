@@ -77,7 +77,7 @@ class ClipLibrary:
     """Our clips, and then a world's own. Only what draws people needs the frames."""
 
     def __init__(self, own: Sequence[tuple[str, Clip | ImportedClip]] = ()) -> None:
-        """`own` has the names and clips of a world: those that trace gestures, and imported ones."""
+        """`own` has a world's clips with their names: traced gestures, and imported clips."""
         self._own = own
         clips = [*_GAITS.values(), *_UPPER_BODY.values(), *(clip for _, clip in own)]
         self.names = (*CLIP_NAMES, *(name for name, _ in own))

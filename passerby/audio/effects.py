@@ -1,4 +1,4 @@
-"""Generates a bang, a crate's crash, the brush of clothes and a street musician's tune."""
+"""Generates a bang, a crate's crash, the brush of clothes, a slap and a street musician's tune."""
 
 from collections.abc import Callable
 
@@ -42,6 +42,13 @@ def crash(rng: np.random.Generator) -> Samples:
 def brush(rng: np.random.Generator) -> Samples:
     burst = _bursts(0.4, rng)
     return as_samples(burst(0, 0.008, 0.04, 140, 0.8) + 0.3 * burst(0, 0.05, 0.06, 2600, 1.1), 0.04)
+
+
+def slap(rng: np.random.Generator) -> Samples:
+    """Two palms meet: a crack, over the hollow between them."""
+    burst = _bursts(0.25, rng)
+    crack, hollow = burst(0, 0.0002, 0.008, 2400, 1.4), burst(0, 0.0005, 0.016, 900, 0.7)
+    return as_samples(crack + 0.8 * hollow, 0.035)
 
 
 def music() -> Samples:

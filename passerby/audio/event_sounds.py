@@ -1,4 +1,4 @@
-"""The sounds of world events, which follow from snapshots alone, and of bumping into someone."""
+"""The sounds of world events, which follow from snapshots alone, and of touching someone."""
 
 import math
 from functools import cache
@@ -6,13 +6,14 @@ from itertools import cycle
 
 import numpy as np
 
+from npc.events import HandsMet
 from npc.world_event import WorldEvent
 from passerby.audio import effects
 from passerby.audio.mixer import Mixer, Samples
 from passerby.audio.synthesis import in_a_hall
 from worlds import Pose, Snapshot
 
-BANG, CRASH, BRUSH, MUSIC = range(4)
+BANG, CRASH, BRUSH, SLAP, MUSIC = range(5)
 ONE_SHOTS = {"bang": (BANG, 2.0, 10.0), "fall": (CRASH, 1.5, 5.0)}
 """Each kind's clip and volume, and the metres within which it gets no louder."""
 ONE_SHOT_VOICES = 4
@@ -28,9 +29,11 @@ MUSIC_FADES = 1.0
 def clips(*, in_hall: bool) -> tuple[Samples, ...]:
     rng = np.random.default_rng(0)
     bang, crash, brush = effects.bang(rng), effects.crash(rng), effects.brush(rng)
+    slap = effects.slap(rng)
     if in_hall:
         bang, crash = in_a_hall(bang, rng), in_a_hall(crash, rng)
-    return bang, crash, brush, effects.music()
+        slap = in_a_hall(slap, rng)
+    return bang, crash, brush, slap, effects.music()
 
 
 class EventSounds:
@@ -62,6 +65,14 @@ class EventSounds:
         way = {"left": head.axes[1], "right": -head.axes[1]}.get(side, head.forward)
         place = head.position + 0.4 * way - (0, 0, 0.3)
         self._mixer.play(next(self._one_shot_voices), self._first_clip + BRUSH, place)
+
+    def hands_met(self, event: HandsMet, snapshot: Snapshot) -> None:
+        """Sound a high five where the user's hand is. A handshake is silent."""
+        state = snapshot.users.get(event.user or "")
+        hand = state and getattr(state.frame, event.hand)
+        if hand and event.greeting == "high_five":
+            voice = next(self._one_shot_voices)
+            self._mixer.play(voice, self._first_clip + SLAP, hand.pose.position)
 
     def _play_music(self, performers: dict[tuple[str, float], WorldEvent], time: float) -> None:
         for key in self._playing.keys() - performers.keys():

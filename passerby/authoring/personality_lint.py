@@ -5,7 +5,15 @@ from collections.abc import Collection, Iterator, Sequence
 from difflib import get_close_matches
 from itertools import pairwise
 
-from npc.behaviour.conditions import Conditions, Range, Situation, Wanted, conditions_hold
+from gestures.templates import shipped_templates
+from npc.behaviour.conditions import (
+    TARGET_WORDS,
+    Conditions,
+    Range,
+    Situation,
+    Wanted,
+    conditions_hold,
+)
 from npc.behaviour.personality import Personality, Rule
 from npc.behaviour.steps import parse_assignment
 from npc.behaviour.traits import TRAITS, trait_values
@@ -18,8 +26,8 @@ from worlds.loading.personalities import SHIPPED_PREFIX, personalities_of
 from worlds.simulation.event_scheduler import EVENT_DEFAULTS
 
 ONLY_ENGAGED = ("engaged", "stared", "impatient", "unrecognised")
-UNENGAGED_GESTURES = ("", "wave", "go away")
-"""A bystander may take a wave, and a follower be sent away, without being looked at."""
+MEETING_VERBS = ("shake hands", "high five", "mirror")
+"""The steps that can be left hanging."""
 DEFAULT_ATTENTION = AttentionSettings()
 
 
@@ -36,6 +44,8 @@ def personality_warnings(
     moods = {personality.mood, *_named(all_rules, ("mood",), "mood")}
     memories = _named(all_rules, ("remember", "count"), "memory")
     traits = dict(zip(TRAITS.names or (), trait_values(personality.traits, settings), strict=True))
+    steps = (step for rule in all_rules for steps in rule.answers for step in steps)
+    greets = any(step.verb in MEETING_VERBS for step in steps)
     is_shipped = personality.source.startswith(SHIPPED_PREFIX)
     rules = [rule for rule in personality.rules if is_shipped or not rule.shipped]
     found = []
@@ -46,6 +56,9 @@ def personality_warnings(
             *_never_set(rule.when, moods, memories),
         )
         found += [_warning(rule, cause) for cause in causes]
+        if rule.on.kind == "left hanging" and not (greets or rule.shipped):
+            cause = 'it never fires: no rule has the step "shake hands" or "high five".'
+            found.append(_warning(rule, cause))
         found += script_warnings(rule.script) if rule.script else []
     return list(dict.fromkeys(found))
 
@@ -57,6 +70,8 @@ def world_warnings(world: World) -> list[str]:
     events = {event.name for event in world.events}
     raised = events | _named(all_rules, ("raise",), "raise_event")
     awaited = {rule.on.name for rule in all_rules if rule.on.kind == "event"}
+    targets = {*TARGET_WORDS, *world.crowd_config.places, *(npc.name for npc in world.npcs)}
+    targets |= {prop.kind for prop in world.props} | {prop.kind for prop in world.loose}
     found = []
     for personality in personalities:
         found += personality_warnings(personality, world.attention, common)
@@ -65,6 +80,9 @@ def world_warnings(world: World) -> list[str]:
             guess = _did_you_mean(rule.on.name, raised)
             found.append(_warning(rule, f'nothing in this world raises "{rule.on.name}".{guess}'))
         found += _after_exit(rule, world.crowd_config.named_exits)
+        for word in (word for word in rule.when.targets if not find_name(word, targets)):
+            cause = f'nothing in this world is called "{word}", to be pointed at.'
+            found.append(_warning(rule, cause + _did_you_mean(word, targets)))
         known = {*events, *EVENT_DEFAULTS, *awaited}
         for name in sorted(_arguments([rule], ("raise",))):
             if "" not in awaited and not find_name(name, known):
@@ -102,6 +120,10 @@ def _implies(narrow: Conditions, wide: Conditions) -> bool:
         and wide.engaged in (None, narrow.engaged)
         and (wide.mood is None or narrow.mood is not None)
         and (wide.mood is None or all(find_name(mood, wide.moods) for mood in narrow.moods))
+        and (wide.points_at is None or narrow.points_at is not None)
+        and (
+            wide.points_at is None or all(find_name(word, wide.targets) for word in narrow.targets)
+        )
         and all(_within(remembered.get(fold(key)), wanted) for key, wanted in needed)
     )
 
@@ -123,10 +145,17 @@ def _within(narrow: Wanted | None, wide: Wanted | None, floor: float = -math.inf
     return conditions_hold(Conditions(remembers={"key": wide}), remembering)
 
 
+def _needs_engagement(gesture: str) -> bool:
+    """Whether a gesture needs the button. A follower can be sent away without being looked at."""
+    shipped = [template for template in shipped_templates() if template.name == gesture]
+    is_free = gesture in ("wave", "go_away") or any(template.hands_free for template in shipped)
+    return bool(shipped) and not is_free
+
+
 def _impossible(rule: Rule, traits: dict[str, float]) -> Iterator[str]:
     on = rule.on
     when = rule.when
-    addressed = on.kind == "gesture" and fold(on.name) not in UNENGAGED_GESTURES
+    addressed = on.kind == "gesture" and _needs_engagement(on.name)
     at_once = traits["hold_to_engage"] <= traits["hold_to_notice"]
     if when.engaged is False and (on.kind in ONLY_ENGAGED or addressed):
         yield f'it never fires: "{on}" comes only to someone who is engaged.'
@@ -146,6 +175,8 @@ def _impossible(rule: Rule, traits: dict[str, float]) -> Iterator[str]:
         yield "it never fires: its chance is 0."
     if when.mood == ():
         yield "it never fires: its list of moods is empty."
+    if when.points_at == ():
+        yield "it never fires: its list for points_at is empty."
     if on.kind == "too close" and not traits["personal_space"]:
         yield "it never fires: their personal_space is 0."
     if on.kind == "impatient" and traits["patience"] == math.inf:

@@ -14,7 +14,7 @@ from npc.behaviour.steps import checked_name
 from npc.behaviour.traits import TRAITS, trait_values
 from npc.behaviour.trigger_queue import DEFAULT_WAIT
 from npc.behaviour.triggers import Trigger
-from npc.events import Dropped, Engaged, GestureHeeded, Released, Responded
+from npc.events import Dropped, Engaged, GestureHeeded, HandsMet, LeftHanging, Released, Responded
 from npc.perception.calls import CALL_GAP
 from npc.perception.contact import ARM_REACH, BODIES_MEET
 from passerby.authoring.npc_observer import NpcObserver
@@ -32,6 +32,8 @@ NPC = "ada"
 SCRIBBLE = Take((Stroke(((0, 0, 0), (0.2, 0.3, 0), (0.25, 0, 0), (0, 0.2, 0), (0.3, 0.2, 0))),))
 LONGEST_WAIT = 20.0
 """Seconds for which an NPC is given the chance to stop, or to let go."""
+WAITING = ("listening", "offering")
+"""The activities in which it is the user's turn."""
 Kind = TypeVar("Kind", bound=Event)
 
 
@@ -85,7 +87,7 @@ class PersonalityTester:
                 if number < len(acts):
                     self._note(f"the remaining acts are left out, since {NPC} has gone")
                 return
-        if self._activity == "listening":
+        if self._activity in WAITING:
             self._play(self._watch_answer(to_the_end=True))
 
     def _checked(self, act: Act) -> Act:
@@ -97,7 +99,9 @@ class PersonalityTester:
     def _play(self, frames: Frames) -> None:
         for frame in frames:
             commands, self._commands = self._commands, []
-            for event in self._simulation.step({USER: frame}, commands):
+            events = self._simulation.step({USER: frame}, commands)
+            self._user.hear(events, USER)
+            for event in events:
                 self.events.append(event)
                 if isinstance(event, Engaged | Released):
                     self._engaged = isinstance(event, Engaged)
@@ -108,7 +112,7 @@ class PersonalityTester:
                 self._note(words)
 
     def _gesture(self, name: str) -> Frames:
-        if self._activity not in ("listening", "escorting"):
+        if self._activity not in (*WAITING, "escorting"):
             yield from self._engage()
         yield from self._user.draw(self._takes[name] if name else SCRIBBLE)
         since = len(self.events)
@@ -198,7 +202,7 @@ class PersonalityTester:
         def answered() -> bool:
             fired: list[Responded | Dropped] = self.events_since(since, Responded, Dropped)
             by_rule = any(event.trigger.startswith(trigger.kind) for event in fired)
-            return by_rule or bool(self.events_since(since, GestureHeeded))
+            return by_rule or bool(self.events_since(since, GestureHeeded, HandsMet))
 
         yield from self._user.wait(within, answered)
         if not answered() and self._activity in ("answering", "escorting"):
@@ -217,7 +221,10 @@ class PersonalityTester:
         """Watch an answer to its end, or until it waits for a gesture. Go along if led."""
 
         def done() -> bool:
-            return not self._activity or (self._activity == "listening" and not to_the_end)
+            last = self.events[-1] if self.events else None
+            if isinstance(last, LeftHanging) and last.time == self._simulation.time:
+                return False  # a rule may answer that in the next tick
+            return not self._activity or (self._activity in WAITING and not to_the_end)
 
         for frame in self._user.wait(self._longest, done):
             yield frame
@@ -226,6 +233,8 @@ class PersonalityTester:
         yield from self._user.wait(1.0, lambda: self._observer.walked is None)
         if self._activity == "listening":
             self._note(f"{NPC}'s script waits for a gesture")
+        elif self._activity == "offering":
+            self._note(f"{NPC} holds out a hand")
         elif self._activity:
             self._note(f"{NPC} is still at it")
 

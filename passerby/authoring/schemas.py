@@ -21,7 +21,7 @@ import msgspec
 from gestures.templates import shipped_templates
 from npc.animation.face import EXPRESSIONS
 from npc.behaviour.personality import PersonalityFile
-from npc.behaviour.steps import BARE_VERBS, LOOK_TARGETS, VERBS
+from npc.behaviour.steps import BARE_VERBS, LOOK_TARGETS, THERE, VERBS
 from npc.behaviour.triggers import PLAIN_TRIGGERS, SPELLINGS, TRIGGER_FORMS
 from npc.body.clips import UPPER_BODY_CLIPS
 from passerby.devices.lab.gear_file import GearFile
@@ -78,6 +78,7 @@ def _offer_rules(tables: Schema) -> None:
     events = [f"event {kind}" for kind in EVENT_DEFAULTS]
     triggers = [*PLAIN_TRIGGERS, "gesture", *gestures, "event", *events, "timer 20"]
     steps = [*BARE_VERBS, "follow", "lead", "point", "wait 0.5"]
+    steps += [f"{verb} {THERE}" for verb in ("go", "lead", "point")]
     steps += [f"look {target}" for target in LOOK_TARGETS]
     steps += [f"play {clip}" for clip in sorted(UPPER_BODY_CLIPS)]
     steps += [f"express {expression}" for expression in EXPRESSIONS]

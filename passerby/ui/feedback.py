@@ -47,7 +47,7 @@ class Feedback:
             new = replace(new, trails=state.trails, drawn_at=snapshot.time, title="")
         own = [event for event in events if event.user == user]
         for event in own:
-            if isinstance(event, Gestured):
+            if isinstance(event, Gestured) and not _is_stray(event):
                 title, note = _verdict(event, own)
                 new = replace(new, title=title, note=note, read_at=event.time)
             elif isinstance(event, Called):
@@ -113,6 +113,11 @@ def panels_to_preload(world: World) -> Iterator[Panel]:
         yield cards.label(_with_spaces(template.name))
 
 
+def _is_stray(event: Gestured) -> bool:
+    """Whether it is a nod to nobody, which is not worth a word."""
+    return event.hands_free and event.hands == "head" and event.npc is None
+
+
 def _verdict(event: Gestured, events: Sequence[Event]) -> tuple[str, str]:
     name, nearest, score = event.name, event.nearest, event.score
     if name is None:
@@ -121,12 +126,15 @@ def _verdict(event: Gestured, events: Sequence[Event]) -> tuple[str, str]:
         if nearest and reason.startswith("it could be"):
             likest = _with_spaces(reason)
         return "not recognised", likest or reason
+    title = _with_spaces(f"{name} at {event.target_words}" if event.target else name)
     if event.npc is None:
-        return _with_spaces(name), f"{score:.2f}  ·  hold someone's eye first"
+        return title, f"{score:.2f}  ·  hold someone's eye first"
     answers = (other for other in events if isinstance(other, Responded | GestureHeeded))
     answered = any((answer.time, answer.npc) == (event.time, event.npc) for answer in answers)
-    unanswered = "" if answered else f"  ·  {event.npc} has no answer to that"
-    return _with_spaces(name), f"{score:.2f}{unanswered}"
+    # A nod waits for the end of a line, and pointing is at least followed with the eyes.
+    is_taken = answered or event.target or (event.hands_free and event.hands == "head")
+    unanswered = "" if is_taken else f"  ·  {event.npc} has no answer to that"
+    return title, f"{score:.2f}{unanswered}"
 
 
 def _with_spaces(name: str) -> str:

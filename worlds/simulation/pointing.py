@@ -14,10 +14,10 @@ from worlds.model.sight import Sight
 from worlds.snapshot import Snapshot
 
 TOLERANCE, MARGIN = 12.0, 3.0
-"""Degrees by which a line may miss the middle of a thing, or else its edge. People err by 5 to 10."""
+"""Degrees by which a line may miss a thing's middle, or else its edge. People err by 5 to 10."""
 OFF_CENTRE, PER_METRE, NAMED = 0.3, 0.05, 2.0
-"""What settles it between several things, in degrees of miss: for each degree from a thing's middle,
-for each metre to it, and in favour of a place that the world has named."""
+"""What settles it between several things, in degrees of miss: for each degree from a thing's
+middle, for each metre to it, and in favour of a place that the world has named."""
 FARTHEST_PERSON, FARTHEST_THING, FARTHEST_SPOT = 30.0, 100.0, 15.0
 """Metres. A level line means "over there", which is taken to be no further than the last."""
 SKYWARD = math.radians(15)
@@ -111,7 +111,7 @@ class Pointing:
 def _near_line(
     things: list[_Thing], start: Floats, direction: Floats
 ) -> Iterator[tuple[_Thing, Floats]]:
-    """The things that a line may be meant for, the likeliest first, each with the point aimed at."""
+    """What a line may be meant for, the likeliest first, each with the point aimed at."""
     if not things:
         return
     offsets = np.array([thing.base for thing in things]) - start

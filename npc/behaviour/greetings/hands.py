@@ -54,7 +54,7 @@ class Style(NamedTuple):
 STYLES: dict[Greeting, Style] = {
     "handshake": Style(
         plain=Bounds(0.4, -0.15, -0.68),
-        known=Bounds(0.26, 0.0, -0.78),
+        known=Bounds(0.26, 0.0, -0.82),
         offer_ahead=0.47,
         offer_height=0.68,
         offer_span=(-0.6, -0.3),
@@ -98,7 +98,7 @@ class HandFinder:
         self._furthest = 0.0
 
     def find(self, user: PerceivedUser, toward: Floats, offer: Floats) -> UserHand | None:
-        """The hand that is out, given the level direction to the NPC and where it offers its own."""
+        """The hand that is out, given the direction to the NPC, and where it offers its own."""
         for side in sorted(user.hands, key=lambda side: (side != self._known, side == "left")):
             numbers = user.hands[side]
             palm = np.array(numbers[:3])

@@ -6,7 +6,7 @@ import numpy as np
 
 from npc.animation.reaching import FLIPS, Aim
 from npc.behaviour.controller import Look, NpcController
-from npc.behaviour.meeting_hands import (
+from npc.behaviour.greetings.hands import (
     STYLES,
     UP,
     HandFinder,
@@ -15,10 +15,11 @@ from npc.behaviour.meeting_hands import (
     level,
     offer_point,
 )
-from npc.behaviour.movement import head_for, moving
-from npc.body.reach import HIGHEST, LOWEST, UPRIGHT, level_reach
+from npc.behaviour.greetings.stance import Stance
+from npc.behaviour.movement import moving
+from npc.body.reach import UPRIGHT
 from npc.events import Greeting, HandsMet, LeftHanging
-from npc.interface import Greeter, Intent, SeenGesture, Side
+from npc.interface import Greeter, SeenGesture, Side
 from passerby_base.arrays import Floats
 from passerby_base.easing import smoothstep
 
@@ -26,18 +27,6 @@ OFFER_SECONDS = 4.0
 """Seconds for which a hand is held out to nobody, before it is left hanging."""
 LONGEST_GREETING = 20.0
 """Seconds, for a user who keeps backing away."""
-STUCK_AFTER = 1.5
-"""Seconds without moving, after which the NPC makes do with where it is."""
-CLOSEST = 0.56
-"""Metres between the two bodies' axes. Any less would soon be a bump."""
-EASY_REACH = 0.43
-"""Metres from a body's axis at which a hand is met with a bent elbow, for the skeleton's size."""
-IN_PLACE, OVERSHOOT = 0.1, 0.14
-"""Metres from its spot that will do, and by which it aims beyond, since walkers stop short."""
-BRAKING = 0.25
-"""Metres that stopping takes, for each metre a second."""
-RAISES_WITHIN, FACES_WITHIN = 0.7, 1.5
-"""Metres from its spot."""
 STEADY_FOR, AT_HAND = 0.25, 0.1
 """Seconds that a hand is out before the NPC's closes in, unless it comes within these metres."""
 SHAKE_SECONDS, PUMP, PUMPS_A_SECOND = 1.7, 0.007, 2.5
@@ -80,11 +69,9 @@ class _Greeting:
         self._side: Side = "right"
         self._hand: UserHand | None = None
         self._heeded: SeenGesture | None = None
-        self._front: Floats | None = None
-        """The way that the user faced as they held out their hand."""
-        self._offer = self._spot = np.zeros(3)
-        self._found_at = self._moved_at = controller.time
-        self._is_in_place = False
+        self._stance = Stance(controller)
+        self._offer = np.zeros(3)
+        self._found_at = controller.time
         self._has_met = False
 
     async def run(self) -> bool:
@@ -102,7 +89,7 @@ class _Greeting:
                 await (self._slap() if self._hops else self._shake())
                 return True
             await self._hold(self._poised(), lag=0.12)
-            waited += (controller.time - before) * self._is_in_place
+            waited += (controller.time - before) * self._stance.is_in_place
         return False
 
     def _look(self) -> UserHand | None:
@@ -120,44 +107,15 @@ class _Greeting:
             self._found_at = controller.time
         if self._hand and not self._has_met:
             self._side = self._hand.side
-        self._place_feet(user.eyes, level(user.forward))
+        turn = -FLIPS[self._side] * self._style.shoulder_forward
+        self._stance.step(self._hand.palm if self._hand else self._offer, bool(self._hand), turn)
         return self._hand if self._hand and self._hand.side == self._side else None
-
-    def _place_feet(self, eyes: Floats, forward: Floats) -> None:
-        controller = self._controller
-        point = self._hand.palm if self._hand else self._offer
-        offset = (point - eyes) * (1, 1, 0)
-        if self._hand and (self._front is None or level(offset) @ self._front < 0.25):
-            self._front = forward
-        # On the line from the user through their hand, drawn toward the front of their body.
-        way = level(offset + 0.35 * self._front if self._hand else offset)
-        scale = self._arms.scale(self._row)
-        ahead, radius = level_reach(np.clip((point[2] - self._feet[2]) / scale, LOWEST, HIGHEST))
-        beyond = max(scale * min(EASY_REACH + ahead, ahead + 0.72 * radius), 0.0)
-        beyond = max(beyond, CLOSEST - offset @ way)
-        self._spot = (point + beyond * way)[:2]
-        to_go = controller.distance_to(self._spot)
-        is_crowded = controller.distance < CLOSEST - IN_PLACE
-        can_stay = not is_crowded and self._miss(point, margin=0.04) < 1e-6
-        if controller.speed > 0.1 or (self._is_in_place and (can_stay or to_go < 2 * IN_PLACE)):
-            self._moved_at = controller.time
-        is_stuck = controller.time > self._moved_at + STUCK_AFTER
-        has_arrived = to_go < (IN_PLACE if can_stay else IN_PLACE / 2) + BRAKING * controller.speed
-        self._is_in_place = has_arrived or is_stuck or (self._is_in_place and can_stay)
-        if self._is_in_place and not is_stuck:
-            controller.intent = Intent(pinned=True)
-        else:
-            goal = self._spot + OVERSHOOT * (self._spot - controller.position) / max(to_go, 1e-9)
-            head_for(controller, goal, IN_PLACE / 2, 1.1 if to_go > RAISES_WITHIN else 0.7)
-        dx, dy = (eyes[:2] + point[:2]) / 2 - controller.position
-        facing = math.atan2(dy, dx) - FLIPS[self._side] * self._style.shoulder_forward
-        controller.facing = facing if to_go < FACES_WITHIN or is_stuck else None
 
     def _is_ready(self) -> bool:
         """Whether the NPC's hand can now close in on the user's."""
         if not self._hand or self._arms.raised(self._row, self._side) < 1.0:
             return False
-        is_still = self._is_in_place and self._controller.speed < 0.3
+        is_still = self._stance.is_in_place and self._controller.speed < 0.3
         is_steady = is_still and self._controller.time >= self._found_at + STEADY_FOR
         is_at_hand = math.dist(self._arms.palm(self._row), self._hand.palm) < AT_HAND
         own_eyes = self._board.bodies.eyes(self._row)
@@ -185,7 +143,9 @@ class _Greeting:
                 self._board.emit(HandsMet, user, self._row, greeting=self._greeting, hand=side)
                 return True
             # A slap lands at its fastest, and a handshake gently.
-            await self._hold(hand.palm + gap * (1 - (share**2 if self._hops else smoothstep(share))))
+            await self._hold(
+                hand.palm + gap * (1 - (share**2 if self._hops else smoothstep(share)))
+            )
             hand = self._look()
         return False
 
@@ -216,14 +176,14 @@ class _Greeting:
         point = self._offer.copy()
         if self._hand:
             point = self._hand.palm + self._style.poised * level(self._feet - self._hand.palm)
-        if not self._is_in_place:  # nobody walks stooping
+        if not self._stance.is_in_place:  # nobody walks stooping
             point[2] = max(point[2], self._feet[2] + UPRIGHT * self._arms.scale(self._row))
         return point
 
     async def _hold(self, palm: Floats, *, grip: float = 0.0, lag: float = 0.0) -> None:
         """Aim the hand, if the NPC is near enough to raise it, and let the tick end."""
         controller = self._controller
-        is_near = self._is_in_place or controller.distance_to(self._spot) < RAISES_WITHIN
+        is_near = self._stance.is_near
         if is_near:
             hopping = self._hops and not lag
             palm = self._arms.nearest(self._row, self._side, palm, hopping=hopping)
@@ -243,13 +203,9 @@ class _Greeting:
         )
         await controller.next_step()
 
-    def _miss(self, point: Floats, margin: float = 0.0) -> float:
-        """Metres by which the palm would miss a point, or one up to `margin` nearer or further."""
-        shift = margin * level(point - self._feet)
-        return max(
-            math.dist(self._arms.nearest(self._row, self._side, each, hopping=self._hops), each)
-            for each in ((point - shift, point + shift) if margin else (point,))
-        )
+    def _miss(self, point: Floats) -> float:
+        """Metres by which the palm would miss a point."""
+        return math.dist(self._arms.nearest(self._row, self._side, point, hopping=self._hops), point)
 
     @property
     def _feet(self) -> Floats:

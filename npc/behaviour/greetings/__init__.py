@@ -1,0 +1,1 @@
+"""Handshakes and high fives."""

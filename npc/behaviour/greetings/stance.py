@@ -1,0 +1,103 @@
+"""Where an NPC stands for a greeting: at arm's length from the hand that it is to meet."""
+
+import math
+
+import numpy as np
+
+from npc.behaviour.controller import NpcController
+from npc.behaviour.greetings.hands import level
+from npc.behaviour.movement import head_for
+from npc.body.reach import HIGHEST, LOWEST, NEAREST, level_reach
+from npc.body.skeleton import SHOULDER
+from npc.interface import Intent
+from passerby_base.arrays import Floats
+
+EASY_REACH = 0.43
+"""Metres from a body's axis at which a hand is met with a bent elbow, for the skeleton's size."""
+SPARE = 0.05
+"""Metres of reach that are kept in hand, for the user's to sway in."""
+CLOSEST, CROWDED = 0.56, 0.48
+"""Metres between the two bodies' axes: the least that it aims for, and that it puts up with."""
+IN_PLACE = 0.04
+"""Metres from its spot that will do."""
+ASIDE = math.radians(22)
+"""How far from straight beyond the hand it may stand, before it walks round."""
+OVERSHOOT, BRAKING = 0.14, 0.15
+"""Metres by which it aims beyond its spot, since walkers stop short, and seconds of travel that
+stopping takes."""
+RAISES_WITHIN, FACES_WITHIN = 0.7, 1.5
+"""Metres from its spot."""
+FAR_PACE, NEAR_PACE = 1.1, 0.7
+SETS_OFF_AFTER = 0.3
+"""Seconds for which a hand is out of reach before the feet move. It may only be on its way."""
+STUCK_AFTER = 1.5
+"""Seconds without moving, after which the NPC makes do with where it is."""
+
+
+class Stance:
+    """Steps in, back or round, and stays put for as long as the hand is within reach."""
+
+    def __init__(self, controller: NpcController) -> None:
+        self._controller = controller
+        self._front: Floats | None = None
+        """The way that the user faced as they held out their hand."""
+        self._moved_at = self._fitted_at = controller.time
+        self.is_in_place = False
+        """Whether it has stopped, or can get no nearer."""
+        self.is_near = False
+        """Whether it is time to raise the hand."""
+
+    def step(self, point: Floats, is_users: bool, turn: float) -> None:
+        """Set the intent, for the user's hand or its own offer, facing it but for `turn`."""
+        controller = self._controller
+        time = controller.time
+        least, best, most = self._distances(point)
+        spot = self._spot(point, best, is_users)
+        to_go = controller.distance_to(spot)
+        apart = controller.distance_to(point[:2])
+        fits = least <= apart <= most and controller.distance > CROWDED
+        if to_go < IN_PLACE + BRAKING * controller.speed:
+            self.is_in_place = True
+            self._fitted_at = time
+        elif fits and self.is_in_place:
+            self._fitted_at = time
+        is_settled = self.is_in_place and time < self._fitted_at + SETS_OFF_AFTER
+        if is_settled or controller.speed > 0.1:
+            self._moved_at = time
+        is_stuck = time > self._moved_at + STUCK_AFTER
+        self.is_in_place = is_settled or is_stuck
+        self.is_near = self.is_in_place or to_go < RAISES_WITHIN
+        if is_settled:
+            controller.intent = Intent(pinned=True)
+        else:
+            goal = spot + OVERSHOOT * (spot - controller.position) / max(to_go, 1e-9)
+            head_for(controller, goal, IN_PLACE, NEAR_PACE if self.is_near else FAR_PACE)
+        dx, dy = 0.85 * point[:2] + 0.15 * controller.user_eyes[:2] - controller.position
+        faces = self.is_in_place or to_go < FACES_WITHIN
+        controller.facing = math.atan2(dy, dx) + turn if faces else None
+
+    def _distances(self, point: Floats) -> tuple[float, float, float]:
+        """The least, best and most metres from the body's axis to a hand at that height."""
+        board, row = self._controller.board, self._controller.row
+        scale = board.reaching.scale(row)
+        height = np.clip((point[2] - board.bodies.positions[row, 2]) / scale, LOWEST, HIGHEST)
+        shoulder, radius = level_reach(height)
+        most = shoulder + math.sqrt(max(radius**2 - SHOULDER[1] ** 2, 0.0)) - SPARE
+        best = min(shoulder + EASY_REACH, most - IN_PLACE)
+        return scale * (NEAREST + SPARE), scale * best, scale * most
+
+    def _spot(self, point: Floats, beyond: float, is_users: bool) -> Floats:
+        """Near the line from the user through the point, drawn toward the front of their body."""
+        user = self._controller.board.users[self._controller.user]
+        offset = (point - user.eyes) * (1, 1, 0)
+        way = level(offset)
+        if is_users:
+            if self._front is None or way @ self._front < 0.25:
+                self._front = level(user.forward)
+            x, y, _ = offset + 0.35 * self._front
+            dx, dy = self._controller.position - point[:2]
+            ideal = math.atan2(y, x)
+            aside = math.remainder(math.atan2(dy, dx) - ideal, math.tau)
+            heading = ideal + min(max(aside, -ASIDE), ASIDE)
+            way = np.array([math.cos(heading), math.sin(heading), 0.0])
+        return (point + max(beyond, CLOSEST - offset @ way) * way)[:2]
