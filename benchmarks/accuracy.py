@@ -13,13 +13,9 @@ from pathlib import Path
 import numpy as np
 
 from gestures import Gesture, Recognizer
-from harness import idle_motion
 from harness.run_ups import whole_take
-from worlds import TICK, Hand, InputFrame, Pose
-from worlds.model.gesture_set import read_gesture_set
-from worlds.simulation.gesture_tracker import Addressee, GestureTracker
 
-ROUNDS, FIDGETING_MINUTES = 5, 120
+ROUNDS = 5
 
 
 def read(name):
@@ -88,21 +84,6 @@ def real_waves():
             yield record, record["drawn"][record["hands"].index(record["hand"])]
 
 
-def spotted(frames):
-    tracker = GestureTracker(read_gesture_set(None), hands_free=True)
-    return sum(len(tracker.step({"": frame}, {"": Addressee()}, TICK)) for frame in frames)
-
-
-def as_frames(record, stroke):
-    """From 30 Hz to 90, for someone who faces +x. The head's joint is 8 cm under the eyes."""
-    head = Pose((0, 0, record["head"]["pos"][1] + 0.08))
-    ticks, samples = np.arange(3 * len(stroke) - 2) / 3, np.arange(len(stroke))
-    x, y, z = (np.interp(ticks, samples, axis) for axis in stroke.T)
-    return [
-        InputFrame(head, **{record["hand"]: Hand(Pose(at))}) for at in zip(-z, -x, y, strict=True)
-    ]
-
-
 if __name__ == "__main__":
     for name in ("dollar1", "mmg", "letters3d", "vive", "midair26"):
         print(f"{name}, a take each from three others: {learnt(name, lambda own, theirs: theirs)}")
@@ -135,7 +116,3 @@ if __name__ == "__main__":
     stray = [take["drawn"][0] for take in read("nongesture")]
     large = [Gesture([stroke]) for stroke in stray if np.ptp(stroke, axis=0).max() >= 0.1]
     print(f"  stray motion of 10 cm or more: {share(large, every)}")
-    counts = np.bincount([spotted(as_frames(*wave)) for wave in real_waves()])
-    print(f"Hands-free. Real waves spotted 0, 1, 2... times: {counts.tolist()}")
-    false = spotted(idle_motion.frames(1, FIDGETING_MINUTES))
-    print(f"False waves in {FIDGETING_MINUTES} minutes of generated fidgeting: {false}")

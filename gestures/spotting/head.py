@@ -12,7 +12,7 @@ from gestures.tracks import Track
 from passerby_base.arrays import Floats
 
 NOD = Rhythm(math.radians(2), math.radians(55), slowest=0.5, longest_pause=0.3, evenness=4.0)
-SHAKE = Rhythm(math.radians(3.5), math.radians(110), slowest=0.45, longest_pause=0.3, evenness=8.0)
+SHAKE = Rhythm(math.radians(3.5), math.radians(110), slowest=0.34, longest_pause=0.3, evenness=8.0)
 """Someone who looks about dwells at each end, and someone who shakes their head does not."""
 SWINGS = 3
 """Or two for a nod: down and up, or up and down."""

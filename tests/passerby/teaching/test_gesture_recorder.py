@@ -18,6 +18,7 @@ from tests.support.menus import assert_tidy, press, solo_menu
 from worlds import TICK, Hand, InputFrame, Pose, WorldError, load_world
 
 HEAD = Pose.facing((5, 5, 1.6), np.pi / 2)
+ADD = "Add a step…"
 
 
 @pytest.fixture
@@ -66,13 +67,13 @@ def test_from_naming_to_saving(open_menu, folder):
     press(menu, "Remove take 3")
     perform(menu, stroke("circle"))
     assert "Take 3 is too like circle" in words(menu)
-    press(menu, "Remove take 3", "☑ Left hand mirrors", "Next")
+    press(menu, "Remove take 3", "Options…", "☑ Left hand mirrors", "Done", "Next")
     perform(menu, stroke("z")[:100], pause=0)
     assert "z 2 0.8" in words(menu) and "Recognised" not in words(menu)
     perform(menu, stroke("z")[100:])
     assert "Recognised as z 2" in words(menu)
-    press(menu, "Next", "Plain", "Nod…", "Bow", "Come over")
-    press(menu, "Add words…", "O", "h", "!", "Next", "Save")
+    press(menu, "Next", "1. Express smile  ✕", "1. Play nod  ✕", ADD, "Play…", "Play bow")
+    press(menu, ADD, "Approach", ADD, "Say…", "O", "h", "!", "Add", "Save")
 
     known = folder.read()
     [saved], [rule] = known.own.values(), known.responses
@@ -88,7 +89,7 @@ def test_from_naming_to_saving(open_menu, folder):
 def test_takes_outlive_a_crash_a_renaming_and_a_refused_save(open_menu, folder, write):
     menu = open_menu()
     menu.record("Zed")
-    press(menu, "☐ Several strokes")
+    press(menu, "Options…", "☐ Several strokes", "Done")
     perform(menu, stroke("z")[:50], pause=0.5)
     perform(menu, stroke("z")[50:], pause=1)
     menu = open_menu()
@@ -138,7 +139,18 @@ def test_on_every_page_at_its_fullest_nothing_overlaps(open_menu, folder):
         perform(menu, stroke("caret", 30 + k))
         assert_tidy(menu.form)
     assert "12 takes are plenty" in words(menu)
-    for label in ("Name", "Try", "Answer", "Another", "Add words…"):
+    for label in (
+        "Options…",
+        "Name",
+        "Try",
+        "Answer",
+        "Another answer",
+        ADD,
+        "Play…",
+        "Back",
+        ADD,
+        "Say…",
+    ):
         press(menu, label)
         perform(menu, stroke("z"))
         assert_tidy(menu.form)
@@ -236,7 +248,7 @@ def test_what_is_tried_is_what_is_saved_and_a_double_click_loses_nothing(open_me
     write("home/gestures/responses.toml", '[[rule]]\non="gesture v"\ndo=[]')
     menu = open_menu()
     menu.record("z")
-    press(menu, "☑ Direction counts", "☐ Several strokes", "Try")
+    press(menu, "Options…", "☑ Direction counts", "☐ Several strokes", "Try")
     perform(menu, stroke("z")[::-1], pause=1)
     assert "Recognised as z" in words(menu)
     press(menu, "Takes")

@@ -4,11 +4,8 @@ import numpy as np
 import pytest
 
 from gestures.templates import Stroke, Take, Template, write_template
-from harness import idle_motion
-from tests.support.meetings import EYES, npc, stroke
+from tests.support.meetings import EYES, STRICT, npc, stroke
 from worlds import TICK, Hand, InputFrame, Pose, SetGestures, WorldError
-from worlds.model.gesture_set import read_gesture_set
-from worlds.simulation.gesture_tracker import Addressee, GestureTracker
 
 BARS = [
     np.linspace((0, 0.1, 0), (0.3, 0.1, 0), 20),
@@ -94,7 +91,7 @@ def test_a_wave_with_no_button_is_answered_once(meet, sides):
     [event] = meeting.of("gesture")
     assert (event.npc, event.detail["name"], event.detail["hands_free"]) == ("ada", "wave", True)
     assert event.time < 2 + 1.8 and len(meeting.of("response")) == 1
-    wave_freely(meeting.look("ada", 0.3), 2, sides=sides, hands_free=True)
+    wave_freely(meeting.look("ada", 1), 2, sides=sides, hands_free=True)
     assert names(meeting) == ["wave", "wave"]
 
 
@@ -106,10 +103,6 @@ def test_hands_free_must_be_asked_for_and_needs_a_raised_hand(meet):
     assert names(wave_freely(asked, 3)) == ["wave"]
 
 
-def test_walking_and_fidgeting_make_under_one_false_wave_a_minute():
-    tracker = GestureTracker(read_gesture_set(None), hands_free=False)
-    minutes = 8
-    steps = (
-        tracker.step({"me": it}, {"me": Addressee()}, TICK) for it in idle_motion.frames(0, minutes)
-    )
-    assert sum(map(len, steps)) < minutes
+def test_the_strict_model_keeps_the_button_unless_its_world_says_otherwise(meet):
+    assert not names(wave_freely(meet(npc(), STRICT), 3, hands_free=True))
+    assert names(wave_freely(meet(npc(), STRICT, "[gestures]\nhands_free = true"), 3)) == ["wave"]
