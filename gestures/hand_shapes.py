@@ -54,7 +54,7 @@ def _shape(points: Floats) -> str | None:
         return "ok"
     if sum(out) >= 3:
         # Trackers lose single fingers, and folding one on purpose takes the thumb to hold it down.
-        is_flat = thumb < THUMB_TUCKED and _thumb_depth(points) < OPPOSED
+        is_flat = thumb < THUMB_OUT or (thumb < THUMB_TUCKED and _thumb_depth(points) < OPPOSED)
         return "open_palm" if is_flat else None
     if thumb > THUMB_IN and out[0] and not any(out[2:]):
         return "victory" if out[1] else "point"

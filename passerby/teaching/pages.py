@@ -9,6 +9,8 @@ from passerby.ui.shapes import CORAL, GOLD, GREY, WHITE, Box, Kind, Shape, plate
 from passerby.ui.text import shortened
 
 CANVAS = Box(BODY.left, BODY.top, 320, 272)
+COUNT_IN = Box(CANVAS.left, CANVAS.top + CANVAS.height - 40, CANVAS.width, 40)
+ABOVE_COUNT_IN = CANVAS._replace(height=CANVAS.height - COUNT_IN.height - GAP)
 SIDE = Box(CANVAS.left + CANVAS.width + 2 * GAP, BODY.top, BODY.width - CANVAS.width - 2 * GAP, 272)
 KINDS = Box(BODY.left, CANVAS.top + CANVAS.height + GAP, BODY.width, 40)
 ACROSS, DOWN = 4, 3
@@ -44,17 +46,17 @@ def advice(draft: GestureDraft, selected: int) -> Note:
     return Note(f"Make it {ENOUGH_TAKES} times.")
 
 
-def canvas(hint: str) -> FormBody:
+def canvas(hint: str, box: Box) -> FormBody:
     """The area that is drawn in. `hint` fills it while it has nothing to show."""
     lines = hint.splitlines()
-    x, y = CANVAS.left + CANVAS.width / 2, CANVAS.top + CANVAS.height / 2 - 14 * (len(lines) - 1)
+    x, y = box.left + box.width / 2, box.top + box.height / 2 - 14 * (len(lines) - 1)
     words = [text(line, x, y + 28 * k, TEXT_SIZE, GREY, align=0.5) for k, line in enumerate(lines)]
-    return FormBody([plate(CANVAS, CORNER, INSET), *words], [])
+    return FormBody([plate(box, CORNER, INSET), *words], [])
 
 
 def prompt(words: str) -> Shape:
     """Large words in the middle of the canvas."""
-    x, y = CANVAS.left + CANVAS.width / 2, CANVAS.top + CANVAS.height / 2
+    x, y = CANVAS.left + CANVAS.width / 2, CANVAS.top + ABOVE_COUNT_IN.height / 2
     return text(words, x, y, 64, GOLD, bold=True, align=0.5)
 
 

@@ -61,7 +61,7 @@ def _draw_take(axes: Any, like: Template, take: Take, middle: Floats) -> None:
 
     for part in preview.parts:
         colour = HANDS[part.name]
-        figure = list(map(flat, part.figure(-1)))
+        figure = list(map(flat, part.figure()))
         ink, width = (FAINT, 0.7) if preview.has_paths else (colour, 1.5)
         axes.add_collection(LineCollection(figure, color=ink, lw=width, capstyle="round"))
         path = flat(part.path)

@@ -20,6 +20,7 @@ from passerby.teaching.stroke_preview import LEAST_SIZE, StrokePreview
 from passerby.ui.forms import Button, Form, FormBody, Note, spread
 from passerby.ui.keyboard import Keyboard
 from passerby.ui.polylines import Polylines, joined
+from passerby.ui.shapes import Box
 from passerby_base.errors import PasserbyError
 from worlds import TICK, InputFrame
 from worlds.simulation.strokes import LONGEST_GESTURE, Strokes
@@ -119,12 +120,16 @@ class GestureRecorder:
             preview = StrokePreview(attempt.take(), self._draft.template, LEAST_SIZE)
             parts.append(preview.still(pages.CANVAS, 4))
         elif self._shown and not self._countdown:
-            parts.append(self._shown.replayed(pages.CANVAS, self._clock))
+            parts.append(self._shown.replayed(self._box, self._clock))
         return joined(parts) if parts else None
 
     @property
     def _kind(self) -> Kind:
         return self._draft.kind if self._draft else "stroke"
+
+    @property
+    def _box(self) -> Box:
+        return pages.CANVAS if self._kind == "stroke" else pages.ABOVE_COUNT_IN
 
     def _count_in(self) -> None:
         self._countdown = Countdown(self._kind)
@@ -230,8 +235,6 @@ class GestureRecorder:
             body = self._response.body()
             note = Note("Everyone will answer so, once you have their eye.")
             footer[-1] = Button("Save", partial(self._save, draft), True)
-        if page in (TAKES, TRY) and not self.draws:
-            footer.insert(-1, Button("Count me in", self._count_in))
         now = TAKES if page == OPTIONS else page
         tabs = [Button(step, partial(self._open_page, step), step == now) for step in STEPS]
         title = draft.name.replace("_", " ") if draft and page != NAME else "Record"
@@ -240,7 +243,9 @@ class GestureRecorder:
 
     def _canvas(self, is_empty: bool) -> FormBody:
         is_idle = is_empty and not (self.under_way or self._countdown)
-        body = pages.canvas(pages.hint(self._kind, self._in_headset) if is_idle else "")
+        body = pages.canvas(pages.hint(self._kind, self._in_headset) if is_idle else "", self._box)
+        if not self.draws:
+            body.buttons.append((pages.COUNT_IN, Button("Count me in", self._count_in, True)))
         body.shapes.extend([pages.prompt(self._countdown.prompt)] if self._countdown else [])
         return body
 

@@ -39,9 +39,12 @@ class Part(NamedTuple):
     track: Track | None
     """What a figure is drawn from, with a row for each point, if the rotations are known."""
 
-    def figure(self, row: int) -> list[Floats]:
+    def figure(self, row: int | None = None) -> list[Floats]:
+        """The lines of the hand or head at a point, or else where it has turned the furthest."""
         if self.track is None:
             return []
+        if row is None:
+            row = int(np.abs(self.track.axes - self.track.axes[0]).sum(axis=(1, 2)).argmax())
         if self.name == "head":
             return head_lines(self.track, row)
         return hand_lines(self.track, row, self.name)
@@ -91,7 +94,7 @@ class StrokePreview:
         for part in self.parts:
             ink = INKS[part.name]
             figure = FIGURE if self.has_paths else ink
-            lines += [line(flat(points), figure, 0.7 * width) for points in part.figure(-1)]
+            lines += [line(flat(points), figure, 0.7 * width) for points in part.figure()]
             if self.has_paths:
                 path = flat(part.path)
                 lines += [line(path, ink, width), line(path[:1], WHITE, 2.2 * width)]

@@ -31,7 +31,7 @@ def report_list(world: str | None, picture: Path | None) -> int:
     for template in known.templates:
         by_name[template.name].append(template)
     answers = {fold(rule.on.name): rule for rule in reversed(known.responses) if rule.on.name}
-    headings = "Gesture", "Takes", "Kind", "From", "Settings", "Answer"
+    headings = "Gesture", "Takes", "Kind", "Button", "From", "Your settings", "Answer"
     table = Table(*headings, box=None, pad_edge=False)
     for name, templates in by_name.items():
         rule = answers.pop(fold(name), None)
@@ -65,12 +65,11 @@ def _describe(templates: Sequence[Template]) -> tuple[str, ...]:
     )
     named = (template.source.replace("generated", "shipped") or "?" for template in templates)
     sources = dict.fromkeys(named)
-    settings = [
-        switch.key
-        for switch in SWITCHES
-        if any(each.kind in switch.kinds and getattr(each, switch.key, 0) for each in templates)
-    ]
-    return str(len(takes)), ", ".join(kinds), ", ".join(sources), ", ".join(settings)
+    button = "not needed" if any(template.hands_free for template in templates) else "needed"
+    last = templates[-1]
+    keys = (switch.key for switch in SWITCHES[1:] if last.kind in switch.kinds)
+    settings = [key for key in keys if last.source != "generated" and getattr(last, key, False)]
+    return str(len(takes)), ", ".join(kinds), button, ", ".join(sources), ", ".join(settings)
 
 
 def report_test(world: str | None, picture: Path | None, save: bool) -> int:
