@@ -1,5 +1,6 @@
 """Tracks: what one hand or the head did over time, as arrays in the performer's frame."""
 
+import math
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -7,7 +8,8 @@ import numpy as np
 from gestures.hand import palm_side
 from gestures.templates import Stroke, Take
 from passerby_base.arrays import Floats
-from passerby_base.rotations import from_matrices, to_matrix
+from passerby_base.jit import njit
+from passerby_base.rotations import from_matrices, to_matrix, wrap_angle
 from passerby_base.vectors import unit
 
 SIDES = ("right", "left")
@@ -79,10 +81,19 @@ class Track(NamedTuple):
 
     def angles(self) -> Floats:
         """(n, 3): the radians that a head is turned right, pitched up and tilted right."""
-        x, y, z = self.along.T
-        yaw = np.unwrap(np.arctan2(x, -z))
-        tilt = np.arctan2(self.axes[:, 1, 1], self.axes[:, 1, 2])
-        return np.column_stack([yaw, np.arcsin(y.clip(-1.0, 1.0)), tilt])
+        return _angles(np.ascontiguousarray(self.axes))
+
+
+@njit(cache=True)
+def _angles(axes: Floats) -> Floats:
+    angles = np.zeros((len(axes), 3))
+    for k in range(len(axes)):
+        x, y, z = axes[k, 0, 0], axes[k, 1, 0], axes[k, 2, 0]
+        before = angles[max(k - 1, 0), 0]
+        angles[k, 0] = before + wrap_angle(math.atan2(x, -z) - before)
+        angles[k, 1] = math.atan2(y, math.hypot(x, z))
+        angles[k, 2] = math.atan2(axes[k, 1, 1], axes[k, 1, 2])
+    return angles
 
 
 def hand_tracks(take: Take) -> dict[str, Track]:

@@ -9,6 +9,7 @@ from gestures.recognizer import Match
 from gestures.spotting.oscillation import Rhythm, Swings, ongoing_swings
 from gestures.tracks import Track
 from passerby_base.arrays import Floats
+from passerby_base.jit import njit
 
 SIDE_TO_SIDE = Rhythm(0.04, 1.5, slowest=0.62, longest_pause=0.4, evenness=2.5)
 """Of the fingertips, in metres. Scratching spans less."""
@@ -108,7 +109,7 @@ def _may_wave(hand: Track) -> bool:
 
 def _folding(hand: Track) -> Match | None:
     """A beckon, with the palm up or down, or a bye-bye flap."""
-    swings = ongoing_swings(hand.times, _fold(hand), FOLDING).latest(SWINGS)
+    swings = ongoing_swings(hand.times, _fold(hand.axes, hand.curls), FOLDING).latest(SWINGS)
     if len(swings.sizes) < SWINGS:
         return None
     hinge = hand.axes[swings.rows, 0, 2]  # how far the thumb's side is outward
@@ -131,7 +132,13 @@ def _folding(hand: Track) -> Match | None:
     return Match("wave", "wave", score) if is_flap else None
 
 
-def _fold(hand: Track) -> Floats:
-    """Radians that the fingertips have turned toward the palm's side since the track began."""
-    steps = np.einsum("ij,ij->i", hand.along[1:], hand.palm[:-1])
-    return np.append(0.0, steps.cumsum()) + FIST_FOLD * hand.curls[:, 2:].mean(axis=1)
+@njit(cache=True)
+def _fold(axes: Floats, curls: Floats) -> Floats:
+    """Radians that the fingertips have turned toward the palm's side since a track began."""
+    fold = np.zeros(len(axes))
+    turned = 0.0
+    for k in range(len(axes)):
+        for axis in range(3 if k else 0):
+            turned += axes[k, axis, 0] * axes[k - 1, axis, 1]
+        fold[k] = turned + FIST_FOLD * (curls[k, 2] + curls[k, 3] + curls[k, 4]) / 3
+    return fold

@@ -1,5 +1,7 @@
 """Rests: where a hand or the head keeps still. Poses are held in them, and moves lie between."""
 
+import math
+
 import numpy as np
 
 from gestures.tracks import Track
@@ -18,12 +20,14 @@ HEAD_PER_RADIAN = 0.7
 ARRIVAL, ARRIVAL_SECONDS = 0.1, 1.5
 """A hand must have changed by that many metres so shortly before a hold. One that merely lies
 somewhere says nothing."""
+LONGEST_REST = 300
+"""Rows that are looked back over, so that a long take costs no more for each."""
 
 
 def hand_states(hand: Track) -> Floats:
     """A row for each moment, in which distance measures how much a hand has changed."""
     turns = PER_RADIAN / np.sqrt(2) * hand.axes.reshape(-1, 9)
-    return np.hstack([hand.points, turns, PER_CURL * np.nan_to_num(hand.curls)])
+    return np.hstack([hand.points, turns, PER_CURL * np.fmax(hand.curls, 0.0)])
 
 
 def head_states(head: Track) -> Floats:
@@ -32,12 +36,11 @@ def head_states(head: Track) -> Floats:
 
 def held(hand: Track) -> Track | None:
     """The hold with which a hand's track ends, if it has come to one."""
-    hand = hand.since(hand.times[-1] - HOLD - ARRIVAL_SECONDS)
-    states = hand_states(hand)
-    first = _rest_starts(states)[-1]
-    if hand.times[-1] - hand.times[first] < HOLD:
+    start = hand.times[-1] - HOLD
+    last = hand.since(start)
+    if hand.times[0] > start or math.dist(last.points[0], last.points[-1]) > STILL:
         return None
-    return hand.since(hand.times[-1] - HOLD / 2)
+    return None if _rest_starts(hand_states(last))[-1] else hand.since(start + HOLD / 2)
 
 
 def has_arrived(hand: Track) -> bool:
@@ -86,7 +89,7 @@ def _rest_starts(states: Floats) -> Ints:
     firsts = np.zeros(len(states), np.int64)
     for row in range(len(states)):
         first = row
-        while first > max(row - 200, 0):
+        while first > max(row - LONGEST_REST, 0):
             square = 0.0
             for axis in range(states.shape[1]):
                 square += (states[first - 1, axis] - states[row, axis]) ** 2

@@ -7,6 +7,7 @@ import numpy as np
 
 from gestures.tracks import Track
 from passerby_base.arrays import Floats
+from passerby_base.jit import njit
 from passerby_base.rotations import to_matrix
 from worlds.inputs import Hand, Pose
 
@@ -45,17 +46,33 @@ class MotionLog:
     def track(self, heading: float) -> Track:
         """The log as seen by a body with that heading. A hand is measured from the eyes, so that
         walking is no part of it."""
-        rows = self._rows()
-        to_body = performer_axes(heading)
-        axes = to_body @ np.array(to_matrix([*rows[:, 7:11].T])).transpose(2, 0, 1)
-        points = (rows[:, 4:7] - rows[:, 1:4]) @ to_body.T
-        return Track(rows[:, 0], points, axes, rows[:, 11:].clip(0.0, 1.0))
+        return Track(*_in_body_frame(self._rows(), performer_axes(heading)))
 
     def eye_heights(self) -> Floats:
         return self._rows()[:, 3]
 
     def _rows(self) -> Floats:
         return np.array(self._numbers).reshape(-1, WIDTH)
+
+
+@njit(cache=True)
+def _in_body_frame(rows: Floats, to_body: Floats) -> tuple[Floats, Floats, Floats, Floats]:
+    count = len(rows)
+    times, curls = np.zeros(count), np.zeros((count, 5))
+    points, axes = np.zeros((count, 3)), np.zeros((count, 3, 3))
+    for k in range(count):
+        row = rows[k]
+        times[k] = row[0]
+        matrix = to_matrix((row[7], row[8], row[9], row[10]))
+        for ours in range(3):
+            for world in range(3):
+                points[k, ours] += to_body[ours, world] * (row[4 + world] - row[1 + world])
+                for own in range(3):
+                    axes[k, ours, own] += to_body[ours, world] * matrix[world][own]
+        for finger in range(5):
+            curl = row[11 + finger]
+            curls[k, finger] = 0.0 if curl < 0.0 else 1.0 if curl > 1.0 else curl  # NaN stays
+    return times, points, axes, curls
 
 
 def performer_axes(heading: float) -> Floats:
