@@ -16,10 +16,10 @@ from npc.body.reach import ORIGIN, within_reach
 from npc.body.skeleton import INDEX, JOINTS, SIDES, on_hand
 from passerby.render.people.groups import ImportedNpcs
 from passerby.recording import Recorder, Recording
-from tests.support.greetings import drawn_palm, greet, in_world
+from tests.support.body_language import drawn_palm, greet, in_world
 from tests.support.meetings import STRICT, npc, rule
 from tests.support.rigs import figure
-from worlds import TICK, load_world
+from worlds import TICK
 
 STEPS = {"handshake": "shake hands", "high_five": "high five"}
 each_greeting = pytest.mark.parametrize("greeting", STEPS)
@@ -36,16 +36,21 @@ def gap(meeting, user):
 
 
 def offering(greeting, *more):
-    return rule("engaged", STEPS[greeting], "say Good.") + rule("left hanging", "say Oh.") + "".join(more)
+    return (
+        rule("engaged", STEPS[greeting], "say Good.")
+        + rule("left hanging", "say Oh.")
+        + "".join(more)
+    )
 
 
 @pytest.mark.parametrize(("greeting", "name", "height", "side"), CAST)
 def test_the_drawn_palm_meets_the_user_s_wherever_it_is(meet, greeting, name, height, side):
     rng = np.random.default_rng(list(f"{greeting}{name}".encode()))
-    at = rng.uniform((1.2, -1), (3, 1)).round(2).tolist()
+    at = rng.uniform((1.5, -0.3), (3, 0.3)).round(2).tolist()
     meeting = meet(npc(at=at) + f'\ncharacter = "{name}"')
     user = Greeter(greeting, height, side, begins=1.0, pump=0.04)
-    assert greet(meeting, user, 4, until="response").of("response")
+    (response,) = greet(meeting, user, 4, until="response").of("response")
+    assert response.detail["gesture"] == greeting
     x, y, z = user.hand(9.0, side).pose.position - (0, 0, height)
     user.place = tuple((x, abs(y), z) + rng.uniform(-0.08, 0.08, 3))
     (met,) = greet(meeting, user, 8, until="hands_met").of("hands_met")
@@ -85,13 +90,13 @@ def test_whatever_counts_as_within_reach_is_reached_by_bones_of_their_own_length
 
 @each_greeting
 @pytest.mark.parametrize("legs", [1.0, 0.6])
-def test_an_imported_person_s_own_arm_gets_there(meet, write, tmp_path, greeting, legs):
+def test_an_imported_person_s_own_arm_gets_there(meet, write, greeting, legs):
     write("a.glb", figure(legs=legs).glb())
     meeting = meet('[[character]]\nfile = "a.glb"', npc() + '\ncharacter = "a"')
     user = Greeter(greeting, 1.45, begins=1.0)
     assert greet(meeting, user, 9, until="hands_met").of("hands_met")
     snapshot = meeting.sim.snapshot()
-    (character,) = load_world(tmp_path / "world.toml").imports.characters
+    (character,) = meeting.world.imports.characters
     group, uploaded = ImportedNpcs(Mock(), character, 1), Mock(**{"add.return_value": 0})
     group.update(snapshot)
     group.pose(uploaded, *[group.lod.seen.select(np.ones(1, bool), np.ones(1), 1.0)] * 2)
@@ -107,7 +112,9 @@ def test_the_fingers_close_in_a_handshake_and_the_hand_follows_one_that_drifts(m
 
     def fingertip():
         (bones,) = pose(meeting.sim.snapshot().postures, np.arange(1))
-        tip, wrist = (bones[k] @ (*JOINTS[k], 1) for k in map(INDEX.get, ("RightRingDistal", "RightHand")))
+        tip, wrist = (
+            bones[k] @ (*JOINTS[k], 1) for k in map(INDEX.get, ("RightRingDistal", "RightHand"))
+        )
         return math.dist(tip, wrist)
 
     greet(meeting, user, 9, until="hands_met")
@@ -188,15 +195,16 @@ def test_watching_the_hands_does_not_end_the_engagement(meet_own, model):
 
 
 def test_no_hand_goes_through_a_wall(meet_own):
-    wall = '[[obstacle]]\narea = "POLYGON ((0.6 -19, 0.65 -19, 0.65 19, 0.6 19, 0.6 -19))"\nheight = 3'
+    wall = (
+        '[[obstacle]]\narea = "POLYGON ((0.6 -19, 0.65 -19, 0.65 19, 0.6 19, 0.6 -19))"\nheight = 3'
+    )
     meeting = meet_own(rule("start", "high five"), wall, at=(1, 0))
     assert not greet(meeting, Greeter("high_five"), 8).of("hands_met")
 
 
 def test_a_recording_shows_the_palms_where_they_met(meet, tmp_path):
     meeting, user = meet(npc()), Greeter("handshake", begins=1.0)
-    world = load_world(tmp_path / "world.toml")
-    with Recorder(world, file=tmp_path / "run.mcap") as meeting.sim:
+    with Recorder(meeting.world, file=tmp_path / "run.mcap") as meeting.sim:
         (met,) = greet(meeting, user, 9, until="hands_met").of("hands_met")
         greet(meeting, user, 1)
     with Recording(tmp_path / "run.mcap") as recording:

@@ -5,6 +5,7 @@ from itertools import combinations
 
 import pytest
 
+from tests.support.body_language import perform, swing_head
 from tests.support.meetings import ASIDE, npc
 from worlds import load_world
 from worlds.loading.personalities import SHIPPED_NAMES, personalities_of
@@ -99,3 +100,37 @@ def test_the_guide_leads_somewhere_and_waits_for_a_laggard(stop, goal):
 @pytest.mark.parametrize("name", ["park", "plaza", "station", "lab"])
 def test_the_shipped_worlds_mix_them(name):
     assert len(personalities_of(load_world(name))) >= 6
+
+
+BODY_LANGUAGE = ("nod", "shake", "point", "thumbs_up", "high_five", "handshake")
+
+
+@pytest.mark.parametrize("gesture", BODY_LANGUAGE)
+def test_each_answers_body_language_in_a_way_of_their_own(stop, gesture):
+    answers = {}
+    for name in SHIPPED_NAMES:
+        meeting = stop(name, at=(2.4, 0))
+        answered = perform(meeting, gesture, 2).of("response")
+        (event,) = [event for event in answered if event.detail["gesture"] == gesture]
+        assert event.detail["file"] == f"{name}.toml"
+        answers[name] = *event.detail["steps"], event.detail["script"]
+    assert len(set(answers.values())) == len(SHIPPED_NAMES), answers
+
+
+@pytest.mark.parametrize(
+    ("name", "met"), [("neutral", 2), ("playful", 2), ("busy", 1), ("shy", 0), ("rude", 0)]
+)
+def test_some_take_a_hand_and_some_refuse(stop, name, met):
+    meetings = [perform(stop(name), greeting, 5) for greeting in ("handshake", "high_five")]
+    assert sum(len(meeting.of("hands_met")) for meeting in meetings) == met
+
+
+def test_the_friendly_offer_a_high_five_and_get_over_being_left_hanging(stop):
+    meeting = perform(stop("friendly"), "thumbs_up", 11)
+    assert meeting.said == ["Up top!", "Maybe next time."]
+
+
+@pytest.mark.parametrize(("answer", "leads"), [("nod", True), ("shake", False)])
+def test_the_friendly_ask_whether_to_go_where_you_point(stop, answer, leads):
+    meeting = swing_head(perform(stop("friendly"), "point", 4), answer).look("ada", 5)
+    assert (meeting.sim.npc("ada").position[1] > 1) == leads

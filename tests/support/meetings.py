@@ -55,7 +55,8 @@ class Meeting:
     """A simulation with one user, "me", and all its events so far."""
 
     def __init__(self, file, seed=0, scripts=True, **loading):
-        self.sim = Simulation(load_world(file, scripts=scripts, **loading), seed)
+        self.world = load_world(file, scripts=scripts, **loading)
+        self.sim = Simulation(self.world, seed)
         self.events = []
         self.eyes = np.array([0.0, 0.0, EYES])
 

@@ -205,7 +205,9 @@ class _Greeting:
 
     def _miss(self, point: Floats) -> float:
         """Metres by which the palm would miss a point."""
-        return math.dist(self._arms.nearest(self._row, self._side, point, hopping=self._hops), point)
+        return math.dist(
+            self._arms.nearest(self._row, self._side, point, hopping=self._hops), point
+        )
 
     @property
     def _feet(self) -> Floats:
