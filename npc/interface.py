@@ -15,7 +15,7 @@ from passerby_base.spelling import fold
 Side: TypeAlias = Literal["left", "right"]
 PointedKind: TypeAlias = Literal["person", "goal", "exit", "prop", "spot", "nothing"]
 Activity: TypeAlias = Literal["answering", "escorting", "listening", "offering", "leaving"]
-OUTSTRETCHED, POINTING_DROP = 0.42, 0.55
+OUTSTRETCHED, POINTING_DROP = 0.35, 0.45
 """Metres from the eyes: how far out the hand of someone who points is, and how far down at most."""
 
 

@@ -76,7 +76,7 @@ def test_under_the_strict_model_only_the_engaged_person_answers(meet_own, hold, 
 
 
 def test_pointing_at_someone_is_not_speaking_to_them(meet):
-    meeting = meet(npc(), npc("bob", (3, 3), 225)).look("ada", 1.5).look("bob", 1.4)
+    meeting = meet(npc(), npc("bob", (3, 3), 225)).look("ada", 1.5).look("bob", 1.1)
     assert answerers(point_at(meeting, (3, 3, 1.4), 1.0)) == ["ada"]
     assert [event.npc for event in meeting.of("noticed")] == ["ada", "bob"]
 

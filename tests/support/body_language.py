@@ -11,6 +11,9 @@ from passerby_base.easing import smoothstep
 from passerby_base.rotations import axis_angle_matrices
 from worlds import TICK, Hand, InputFrame, Pose
 
+ARM = 0.62
+"""Metres from the shoulder to the palm."""
+
 
 def greet(meeting, user, seconds, until=None, looks_at=None, name="ada"):
     """Plays a `Greeter`, who looks the NPC in the eye unless told otherwise."""
@@ -53,10 +56,13 @@ def swing_head(meeting, gesture, at="ada"):
 def point_at(meeting, target, seconds=1.5, looks_at=None):
     """A raised forefinger between the eye and a point, with no button. The head turns there too."""
     aim = Pose.looking(meeting.eyes, target)
+    shoulder = np.array([-0.08, -0.18, -0.24])
+    along = shoulder @ aim.forward
+    out = along + np.sqrt(along**2 + ARM**2 - shoulder @ shoulder)
     hanging = meeting.eyes + (0, -0.24, -0.8)
     for time in np.arange(0, seconds, TICK):
         share = smoothstep(min(time / 0.4, 1.0))
-        place = hanging + share * (meeting.eyes + 0.55 * aim.forward - hanging)
+        place = hanging + share * (meeting.eyes + out * aim.forward - hanging)
         right = Hand(Pose(place, aim.rotation), grip=1.0)
         head = meeting.head(target if looks_at is None else looks_at)
         meeting.step(InputFrame(head, right=right, hands_free=True))
