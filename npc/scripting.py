@@ -4,8 +4,7 @@ Every await runs on simulation time. Rules' steps are carried out by these same 
 """
 
 import math
-from collections.abc import Collection, Sequence
-from numbers import Real
+from collections.abc import Sequence
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -14,13 +13,14 @@ from npc.animation.face import EXPRESSIONS
 from npc.behaviour import movement
 from npc.behaviour.controller import Look, NpcController
 from npc.behaviour.greetings.greeting import greet
-from npc.behaviour.listening import listen
+from npc.behaviour.script_user import User, checked_seconds
 from npc.behaviour.steps import checked_line, checked_name, known_place
 from npc.body.traced_clips import mirroring_clip
 from npc.errors import PersonalityError
+from npc.events import GREETINGS
 from npc.interface import Pointed
 from passerby_base.arrays import Floats
-from passerby_base.spelling import fold, known_name
+from passerby_base.spelling import known_name
 
 __all__ = ["Npc", "User"]
 
@@ -30,62 +30,6 @@ LOOK_AWAY_SECONDS = 1.5
 LOOK_THERE_SECONDS = 2.0
 MOST_RAISED = 16
 """World events in one step, by everyone together."""
-
-
-class User:
-    """The user whom the script is about."""
-
-    __slots__ = ("_controller", "_times_met")
-
-    def __init__(self, controller: NpcController, times_met: int) -> None:
-        self._controller = controller
-        self._times_met = times_met
-
-    @property
-    def name(self) -> str:
-        return self._controller.user
-
-    @property
-    def position(self) -> Floats:
-        """(3,): between the eyes."""
-        return self._controller.user_eyes.copy()
-
-    @property
-    def distance(self) -> float:
-        """Metres from the NPC."""
-        return self._controller.distance
-
-    @property
-    def engaged(self) -> bool:
-        """Whether they hold the NPC's eye just now."""
-        return self._controller.attention.holds(self._controller.user, self._controller.row)
-
-    @property
-    def times_met(self) -> int:
-        """How many engagements came before the one in which the script began."""
-        return self._times_met
-
-    @property
-    def pointed(self) -> Pointed | None:
-        """What they last pointed out to this NPC. It has a `kind` and a `name`, and is a place."""
-        return self._controller.board.memory(self._controller.row).pointed.get(self.name)
-
-    async def gesture(
-        self, timeout: float | None = None, among: Collection[str] | None = None
-    ) -> str | None:
-        """The name of their next gesture, which then fires no rule. None after `timeout` seconds.
-
-        One made in the 3 s before counts, if no rule answered it: people begin before you finish.
-        Given `among`, any other gesture is left to the rules.
-        """
-        names = None if among is None else _names(among)
-        seconds = math.inf if timeout is None else _seconds(timeout)
-        return await listen(self._controller, seconds, names)
-
-    async def yes_or_no(self, timeout: float | None = None) -> bool | None:
-        """True at a nod or a thumbs up, and False at a shake of the head. None after `timeout`."""
-        answer = await self.gesture(timeout, ("nod", "thumbs_up", "shake"))
-        return None if answer is None else answer != "shake"
 
 
 class Npc:
@@ -139,7 +83,7 @@ class Npc:
 
     async def wait(self, seconds: float) -> None:
         """Wait, for one step at least."""
-        await self._controller.wait(max(_seconds(seconds), 1e-6))
+        await self._controller.wait(max(checked_seconds(seconds), 1e-6))
 
     async def play(self, clip: str) -> None:
         """Start a clip and go on, so that it can accompany speech. A second waits for the first."""
@@ -150,8 +94,8 @@ class Npc:
         """Make a gesture back, as its reflection would. False if a greeting is left hanging."""
         controller = self._controller
         pointed = self._memory.pointed.get(controller.user)
-        if gesture == "handshake" or gesture == "high_five":  # a reflection's hand meets yours
-            return await greet(controller, gesture)
+        if gesture in GREETINGS:  # a reflection's hand meets yours
+            return await (self.shake_hands() if gesture == "handshake" else self.high_five())
         if gesture == "point" and pointed and pointed.name != self.name:
             await self.point(pointed)
         else:
@@ -206,7 +150,9 @@ class Npc:
 
     async def follow(self, seconds: float | None = None) -> None:
         """Follow the user: without a time, until they send the NPC away or get away."""
-        await movement.follow(self._controller, math.inf if seconds is None else _seconds(seconds))
+        await movement.follow(
+            self._controller, math.inf if seconds is None else checked_seconds(seconds)
+        )
 
     async def step_back(self) -> None:
         await movement.step_back(self._controller)
@@ -271,15 +217,3 @@ class Npc:
         if point.shape not in ((2,), (3,)) or not (np.abs(point) <= 1e9).all():
             raise PersonalityError(f"a place is a goal's name, or x and y, not {place!r:.100}.")
         return point
-
-
-def _names(gestures: Collection[str]) -> set[str]:
-    if isinstance(gestures, str) or not isinstance(gestures, Collection):
-        raise PersonalityError(f'expected gestures, as in ["nod", "v"], not {gestures!r:.100}.')
-    return {fold(str(name)) for name in gestures}
-
-
-def _seconds(value: float) -> float:
-    if not (isinstance(value, Real) and float(value) >= 0):
-        raise PersonalityError(f"expected seconds, 0 or more, not {value!r:.100}.")
-    return float(value)

@@ -44,7 +44,8 @@ class Addressees:
                 ] = time
         for row, response in self._responses.running.items():
             controller = response.controller
-            if controller.look is Look.USER or controller.escorts or controller.stands:
+            speaks_first = controller.caption and controller.trigger.is_timed
+            if controller.look is Look.USER or controller.stands or speaks_first:
                 self._ties[controller.user, row, Tie.ADDRESSING] = time
 
     def forget(self, row: int) -> None:
@@ -78,19 +79,22 @@ class Addressees:
         """
         greeter = self._board.greeter(row, user, within=AFTER_MEETING)
         response = self._responses.running.get(row)
-        if greeter is None:
-            return False
-        if not (response and response.controller.greets):
-            return greeter.has_met and gesture.hands != "head"
-        changes_subject = gesture.sends_away or gesture.name in GREETINGS or not gesture.hands_free
-        is_answer = gesture.name in (greeter.greeting, "shake", None)
-        if changes_subject and not (is_answer or greeter.is_answered or greeter.has_met):
-            return False
-        controller = response.controller
-        if gesture.name == greeter.greeting or (
-            gesture.name == "shake" and not greeter.is_answered
-        ):
-            controller.latest_gesture = gesture
+        controller = response.controller if response and response.controller.user == user else None
+        if controller and greeter and controller.greets:
+            # Only a hand that has not come to the greeting can change the subject.
+            is_other = gesture.sends_away or gesture.name in GREETINGS or not gesture.hands_free
+            is_answer = gesture.name in (greeter.greeting, "shake", None)
+            if is_other and not (is_answer or greeter.is_answered or greeter.has_met):
+                return False
+            declines = gesture.name == "shake" and not greeter.is_answered
+            if declines or gesture.name == greeter.greeting:
+                controller.latest_gesture = gesture
+        elif controller and gesture.name in controller.coming_greetings:
+            controller.latest_gesture = gesture  # they have seen it coming
+        else:
+            return bool(
+                greeter and greeter.has_met and gesture.hands_free and gesture.hands != "head"
+            )
         if gesture.name:
             origin = controller.origin
             self._board.emit(
@@ -106,6 +110,7 @@ class Addressees:
             can_be_dismissed = response.claims or not response.trigger.is_ambient
             return controller.user == user and (
                 controller.greets
+                or gesture.name in controller.coming_greetings
                 or controller.awaits(gesture)
                 or (response.lasting and can_be_dismissed and gesture.sends_away)
             )

@@ -73,6 +73,8 @@ class NpcController:
         """The user's latest that no rule has answered, and its time."""
         self.latest_gesture = gesture
         """The latest that it has taken up: its trigger, or one that it has since heeded."""
+        self.coming_greetings: Collection[str] = ()
+        """Those that later steps of its rule will offer."""
         self.greets = False
         """Whether it is in a handshake or a high five, or on the way to one."""
         self.escorts = False

@@ -12,6 +12,7 @@ from npc.scripting import Npc, User
 
 LASTING_VERBS = ("follow", "lead", "go")
 """Steps that go on wherever the user looks, and that only a gesture interrupts."""
+GREETING_VERBS = {"shake hands": "handshake", "high five": "high_five"}
 
 
 def takes_over(rule: Rule) -> bool:
@@ -22,7 +23,9 @@ def takes_over(rule: Rule) -> bool:
 
 async def run_steps(npc: Npc, user: User, controller: NpcController, steps: Sequence[Step]) -> None:
     trigger = controller.trigger
-    for verb, argument in steps:
+    greeting_at = {GREETING_VERBS[v]: k for k, (v, _) in enumerate(steps) if v in GREETING_VERBS}
+    for number, (verb, argument) in enumerate(steps):
+        controller.coming_greetings = [name for name, k in greeting_at.items() if k > number]
         match verb:
             case "wait":
                 await npc.wait(float(argument))

@@ -14,8 +14,9 @@ from npc.body.characters import CHARACTERS
 from npc.body.pose import at_rest, pose
 from npc.body.reach import ORIGIN, within_reach
 from npc.body.skeleton import INDEX, JOINTS, SIDES, on_hand
-from passerby.render.people.groups import ImportedNpcs
+from passerby.audio.event_sounds import EventSounds
 from passerby.recording import Recorder, Recording
+from passerby.render.people.groups import ImportedNpcs
 from tests.support.body_language import drawn_palm, greet, in_world
 from tests.support.meetings import STRICT, npc, rule
 from tests.support.rigs import figure
@@ -101,7 +102,7 @@ def test_an_imported_person_s_own_arm_gets_there(meet, write, greeting, legs):
     group.update(snapshot)
     group.pose(uploaded, *[group.lod.seen.select(np.ones(1, bool), np.ones(1), 1.0)] * 2)
     hand = uploaded.add.call_args.args[0][0, INDEX["RightHand"]]
-    # It was modelled in a T pose, palms down. It has no fingers, and a forearm 16% longer than ours.
+    # It was modelled in a T pose, palms down, with no fingers and a forearm 16% longer than ours.
     skin = character.retargeter.joints["RightHand"] + 1.16 * np.array([0, -0.055, -0.019])
     palm = user.hand(9.0, "right").pose.position
     assert math.dist(in_world(snapshot, hand @ (*skin, 1)), palm) < 0.01
@@ -140,6 +141,13 @@ def test_an_offer_is_completed_by_the_hand_that_comes_to_it(meet_own, greeting, 
     assert greet(meeting, user, 3, until="hands_met").of("hands_met")[0].detail["hand"] == side
     assert gap(meeting, user) < 0.01
     assert greet(meeting, user, 4).said == ["Good."]
+
+
+def test_a_hand_that_comes_during_the_invitation_starts_no_rival_answer(meet_own):
+    invitation = rule("engaged", "say Put it there, partner!", "shake hands", "say Deal.")
+    meeting = meet_own(invitation + rule("gesture", "say Rival."))
+    greet(meeting, Greeter("handshake", begins=1.5), 9)
+    assert meeting.said == ["Put it there, partner!", "Deal."]
 
 
 @each_greeting
@@ -200,6 +208,15 @@ def test_no_hand_goes_through_a_wall(meet_own):
     )
     meeting = meet_own(rule("start", "high five"), wall, at=(1, 0))
     assert not greet(meeting, Greeter("high_five"), 8).of("hands_met")
+
+
+@each_greeting
+def test_only_a_high_five_is_heard_and_from_where_the_hands_meet(meet, greeting):
+    user, mixer = Greeter(greeting, begins=1.0), Mock()
+    meeting = greet(meet(npc()), user, 9, until="hands_met")
+    EventSounds(mixer, 0, 0).hands_met(*meeting.of("hands_met"), meeting.sim.snapshot())
+    places = [tuple(call.args[2]) for call in mixer.play.call_args_list]
+    assert places == [tuple(user.hand(9.0, "right").pose.position)] * (greeting == "high_five")
 
 
 def test_a_recording_shows_the_palms_where_they_met(meet, tmp_path):

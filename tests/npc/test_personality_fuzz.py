@@ -5,8 +5,10 @@ import math
 import numpy as np
 import pytest
 
+from gestures.templates import shipped_templates
 from passerby.recording import Recorder, Recording
 from passerby.recording.verification import verify
+from passerby.runner.performance import Performance, performable
 from tests.support.meetings import npc, rule, stroke
 from worlds import (
     Call,
@@ -23,11 +25,13 @@ from worlds import (
 TRIGGERS = (
     *("noticed", "engaged", "released", "gesture", "unrecognised", "stared", "impatient"),
     *("too close", "touched", "called", "event", "timer 1.5"),
+    *("start", "left hanging", "gesture nod", "gesture point"),
 )
 STEPS = (
     *("approach", "flee", "leave", "mirror", "step back", "stop", "go well", "lead", "lead door"),
     *("point", "point island", "lead island", "follow", "follow 1", "count x", "remember x = a"),
     *("look away", "look at event", "look at well", "look ahead", "mood odd", "play bow"),
+    *("shake hands", "high five", "look there", "go there", "lead there", "point there"),
     *(
         "raise bang",
         "raise performer",
@@ -38,6 +42,8 @@ STEPS = (
         "wait 0",
     ),
 )
+SHIPPED = performable(shipped_templates())
+BODY_LANGUAGE = ("nod", "shake", "point", "handshake", "high_five")
 WORLD = """
 goal = [{ name = "well", at = [4, 4] }, { name = "island", at = [22, 2], weight = 0 }]
 entrance = [{ at = [-5, -5], per_minute = 90 }]
@@ -65,18 +71,22 @@ def personality(rng):
 def user(rng, simulation):
     """Every two seconds they jump near someone and gesture, or walk into them, or are away."""
     while True:
-        now, act = simulation.snapshot(), rng.integers(5)
+        now, act = simulation.snapshot(), rng.integers(7)
         there = now.positions[rng.integers(len(now.ids))] + (0, 0, 1.5)
         start, points = (
             there + (*rng.normal(0, 1.5, 2), 0.1),
             stroke(rng.choice(["wave", "go_away", "z"])),
         )
+        body_language = Performance(SHIPPED[rng.choice(BODY_LANGUAGE)])
         for tick in range(180):
             head = Pose.looking(start + (there - start) * (act == 1) * tick / 170, there + 1e-3)
             right, up, _ = points[min(max(tick - 50, 0), 109)]
             hand = Hand(Pose(head.position + (0.4, -right, up - 0.3) @ head.axes), 50 <= tick < 160)
             call = Call(name=rng.choice([None, "ada"])) if (act, tick) == (2, 0) else None
-            yield InputFrame(head, right=hand, call=call) if act else None
+            frame = InputFrame(head, right=hand, call=call)
+            if act > 4:
+                frame = body_language.step(InputFrame(head, hands_free=True))
+            yield frame if act else None
 
 
 def command(rng):

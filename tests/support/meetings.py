@@ -11,6 +11,8 @@ SQUARE = '[ground]\narea = "POLYGON ((-20 -20, 20 -20, 20 20, -20 20, -20 -20))"
 STRICT = '[attention]\nmodel = "strict"'
 EYES = 1.62
 ASIDE = (0, 9, EYES)
+PALM_UP = (0.66, 0.66, -0.24, 0.24)
+"""A right hand's, with the fingers raised by 40 degrees."""
 
 
 def npc(name="ada", at=(3, 0), facing=180, personality="neutral", goal=None):
@@ -88,14 +90,15 @@ class Meeting:
         self.events += self.sim.step({"me": InputFrame(self.head(at))}, commands)
         return self
 
-    def draw(self, points, at="ada", hand="right"):
+    def draw(self, points, at="ada", hand="right", turn=(1, 0, 0, 0)):
         for right, up, back in points:
-            pose = Pose(self.eyes + (0.45 - back, -0.15 - right, up - 0.3))
+            pose = Pose(self.eyes + (0.45 - back, -0.15 - right, up - 0.3), turn)
             self.step(InputFrame(self.head(at), **{hand: Hand(pose, gesturing=True)}))
         return self
 
     def gesture(self, name, at="ada"):
-        return self.draw(stroke(name), at).look(at, TICK)
+        turn = PALM_UP if name == "come_here" else (1, 0, 0, 0)
+        return self.draw(stroke(name), at, turn=turn).look(at, TICK)
 
     def clips(self, seconds, at="ada"):
         return {self.look(at, 0.1).sim.npc("ada").clip for _ in range(round(seconds / 0.1))}

@@ -28,7 +28,7 @@ def sample_value(of):
         case types.UnionType():
             return sample_value(of.types[0])
         case types.ListType():
-            return [sample_value(of.item_type)] * 2
+            return [sample_value(of.item_type)] * (of.min_length or 2)
         case types.LiteralType():
             return of.values[0]
     return VALUES[type(of)]

@@ -9,6 +9,7 @@ import numpy as np
 from crowd.crowd import RADIUS
 from npc.interface import Pointed, PointedKind
 from passerby_base.arrays import Floats
+from passerby_base.rotations import wrap_angle
 from worlds.model.props import SIZES
 from worlds.model.sight import Sight
 from worlds.snapshot import Snapshot
@@ -54,7 +55,7 @@ class Pointing:
     def resolve(self, snapshot: Snapshot, user: str, start: Floats, direction: Floats) -> Pointed:
         """What a user's line points at, of all that they can see."""
         eyes = snapshot.users[user].frame.head.position
-        things = list(self._things(snapshot, user, start))
+        things = list(self._things(snapshot, user, start, direction))
         for thing, aim in _near_line(things, start, direction):
             toward = (eyes - aim) * (1, 1, 0)
             apart = max(math.hypot(*toward), 1e-9)
@@ -68,10 +69,16 @@ class Pointing:
                 return _pointed(snapshot, thing.kind, thing.name, aim, spot)
         return self._on_ground(snapshot, eyes, start, direction)
 
-    def _things(self, snapshot: Snapshot, user: str, start: Floats) -> Iterator[_Thing]:
+    def _things(
+        self, snapshot: Snapshot, user: str, start: Floats, direction: Floats
+    ) -> Iterator[_Thing]:
         ground = snapshot.ground
-        apart = np.linalg.norm(snapshot.positions - start, axis=1)
-        for row in np.flatnonzero(apart < FARTHEST_PERSON).tolist():
+        dx, dy = (snapshot.positions - start)[:, :2].T
+        apart = np.hypot(dx, dy)
+        # Of a crowd, only those who are roughly in line are worth a closer look.
+        aside = np.abs(wrap_angle(np.arctan2(dy, dx) - math.atan2(direction[1], direction[0])))
+        is_candidate = (apart < FARTHEST_PERSON) & ((aside < math.radians(25)) | (apart < 2.0))
+        for row in np.flatnonzero(is_candidate).tolist():
             feet, height = snapshot.positions[row], snapshot.eye_heights[row]
             yield _Thing("person", snapshot.names[row], feet, height, BODY_RADIUS)
         for name, state in snapshot.users.items():

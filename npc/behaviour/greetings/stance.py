@@ -100,4 +100,4 @@ class Stance:
             aside = math.remainder(math.atan2(dy, dx) - ideal, math.tau)
             heading = ideal + min(max(aside, -ASIDE), ASIDE)
             way = np.array([math.cos(heading), math.sin(heading), 0.0])
-        return (point + max(beyond, CLOSEST - offset @ way) * way)[:2]
+        return (point + max(beyond, CLOSEST - float(offset @ way)) * way)[:2]

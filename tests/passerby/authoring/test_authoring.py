@@ -118,6 +118,12 @@ def test_bad_input_is_named(arguments, words, write, tmp_path, monkeypatch):
     assert words in shown
 
 
+def test_try_takes_an_offered_hand_or_leaves_it_hanging():
+    offer = ("try", "friendly", "--gesture", "thumbs_up")
+    assert "ada high-fives the visitor" in passerby(*offer, "--gesture", "high_five")[1]
+    assert 'ada says "Maybe next time."' in passerby(*offer)[1]
+
+
 def test_a_script_may_define_a_dataclass(write):
     top = "from dataclasses import dataclass\n@dataclass\nclass Score:\n    points: 'int'\n"
     write("s.py", f"{top}{GREET}await npc.say(Score(3))")
@@ -158,6 +164,9 @@ def test_a_script_runs_only_when_it_is_meant_to(write, tmp_path):
         (rule(when="remembers.n = true"), rule(when="remembers.n.at_least = 2"), True),
         (rule(when="remembers.n.at_least = 2"), rule(when="remembers.n = true"), False),
         (rule(when="remembers.n = true"), rule(), False),
+        (rule("gesture"), rule("gesture nod"), False),
+        (rule(when='points_at = ["me", "spot"]'), rule(when='points_at = "me"'), True),
+        (rule(when='points_at = "me"'), rule(), False),
     ],
 )
 def test_a_rule_is_shadowed_only_by_one_that_always_matches_first(earlier, later, shadowed, write):
@@ -175,6 +184,8 @@ def test_a_rule_is_shadowed_only_by_one_that_always_matches_first(earlier, later
         (rule("released", "engaged = true"), "nobody is engaged"),
         (rule("too close", "distance.at_least = 2"), "only within 0.5 m"),
         (rule(when="chance = 0"), "its chance is 0"),
+        (rule("left hanging"), 'no rule has the step "shake hands"'),
+        (rule("gesture point", 'points_at = "bnech"'), 'to be pointed at. Did you mean "bench"?'),
         (rule("impatient"), "patience has no end"),
         ("attention.patience = 2\n" + rule("stared"), "before the stare_limit of 6 s"),
         (rule("event firewrok"), 'raises "firewrok". Did you mean "firework"?'),
