@@ -15,11 +15,13 @@ WORLD = "park"
 GREETER = {
     "name": "Robin",
     "character": "ada",
-    "at": [-5.6, 3.4],
-    "facing": 214,
+    "at": [-10.2, -8.6],
+    "facing": 175,
     "personality": f"{SHIPPED_PREFIX}/first_minute/greeter.toml",
 }
 """An [[npc]] table. She starts in view but off to one side, so that there is a look to be made."""
+START = {"at": [-15.0, -8.0], "facing": 30}
+"""On a lawn. From the usual start, a passer-by would catch the newcomer's eye before she came."""
 SKIP = "skip"
 """The signal that tells her to leave off."""
 FINISHED, GIVEN_UP = "pleased", "easygoing"
@@ -29,7 +31,7 @@ LAST_HINT_SECONDS = 12.0
 
 def first_minute_changes(world: str) -> dict[str, Any]:
     """The changes to a world's file that put the greeter in it. A recording keeps them."""
-    return {"npc": [GREETER]} if world == WORLD else {}
+    return {"npc": [GREETER], "user": START} if world == WORLD else {}
 
 
 class FirstMinute:

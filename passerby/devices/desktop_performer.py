@@ -26,7 +26,7 @@ BELOW_THE_HAND = 10.0
 """Degrees of the view that are kept under a gesturing hand."""
 MOST_DIP, MOST_WIDENING = 16.0, 16.0
 """Degrees by which the view gives way to a low hand. The face at the crosshair stays in it."""
-BESIDE_THE_CROSSHAIR = np.array([0.0, -0.11, -0.11])
+BESIDE_THE_CROSSHAIR = np.array([0.08, -0.13, -0.12])
 """Metres forward, left and up by which one's own pointing hand is drawn off what it would hide."""
 
 
@@ -74,6 +74,7 @@ class DesktopPerformer:
         """Make a gesture, once the hands have come down from any other."""
         self.stop()
         self._chosen = template
+        self._aimed_from = self._rested_at = self._walker.heading, self._walker.pitch
 
     def stop(self) -> None:
         """Lower the hands. A gesture that is half made is dropped, unread."""
@@ -140,7 +141,6 @@ class DesktopPerformer:
         self._chosen = None
         self._performance = Performance(template)
         self._performance.aiming = template.name == POINT and template.kind == "pose"
-        self._aimed_from = self._rested_at = self._walker.heading, self._walker.pitch
         self._rested = 0.0
 
     def _advance(self, performance: Performance, frame: InputFrame) -> InputFrame:

@@ -30,7 +30,7 @@ HANGING = hand_rotation((0, -1, -0.15), (0, 0, -1))
 RELAXED = (0.2, 0.2, 0.25, 0.3, 0.35)
 SWING = np.array([0.0, 0.0, -0.2])
 """For each metre that a hand rises, how far ahead of the straight way the elbow swings it."""
-POINTING_REACH = 0.48
+POINTING_REACH = 0.42
 """Metres from the eyes to the palm, along the line that is pointed."""
 AHEAD = np.array([0.0, 0.0, -1.0])
 

@@ -8,6 +8,8 @@ from passerby.ui.shapes import CORAL, DARK, GOLD, GREY, WHITE, Box, Panel, plate
 from passerby.ui.text import shortened, width_of
 
 COLUMNS, MOST_LINES, WIDEST_TITLE = 62, 7, 520
+ADVICE_COLUMNS = 40
+"""Few enough for the card to keep clear of the speech of someone in the middle of a screen."""
 
 
 class Notice(NamedTuple):
@@ -24,8 +26,8 @@ class Notice(NamedTuple):
 def notice_card(notice: Notice) -> Panel:
     size, pad, step = 15, 16, 22
     title = shortened(notice.title, size, WIDEST_TITLE, bold=True)
-    words = notice.fault or notice.advice
-    lines = textwrap.wrap(words, COLUMNS, max_lines=MOST_LINES, placeholder=" …")
+    lines = textwrap.wrap(notice.fault, COLUMNS, max_lines=MOST_LINES, placeholder=" …")
+    lines += textwrap.wrap(notice.advice, ADVICE_COLUMNS)
     inked = [(line, WHITE) for line in lines] + [(notice.aside, GREY)] * bool(notice.aside)
     widths = [width_of(title, size, True), *(width_of(line, size) for line, _ in inked)]
     width = max(widths) + 2 * pad

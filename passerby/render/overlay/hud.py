@@ -107,7 +107,7 @@ class Hud:
             )
             self._place(cards.card("Overlay", rows), 1, 0)
         if content.notice:
-            self._place(notice_card(content.notice), 0.5 if content.notice.advice else 0, 0)
+            self._place(notice_card(content.notice), 0, 0)
         for layer in content.menu:
             self._place(layer, content.menu_across, 0.5)
         if content.figure:

@@ -33,6 +33,7 @@ def open_menu(write, tmp_path):
 def test_the_sample_opens_whole():
     written = tomllib.loads(SAMPLE.read_text(encoding="utf-8"))
     written |= {"speech": True, "microphone": False, "microphone_gain": 0}  # it lacks these
+    written |= {"first_minute": True}
     assert asdict(read_settings(SAMPLE)) == written | {"recent_worlds": ("C:\\Studies\\Café.toml",)}
 
 
@@ -48,6 +49,16 @@ def test_every_choice_is_remembered_and_every_default_is_on_offer(open_menu):
                 == getattr(open_menu().state.settings, key)
                 == value
             )
+
+
+def test_only_what_was_changed_is_written_and_the_rest_of_the_file_is_kept(write, tmp_path):
+    SavedSettings(fresh := tmp_path / "new/settings.toml").change(speed=2.4)
+    assert tomllib.loads(fresh.read_text()) == {"version": 1, "speed": 2.4}
+    assert read_settings(fresh).hands_free
+    edited = write("old.toml", "hands_free = false # for the lab\nSpeed = 0.9\ncount = 20\n")
+    SavedSettings(edited).change(speed=2.4, count=None, recent_worlds=("a.toml",))
+    kept = ["hands_free = false # for the lab", "Speed = 2.4", 'recent_worlds = ["a.toml"]']
+    assert edited.read_text().splitlines() == kept
 
 
 def test_speech_is_switched_off_and_on_again(open_menu):
