@@ -20,7 +20,7 @@ from passerby.runner.postures import (
     state_at,
     tick_shares,
 )
-from passerby.runner.take_motion import UPRIGHT, hand_motions, head_rotations
+from passerby.runner.take_motion import UPRIGHT, hand_motions, head_rotations, into_view
 from passerby_base.arrays import Floats
 from passerby_base.rotations import (
     from_matrices,
@@ -138,6 +138,8 @@ class Performance:
         if self.template.kind == "head" and take.head and take.head.rotations:
             return head_postures(head_rotations(take.head))
         motions = hand_motions(take)
+        if self.template.kind == "stroke" and not self.template.place:
+            motions = into_view(motions)
         x, y, z = np.vstack([motion.points for motion in motions.values()]).T
         self.elevation = float(np.arctan2(y, np.hypot(x, z)).min())
         if self.template.kind == "pose":

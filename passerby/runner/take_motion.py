@@ -16,6 +16,8 @@ from worlds import TICK
 
 BEFORE_THE_CHEST = np.array([0.14, -0.2, -0.46])
 """Metres: the middle of a right hand's take that does not say where it was made."""
+MOST_LIFT = 0.12
+"""Metres by which a take is raised into view. More would make it another gesture."""
 LARGEST = 0.4
 """Metres that one hand of such a take may span. A mouse or a pen can draw at any size."""
 LONGEST_ARM = 1.2
@@ -63,6 +65,15 @@ def hand_motions(take: Take) -> dict[str, HandMotion]:
     return {
         side: _motion(side, strokes[side], points[side], times[side], ticks) for side in strokes
     }
+
+
+def into_view(motions: dict[str, HandMotion]) -> dict[str, HandMotion]:
+    """The motions moved to where their performer sees them, even on a screen."""
+    points = np.vstack([motion.points for motion in motions.values()])
+    x, y, z = (points.min(axis=0) + points.max(axis=0)) / 2
+    wide, low, ahead = BEFORE_THE_CHEST
+    shift = np.clip(x, -wide, wide) - x, np.clip(low - y, 0.0, MOST_LIFT), min(ahead - z, 0.0)
+    return {side: own._replace(points=own.points + shift) for side, own in motions.items()}
 
 
 def head_rotations(stroke: Stroke) -> Floats:

@@ -26,8 +26,8 @@ def icon_of(template: Template) -> list[Line]:
     side = "right" if take.right else "left"
     stroke = getattr(take, side)[0]
     if template.kind == "pose" and stroke.rotations:
-        return _hand(stroke, side, -1, _best_view(_joints(stroke, side, -1)))
-    if template.palm and stroke.rotations and take.hands != "both":
+        return _hand(stroke, side, -1)
+    if (template.palm or template.hands_free) and stroke.rotations and take.hands != "both":
         return _moving_hand(stroke, side)
     return _paths(take)
 
@@ -55,14 +55,13 @@ def _moving_hand(stroke: Stroke, side: str) -> list[Line]:
     if np.abs(np.diff(along)).sum() > 1.8 * np.ptp(along):  # it goes to and fro
         heads.append(_arrowhead(arrow[::-1]))
     aside = (0.0, -0.22) if across else (-0.22, 0.0)
-    hand = [
-        (0.8 * points + aside, 0.8 * width) for points, width in _hand(stroke, side, middle, view)
-    ]
+    hand = [(0.8 * points + aside, 0.8 * width) for points, width in _hand(stroke, side, middle)]
     return [*hand, (arrow, PEN), *heads]
 
 
-def _hand(stroke: Stroke, side: str, row: int, view: Floats) -> list[Line]:
-    joints = _joints(stroke, side, row) @ view.T
+def _hand(stroke: Stroke, side: str, row: int) -> list[Line]:
+    joints = _joints(stroke, side, row)
+    joints = joints @ _best_view(joints).T
     thumb = joints[WRIST : THUMB_TIP + 1]
     fingers = [joints[[WRIST, *range(knuckle - 1, knuckle + 4)]] for knuckle in KNUCKLES]
     palm = [np.linspace(joints[WRIST], knuckle, 4)[1:] for knuckle in joints[list(KNUCKLES)]]

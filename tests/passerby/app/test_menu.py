@@ -149,6 +149,7 @@ class Clicks:
 def test_a_crowd_that_does_not_fit_is_refused_and_the_log_s_clock_runs_on(open_menu):
     small = '[ground]\narea = "POLYGON ((0 0, 9 0, 9 9, 0 9, 0 0))"'
     menu, log = open_menu(text=small), []
+    menu.state.change_settings(first_minute=False)  # which has a start of its own
     display = Clicks(menu, ["1,000", "World", "20", "park"])
     run_session(display, menu, log.extend)
     assert display.warnings

@@ -86,7 +86,8 @@ def test_a_stroke_keeps_its_own_pace_place_rotations_and_fingers():
     turns = Rotation.from_euler("y", [[0], [60]], degrees=True) * AHEAD
     curls = np.array([[0, 0, 0, 0, 0], [1, 0.5, 0, 0, 1]])
     stroke = Stroke.of(points, np.array([3.0, 5.0]), quaternions(turns), curls)
-    frames = frames_of(Performance(Template(name="a", takes=(Take(left=(stroke,), eyes=1.7),))))
+    take = Take(left=(stroke,), eyes=1.7)
+    frames = frames_of(Performance(Template(name="a", place=True, takes=(take,))))
     last = [frame.left for frame in frames if frame.left.gesturing][-1]
     assert presses(frames, "left") == pytest.approx([2.0], abs=2 * TICK)
     assert last.pose.position == pytest.approx((2.6, 4.3, 1.4))
