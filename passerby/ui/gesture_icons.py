@@ -12,6 +12,9 @@ Line = tuple[Floats, float]
 """(n, 2) points and a width, within a square from -1 to 1 whose y is up."""
 FROM_BEHIND = np.array([[1.0, 0, 0], [0, 1, 0]])
 FROM_THE_RIGHT = np.array([[0.0, 0, -1], [0, 1, 0]])
+FROM_HIGHER = np.array([[0.0, 0, -1], [-0.7, 0.7, 0]])
+"""From the right and above, for a hand that would be a sliver."""
+EDGE_ON = 0.2
 VIEWS = (FROM_BEHIND, FROM_THE_RIGHT)
 PEN, FINGER = 0.12, 0.017
 """Widths: of a path in the square, and of a finger in metres."""
@@ -61,7 +64,9 @@ def _moving_hand(stroke: Stroke, side: str) -> list[Line]:
 
 def _hand(stroke: Stroke, side: str, row: int) -> list[Line]:
     joints = _joints(stroke, side, row)
-    joints = joints @ _best_view(joints).T
+    flat = joints @ _best_view(joints).T
+    thickness, length = np.linalg.eigvalsh(np.cov(flat.T))
+    joints = joints @ FROM_HIGHER.T if thickness < EDGE_ON**2 * length else flat
     thumb = joints[WRIST : THUMB_TIP + 1]
     fingers = [joints[[WRIST, *range(knuckle - 1, knuckle + 4)]] for knuckle in KNUCKLES]
     palm = [np.linspace(joints[WRIST], knuckle, 4)[1:] for knuckle in joints[list(KNUCKLES)]]
