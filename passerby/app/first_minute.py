@@ -27,6 +27,8 @@ SKIP = "skip"
 FINISHED, GIVEN_UP = "pleased", "easygoing"
 """Her moods once it is over."""
 LAST_HINT_SECONDS = 12.0
+BETWEEN_HINTS = 0.3
+"""Seconds with no card. The next then catches the eye, and a headset sets it down in view."""
 
 
 def first_minute_changes(world: str) -> dict[str, Any]:
@@ -41,19 +43,22 @@ class FirstMinute:
         self._source = source
         self._state = state
         self._name = str(GREETER["name"])
-        self._last_hint_until = 0.0
+        self._mood = ""
+        self._changed_at = 0.0
         state.in_first_minute = world.source.changes == first_minute_changes(WORLD)
 
     def update(self) -> Notice | None:
         """The hint to show now."""
         now = self._source.latest.time
         if self._state.in_first_minute:
-            mood = self._source.npc(self._name).mood
-            if mood not in (FINISHED, GIVEN_UP):
-                return self._hint(mood)
-            self._end()
-            self._last_hint_until = now + LAST_HINT_SECONDS * (mood == FINISHED)
-        return self._hint(FINISHED) if now < self._last_hint_until else None
+            if (mood := self._source.npc(self._name).mood) != self._mood:
+                self._mood = mood
+                self._changed_at = now
+            if mood in (FINISHED, GIVEN_UP):
+                self._end()
+        lasts = now < self._changed_at + LAST_HINT_SECONDS and self._mood == FINISHED
+        is_due = (self._state.in_first_minute or lasts) and now > self._changed_at + BETWEEN_HINTS
+        return self._hint(self._mood) if is_due else None
 
     def skip(self) -> None:
         if self._state.in_first_minute:

@@ -150,3 +150,52 @@ def test_the_menu_is_worked_with_the_mouse(user, home):
     assert user.process.poll() is None
     click(800, 588)
     assert user.process.wait(60) == 0
+
+
+def test_the_wheel_is_worked_by_holding_by_tapping_and_by_numbers(start, write):
+    user = start(write("w.toml", f"{SQUARE}\n[user]\nat = [0, 0]\nfacing = 0\n{npc()}"))
+    band = (slice(330, 390), slice(345, 385))
+
+    def is_open():
+        return user.dark(*band)
+
+    def made(count):
+        gesture = user.until(lambda: user.events("gesture")[count - 1 :], "a gesture")[-1]
+        return gesture["detail"]["name"], gesture["npc"]
+
+    user.hears("engaged")
+    user.do("keydown", "e")
+    user.until(is_open, "the wheel")
+    user.do("sleep", 1)
+    user.move((30, 60), (60, 130))
+    user.do("keyup", "e")
+    assert made(1) == ("nod", "ada")
+
+    user.do("key", "e")
+    user.until(is_open, "the wheel")
+    user.move((0, 150), (0, 900))
+    user.do("click", 1)
+    assert made(2) == ("wave", "ada")
+
+    user.do("key", "e")
+    user.until(is_open, "the wheel")
+    user.move((600, 0))
+    user.do("key", "Escape")
+    user.until(lambda: not is_open(), "the wheel to close, and no menu to open")
+    user.do("key", "e", "key", "4")  # point, which is made once the aim has rested
+    assert made(3) == ("point", "ada")
+    assert not user.events("released")
+
+
+def test_the_first_minute_is_skipped_by_a_key_and_stays_away(start, home):
+    hint = (slice(22, 110), slice(24, 300))
+    user = start("--count", "0")
+    user.until(lambda: user.dark(*hint), "the first hint")
+    user.do("key", "Return")
+    user.until(lambda: not user.dark(*hint), "the hint to go")
+    assert (home / "settings.toml").read_text().split("\n")[1] == "first_minute = false"
+    user.process.kill()
+    user.process.wait()
+    user = start("--count", "0")
+    user.do("key", "c")
+    assert user.hears("called")["detail"]["heard"] == 0
