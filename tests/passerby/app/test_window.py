@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 
 from tests.support import fork_server
+from tests.support.commandline import passerby
 from tests.support.meetings import SQUARE, npc, stroke
 from tests.support.window import MENU, DesktopUser
 
@@ -112,8 +113,8 @@ def test_a_gesture_is_recorded_with_the_mouse_and_answered_after_a_restart(start
     user.until(lambda: (user.screen()[515:555] == (255, 138, 118)).all(axis=2).any(), "a warning")
     user.click(640, 588)
     perform(stroke("z", 31) * (1, 0.8, 1), 2)
-    for spot in (next_button, next_button, (735, 314), (640, 366), (735, 418)):
-        # To Answer, then Move, Bow and Add words
+    play_bow, say = ((472, 314), (556, 210), (640, 314)), ((472, 366), (388, 210))
+    for spot in (next_button, next_button, (472, 314), *play_bow, *say):  # the nod is removed
         user.click(*spot)
     user.do("type", "Ha, hop!x")
     user.do("key", "BackSpace", "key", "Return")
@@ -187,15 +188,17 @@ def test_the_wheel_is_worked_by_holding_by_tapping_and_by_numbers(start, write):
     assert not user.events("released")
 
 
-def test_the_first_minute_is_skipped_by_a_key_and_stays_away(start, home):
+def test_the_first_minute_is_skipped_by_a_key_and_stays_away(start, home, tmp_path):
     hint = (slice(22, 110), slice(24, 300))
-    user = start("--count", "0")
+    user = start("--count", "0", "--record", "first.mcap")
     user.until(lambda: user.dark(*hint), "the first hint")
     user.do("key", "Return")
     user.until(lambda: not user.dark(*hint), "the hint to go")
     assert (home / "settings.toml").read_text().split("\n")[1] == "first_minute = false"
-    user.process.kill()
-    user.process.wait()
+    user.do("sleep", 1, "key", "ctrl+q")
+    assert user.process.wait(60) == 0
+    assert "Robin" in {event["npc"] for event in user.events("response")}
+    assert passerby("replay", tmp_path / "first.mcap", "--verify")[0] == 0
     user = start("--count", "0")
     user.do("key", "c")
     assert user.hears("called")["detail"]["heard"] == 0
