@@ -4,8 +4,8 @@ import numpy as np
 
 from gestures.hand import KNUCKLES, THUMB_TIP, WRIST, posed_joints
 from gestures.templates import Stroke, Take, Template
+from gestures.tracks import Track
 from passerby_base.arrays import Floats
-from passerby_base.rotations import to_matrix
 from passerby_base.vectors import arc_lengths, unit
 
 Line = tuple[Floats, float]
@@ -79,7 +79,7 @@ def _joints(stroke: Stroke, side: str, row: int) -> Floats:
     curls = np.array(stroke.curls[row] if stroke.curls else (0, 0, 0, 0, 0), float)
     if np.isnan(curls[0]):
         curls[0] = curls[2]
-    rotation = np.array(to_matrix(unit(np.array(stroke.rotations[row])).tolist()))
+    rotation = Track.of(stroke).axes[row]
     joints = posed_joints(curls.tolist(), side)
     # So small, straight fingers run together unless they are spread, and a thumb looks like one.
     for knuckle, spread in zip(KNUCKLES, SPREAD, strict=True):
@@ -91,7 +91,7 @@ def _joints(stroke: Stroke, side: str, row: int) -> Floats:
 
 def _head(stroke: Stroke) -> list[Line]:
     """A face, between arrows for the way that it mostly turns."""
-    noses = np.array(to_matrix(unit(np.array(stroke.rotations)).T))[:, 0]
+    noses = Track.of(stroke).along.T
     shakes = np.ptp(noses[0]) > np.ptp(noses[1])
     turn = np.linspace(0, 2 * np.pi, 25)
     circle = np.column_stack([np.cos(turn), np.sin(turn)])

@@ -91,6 +91,13 @@ def test_the_visitor_meets_people_in_the_park(seed):
     assert world.mesh.area.covers(shapely.LineString(walk[:, :2]))
 
 
+def test_the_visitor_says_every_new_thing_that_is_friendly_and_nothing_that_is_not(write):
+    moments = visit(load_world(write("w.toml", f"{AT_ORIGIN}\n[crowd]\ncount = 25")), 0, 200)
+    names = {e.detail["name"] for moment in moments for e in moment.events if e.kind == "gesture"}
+    assert names >= {"wave", "nod", "point", "thumbs_up", "high_five", "handshake"}
+    assert not names & {"go_away", "shake", None}
+
+
 def test_the_visitor_goes_round_to_face_someone_who_stands(write):
     world = load_world(write("w.toml", f"{AT_ORIGIN}\n{wall(3)}\n{npc(at=(9, 0), facing=20)}"))
     assert any(e.kind == "response" for moment in visit(world, 0, 30) for e in moment.events)

@@ -141,6 +141,20 @@ def test_the_mouse_turns_the_room_about_the_head_and_takes_over_when_that_is_los
     assert (*lost.position[:2], lost.heading) == pytest.approx((0.5, 0.25, math.pi / 2))
 
 
+@pytest.mark.parametrize(("by", "read"), [("head", ["shake"]), ("mouse", [])])
+def test_a_tracked_head_shakes_with_no_button_and_mouse_look_does_not(lab, by, read):
+    room = lab(WAND, npc())
+    room.desktop.hands_free = True
+    simulation, events = Simulation(room.world), []
+    turns = [0.0] * 150 + [*(0.2 * np.sin(np.linspace(0, 6 * np.pi, 135)))] + [0.0] * 90
+    for turn, step in zip(turns, np.diff(turns, prepend=0), strict=True):
+        half = turn / 2 if by == "head" else 0.0
+        room.desktop.move_mouse(-math.degrees(step) / 0.08 if by == "mouse" else 0.0, 0)
+        head = pose("Glasses", 0, (0, 0, 1.6), (0, 0, math.sin(half), math.cos(half)))
+        events += simulation.step({"me": room.frame(head)})
+    assert [event.detail["name"] for event in events if event.kind == "gesture"] == read
+
+
 def test_real_steps_stop_at_a_wall(lab):
     room = lab(WAND)
     heads = [room.frame(pose("Glasses", 0, (x, 0, 1.6))).head for x in np.arange(0, 25, 0.5)]
