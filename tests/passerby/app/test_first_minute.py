@@ -136,12 +136,17 @@ def test_someone_who_wanders_off_is_found_again_and_loses_nothing(play):
     assert steps_of(play(script)) == ["1", "2", "3", "1", "3", "T"]
 
 
-def test_someone_who_never_looks_is_left_in_peace(play):
+def test_she_waits_quietly_for_someone_who_is_away_and_lets_go_of_one_who_walks_off(play):
     def script(user):
         user.desktop.move_mouse(-1500, 0)
-        yield from user.idle(40)
-        assert "look" in user.hint
-        yield from user.idle(50)
+        yield from user.idle(65)
+        calls = len(user.said())
+        yield from user.idle(25)
+        assert "look" in user.hint and len(user.said()) == calls
+        user.desktop.held = {"forward"}
+        yield from user.idle(6)
+        user.desktop.held = set()
+        yield from user.idle(20)
 
     user = play(script)
     assert user.hint == "" and user.is_remembered and "explore" in user.said()[-1]
