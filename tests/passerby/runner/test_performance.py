@@ -11,7 +11,7 @@ from scipy.spatial.transform import Rotation
 from gestures.templates import Stroke, Take, Template, shipped_templates, write_template
 from npc.events import HandsMet
 from passerby.runner.performance import Performance, performable
-from tests.support.meetings import npc
+from tests.support.meetings import npc, rule
 from worlds import TICK, InputFrame, Pose
 
 SHIPPED = performable(shipped_templates())
@@ -140,3 +140,17 @@ def test_a_hand_stays_out_until_it_is_met_or_left_hanging(name, pumps):
     assert len(met) * TICK < 2.5 < 4 < len(hanging) * TICK < 10
     assert (met.max() > 1.12) == pumps
     assert hanging.max() == pytest.approx(1.1)
+
+
+@pytest.mark.parametrize("on", ["gesture", "engaged"])
+@pytest.mark.parametrize(
+    ("name", "step"), [("handshake", "shake hands"), ("high_five", "high five")]
+)
+def test_hands_meet_whoever_offers_first(meet_own, name, step, on):
+    meeting = meet_own(rule(on, step)).look("ada", 3)
+    performance = Performance(SHIPPED[name])
+    while not performance.done:
+        meeting.step(performance.step(InputFrame(meeting.head("ada"))))
+        performance.hear(meeting.of("hands_met"), "me")
+    assert [event.detail["greeting"] for event in meeting.of("hands_met")] == [name]
+    assert meeting.sim.time < 10
