@@ -106,7 +106,7 @@ class _Page:
         ]
 
     def _panel(self, hovered: int | None) -> Panel:
-        parts = [BAND, BAND]  # twice, to be dark enough against the sky
+        parts = [BAND] * 3  # or the sky, and names over heads, would show through
         for k, (template, way) in enumerate(zip(self.templates, self._ways, strict=True)):
             x, y = SIZE / 2 + RADIUS * way
             name = template.name.replace("_", " ")
