@@ -37,6 +37,8 @@ RISE, SINK, HOLD, LINGER = 0.45, 0.55, 0.7, 0.3
 """Seconds. A pose is read as its button is let go, so it lingers after that."""
 LONGEST_OFFER = 8.0
 """Seconds for which a hand is held out: time enough to walk up from as far as people stop."""
+NECK_TURN = math.radians(50)
+"""By which the head may turn before a hand that is held out goes with it."""
 PUMPS, PUMP_SECONDS, PUMP_HEIGHT = 3, 0.42, 0.03
 """Of a handshake. The height is in metres either way."""
 PERFORMER_AXES = performer_axes(0.0)
@@ -74,6 +76,8 @@ class Performance:
         self.done = False
         self.elevation = 0.0
         """Radians above the horizontal at which the eyes see the lowest hand of the take."""
+        self._offered_toward: float | None = None
+        """The heading along which a greeting was made."""
         self._met = False
         self._unheard = False
         self._stopped = False
@@ -90,6 +94,8 @@ class Performance:
         self._posture = self._upcoming
         self._upcoming = next(self._postures, self._posture)
         self.done = self._upcoming is self._posture
+        if self.template.name in GREETINGS and not self.made:
+            self._offered_toward = frame.head.heading
         return self.posed(frame)
 
     def posed(self, frame: InputFrame) -> InputFrame:
@@ -178,6 +184,10 @@ class Performance:
 
     def _facing(self, head: Pose) -> Pose:
         """The frame that the hands are in. For `point` it turns to the target as the arm rises."""
+        if self._offered_toward is not None:  # or it would shun the hand that the eyes follow
+            turned = math.remainder(head.heading - self._offered_toward, math.tau)
+            back = self.raised * min(max(turned, -NECK_TURN), NECK_TURN)
+            return Pose.facing(head.position, head.heading - back)
         if self.template.name != POINT:
             return Pose.facing(head.position, head.heading)
         dx, dy, dz = head.forward if self.target is None else self.target - head.position
