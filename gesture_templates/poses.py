@@ -66,6 +66,9 @@ def pointing_fingers() -> Iterator[Take]:
     ):
         place = SHOULDER + reach * direction(right, up)
         yield held(place, unit(place), LEFT - UP, POINTING)
+    for up, right in product(range(-80, 90, 20), (0, -25, 25)):  # sighting along a bent arm
+        aim = direction(right, up)
+        yield held(0.44 * aim, aim, np.cross(UP, aim), POINTING)
 
 
 def straight_arms() -> Iterator[Take]:

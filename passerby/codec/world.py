@@ -42,8 +42,8 @@ def pack_world(world: World, clips: tuple[str, ...]) -> tuple[WorldRecord, dict[
         PERSONALITIES: redaction.redacted_personalities(world.personality_files),
         OWN_GESTURES: {name: text.encode() for name, text in world.gestures.files.items()},
         SHIPPED_GESTURES: {
-            f"{template.name}.json": msgspec.json.encode(template)
-            for template in world.gestures.shipped
+            f"{number:03}-{template.name}.json": msgspec.json.encode(template)  # names repeat
+            for number, template in enumerate(world.gestures.shipped)
         },
     }
     files = {prefix + name: group[name] for prefix, group in groups.items() for name in group}
