@@ -4,14 +4,17 @@ import numpy as np
 
 from gestures.hand import KNUCKLES, THUMB_TIP, WRIST, posed_joints
 from gestures.templates import Stroke, Take, Template
+from gestures.tracks import Track
 from passerby_base.arrays import Floats
-from passerby_base.rotations import to_matrix
 from passerby_base.vectors import arc_lengths, unit
 
 Line = tuple[Floats, float]
 """(n, 2) points and a width, within a square from -1 to 1 whose y is up."""
 FROM_BEHIND = np.array([[1.0, 0, 0], [0, 1, 0]])
 FROM_THE_RIGHT = np.array([[0.0, 0, -1], [0, 1, 0]])
+FROM_HIGHER = np.array([[0.0, 0, -1], [-0.7, 0.7, 0]])
+"""From the right and above, for a hand that would be a sliver."""
+EDGE_ON = 0.2
 VIEWS = (FROM_BEHIND, FROM_THE_RIGHT)
 PEN, FINGER = 0.12, 0.017
 """Widths: of a path in the square, and of a finger in metres."""
@@ -26,8 +29,8 @@ def icon_of(template: Template) -> list[Line]:
     side = "right" if take.right else "left"
     stroke = getattr(take, side)[0]
     if template.kind == "pose" and stroke.rotations:
-        return _hand(stroke, side, -1, _best_view(_joints(stroke, side, -1)))
-    if template.palm and stroke.rotations and take.hands != "both":
+        return _hand(stroke, side, -1)
+    if (template.palm or template.hands_free) and stroke.rotations and take.hands != "both":
         return _moving_hand(stroke, side)
     return _paths(take)
 
@@ -55,14 +58,15 @@ def _moving_hand(stroke: Stroke, side: str) -> list[Line]:
     if np.abs(np.diff(along)).sum() > 1.8 * np.ptp(along):  # it goes to and fro
         heads.append(_arrowhead(arrow[::-1]))
     aside = (0.0, -0.22) if across else (-0.22, 0.0)
-    hand = [
-        (0.8 * points + aside, 0.8 * width) for points, width in _hand(stroke, side, middle, view)
-    ]
+    hand = [(0.8 * points + aside, 0.8 * width) for points, width in _hand(stroke, side, middle)]
     return [*hand, (arrow, PEN), *heads]
 
 
-def _hand(stroke: Stroke, side: str, row: int, view: Floats) -> list[Line]:
-    joints = _joints(stroke, side, row) @ view.T
+def _hand(stroke: Stroke, side: str, row: int) -> list[Line]:
+    joints = _joints(stroke, side, row)
+    flat = joints @ _best_view(joints).T
+    thickness, length = np.linalg.eigvalsh(np.cov(flat.T))
+    joints = joints @ FROM_HIGHER.T if thickness < EDGE_ON**2 * length else flat
     thumb = joints[WRIST : THUMB_TIP + 1]
     fingers = [joints[[WRIST, *range(knuckle - 1, knuckle + 4)]] for knuckle in KNUCKLES]
     palm = [np.linspace(joints[WRIST], knuckle, 4)[1:] for knuckle in joints[list(KNUCKLES)]]
@@ -75,7 +79,7 @@ def _joints(stroke: Stroke, side: str, row: int) -> Floats:
     curls = np.array(stroke.curls[row] if stroke.curls else (0, 0, 0, 0, 0), float)
     if np.isnan(curls[0]):
         curls[0] = curls[2]
-    rotation = np.array(to_matrix(unit(np.array(stroke.rotations[row])).tolist()))
+    rotation = Track.of(stroke).axes[row]
     joints = posed_joints(curls.tolist(), side)
     # So small, straight fingers run together unless they are spread, and a thumb looks like one.
     for knuckle, spread in zip(KNUCKLES, SPREAD, strict=True):
@@ -87,7 +91,7 @@ def _joints(stroke: Stroke, side: str, row: int) -> Floats:
 
 def _head(stroke: Stroke) -> list[Line]:
     """A face, between arrows for the way that it mostly turns."""
-    noses = np.array(to_matrix(unit(np.array(stroke.rotations)).T))[:, 0]
+    noses = Track.of(stroke).along.T
     shakes = np.ptp(noses[0]) > np.ptp(noses[1])
     turn = np.linspace(0, 2 * np.pi, 25)
     circle = np.column_stack([np.cos(turn), np.sin(turn)])
