@@ -92,9 +92,7 @@ class Addressees:
         elif controller and gesture.name in controller.coming_greetings:
             controller.latest_gesture = gesture  # they have seen it coming
         else:
-            return bool(
-                greeter and greeter.has_met and gesture.hands_free and gesture.hands != "head"
-            )
+            return bool(greeter and greeter.has_met and gesture.hands != "head")
         if gesture.name:
             origin = controller.origin
             self._board.emit(
