@@ -7,7 +7,7 @@ import pytest
 
 from passerby.ui.feedback import Feedback
 from tests.support.body_language import point_at, swing_head
-from tests.support.meetings import ASIDE, EYES, npc, rule, wall
+from tests.support.meetings import EYES, npc, rule, wall
 
 WELL = '[[goal]]\nname = "well"\nat = [9, 7]'
 GATE = '[[exit]]\nname = "gate"\nat = [12, -8]'
@@ -144,9 +144,9 @@ def test_a_script_is_given_it_as_a_place(meet_own, write):
 
 
 def test_the_user_is_told_what_they_pointed_at_and_nothing_of_a_nod_to_nobody(meet):
-    meeting = swing_head(meet(BENCH).look(ASIDE, 1), "nod", ASIDE)
+    meeting = swing_head(meet(BENCH).look(ahead := (9, 0, EYES), 1), "nod", ahead)
     assert meeting.of("gesture")
     assert not Feedback().after(meeting.sim.snapshot(), meeting.events, "me").title
-    point_at(meeting.look((9, 0, EYES), 2), (4, -6, 0.5))
+    meeting = point_at(meet(npc(), BENCH).look("ada", 1.3), (4, -6, 0.5))
     feedback = Feedback().after(meeting.sim.snapshot(), meeting.events, "me")
     assert feedback.title == "point at the bench"
