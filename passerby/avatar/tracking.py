@@ -30,7 +30,7 @@ def t_pose_heading(frame: InputFrame, floor: float) -> float:
     left, right = frame.left, frame.right
     eyes = frame.head.position
     if not (left and right and left.tracked and right.tracked):
-        raise PasserbyError("both controllers have to be in sight of the tracking.")
+        raise PasserbyError("both hands have to be in sight of the tracking.")
     height = eyes[2] - floor
     across = left.pose.position - right.pose.position
     if not EYE_HEIGHTS[0] <= height <= EYE_HEIGHTS[1]:

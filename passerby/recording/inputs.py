@@ -1,12 +1,14 @@
 """Users' input, stored to the last bit a block of ticks at a time, and read as frames or poses."""
 
+import math
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import Annotated, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 from msgspec import Meta, Struct
 
+from gestures.hand import JOINTS
 from passerby_base.arrays import Bools, Floats
 from worlds import TICK, Call, Hand, InputFrame, Pose
 
@@ -16,6 +18,9 @@ HEAD, GAZE, LEFT, RIGHT, POINTS = 0, POSE, 2 * POSE, 2 * POSE + HAND, 2 * POSE +
 trigger and grip. What is absent is NaN."""
 FRAME_FLAGS = ("teleported", "cancelled", "paused", "hands_free")
 GESTURING, TRACKED = {LEFT: 1 << 4, RIGHT: 1 << 6}, {LEFT: 1 << 5, RIGHT: 1 << 7}
+SIDES = {LEFT: "left", RIGHT: "right"}
+FINGERS = {"curls": (5,), "joints": (JOINTS, 3)}
+"""The shapes of what a hand may have besides."""
 
 
 class UserInputs(Struct, array_like=True):
@@ -27,13 +32,20 @@ class UserInputs(Struct, array_like=True):
     calls: dict[int, tuple[float, str | None]]
     numbers: bytes
     """Each float64 XORed with the tick's before, and then byte plane by byte plane."""
+    fingers: dict[str, bytes] = {}
+    """Such as "left curls" or "right joints", if any tick has them, stored as `numbers` are."""
 
     def table(self) -> Floats:
         """The numbers, with a row for each tick. Raises ValueError."""
-        planes = np.frombuffer(self.numbers, np.uint8)
-        planes = planes.reshape(8, POINTS + POSE * len(self.points), len(self.flags))
-        changes = np.ascontiguousarray(planes.T).view("<u8")[..., 0]
-        return np.bitwise_xor.accumulate(changes, axis=0).view("<f8")
+        return _unpack(self.numbers, len(self.flags), (POINTS + POSE * len(self.points),))
+
+    def finger_tables(self, side: str) -> dict[str, Floats]:
+        """One hand's curls and joints, if it has them, with a row for each tick."""
+        return {
+            kind: _unpack(self.fingers[key], len(self.flags), shape)
+            for kind, shape in FINGERS.items()
+            if (key := f"{side} {kind}") in self.fingers
+        }
 
 
 class InputBlock(Struct, array_like=True):
@@ -47,6 +59,10 @@ class InputBlock(Struct, array_like=True):
             size = 8 * self.ticks * (POINTS + POSE * len(inputs.points))
             if (len(inputs.flags), len(inputs.numbers)) != (self.ticks, size):
                 raise ValueError("a user's input is not as long as its block")
+            for key, content in inputs.fingers.items():
+                shape = FINGERS.get(key.partition(" ")[2])
+                if shape and len(content) != 8 * self.ticks * math.prod(shape):
+                    raise ValueError("a user's fingers are not as long as their block")
 
 
 class Poses(NamedTuple):
@@ -129,21 +145,45 @@ def _encode(frames: Sequence[InputFrame | None]) -> UserInputs:
         flags[k] = bits
         if frame.call:
             calls[k] = float(frame.call.loudness), frame.call.name
-    changes = np.array(numbers, "<f8").view("<u8").reshape(len(frames), -1)
+    table = np.array(numbers).reshape(len(frames), -1)
+    return UserInputs(bytes(flags), names, calls, _pack(table), _encode_fingers(frames))
+
+
+def _encode_fingers(frames: Sequence[InputFrame | None]) -> dict[str, bytes]:
+    fingers = {}
+    for side in SIDES.values():
+        hands = [getattr(frame, side, None) for frame in frames]
+        for kind, shape in FINGERS.items():
+            rows = [getattr(hand, kind, None) for hand in hands]
+            if any(row is not None for row in rows):
+                absent = np.full(shape, np.nan)
+                table = np.array([absent if row is None else row for row in rows])
+                fingers[f"{side} {kind}"] = _pack(table)
+    return fingers
+
+
+def _pack(table: Floats) -> bytes:
+    changes = table.astype("<f8").view("<u8").reshape(len(table), -1)
     changes[1:] ^= changes[:-1].copy()
-    planes = changes.view(np.uint8).reshape(len(frames), -1, 8).T
-    return UserInputs(bytes(flags), names, calls, planes.tobytes())
+    return changes.view(np.uint8).reshape(len(table), -1, 8).T.tobytes()
+
+
+def _unpack(content: bytes, ticks: int, shape: tuple[int, ...]) -> Floats:
+    planes = np.frombuffer(content, np.uint8).reshape(8, math.prod(shape), ticks)
+    changes = np.ascontiguousarray(planes.T).view("<u8")[..., 0]
+    return np.bitwise_xor.accumulate(changes, axis=0).view("<f8").reshape(ticks, *shape)
 
 
 def _decode(inputs: UserInputs) -> Iterator[tuple[int, InputFrame]]:
+    left, right = (inputs.finger_tables(side) for side in SIDES.values())
     for k, (row, bits) in enumerate(zip(inputs.table().tolist(), inputs.flags, strict=True)):
         if head := _pose(row, HEAD):
             poses = (_pose(row, at) for at in range(POINTS, len(row), POSE))
             points = {name: pose for name, pose in zip(inputs.points, poses, strict=True) if pose}
             frame = InputFrame(
                 head,
-                left=_hand(row, LEFT, bits),
-                right=_hand(row, RIGHT, bits),
+                left=_hand(row, LEFT, bits, left, k),
+                right=_hand(row, RIGHT, bits, right, k),
                 gaze=_pose(row, GAZE),
                 points=points,
                 call=Call(*inputs.calls[k]) if k in inputs.calls else None,
@@ -156,8 +196,14 @@ def _pose(row: list[float], at: int) -> Pose | None:
     return None if row[at] != row[at] else Pose(row[at : at + 3], row[at + 3 : at + POSE])
 
 
-def _hand(row: list[float], at: int, bits: int) -> Hand | None:
+def _hand(
+    row: list[float], at: int, bits: int, fingers: dict[str, Floats], tick: int
+) -> Hand | None:
     if (pose := _pose(row, at)) is None:
         return None
     gesturing, tracked = bool(bits & GESTURING[at]), bool(bits & TRACKED[at])
-    return Hand(pose, gesturing, tracked, trigger=row[at + POSE], grip=row[at + POSE + 1])
+    trigger, grip = row[at + POSE : at + HAND]
+    sensed: dict[str, Any] = {
+        kind: table[tick] for kind, table in fingers.items() if not math.isnan(table[tick].flat[0])
+    }
+    return Hand(pose, gesturing, tracked, trigger=trigger, grip=grip, **sensed)

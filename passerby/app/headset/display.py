@@ -106,11 +106,14 @@ class HeadsetDisplay(StereoDisplay):
             self._pulse_for(event)
         self._companion.show(picture, view)
 
+    @property
+    def _wants_gaze(self) -> bool:
+        return self._state.settings.eye_tracking
+
     def _track(self) -> Tracking | None:
-        settings = self._state.settings
-        tracking = self._headset.wait(gaze=settings.eye_tracking)
+        tracking = super()._track()
         if tracking and self._gear:
-            return merge_gear(tracking, self._gear.sample(), settings.main_hand)
+            return merge_gear(tracking, self._gear.sample(), self._state.settings.main_hand)
         return tracking
 
     def _recentre(self) -> None:

@@ -11,6 +11,7 @@ import numpy as np
 from passerby.app.actions import Recentre
 from passerby.app.headset.companion_window import CompanionWindow
 from passerby.app.state import AppState
+from passerby.devices.vr.bare_hands.controls import BareHands
 from passerby.devices.vr.headset import Headset, Tracking
 from passerby.devices.vr.pointer import Pointer
 from passerby.devices.vr.teleport import teleport_arc
@@ -38,6 +39,7 @@ class StereoDisplay(ABC):
         self._quality = quality
         self._companion = CompanionWindow(window, state.actions)
         self._tracking = Tracking(elapsed=0.0)
+        self._bare_hands = BareHands()
         self._pointer: Pointer | None = None
         self._just_entered = False
         state.actions.on(Recentre, lambda _: self._recentre())
@@ -50,6 +52,10 @@ class StereoDisplay(ABC):
     def _focused_seconds(self) -> float:
         """The frame's time, or none while the headset is off or in the runtime's dashboard."""
         return self._tracking.elapsed if self._tracking.focused else 0.0
+
+    @property
+    def _wants_gaze(self) -> bool:
+        return False
 
     def wait(self) -> float | None:
         if (tracking := self._track()) is None:
@@ -67,7 +73,8 @@ class StereoDisplay(ABC):
         """Draw the eyes' pictures, side by side."""
 
     def _track(self) -> Tracking | None:
-        return self._headset.wait()
+        tracking = self._headset.wait(gaze=self._wants_gaze)
+        return tracking and self._bare_hands.read(tracking)
 
     def _recentre(self) -> None:
         self._input.wants_recentring = True

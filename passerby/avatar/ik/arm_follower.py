@@ -5,7 +5,7 @@ from typing import TypeAlias
 
 import numpy as np
 
-from npc.body.skeleton import INDEX, SIDES
+from npc.body.skeleton import BACK_OF_HAND, INDEX, SIDES
 from passerby.avatar.ik import arms, fingers
 from passerby.avatar.ik.geometry import DOWN, seen_from
 from passerby.avatar.pose import GRIP, split
@@ -44,18 +44,22 @@ class Arm:
         self._fingers = fingers.bones_of(side)
         joints = proportions.joints
         self._to_palm = tuple(proportions.palm.tolist())
+        self._handle_depth = float(-proportions.palm @ BACK_OF_HAND)
+        """From the hand's bones, where a bare hand's pose is, to the handle of a controller."""
         self._shoulder = tuple((joints[INDEX["LeftUpperArm"]] - joints[INDEX["Chest"]]).tolist())
         self._hand: Hand | None = None
         self._roll = 0.0
         self._palm = ZERO
         self._rotation = IDENTITY
-        self._curl = 0.0, 0.0
+        self._relaxed_fingers = self._curled = fingers.finger_rotations(side, None)
         self._weight = math.nan
         self._elbow = self._last_elbow = ZERO
 
     def follow(self, hand: Hand | None, dt: float) -> None:
         """Take the frame's hand. Call it once a frame, before `reach`."""
         self._hand = hand if hand and hand.tracked else None
+        if self._hand:
+            self._curled = fingers.finger_rotations(self._side, hand)
         change = dt / RETURNS_IN if self._hand else -dt / RELAXES_IN
         weight = float(bool(self._hand)) if math.isnan(self._weight) else self._weight + change
         self._weight = min(max(weight, 0.0), 1.0)
@@ -67,8 +71,8 @@ class Arm:
         flip = self._flip
         share = smoothstep(self._weight)
         if hand := self._hand:
-            self._palm, self._rotation = _tracked_hand(*chest, *split(hand.pose), flip)
-            self._curl = hand.trigger, hand.grip
+            depth = 0.0 if hand.joints is None else self._handle_depth
+            self._palm, self._rotation = _tracked_hand(*chest, *split(hand.pose), depth, flip)
         target = self._palm, self._rotation
         if share < 1.0:
             shape = self._shoulder, self._length, self._to_palm
@@ -77,8 +81,11 @@ class Arm:
         self._elbow, self._roll, aside = arms.reach(
             self._offsets, self._to_palm, *target, *last, rotations, self._first, flip
         )
-        trigger, squeeze = self._curl
-        rotations[self._fingers] = fingers.curled(self._side, share * trigger, share * squeeze)
+        rotations[self._fingers] = (
+            fingers.blend(self._relaxed_fingers, self._curled, share)
+            if 0 < share < 1
+            else (self._curled if share else self._relaxed_fingers)
+        )
         return _chest_correction(chest[1], target[0], aside, flip)
 
 
@@ -92,11 +99,11 @@ def _chest_correction(chest: Quaternion, palm: Vector, aside: Vector, flip: floa
 
 @njit(cache=True)
 def _tracked_hand(
-    ribs: Vector, chest: Quaternion, palm: Vector, grip: Quaternion, flip: float
+    ribs: Vector, chest: Quaternion, palm: Vector, grip: Quaternion, depth: float, flip: float
 ) -> tuple[Vector, Quaternion]:
-    """The palm and the hand's rotation, from a controller's pose in world space."""
+    """The palm and the hand's rotation, from a hand's pose in world space."""
     palm, grip = seen_from(ribs, chest, palm, grip, flip)
-    return palm, multiply(grip, conjugate(GRIP))
+    return add(palm, rotate(grip, (0.0, -depth, 0.0))), multiply(grip, conjugate(GRIP))
 
 
 @njit(cache=True)

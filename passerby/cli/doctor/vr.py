@@ -15,7 +15,7 @@ from passerby.app.solo_session import SoloSession
 from passerby.app.state import SoloState
 from passerby.audio.speakers import Speakers
 from passerby.cli.doctor.finding import Finding
-from passerby.devices.vr.headset import SIDES, Headset, Tracking
+from passerby.devices.vr.headset import SIDES, Headset, Side, Tracking
 from passerby.devices.vr.runtimes import open_headset
 from passerby.errors import HeadsetFault
 from passerby.render.quality import default_quality
@@ -26,6 +26,10 @@ from passerby.settings import SavedSettings
 SECONDS = 5.0
 SMOOTH = 0.95
 """The share of the headset's refreshes that should get a new picture."""
+NO_HAND_TRACKING = (
+    "no hand tracking, so you need controllers. Bare hands need OpenXR, with hand tracking turned "
+    "on in the headset and in its runtime."
+)
 
 
 class TimedHeadset:
@@ -36,6 +40,7 @@ class TimedHeadset:
         self._woken = 0.0
         self.work: list[float] = []
         self.submitted: list[float] = []
+        self.bare_hands: set[Side] = set()
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self._headset, name)
@@ -43,6 +48,7 @@ class TimedHeadset:
     def wait(self, *, gaze: bool = False) -> Tracking | None:
         tracking = self._headset.wait(gaze=gaze)
         self._woken = time.perf_counter()
+        self.bare_hands.update(tracking.hands if tracking else ())
         return tracking
 
     def submit(self, picture: moderngl.Framebuffer | None) -> None:
@@ -79,11 +85,16 @@ def _examine_headset(headset: Headset, window: Any, gl: moderngl.Context) -> Ite
         display = HeadsetDisplay(timed, window, gl, menu, default_quality(gl))
         SoloSession(FrameLoop(display, state, speakers), menu).run(SECONDS)
     about = headset.describe()
-    hands = ", ".join(f"{side}: {about.controllers.get(side, 'none')}" for side in SIDES)
-    if len(about.controllers) == len(SIDES):
+    held = {**about.controllers, **dict.fromkeys(timed.bare_hands, "a bare hand")}
+    hands = ", ".join(f"{side}: {held.get(side, 'none')}" for side in SIDES)
+    if len(held) == len(SIDES):
         yield Finding("ok", "hands", hands)
     else:
         yield Finding("note", "hands", f"{hands}. Wake the controllers, and wear the headset.")
+    if headset.tracks_hands:
+        yield Finding("ok", "fingers", "the runtime offers hand tracking")
+    else:
+        yield Finding("note", "fingers", NO_HAND_TRACKING)
     yield _timing(timed, about.refresh_rate)
 
 

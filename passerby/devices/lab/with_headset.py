@@ -22,8 +22,10 @@ def merge_gear(tracking: Tracking, sample: Sample, main_hand: Side) -> Tracking:
             (across + turn, ahead),
             theirs.menu or (main and "menu" in sample.held),
             theirs.call or (main and "call" in sample.held),
+            theirs.curls,
+            None if ours.palm else theirs.joints,
         )
         # One that is asleep must stay absent, or its stroke would be taken to have ended.
-        if both != ASLEEP or (main and "turn" in sample.levels):
+        if both.palm or both != ASLEEP or (main and "turn" in sample.levels):
             controllers[side] = both
     return replace(tracking, controllers=controllers, bones=sample.points(), walk=sample.walk)

@@ -2,6 +2,7 @@
 
 from typing import Protocol
 
+from passerby.devices.vr.curls import touch_curls
 from passerby.devices.vr.headset import SIDES, Controller, Side
 from worlds import Pose
 
@@ -11,6 +12,8 @@ ACTIONS = {
     "trigger": "vector1",
     "grip": "vector1",
     "grip_button": "boolean",
+    "index_touch": "boolean",
+    "thumb_touch": "boolean",
     "stick": "vector2",
     "pad": "vector2",
     "pad_button": "boolean",
@@ -43,7 +46,9 @@ def _read_controller(states: ActionStates, side: Side) -> Controller | None:
         return None
     aim = states.pose("aim", side)
     palm = None
-    if aim:  # which way a grip pose faces differs between controllers; an aim pose's does not
+    if aim:
+        # Both poses have the palm facing sideways, but a grip pose points along the handle, whose
+        # slant differs between controllers. An aim pose points as a straight finger would.
         palm = Pose((states.pose("palm", side) or aim).position, aim.rotation)
     stick, grip = states.vector2("stick", side), states.vector1("grip", side)
     if stick is None and states.boolean("pad_button", side):  # a thumb rests on a pad all the time
@@ -52,7 +57,12 @@ def _read_controller(states: ActionStates, side: Side) -> Controller | None:
         grip = float(bool(states.boolean("grip_button", side)))
     x, y = (_clamped(value, -1.0) for value in stick or (0.0, 0.0))
     menu, call = (bool(states.boolean(button, side)) for button in ("menu", "call"))
-    return Controller(palm, aim, _clamped(trigger, 0.0), _clamped(grip, 0.0), (x, y), menu, call)
+    trigger, grip = _clamped(trigger, 0.0), _clamped(grip, 0.0)
+    curls = None
+    if (index_down := states.boolean("index_touch", side)) is not None:
+        thumb_down = bool(states.boolean("thumb_touch", side))
+        curls = touch_curls(trigger, grip, thumb_down=thumb_down, index_down=index_down)
+    return Controller(palm, aim, trigger, grip, (x, y), menu, call, curls)
 
 
 def _clamped(value: float, least: float) -> float:

@@ -6,7 +6,9 @@ from typing import Literal, NamedTuple, Protocol, TypeAlias
 
 import moderngl
 
+from gestures.hand import Curls
 from passerby.ui.camera import Stereo
+from passerby_base.arrays import Floats
 from worlds import Pose
 
 Side: TypeAlias = Literal["left", "right"]
@@ -25,6 +27,10 @@ class Controller(NamedTuple):
     """Right and forward."""
     menu: bool = False
     call: bool = False
+    curls: Curls | None = None
+    """If it senses fingers."""
+    joints: Floats | None = None
+    """If it is a bare hand, which `BareHands` has given these controls."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -37,6 +43,8 @@ class Tracking:
     """None while the headset is lost, or the runtime wants no picture."""
     controllers: Mapping[Side, Controller] = field(default_factory=dict)
     """The controllers that are awake."""
+    hands: Mapping[Side, Floats] = field(default_factory=dict)
+    """The joints of each bare hand that is in sight, as `Hand.joints`."""
     gaze: Pose | None = None
     trackers: Mapping[str, Pose] = field(default_factory=dict)
     """Further trackers that are in sight, under names that last for the session."""
@@ -64,6 +72,7 @@ class Headset(Protocol):
     eye_size: tuple[int, int]
     knows_floor: bool
     tracks_eyes: bool
+    tracks_hands: bool
 
     def wait(self, *, gaze: bool = False) -> Tracking | None:
         """Block until the runtime wants a frame. None means that it wants us to quit."""

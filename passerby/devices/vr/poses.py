@@ -3,9 +3,15 @@
 import math
 from collections.abc import Sequence
 
+import numpy as np
+from numpy.typing import ArrayLike
+
 from passerby_base import rotations
+from passerby_base.arrays import Floats
 from worlds import Pose, WorldError
 from worlds.inputs import pose_from
+
+_TO_OURS = np.array([[0.0, -1.0, 0.0], [0.0, 0.0, 1.0], [-1.0, 0.0, 0.0]])
 
 
 def from_quaternion(position: Sequence[float], xyzw: Sequence[float]) -> Pose | None:
@@ -24,6 +30,13 @@ def from_matrix(rows: Sequence[Sequence[float]]) -> Pose | None:
         return None
     w, x, y, z = rotations.from_matrix([row[:3] for row in rows])
     return from_quaternion([row[3] for row in rows], (x, y, z, w))
+
+
+def from_points(points: ArrayLike) -> Floats:
+    """(n, 3) points in our axes, read-only as a hand's joints are."""
+    ours = np.asarray(points) @ _TO_OURS
+    ours.setflags(write=False)
+    return ours
 
 
 def compose(outer: Pose, inner: Pose) -> Pose:

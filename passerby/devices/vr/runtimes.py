@@ -52,13 +52,13 @@ def _open_openxr(window: Any, gl: moderngl.Context) -> Headset:
         )
     os.environ.setdefault("XR_LOADER_DEBUG", "none")  # the loader repeats each fault in its jargon
     with _loading("OpenXR"):
-        from passerby.devices.vr.openxr_headset import OpenXrHeadset
+        from passerby.devices.vr.openxr.headset import OpenXrHeadset
     return OpenXrHeadset(window, gl)
 
 
 def _open_openvr(window: Any, gl: moderngl.Context) -> Headset:
     with _loading("OpenVR"):
-        from passerby.devices.vr.openvr_headset import OpenVrHeadset
+        from passerby.devices.vr.openvr.headset import OpenVrHeadset
     return OpenVrHeadset(window, gl)
 
 

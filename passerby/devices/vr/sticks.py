@@ -41,7 +41,8 @@ class Sticks:
         jump = False
         for side in SIDES:
             controller = controllers.get(side)
-            if controller and settings.travel == "stick" and side != settings.main_hand:
+            walks = settings.travel == "stick" and side != settings.main_hand
+            if controller and walks and controller.joints is None:  # a bare hand never does
                 walk = _walk(*controller.stick)
             elif controller and not busy:
                 turned, jumped = self._flick(side, *controller.stick)

@@ -3,6 +3,9 @@
 from collections import deque
 from collections.abc import Mapping
 
+from gestures.hand import Curls
+from passerby.codec.joints import on_grid
+from passerby.devices.vr.curls import eased
 from passerby.devices.vr.headset import SIDES, Controller, Side
 from passerby.devices.vr.poses import compose
 from passerby_base.arrays import Floats
@@ -13,6 +16,8 @@ LONGEST_UNSEEN = 0.25
 """Seconds. A stroke that ends after a longer time unseen is dropped: part of it would misread."""
 LONGEST_WAIT = 5.0
 """Seconds for which a stroke waits for its controller, while the other hand can start none."""
+REMEMBERED = 1.0
+"""Seconds for which any other hand that is lost stays where it was last seen."""
 TRAIL_POINTS = 1500
 
 
@@ -28,6 +33,9 @@ class StrokeButtons:
         self._trail: dict[Side, deque[Floats]] = {}
         self._unseen = dict.fromkeys(SIDES, 0.0)
         self._waited = dict.fromkeys(SIDES, 0.0)
+        self._lost_at: dict[Side, Pose] = {}
+        self._lost_for = dict.fromkeys(SIDES, 0.0)
+        self._curls: dict[Side, Curls | None] = {}
         self._armed: set[Side] = set()
         """Triggers that have been seen released. One still held from a click starts nothing."""
 
@@ -35,6 +43,7 @@ class StrokeButtons:
         """Follow the triggers for a frame. Returns whether to drop the gesture under way."""
         spoilt = False
         for side in SIDES:
+            self._follow(side, controllers.get(side), elapsed)
             controller = None if paused else controllers.get(side)
             if side in self.drawing:
                 spoilt |= self._continue(side, controller, elapsed, paused)
@@ -50,17 +59,38 @@ class StrokeButtons:
         return spoilt
 
     def hand(self, side: Side, controller: Controller | None, room: Pose) -> Hand | None:
-        """A controller as a hand in the world. One lost in mid-stroke stays where last seen."""
-        last_seen = self.drawing.get(side)
-        if controller and controller.palm:
-            pose = compose(room, controller.palm)
-            return Hand(pose, bool(last_seen), trigger=controller.trigger, grip=controller.grip)
-        return Hand(compose(room, last_seen), True, tracked=False) if last_seen else None
+        """A controller as a hand in the world. One that is lost stays a while, untracked."""
+        drawn_at = self.drawing.get(side)
+        if not (controller and controller.palm):
+            last_seen = drawn_at or self._lost_at.get(side)
+            return Hand(compose(room, last_seen), bool(drawn_at), False) if last_seen else None
+        pose = compose(room, controller.palm)
+        if controller.joints is not None:
+            joints = on_grid(room.position + controller.joints @ room.axes)
+            return Hand(pose, bool(drawn_at), joints=joints)
+        return Hand(
+            pose,
+            bool(drawn_at),
+            trigger=controller.trigger,
+            grip=controller.grip,
+            curls=self._curls.get(side),
+        )
 
     def drop(self) -> None:
         self.drawing = {}
         self.trails = []
         self._armed = set()
+
+    def _follow(self, side: Side, controller: Controller | None, elapsed: float) -> None:
+        curls = controller.curls if controller else None
+        self._curls[side] = eased(self._curls.get(side), curls, elapsed) if curls else None
+        if controller and controller.palm:
+            self._lost_at[side] = controller.palm
+            self._lost_for[side] = 0.0
+        else:
+            self._lost_for[side] += elapsed
+            if self._lost_for[side] > REMEMBERED:
+                self._lost_at.pop(side, None)
 
     def _begin(self, side: Side, palm: Pose) -> None:
         if not self.drawing:

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from passerby.devices.vr.call_button import CallButton
 from passerby.devices.vr.headset import SIDES, Tracking
 from passerby.devices.vr.playspace import Playspace
 from passerby.devices.vr.sticks import Locomotion, Sticks
@@ -45,7 +46,8 @@ class VrInput:
         self._last_head: Pose | None = None
         self._blink = 0.0
         self._jumped = self._cancelled = False
-        self._in_menu = self._call_held = False
+        self._in_menu = False
+        self._call_button = CallButton()
         self._call: Call | None = None
         self._calibration = TrackerCalibration()
 
@@ -68,7 +70,8 @@ class VrInput:
         self._in_menu = in_menu
         self._cancelled |= self.triggers.step(tracking.controllers, elapsed, away or clicks)
         self.wants_recentring |= tracking.recentred
-        self._read_call_button(tracking, paused)
+        if self._call_button.read(tracking.controllers, elapsed, paused):
+            self._call = Call()
         controllers = {} if paused else tracking.controllers
         locomotion = self._sticks.read(controllers, settings, busy=bool(self.triggers.drawing))
         if any(tracking.walk) and not paused:
@@ -94,12 +97,6 @@ class VrInput:
             self._jumped = self._cancelled = False
             self._call = None
         return frames
-
-    def _read_call_button(self, tracking: Tracking, paused: bool) -> None:
-        held = any(controller.call for controller in tracking.controllers.values())
-        if held and not (self._call_held or paused):
-            self._call = Call()
-        self._call_held = held
 
     def _anchor(self, head: Pose, elapsed: float, seated: bool) -> None:
         """Recentre the room if that is wanted, and hold the user in place if the tracking leaps."""

@@ -1,4 +1,4 @@
-"""An input frame in about 70 bytes. All its numbers are whole, so none can be NaN."""
+"""An input frame in about 70 bytes, besides fingers. Its numbers are whole, so none is NaN."""
 
 import struct
 from typing import Self
@@ -6,6 +6,7 @@ from typing import Self
 import numpy as np
 
 from npc.body.skeleton import BONES, INDEX
+from passerby.net.protocol.fingers import decode_fingers, encode_fingers, fingers_at
 from worlds import Call, Hand, InputFrame, Pose
 from worlds.inputs import pose_from
 
@@ -18,6 +19,8 @@ GAZE, LEFT, RIGHT = 253, 254, 255
 """Any lower part is a bone, by its place in the skeleton."""
 PAUSED, HANDS_FREE = 1, 2
 GESTURING, TRACKED = {LEFT: 4, RIGHT: 16}, {LEFT: 8, RIGHT: 32}
+FINGERS = {LEFT: 64, RIGHT: 128}
+"""That hand's fingers come between the head and the parts."""
 FLAGS, TELEPORTS, CANCELS = range(3)
 """Where each is among a frame's bytes. Counts, unlike flags, survive the loss of a frame."""
 FINE, COARSE, WHOLE = 10_000, 2_000, 32_767
@@ -38,17 +41,22 @@ class FrameEncoder:
         self._teleports = (self._teleports + frame.teleported) % 256
         self._cancels = (self._cancels + frame.cancelled) % 256
         flags = PAUSED * frame.paused | HANDS_FREE * frame.hands_free
-        fingers = []
+        buttons = []
+        fingers = b""
         parts = {INDEX[name]: pose for name, pose in frame.points.items() if name in INDEX}
         for side, hand in ((LEFT, frame.left), (RIGHT, frame.right)):
-            fingers += [_as_byte(hand.trigger), _as_byte(hand.grip)] if hand else [0, 0]
+            buttons += [_as_byte(hand.trigger), _as_byte(hand.grip)] if hand else [0, 0]
             if hand:
                 parts[side] = hand.pose
                 flags |= GESTURING[side] * bool(hand.gesturing) | TRACKED[side] * bool(hand.tracked)
+                if sensed := encode_fingers(hand):
+                    flags |= FINGERS[side]
+                    fingers += sensed
         if frame.gaze:
             parts[GAZE] = frame.gaze
         head = _quantised(frame.head, self._origin, FINE, 2**31 - 1)
-        return HEAD.pack(flags, self._teleports, self._cancels, *fingers, *head) + b"".join(
+        start = HEAD.pack(flags, self._teleports, self._cancels, *buttons, *head) + fingers
+        return start + b"".join(
             PART.pack(part, *_quantised(pose, frame.head.numbers, COARSE, WHOLE))
             for part, pose in parts.items()
         )
@@ -57,21 +65,27 @@ class FrameEncoder:
 class UnpackedFrame:
     """A frame as plain numbers, which are far cheaper to make and to mix than poses are."""
 
-    __slots__ = ("content", "fingers", "parts", "poses")
+    __slots__ = ("buttons", "content", "fingers", "parts", "poses")
 
     def __init__(self, content: bytes, origin: tuple[float, float]) -> None:
         """Raises ValueError."""
-        if len(content) < HEAD.size or (len(content) - HEAD.size) % PART.size:
+        self.fingers: dict[int, bytes] = {}
+        start = HEAD.size
+        for side, flag in FINGERS.items():
+            if content and content[FLAGS] & flag:
+                self.fingers[side] = fingers_at(content, start)
+                start += len(self.fingers[side])
+        if len(content) < start or (len(content) - start) % PART.size:
             raise ValueError("a frame is of no possible length")
-        _, _, _, *fingers, x, y, z, w, i, j, k = HEAD.unpack_from(content)
+        _, _, _, *buttons, x, y, z, w, i, j, k = HEAD.unpack_from(content)
         x, y, z = x / FINE + origin[0], y / FINE + origin[1], z / FINE
         self.content = content
-        self.fingers = fingers
-        self.parts = content[HEAD.size :: PART.size]
+        self.buttons = buttons
+        self.parts = content[start :: PART.size]
         self.poses: list[tuple[float, ...]] = [(x, y, z, w, i, j, k)]
         """The head's, and then each part's."""
         is_rotation = w or i or j or k
-        for _, dx, dy, dz, w, i, j, k in PART.iter_unpack(content[HEAD.size :]):
+        for _, dx, dy, dz, w, i, j, k in PART.iter_unpack(content[start:]):
             self.poses.append((x + dx / COARSE, y + dy / COARSE, z + dz / COARSE, w, i, j, k))
             is_rotation = is_rotation and (w or i or j or k)
         if not (is_rotation and _KNOWN.issuperset(self.parts)):
@@ -85,7 +99,7 @@ class UnpackedFrame:
         self, before: Self | None = None, call: Call | None = None, *, paused: bool = False
     ) -> InputFrame:
         """The frame itself. It has teleported, or is cancelled, if either came since `before`."""
-        return self._frame(self.poses, before or self, call, paused)
+        return self._frame(self.poses, before or self, call, paused, self, 0.0)
 
     def toward(self, later: Self, share: float, before: Self) -> InputFrame:
         """The frame part of the way to a later one.
@@ -96,18 +110,26 @@ class UnpackedFrame:
             return self.frame(before)
         start, end = np.array(self.poses), np.array(later.poses)
         end[(start[:, 3:] * end[:, 3:]).sum(axis=1) < 0, 3:] *= -1
-        return self._frame((start + share * (end - start)).tolist(), before, None, False)
+        return self._frame(
+            (start + share * (end - start)).tolist(), before, None, False, later, share
+        )
 
     def _frame(
-        self, poses: list[tuple[float, ...]], before: Self, call: Call | None, paused: bool
+        self,
+        poses: list[tuple[float, ...]],
+        before: Self,
+        call: Call | None,
+        paused: bool,
+        later: Self,
+        share: float,
     ) -> InputFrame:
         head, *others = map(pose_from, poses)
         parts = dict(zip(self.parts, others, strict=True))
         flags = self.content[FLAGS]
         return InputFrame(
             head,
-            left=self._hand(parts.pop(LEFT, None), LEFT, 0),
-            right=self._hand(parts.pop(RIGHT, None), RIGHT, 2),
+            left=self._hand(parts.pop(LEFT, None), LEFT, later, share),
+            right=self._hand(parts.pop(RIGHT, None), RIGHT, later, share),
             gaze=parts.pop(GAZE, None),
             points={BONES[bone].name: pose for bone, pose in parts.items()} if parts else {},
             call=call,
@@ -117,13 +139,17 @@ class UnpackedFrame:
             hands_free=bool(flags & HANDS_FREE),
         )
 
-    def _hand(self, pose: Pose | None, side: int, at: int) -> Hand | None:
+    def _hand(self, pose: Pose | None, side: int, later: Self, share: float) -> Hand | None:
         if pose is None:
             return None
         flags = self.content[FLAGS]
-        trigger, grip = self.fingers[at] / 255, self.fingers[at + 1] / 255
+        at = 2 * (side - LEFT)
+        trigger, grip = self.buttons[at] / 255, self.buttons[at + 1] / 255
         gesturing, tracked = bool(flags & GESTURING[side]), bool(flags & TRACKED[side])
-        return Hand(pose, gesturing, tracked, trigger=trigger, grip=grip)
+        sensed = {}
+        if fingers := self.fingers.get(side):
+            sensed = decode_fingers(fingers, pose, later.fingers.get(side, b""), share)
+        return Hand(pose, gesturing, tracked, trigger=trigger, grip=grip, **sensed)
 
 
 def is_gesturing(frame: bytes) -> bool:

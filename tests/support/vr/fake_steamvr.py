@@ -21,7 +21,8 @@ import numpy as np
 import openvr
 
 from passerby.cli import main
-from passerby.devices.vr import openvr_headset, runtimes
+from passerby.devices.vr import runtimes
+from passerby.devices.vr.openvr import headset
 from passerby.render.gl.context import raw_gl
 from tests.support.vr.room import EYES, TANGENTS, shrink_companion_window
 
@@ -140,7 +141,8 @@ class Runtime:
         files = {b["controller_type"]: b["binding_url"] for b in manifest["default_bindings"]}
         bindings = json.loads(path.with_name(files[self.room["controller"]]).read_text())
         [bindings] = bindings["bindings"].values()
-        links = [(link["path"], link["output"]) for link in bindings["poses"] + bindings["haptics"]]
+        whole = bindings["poses"] + bindings["haptics"] + bindings.get("skeleton", [])
+        links = [(link["path"], link["output"]) for link in whole]
         for source in bindings["sources"]:
             links += [(f"{source['path']}/{k}", v["output"]) for k, v in source["inputs"].items()]
         for path, action in links:
@@ -170,7 +172,19 @@ class Runtime:
             wand = self.room[HANDS[hand]]
             clicks = {"grip/click": wand.grip > 0.5, "trackpad/click": wand.pressing}
             clicks |= dict.fromkeys(("a/click", "x/click"), wand.call)
+            if part.endswith("/touch"):
+                clicks[part] = wand.index_down if part == "trigger/touch" else wand.thumb_down
             data[0].bState = clicks.get(part, wand.menu)
+
+    def getSkeletalActionData(self, action, data, size):
+        data[0].bActive = bool(self._skeleton(action))
+
+    def getSkeletalTrackingLevel(self, action, level):
+        estimated = self._skeleton(action).curls is None
+        level[0] = openvr.VRSkeletalTracking_Partial * (not estimated)
+
+    def getSkeletalSummaryData(self, action, kind, data):
+        data[0].flFingerCurl[:] = self._skeleton(action).curls or [0.5] * 5
 
     def getPoseActionDataForNextFrame(self, action, space, data, size, hand):
         assert space == self.space
@@ -184,6 +198,10 @@ class Runtime:
     def shut_down(self):
         self.test.send(self.report | {"calls": [*self.report["calls"], "shut down"]})
         time.sleep(self.room["hang"])
+
+    def _skeleton(self, action):
+        wands = (self.room[side] for side in HANDS.values() if (action, side) in self.bound)
+        return next((wand for wand in wands if wand.awake and self.active), None)
 
     def _part(self, action, hand, data):
         part = (
@@ -246,7 +264,7 @@ if __name__ == "__main__":
     install(runtime := Runtime(Client(sys.argv[1])))
     if runtime.room["time"] is not None:
         clock = {"perf_counter": lambda: runtime.room["time"], "sleep": time.sleep}
-        openvr_headset.time = SimpleNamespace(**clock)
+        headset.time = SimpleNamespace(**clock)
     if runtime.room["hang"]:
         runtimes.TEARDOWN_SECONDS = 0.5
     if not os.environ["DISPLAY"]:

@@ -139,6 +139,10 @@ class MonadoRoom(Room):
             )
             self._packet[offset + 105], self._packet[offset + 110] = wand.awake, wand.menu
             self._packet[offset + 108] = wand.call
+            self._packet[offset + 113] = wand.index_down
+            self._packet[offset + 115] = wand.thumb_down
+            self._packet[offset + 104] = wand.curls is not None
+            struct.pack_into("5f", self._packet, offset + 52, *reversed(wand.curls or [0] * 5))
         if not self._host.stdin.closed:
             self._host.stdin.write(self._packet)
             self._host.stdin.flush()

@@ -46,6 +46,11 @@ class Wand(Device):
     """A or X."""
     awake: bool = True
     tracked: bool = True
+    index_down: bool = False
+    thumb_down: bool = False
+    """Whether they touch the trigger and the stick."""
+    curls: tuple | None = None
+    """The thumb's and each finger's, if the runtime senses them. Asleep, it is then a bare hand."""
 
 
 EYES = [Device((-0.032, 0, 0)).face(left=8), Device((0.032, 0, 0)).face(left=-8)]

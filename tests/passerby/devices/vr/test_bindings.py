@@ -9,7 +9,7 @@ from passerby.devices.vr import actions
 from passerby.devices.vr.actions import ACTIONS
 
 pytestmark = pytest.mark.vr
-FOLDER = Path(actions.__file__).with_name("steamvr")
+FOLDER = Path(actions.__file__).with_name("openvr") / "steamvr"
 MANIFEST = json.loads((FOLDER / "actions.json").read_text())
 TYPES = {action["name"]: action["type"] for action in MANIFEST["actions"]}
 FEEDS = {
@@ -18,9 +18,10 @@ FEEDS = {
     ("joystick", "position"): "vector2",
     ("trackpad", "position"): "vector2",
     ("trackpad", "click"): "boolean",
+    **{(mode, "touch"): "boolean" for mode in ("trigger", "button", "joystick", "trackpad")},
 }
 CONTROLLERS = {
-    "oculus_touch": ("oculus/touch_controller", "trigger grip joystick x y a b"),
+    "oculus_touch": ("oculus/touch_controller", "trigger grip joystick thumbrest x y a b"),
     "knuckles": ("valve/index_controller", "trigger grip thumbstick trackpad a b"),
     "vive_controller": ("htc/vive_controller", "trigger grip trackpad application_menu"),
     "holographic_controller": (
@@ -52,7 +53,8 @@ def bound(kind):
 
 
 def test_the_manifest_lists_and_names_the_actions_that_are_read():
-    assert {name.rsplit("/", 1)[1]: kind for name, kind in TYPES.items()} == ACTIONS
+    skeletons = {"left_skeleton": "skeleton", "right_skeleton": "skeleton"}
+    assert {name.rsplit("/", 1)[1]: kind for name, kind in TYPES.items()} == ACTIONS | skeletons
     assert all(("/out/" in name) == (kind == "vibration") for name, kind in TYPES.items())
     assert set(MANIFEST["localization"][0]) == {"language_tag", "/actions/passerby", *TYPES}
     listed = {entry["binding_url"] for entry in MANIFEST["default_bindings"]}
@@ -70,6 +72,6 @@ def test_each_hand_of_each_controller_can_do_everything(kind):
 @pytest.mark.parametrize("kind", CONTROLLERS)
 def test_both_runtimes_bind_the_same_actions(gl, kind):
     pytest.importorskip("xr", reason="needs the extra openxr")
-    from passerby.devices.vr.openxr_input import BINDINGS
+    from passerby.devices.vr.openxr.input import BINDINGS
 
     assert [set(hand) for hand in BINDINGS[CONTROLLERS[kind][0]]] == bound(kind)

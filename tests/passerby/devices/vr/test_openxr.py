@@ -16,14 +16,15 @@ WITH_A_PRETEND_EYE_TRACKER = """
 from tests.support.vr.room import shrink_companion_window
 
 from passerby.cli import main
-from passerby.devices.vr import openxr_input, openxr_setup
+from passerby.devices.vr.openxr import setup
+from passerby.devices.vr.openxr.input import OpenXrInput
 
 def gaze(self):
     assert real_gaze(self) is None
     return self.pose("aim", "left")
 
-real_gaze, openxr_input.OpenXrInput.gaze = openxr_input.OpenXrInput.gaze, gaze
-openxr_setup.has_eye_tracker = lambda instance, system: True
+real_gaze, OpenXrInput.gaze = OpenXrInput.gaze, gaze
+setup.has_eye_tracker = lambda instance, system: True
 shrink_companion_window()
 main()
 """

@@ -9,14 +9,16 @@ from typing import Any
 import moderngl
 import xr
 
-from passerby.devices.vr import openxr_setup as setup
 from passerby.devices.vr.actions import read_controllers
 from passerby.devices.vr.eye_textures import EyeTextures
 from passerby.devices.vr.faults import explained
 from passerby.devices.vr.headset import SIDES, Description, Side, Tracking
-from passerby.devices.vr.openxr_input import VALID, OpenXrInput, as_pose, locate
+from passerby.devices.vr.openxr import setup
+from passerby.devices.vr.openxr.hands import open_hands
+from passerby.devices.vr.openxr.input import VALID, OpenXrInput, as_pose, locate
 from passerby.errors import HeadsetFault
 from passerby.ui.camera import Camera, Stereo
+from passerby_base.arrays import Floats
 
 State, Space = xr.SessionState, xr.ReferenceSpaceType
 IDLE_SECONDS = 0.05
@@ -65,6 +67,11 @@ class OpenXrHeadset:
             self._input = OpenXrInput(
                 instance, session, self._playspace, eyes=self.tracks_eyes, trackers=trackers
             )
+            self._hands = None
+            if setup.HANDS in extensions and setup.has_hand_tracking(instance, system):
+                sources = setup.HAND_SOURCES in extensions
+                self._hands = open_hands(instance, session, self._playspace, sources=sources)
+            self.tracks_hands = self._hands is not None
             self._swapchains = [setup.create_swapchain(session, self.eye_size) for _ in SIDES]
         self._eyes = EyeTextures(window, self.eye_size)
         self._prepare_layer()
@@ -171,10 +178,15 @@ class OpenXrHeadset:
         if recentred := now >= self._recentre_at:
             self._recentre_at = math.inf
         focused = self._input.sync(now, gaze=gaze) and self._state == State.FOCUSED
+        controllers = read_controllers(self._input) if focused else {}
+        hands: dict[Side, Floats] = {}
+        if self._hands and focused:
+            controllers, hands = self._hands.read(now, controllers, self._input)
         return Tracking(
             elapsed=max(elapsed, 0) / 1e9,
             view=self._view() if frame.should_render else None,
-            controllers=read_controllers(self._input) if focused else {},
+            controllers=controllers,
+            hands=hands,
             gaze=self._input.gaze() if gaze and focused else None,
             trackers=self._input.trackers() if focused else {},
             focused=focused,

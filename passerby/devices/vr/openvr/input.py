@@ -4,10 +4,11 @@ from pathlib import Path
 from typing import Any
 
 import openvr
-from openvr.error_code import InputError_InvalidDevice, InputError_NoData
+from openvr.error_code import InputError, InputError_InvalidDevice, InputError_NoData
 
-from passerby.devices.vr.actions import ACTIONS
-from passerby.devices.vr.headset import SIDES, Side
+from gestures.hand import Curls
+from passerby.devices.vr.actions import ACTIONS, read_controllers
+from passerby.devices.vr.headset import SIDES, Controller, Side
 from passerby.devices.vr.poses import from_matrix
 from worlds import Pose
 
@@ -24,12 +25,23 @@ class OpenVrInput:
         self._hands = {
             side: self._input.getInputSourceHandle(f"/user/hand/{side}") for side in SIDES
         }
+        self._skeletons = {
+            side: self._input.getActionHandle(f"{ACTION_SET}/in/{side}_skeleton") for side in SIDES
+        }
         # Given anything but a ctypes array, the binding silently activates no set at all.
         self._sets = (openvr.VRActiveActionSet_t * 1)()
         self._sets[0].ulActionSet = self._input.getActionSetHandle(ACTION_SET)
 
     def update(self) -> None:
         self._input.updateActionState(self._sets)
+
+    def controllers(self) -> dict[Side, Controller]:
+        """The controllers that are awake, with the curls of any that measure fingers."""
+        controllers = read_controllers(self)
+        for side, controller in controllers.items():
+            if curls := self._measured_curls(side):
+                controllers[side] = controller._replace(curls=curls)
+        return controllers
 
     def pose(self, action: str, side: Side) -> Pose | None:
         standing = openvr.TrackingUniverseStanding
@@ -53,6 +65,21 @@ class OpenVrInput:
         self._input.triggerHapticVibrationAction(
             self._actions["pulse"], 0.0, seconds, PULSE_HERTZ, strength, self._hands[side]
         )
+
+    def _measured_curls(self, side: Side) -> Curls | None:
+        """The skeleton's summary, unless that is only estimated from the buttons."""
+        skeleton = self._skeletons[side]
+        try:
+            if not self._input.getSkeletalActionData(skeleton).bActive:
+                return None
+            level = self._input.getSkeletalTrackingLevel(skeleton).value
+            if level == openvr.VRSkeletalTracking_Estimated:
+                return None
+            summary = self._input.getSkeletalSummaryData(skeleton, openvr.VRSummaryType_FromDevice)
+        except InputError:  # a driver with no skeleton
+            return None
+        curls = tuple(summary.flFingerCurl)
+        return curls if all(0 <= curl <= 1 for curl in curls) else None
 
     def _state(self, getter: Any, action: str, side: Side, *more: int) -> Any:
         try:

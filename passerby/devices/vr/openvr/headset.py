@@ -8,11 +8,10 @@ import moderngl
 import openvr
 from openvr.error_code import CompositorError_DoNotHaveFocus, OpenVRError
 
-from passerby.devices.vr.actions import read_controllers
 from passerby.devices.vr.eye_textures import EyeTextures
 from passerby.devices.vr.faults import explained
 from passerby.devices.vr.headset import SIDES, Description, Side, Tracking
-from passerby.devices.vr.openvr_input import OpenVrInput, tracked_pose
+from passerby.devices.vr.openvr.input import OpenVrInput, tracked_pose
 from passerby.devices.vr.poses import compose, from_matrix
 from passerby.errors import HeadsetFault
 from passerby.ui.camera import Camera, Stereo
@@ -27,6 +26,7 @@ USUAL_RATE = 90.0
 class OpenVrHeadset:
     knows_floor = True
     tracks_eyes = False  # the binding has no way to read a gaze
+    tracks_hands = False
 
     def __init__(self, window: Any, gl: moderngl.Context) -> None:
         try:
@@ -71,7 +71,7 @@ class OpenVrHeadset:
                 self._eyes.reclaim_context()
             self._input.update()
             focused = self._system.isInputAvailable() and not self._system.shouldApplicationPause()
-            controllers = read_controllers(self._input) if focused else {}
+            controllers = self._input.controllers() if focused else {}
         return Tracking(
             elapsed=self._elapsed(),
             view=self._view(),

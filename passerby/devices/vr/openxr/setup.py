@@ -13,6 +13,7 @@ from passerby.render.gl.gpu_choice import how_to_choose
 
 OPENGL, EYE_GAZE = "XR_KHR_opengl_enable", "XR_EXT_eye_gaze_interaction"
 TRACKERS = "XR_HTCX_vive_tracker_interaction"
+HANDS, HAND_SOURCES = "XR_EXT_hand_tracking", "XR_EXT_hand_tracking_data_source"
 STEREO = xr.ViewConfigurationType.PRIMARY_STEREO
 
 
@@ -23,9 +24,12 @@ def create_instance() -> tuple[Any, set[str]]:
         raise HeadsetFault(
             "The active OpenXR runtime has no OpenGL. Start SteamVR, and use --runtime openvr."
         )
+    used = offered & {OPENGL, EYE_GAZE, TRACKERS, HANDS}
+    if HANDS in used:
+        used |= offered & {HAND_SOURCES}
     info = xr.InstanceCreateInfo(
         application_info=xr.ApplicationInfo("Passerby", api_version=xr.Version(1, 0, 0)),
-        enabled_extension_names=sorted(used := offered & {OPENGL, EYE_GAZE, TRACKERS}),
+        enabled_extension_names=sorted(used),
     )
     return xr.create_instance(info), used
 
@@ -33,9 +37,14 @@ def create_instance() -> tuple[Any, set[str]]:
 def has_eye_tracker(instance: Any, system: Any) -> bool:
     """Whether the headset has one. Runtimes list the extension either way."""
     eyes = xr.SystemEyeGazeInteractionPropertiesEXT()
-    properties = xr.SystemProperties(next=eyes)
-    xr.raw_functions.xrGetSystemProperties(instance, system, ctypes.byref(properties))
+    _read_properties(instance, system, eyes)
     return bool(eyes.supports_eye_gaze_interaction)
+
+
+def has_hand_tracking(instance: Any, system: Any) -> bool:
+    hands = xr.SystemHandTrackingPropertiesEXT()
+    _read_properties(instance, system, hands)
+    return bool(hands.supports_hand_tracking)
 
 
 def create_session(instance: Any, system: Any, window: Any, gl: moderngl.Context) -> Any:
@@ -70,6 +79,11 @@ def create_swapchain(session: Any, size: tuple[int, int]) -> tuple[Any, list[int
     swapchain = xr.create_swapchain(session, info)
     images = xr.enumerate_swapchain_images(swapchain, xr.SwapchainImageOpenGLKHR)
     return swapchain, [image.image for image in images]
+
+
+def _read_properties(instance: Any, system: Any, extension: Any) -> None:
+    properties = xr.SystemProperties(next=extension)
+    xr.raw_functions.xrGetSystemProperties(instance, system, ctypes.byref(properties))
 
 
 def _graphics_binding(window: Any) -> Any:

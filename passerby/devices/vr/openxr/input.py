@@ -20,17 +20,29 @@ _EVERY = {
 _STICK = {"stick": "input/thumbstick"}
 # A wand has no button to spare, so its grip calls too.
 _WAND = dict.fromkeys(("grip_button", "call"), "input/squeeze/click") | {"menu": "input/menu/click"}
-_TOUCH = _EVERY | _STICK | {"grip": "input/squeeze/value"}
-_LEFT_TOUCH = _TOUCH | {"menu": "input/y/click", "call": "input/x/click"}
-_INDEX = _TOUCH | {"menu": "input/b/click", "call": "input/a/click"}
 _VIVE = _EVERY | _WAND | {"pad": "input/trackpad", "pad_button": "input/trackpad/click"}
+
+
+def _with_sensors(call: str, menu: str, rest: str) -> dict[str, str]:
+    """The bindings of a controller with those two buttons, and a third place for the thumb."""
+    under_thumb = (call, menu, rest, "thumbstick")
+    return (_EVERY | _STICK) | {
+        "grip": "input/squeeze/value",
+        "menu": f"input/{menu}/click",
+        "call": f"input/{call}/click",
+        "index_touch": "input/trigger/touch",
+        "thumb_touch": " ".join(f"input/{part}/touch" for part in under_thumb),
+    }
+
+
+_TOUCH = _with_sensors("x", "y", "thumbrest"), _with_sensors("a", "b", "thumbrest")
 BINDINGS = {
-    "oculus/touch_controller": (_LEFT_TOUCH, _INDEX),
-    "valve/index_controller": (_INDEX, _INDEX),
+    "oculus/touch_controller": _TOUCH,
+    "valve/index_controller": (_with_sensors("a", "b", "trackpad"),) * 2,
     "htc/vive_controller": (_VIVE, _VIVE),
     "microsoft/motion_controller": (_EVERY | _STICK | _WAND,) * 2,
 }
-"""For the left hand and the right."""
+"""For the left hand and the right. An action with several paths is true if any of them is."""
 TRACKER_ROLES = ("waist", "left_foot", "right_foot")
 TYPES = {
     "pose": xr.ActionType.POSE_INPUT,
@@ -125,8 +137,9 @@ class OpenXrInput:
         for profile, hands in BINDINGS.items():
             bindings = [
                 (self._actions[name], f"/user/hand/{side}/{path}")
-                for side, paths in zip(SIDES, hands, strict=True)
-                for name, path in paths.items()
+                for side, actions in zip(SIDES, hands, strict=True)
+                for name, paths in actions.items()
+                for path in paths.split()
             ]
             self._suggest(profile, bindings)
 

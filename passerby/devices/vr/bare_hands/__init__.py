@@ -1,0 +1,1 @@
+"""Tracked hands that hold no controller, made to work as one."""

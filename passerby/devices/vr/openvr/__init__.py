@@ -1,0 +1,1 @@
+"""A headset and its controllers through OpenVR."""

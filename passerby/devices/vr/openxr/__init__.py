@@ -1,0 +1,1 @@
+"""A headset, its controllers and bare hands through OpenXR."""
