@@ -35,6 +35,7 @@ SCALE = 0.0017
 BEHIND, ASIDE = 1.3, 1.5
 """Metres from a user at which the viewer is set down."""
 HINT = "A or X", "pauses.  B, Y or Menu hides this.  The sticks move you."
+BARE_HINT = "Pinch", "to choose.  Thumb to middle finger: push to teleport, lift to hide this."
 HINT_SECONDS = 14.0
 
 
@@ -163,7 +164,8 @@ class HeadsetViewer(StereoDisplay):
         pose = self._input.playspace.to_world(pointer.place.pose)
         layers = self._timeline.layers(pointer.hovered)
         signs = [Sign(layer, InWorld(pose, SCALE)) for layer in layers]
-        panels = [cards.label(*HINT)] if self._hint_left > 0 else []
+        hint = BARE_HINT if self._bare_hands.in_use else HINT
+        panels = [cards.label(*hint)] if self._hint_left > 0 else []
         panels += warnings(player)
         if lines := player.event_index.latest(player.time):
             panels.append(log_card(lines))

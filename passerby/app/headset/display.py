@@ -7,11 +7,12 @@ from typing import Any
 import moderngl
 import numpy as np
 
-from npc.events import Engaged, Touched
 from passerby.app.actions import Calibrate, LoadWorld, ToggleMenu
 from passerby.app.desktop.text_input import TextInput
 from passerby.app.headset.calibration import CalibrationCountdown
-from passerby.app.headset.hints import Hints, help_page
+from passerby.app.headset.control_cards import controls, help_page
+from passerby.app.headset.hints import Hints, over_pinch, under_menu
+from passerby.app.headset.pulses import BLOCKED, Pulse, pulse_for
 from passerby.app.headset.stereo_display import StereoDisplay
 from passerby.app.menu.menu import Menu
 from passerby.app.snapshot_source import LiveWorld
@@ -24,18 +25,11 @@ from passerby.devices.vr.vr_input import VrInput
 from passerby.render.overlay.vr_overlay import Sign, VrOverlay
 from passerby.render.quality import Quality
 from passerby.ui.camera import Stereo
-from passerby.ui.feedback import panels_to_preload, touched_side
+from passerby.ui.feedback import panels_to_preload
 from passerby.ui.placement import InWorld
 from worlds import Event, InputFrame, Pose, World
-from worlds.events import Gestured
 
 HOLD_TO_RECENTRE = 1.0
-# Haptic pulses, as seconds and strength.
-RECOGNISED = (0.12, 0.9)
-REJECTED = (0.03, 0.4)
-ENGAGED = (0.07, 0.45)
-TOUCHED = (0.18, 0.6)
-BLOCKED = (0.05, 0.7)
 
 
 class HeadsetDisplay(StereoDisplay):
@@ -59,7 +53,8 @@ class HeadsetDisplay(StereoDisplay):
         self._menu_held: float | None = None
         self._blocked = [False, False]
         self._countdown: CalibrationCountdown | None = None
-        state.help = help_page
+        self._allows_hands_free = True
+        state.help = lambda settings: help_page(settings, **self._ways)
         state.in_headset = self._avatar.in_headset = True
         state.tracks_eyes = headset.tracks_eyes
         state.actions.on(ToggleMenu, lambda _: menu.toggle())
@@ -69,6 +64,7 @@ class HeadsetDisplay(StereoDisplay):
         self._source = source
         self._input = VrInput(world, knows_floor=self._headset.knows_floor)
         self._jumps = 0
+        self._allows_hands_free = world.attention.allows_hands_free
         self._load(world, source.user)
         self._avatar.enter(world, source, self._renderer)
         for panel in panels_to_preload(world):
@@ -91,7 +87,9 @@ class HeadsetDisplay(StereoDisplay):
             in_menu=self._menu.is_open,
             records=self._menu.wants_strokes,
         )
-        if self._menu.is_open or self._input.triggers.drawing or self._input.arc:
+        # A bare hand may pinch by chance, before its card has been read.
+        draws = self._input.triggers.drawing and not self._bare_hands.in_use
+        if self._menu.is_open or draws or self._input.arc:
             self._hints.dismiss_welcome()
         return self._input.frames(ticks)
 
@@ -102,13 +100,21 @@ class HeadsetDisplay(StereoDisplay):
             self._move_avatar()
             picture = self._draw(view, self._overlay(self._tracking.view.pose))
         self._headset.submit(picture)
+        aids = "pulses" in self._state.overlays
         for event in events:
-            self._pulse_for(event)
+            if event.user == self._source.user and (felt := pulse_for(event, aids=aids)):
+                self._pulse(*felt)
         self._companion.show(picture, view)
 
     @property
     def _wants_gaze(self) -> bool:
         return self._state.settings.eye_tracking
+
+    @property
+    def _ways(self) -> dict[str, bool]:
+        """What decides which controls the user is told of."""
+        hands_free = self._state.settings.hands_free and self._allows_hands_free
+        return {"bare": self._bare_hands.in_use, "hands_free": hands_free}
 
     def _track(self) -> Tracking | None:
         tracking = super()._track()
@@ -180,19 +186,7 @@ class HeadsetDisplay(StereoDisplay):
             if now and not was:
                 self._pulse(side, BLOCKED)
 
-    def _pulse_for(self, event: Event) -> None:
-        if event.user != self._source.user:
-            return
-        if isinstance(event, Touched):
-            self._pulse(touched_side(event), TOUCHED)
-        if "pulses" not in self._state.overlays:
-            return
-        if isinstance(event, Gestured):
-            self._pulse(event.hands, RECOGNISED if event.name else REJECTED)
-        elif isinstance(event, Engaged):
-            self._pulse("both", ENGAGED)
-
-    def _pulse(self, hands: str, pulse: tuple[float, float]) -> None:
+    def _pulse(self, hands: str, pulse: Pulse) -> None:
         for side in SIDES:
             if hands in (side, "both"):
                 self._headset.pulse(side, *pulse)
@@ -215,23 +209,30 @@ class HeadsetDisplay(StereoDisplay):
         )
         if pointer is None:
             return overlay
-        layers = menu.form.layers(pointer.hovered)
+        signs = [Sign(layer, pointer.place) for layer in menu.form.layers(pointer.hovered)]
+        if self._bare_hands.in_use:
+            signs.append(under_menu(menu.form.panel, pointer.place))
         return replace(
             overlay,
             # A runtime goes on showing the last picture while a world loads, frozen to the head.
             fade=1.0 if self._state.actions.pending(LoadWorld) else max(overlay.fade, menu.dimming),
-            foreground=[self._in_world(Sign(layer, pointer.place)) for layer in layers],
+            foreground=[self._in_world(sign) for sign in signs],
             figure=menu.shown_recorder.figure() if menu.shown_recorder else None,
         )
 
     def _signs(self, head: Pose) -> list[Sign]:
         """The hints, notices and countdown, placed in the playspace."""
         source = self._source
-        elapsed = self._focused_seconds
         feedback = source.feedback.limited_to(self._state.overlays)
-        signs = self._hints.signs(head, elapsed, self._state.settings, feedback, source.latest.time)
         notice = source.notice or (self._gear.notice() if self._gear else None)
+        rows = controls(self._state.settings, **self._ways)
+        bare = self._bare_hands.in_use
+        signs = self._hints.welcome(
+            head, self._focused_seconds, rows, bare=bare, gives_way=bool(notice)
+        )
+        signs += self._hints.verdicts(head, feedback, source.latest.time)
         signs += self._hints.notices(head, notice)
+        signs += [over_pinch(head, hold) for hold in self._bare_hands.held_sticks]
         return signs + self._countdown.signs if self._countdown else signs
 
     def _in_world(self, sign: Sign) -> Sign:

@@ -2,16 +2,19 @@
 
 import math
 
+from passerby.app.headset.control_cards import BESIDE_THE_MENU, PULLS
 from passerby.devices.vr.pointer import ahead_of
-from passerby.render.overlay.vr_overlay import READABLE_SCALE, Sign
-from passerby.settings import Settings
+from passerby.render.overlay.vr_overlay import READABLE_SCALE, Sign, standing_on
 from passerby.ui import cards
 from passerby.ui.feedback import Feedback
 from passerby.ui.notices import Notice, notice_card
 from passerby.ui.placement import InWorld
+from passerby.ui.shapes import Panel
 from worlds import Pose
 
-WELCOME_SECONDS = 14.0
+WELCOME_SECONDS = 20.0
+AFTER_NOTICE = 2.0
+"""Seconds for which the controls wait after a notice, so as not to flash between two of them."""
 WELCOME_PLACE = (1.3, math.radians(29))
 VERDICT_PLACE = (0.75, math.radians(17))
 """Metres away and radians down: in view, but not over the face of whomever the user looks at."""
@@ -20,54 +23,43 @@ NOTICE_STRAYS = math.radians(55)
 """How far from the way that the head points a notice may get before it is set down afresh."""
 
 
-def controls(settings: Settings) -> cards.Rows:
-    main = settings.main_hand.capitalize()
-    other = "Left" if main == "Right" else "Right"
-    turning = "sideways turns, forward teleports"
-    if settings.travel == "stick":
-        sticks = [(f"{other} stick", "walk"), (f"{main} stick", turning)]
-    else:
-        sticks = [("Either stick", turning)]
-    return (
-        ("Look", "hold someone's eye to stop them"),
-        ("Trigger", "hold it and gesture: wave, or beckon"),
-        *sticks,
-        ("A or X", "call out; on a wand, the grip"),
-        ("B, Y or Menu", "the menu; hold it to recentre"),
-    )
-
-
-def help_page(settings: Settings) -> cards.Rows:
-    trackpad = "Trackpad", "press its edge, in place of a stick"
-    darkness = "Darkness", "your head is in a wall: step back"
-    return (*controls(settings), ("", ""), trackpad, darkness)
-
-
 class Hints:
     """Signs that stand in the playspace, so they travel with the user but not with the head."""
 
     def __init__(self) -> None:
         self._welcome: InWorld | None = None
-        self._welcome_left = WELCOME_SECONDS
+        self._welcome_left = {False: WELCOME_SECONDS, True: WELCOME_SECONDS}
+        """Seconds for the card of controllers, and for that of bare hands."""
+        self._bare = False
+        self._waiting = 0.0
         self._verdict: InWorld | None = None
         self._read_at = math.nan
         self._notice: InWorld | None = None
 
     def dismiss_welcome(self) -> None:
-        self._welcome_left = min(self._welcome_left, 0.4)
+        if self._welcome or not self._waiting:  # one that waits its turn has not been read yet
+            self._welcome_left[self._bare] = min(self._welcome_left[self._bare], 0.4)
 
     def recentre(self) -> None:
         self._welcome = None
 
-    def signs(
-        self, head: Pose, elapsed: float, settings: Settings, feedback: Feedback, time: float
+    def welcome(
+        self, head: Pose, elapsed: float, rows: cards.Rows, *, bare: bool, gives_way: bool
     ) -> list[Sign]:
+        """The controls: once for controllers and once for `bare` hands, between notices."""
+        self._waiting = AFTER_NOTICE if gives_way else max(self._waiting - elapsed, 0.0)
+        if self._waiting or bare != self._bare:
+            self._welcome = None
+        self._bare = bare
+        if self._waiting or self._welcome_left[bare] <= 0:
+            return []
+        self._welcome_left[bare] -= elapsed
+        self._welcome = self._welcome or _place_ahead(head, *WELCOME_PLACE, larger=1.1)
+        card = cards.card("Bare hands" if bare else "Passerby", rows)
+        return [Sign(card, self._welcome, min(max(2.5 * self._welcome_left[bare], 0.0), 1.0))]
+
+    def verdicts(self, head: Pose, feedback: Feedback, time: float) -> list[Sign]:
         signs = []
-        self._welcome_left -= elapsed
-        if self._welcome_left > 0:
-            self._welcome = self._welcome or _place_ahead(head, *WELCOME_PLACE, larger=1.1)
-            card = cards.card("Passerby", controls(settings))
-            signs.append(Sign(card, self._welcome, min(2.5 * self._welcome_left, 1.0)))
         if opacity := feedback.opacity(time):
             if self._verdict is None or feedback.read_at != self._read_at:
                 self._verdict = _place_ahead(head, *VERDICT_PLACE)
@@ -84,6 +76,22 @@ class Hints:
         if self._notice is None or astray or not 0.5 < math.hypot(dx, dy) < 1.8:
             self._notice = _place_ahead(head, *NOTICE_PLACE)
         return [Sign(notice_card(notice), self._notice)]
+
+
+def under_menu(menu: Panel, place: InWorld) -> Sign:
+    """How bare hands choose and travel. A study opens with a page, and no card of controls."""
+    card = cards.card("Bare hands", BESIDE_THE_MENU)
+    drop = place.scale * (menu.height + card.height + 16) / 2
+    pose = Pose(place.pose.position - drop * place.pose.axes[2], place.pose.rotation)
+    return Sign(card, InWorld(pose, place.scale))
+
+
+def over_pinch(head: Pose, hold: Pose) -> Sign:
+    """What a hand that has pinched its middle finger may do next."""
+    label = cards.label(*PULLS)
+    return Sign(
+        label, standing_on(label, hold.position + (0.3 * hold.forward + (0, 0, 0.05)), head)
+    )
 
 
 def _place_ahead(head: Pose, distance: float, below: float, larger: float = 1.0) -> InWorld:

@@ -4,6 +4,7 @@ import json
 import os
 import re
 import ssl
+from dataclasses import replace
 from pathlib import Path
 from typing import get_args
 
@@ -13,6 +14,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from gestures.hand import joint_curls
 from npc.body.skeleton import BONES
 from passerby.avatar.avatar_record import parse_avatar_record
 from passerby.codec.events import readable_events
@@ -36,6 +38,7 @@ from passerby.net.server.jitter_buffer import JitterBuffer
 from passerby_base.errors import PasserbyError
 from tests.support.commandline import passerby
 from tests.support.paths import ROOT, SAMPLES
+from tests.support.vr.hands import placed, real_hands, shaped
 from worlds import Event, Hand, InputFrame, Pose
 
 MESSAGES = json.loads(Path(__file__).with_name("protocol-1.json").read_text())
@@ -91,8 +94,51 @@ def test_a_frame_crosses_to_within_a_millimetre_even_on_a_map(frame):
         assert getattr(found, flag) == getattr(frame, flag)
 
 
-@settings(max_examples=300)
-@given(st.integers(0, 3).flatmap(lambda n: st.binary(min_size=27 + 15 * n, max_size=28 + 15 * n)))
+@given(frames, poses, st.tuples(*[shares] * 5), st.floats(0.5, 1.3))
+def test_curls_take_6_bytes_and_joints_76(frame, pose, curls, size):
+    encode = FrameEncoder(ORIGIN).encode
+    joints = placed(size * shaped(curls), pose)
+    content = encode(replace(frame, left=Hand(pose, curls=curls), right=Hand(pose, joints=joints)))
+    assert len(content) == len(encode(replace(frame, left=Hand(pose), right=Hand(pose)))) + 6 + 76
+    found = UnpackedFrame(content, ORIGIN).frame()
+    assert found.left.curls == pytest.approx(curls, abs=2e-3)
+    assert np.abs(found.right.joints - joints).max() < 0.002
+    assert found.points.keys() == frame.points.keys()
+
+
+def test_real_hands_keep_their_curls(outside_data):
+    for take in real_hands(outside_data, "handy"):
+        pose = Pose(take["joints"][0, [0, 11]].mean(axis=0))
+        hand = Hand(pose, joints=take["joints"][0])
+        content = FrameEncoder((0, 0)).encode(InputFrame(pose, right=hand))
+        found = UnpackedFrame(content, (0, 0)).frame().right
+        assert joint_curls(found.joints) == pytest.approx(hand.fingers, abs=0.05)
+
+
+def test_another_user_s_fingers_move_between_their_frames():
+    pose, encode = Pose((0, 0, 1)), FrameEncoder((0, 0)).encode
+
+    def unpacked(shape, curl):
+        hands = {
+            "left": Hand(pose, curls=[curl] * 5),
+            "right": Hand(pose, joints=shape + (0, 0, 1)),
+        }
+        return UnpackedFrame(encode(InputFrame(pose, **hands)), (0, 0))
+
+    first, last = unpacked(shaped("open"), 0), unpacked(shaped("relaxed"), 1)
+    between = first.toward(last, 0.5, first)
+    assert between.left.curls == pytest.approx([0.5] * 5)
+    halfway = (shaped("open") + shaped("relaxed")) / 2 + (0, 0, 1)
+    assert between.right.joints == pytest.approx(halfway, abs=0.001)
+
+
+sizes = st.builds(
+    lambda parts, fingers: 27 + 15 * parts + fingers, st.integers(0, 3), st.sampled_from([0, 6, 76])
+)
+
+
+@settings(max_examples=600)
+@given(sizes.flatmap(lambda size: st.binary(min_size=size, max_size=size + 1)))
 def test_any_bytes_are_a_finite_frame_or_are_refused(content):
     try:
         frame = UnpackedFrame(content, ORIGIN).frame()
