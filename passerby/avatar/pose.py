@@ -23,6 +23,8 @@ from worlds import Pose
 GRIP = tuple(from_matrices(np.column_stack([ALONG_ARM, BACK_OF_HAND, FORWARD])).tolist())
 """The rotation of `Hand.pose` for the left hand at rest."""
 GRIPS = {side: mirrored(GRIP, float(flip[1])) for side, flip in SIDES.items()}
+BARE_PALM = 0.048 * ALONG_ARM
+"""From the left wrist to a bare hand's pose, which lies among its bones and not in a handle."""
 
 
 class BodyPose(NamedTuple):

@@ -5,10 +5,10 @@ from typing import TypeAlias
 
 import numpy as np
 
-from npc.body.skeleton import BACK_OF_HAND, INDEX, SIDES
+from npc.body.skeleton import INDEX, SIDES
 from passerby.avatar.ik import arms, fingers
 from passerby.avatar.ik.geometry import DOWN, seen_from
-from passerby.avatar.pose import GRIP, split
+from passerby.avatar.pose import BARE_PALM, GRIP, split
 from passerby.avatar.proportions import Proportions
 from passerby_base.arrays import Floats
 from passerby_base.easing import smoothstep
@@ -44,8 +44,7 @@ class Arm:
         self._fingers = fingers.bones_of(side)
         joints = proportions.joints
         self._to_palm = tuple(proportions.palm.tolist())
-        self._handle_depth = float(-proportions.palm @ BACK_OF_HAND)
-        """From the hand's bones, where a bare hand's pose is, to the handle of a controller."""
+        self._to_handle = tuple((proportions.palm - proportions.scale * BARE_PALM).tolist())
         self._shoulder = tuple((joints[INDEX["LeftUpperArm"]] - joints[INDEX["Chest"]]).tolist())
         self._hand: Hand | None = None
         self._roll = 0.0
@@ -71,8 +70,8 @@ class Arm:
         flip = self._flip
         share = smoothstep(self._weight)
         if hand := self._hand:
-            depth = 0.0 if hand.joints is None else self._handle_depth
-            self._palm, self._rotation = _tracked_hand(*chest, *split(hand.pose), depth, flip)
+            offset = ZERO if hand.joints is None else self._to_handle
+            self._palm, self._rotation = _tracked_hand(*chest, *split(hand.pose), offset, flip)
         target = self._palm, self._rotation
         if share < 1.0:
             shape = self._shoulder, self._length, self._to_palm
@@ -99,11 +98,12 @@ def _chest_correction(chest: Quaternion, palm: Vector, aside: Vector, flip: floa
 
 @njit(cache=True)
 def _tracked_hand(
-    ribs: Vector, chest: Quaternion, palm: Vector, grip: Quaternion, depth: float, flip: float
+    ribs: Vector, chest: Quaternion, palm: Vector, grip: Quaternion, offset: Vector, flip: float
 ) -> tuple[Vector, Quaternion]:
     """The palm and the hand's rotation, from a hand's pose in world space."""
     palm, grip = seen_from(ribs, chest, palm, grip, flip)
-    return add(palm, rotate(grip, (0.0, -depth, 0.0))), multiply(grip, conjugate(GRIP))
+    rotation = multiply(grip, conjugate(GRIP))
+    return add(palm, rotate(rotation, offset)), rotation
 
 
 @njit(cache=True)

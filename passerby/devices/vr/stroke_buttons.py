@@ -104,6 +104,7 @@ class StrokeButtons:
     ) -> bool:
         if controller and controller.trigger < RELEASED:
             del self.drawing[side]
+            self._lost_at.pop(side, None)  # an untracked hand would only suspend the stroke
             return self._unseen[side] > LONGEST_UNSEEN
         if controller and controller.palm:
             self._see(side, controller.palm)

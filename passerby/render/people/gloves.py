@@ -7,7 +7,7 @@ from npc.body.looks import LOOK
 from npc.body.meshes.parts import PartMaterial
 from npc.body.skeleton import BONES, INDEX, JOINTS, PARENTS, SIDES
 from passerby.avatar.ik.fingers import finger_rotations
-from passerby.avatar.pose import GRIPS
+from passerby.avatar.pose import BARE_PALM, GRIPS
 from passerby.render.gl.batches import Batch
 from passerby.render.gl.programs import TEXTURE_UNITS, Programs
 from passerby.render.mesh_cache import MeshCache
@@ -28,7 +28,7 @@ from passerby_base.vectors import Vector, add, subtract, vector_at
 from worlds import Hand, Pose
 
 GLOVE, CUFF = 0xE4E6E8, 0x36506E
-HANDLE, PALM = skeleton.on_hand(0.06, -0.03, 0.0), skeleton.on_hand(0.05, 0.0, 0.0)
+HANDLE, PALM = skeleton.on_hand(0.06, -0.03, 0.0), skeleton.WRIST + BARE_PALM
 """Where `Hand.pose` lies, for a controller and for a bare hand."""
 
 

@@ -266,7 +266,7 @@ def test_calibration_lengthens_bones_so_that_a_t_pose_is_met_with_straight_arms(
         (standing(), "arms straight out"),
         (standing(hands=(0, 0.8, -0.25), pitch=-0.8), "look ahead"),
         (standing(hands=(0, 0.8, -0.25), height=0.3), "floor"),
-        (replace(standing(), left=None), "both controllers"),
+        (replace(standing(), left=None), "both hands"),
     ],
 )
 def test_calibration_refuses_what_is_no_t_pose(pose, advice):

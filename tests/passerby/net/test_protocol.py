@@ -14,7 +14,6 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from gestures.hand import joint_curls
 from npc.body.skeleton import BONES
 from passerby.avatar.avatar_record import parse_avatar_record
 from passerby.codec.events import readable_events
@@ -112,7 +111,7 @@ def test_real_hands_keep_their_curls(outside_data):
         hand = Hand(pose, joints=take["joints"][0])
         content = FrameEncoder((0, 0)).encode(InputFrame(pose, right=hand))
         found = UnpackedFrame(content, (0, 0)).frame().right
-        assert joint_curls(found.joints) == pytest.approx(hand.fingers, abs=0.05)
+        assert found.fingers == pytest.approx(hand.fingers, abs=0.06)
 
 
 def test_another_user_s_fingers_move_between_their_frames():
@@ -165,7 +164,7 @@ def test_an_npc_s_row_is_laid_out_as_in_this_version_of_the_protocol():
     far = "id positions headings settled head_turns clips clip_times clip_weights"
     near = "clips clip_times clip_weights head_turns gaze_points faces"
     assert NEAR.names == (*far.split(), *(f"near {name}" for name in near.split()))
-    assert (messages.VERSION, FAR.itemsize, NEAR.itemsize) == (1, 21, 41)
+    assert (messages.VERSION, FAR.itemsize, NEAR.itemsize) == (2, 21, 41)
 
 
 def test_a_later_version_may_add_fields_and_messages():

@@ -121,7 +121,7 @@ def test_the_joints_reach_the_frame_in_the_world(me):
 
 
 def test_a_pinch_draws_though_it_wavers(me):
-    me.hold("index", stroke("v")[0])
+    me.hold("open", stroke("v")[0]).hold("index", stroke("v")[0])
     for k, point in enumerate(stroke("v")):
         me.hold("index", point, 0, gap=0.006 + 0.022 * (k % 2))
     assert me.hold("open", stroke("v")[-1]).gestures == ["v"]
