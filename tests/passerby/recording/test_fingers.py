@@ -35,7 +35,9 @@ def record(world, file, given):
 
 def test_they_come_back_to_the_last_bit_and_the_run_repeats(write, tmp_path):
     given = list(frames(400))
-    with Recording(record(write("w.toml", f"{SQUARE}\n{npc()}"), tmp_path / "a.mcap", given)) as stored:
+    with Recording(
+        record(write("w.toml", f"{SQUARE}\n{npc()}"), tmp_path / "a.mcap", given)
+    ) as stored:
         assert [step["me"] for step, _ in stored.inputs()] == given
         assert stored.snapshot(6 * TICK).users["me"].frame == given[5]
         assert any(event.kind == "gesture" for event in stored.events)

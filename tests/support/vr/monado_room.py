@@ -38,6 +38,7 @@ class MonadoRoom(Room):
     def __init__(self, folder, root, display):
         super().__init__(folder)
         self.display, self._root, self._processes = display, root, []
+        self._clock = None
         self._sockets = tempfile.TemporaryDirectory()  # a socket's path has to be short
         libraries = root / "usr/lib/x86_64-linux-gnu"
         search = [libraries, *(libraries / name for name in ("blas", "lapack", "pulseaudio", ".."))]
@@ -119,7 +120,24 @@ class MonadoRoom(Room):
         self._host.stdout.close()
         self._host.wait()
 
-    def moment(self):
+    def keep_own_time(self):
+        """Have the application's clock go by the moments, for motion too quick to draw in software."""
+        self._clock = self.folder / "clock.txt"
+        self._clock.touch()
+
+    def now(self):
+        return self._clock.stat().st_size / 90 if self._clock else super().now()
+
+    def linger(self):
+        self.moment(ticks=12)
+
+    @property
+    def pulses(self):
+        file = self.folder / "pulses.txt"
+        lines = map(str.split, file.read_text().splitlines() if file.exists() else ())
+        return [(side, float(seconds), float(strength)) for side, seconds, strength in lines]
+
+    def moment(self, ticks=4):
         def put(offset, device):
             struct.pack_into(
                 "7f", self._packet, offset, *device.rotation.as_quat(), *device.position
@@ -146,10 +164,13 @@ class MonadoRoom(Room):
         if not self._host.stdin.closed:
             self._host.stdin.write(self._packet)
             self._host.stdin.flush()
-        time.sleep(0.1)
+        time.sleep(0.02 if self._clock else 0.1)
+        if self._clock:
+            with self._clock.open("a") as file:
+                file.write("." * ticks)
         before, deadline = self._frames_read(), time.monotonic() + 3
         while before and self.process.poll() is None and time.monotonic() < deadline:
-            if self._frames_read() > before:
+            if self._frames_read() > before + bool(self._clock):
                 break
             time.sleep(0.01)
 

@@ -5,7 +5,7 @@ import time
 from dataclasses import dataclass, field
 
 import numpy as np
-from scipy.spatial.transform import Rotation
+from scipy.spatial.transform import Rotation, Slerp
 
 from passerby.devices.vr import pointer
 from tests.support.meetings import stroke
@@ -84,6 +84,24 @@ class Room:
             for device in (self.body, self.head, self.left, self.right):
                 device.position = device.position + way
             self.moment()
+
+    def keep_own_time(self):
+        """Call before `start`. The stand-in does so for any test that is marked `own_time`."""
+
+    def move(self, seconds):
+        """Yields the time since it began, and lets the application see what is then done."""
+        began = self.now()
+        while (elapsed := self.now() - began) < seconds:
+            yield elapsed
+            self.moment()
+
+    def reach(self, hand, place, rotation, seconds=0.5):
+        """Bring a hand to a place right, up and ahead of the body, and a rotation from its own."""
+        start, end = np.array(hand.position), self.at(*place)
+        turn = Slerp([0, 1], Rotation.concatenate([hand.rotation, self.body.rotation * rotation]))
+        for elapsed in self.move(seconds):
+            share = min(1.2 * elapsed / seconds, 1)
+            hand.position, hand.rotation = start + share * (end - start), turn(share)
 
     def moment(self):
         """Let the application see the room as it is."""

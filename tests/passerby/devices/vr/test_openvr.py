@@ -55,7 +55,9 @@ def test_every_controller_turns_gestures_pulses_calls_and_opens_the_menu(steamvr
     [(side, seconds, strength)] = steamvr.pulses[2:]
     assert side == "left" and 0.05 < seconds < 0.5 and 0.5 < strength <= 1
     assert not steamvr.events("called")
-    setattr(steamvr.left, "call" if kind == "oculus_touch" else "grip", True)
+    for held in (True, False):
+        setattr(steamvr.left, "call" if kind == "oculus_touch" else "grip", held)
+        steamvr.moment()
     steamvr.hears("called")
     light = steamvr.picture().mean()
     steamvr.press_menu()
@@ -71,6 +73,9 @@ def test_nothing_is_compiled_or_imported_in_mid_run(steamvr, write):
     steamvr.draw("wave")
     steamvr.let_go()
     steamvr.hears("response")
+    steamvr.right.awake = False
+    steamvr.wait(0.3)
+    steamvr.right.awake = True
     steamvr.step_to(0, -0.7)
     assert steamvr.picture().max() == 0
     steamvr.step_to(0, 0.7)
@@ -163,6 +168,7 @@ def test_the_doctor_reports_the_headset(steamvr):
     assert steamvr.start("doctor").ends() == 0
     for words in ("SteamVR stand-in", "Pretend Visor, 256 by 288", "left: oculus_touch", "120 Hz"):
         assert words in steamvr.output
+    assert "no hand tracking" in steamvr.output
 
 
 def test_a_hand_that_touches_someone_feels_it_alone(steamvr, write):

@@ -99,6 +99,7 @@ def test_the_doctor_reports_the_headset(monado):
     assert monado.process.wait(600) == 0
     for words in ("Monado 25", "Remote HMD", "right: valve/index_controller", "Hz display"):
         assert words in monado.output
+    assert "offers hand tracking" in monado.output
 
 
 def test_a_runtime_that_is_not_running_gets_a_plain_message(monado):
