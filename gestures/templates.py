@@ -11,9 +11,10 @@ import msgspec
 import numpy as np
 
 from gestures.cloud import resample
-from gestures.gesture import Gesture, GestureError
+from gestures.gesture import Gesture, GestureError, HandStroke
 from gestures.names import gesture_name
 from gestures.preprocessing import trace
+from gestures.whole_hand import WholeHand
 from passerby_base.arrays import Floats
 
 VERSION = 2
@@ -83,16 +84,26 @@ class Take(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_default
 
     def gesture(self) -> Gesture:
         strokes = self.right + self.left
-        if not (self.right and self.left and all(stroke.times for stroke in strokes)):
-            return Gesture([s.points for s in self.right], [s.points for s in self.left])
-        # Two buttons are never pressed at quite the same moment, so the hands get one clock.
-        moments = np.unique(np.concatenate([stroke.times for stroke in strokes]))
-        return Gesture([_resampled(moments, self.right)], [_resampled(moments, self.left)])
+        right, left = ([_hand_stroke(s) for s in hand] for hand in (self.right, self.left))
+        if right and left and all(stroke.times for stroke in strokes):
+            # Two buttons are never pressed at quite the same moment, so the hands get one clock.
+            moments = np.unique(np.concatenate([stroke.times for stroke in strokes]))
+            right, left = [_resampled(moments, self.right)], [_resampled(moments, self.left)]
+        return Gesture(right, left, eyes=self.eyes)
 
 
-def _resampled(moments: Floats, strokes: tuple[Stroke, ...]) -> Floats:
-    times, points = np.hstack([s.times for s in strokes]), np.vstack([s.points for s in strokes])
-    return np.column_stack([np.interp(moments, times, axis) for axis in points.T])
+def _hand_stroke(stroke: Stroke) -> HandStroke:
+    return HandStroke(stroke.points, stroke.rotations or None, stroke.curls or None)
+
+
+def _resampled(moments: Floats, strokes: tuple[Stroke, ...]) -> HandStroke:
+    """One hand's strokes as one, with the rotations and curls of the nearest samples."""
+    track = Gesture(map(_hand_stroke, strokes)).tracks["right"]
+    times = np.hstack([stroke.times for stroke in strokes])
+    points = [np.interp(moments, times, axis) for axis in np.vstack(track.strokes).T]
+    rows = np.interp(moments, times, range(len(times))).round().astype(int)
+    rotations, curls = (None if known is None else known[rows] for known in track[1:])
+    return HandStroke(np.column_stack(points), rotations, curls)
 
 
 class Template(msgspec.Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
@@ -110,7 +121,9 @@ class Template(msgspec.Struct, frozen=True, forbid_unknown_fields=True, kw_only=
     """Whether the way that the hand is turned counts."""
     fingers: bool = False
     place: bool = False
-    """Whether it counts where a pose is held."""
+    """Whether it counts where a pose is held, or how high a stroke is made."""
+    cautious: bool = False
+    """Whether a stroke must be a closer and clearer match, because a mistake would be unkind."""
     hands_free: bool = False
     """Whether it is also spotted with no button held."""
     takes: Annotated[tuple[Take, ...], msgspec.Meta(min_length=1)]
@@ -135,7 +148,7 @@ def read_template(content: str, file: str) -> Template:
         raise GestureError(f"{file}: not a gesture template: {cause}.") from None
     for number, take in enumerate(template.takes, 1):
         try:
-            check_take(take, template.kind)
+            check_take(take, template)
         except GestureError as cause:
             raise GestureError(f"{file}, take {number}: {cause}. Remove that take.") from None
     try:
@@ -144,12 +157,13 @@ def read_template(content: str, file: str) -> Template:
         raise GestureError(f"{file}: {cause}") from None
 
 
-def check_take(take: Take, kind: Kind = "stroke") -> None:
-    """Raise the reason why a take is no gesture of that kind, if it is none."""
+def check_take(take: Take, like: Template | None = None) -> None:
+    """Raise the reason why a take cannot be one of that template's, or else a plain stroke."""
     strokes = take.right + take.left
-    if kind == "stroke":
-        resample(trace(take.gesture()))
-    elif kind == "head":
+    if like is None or like.kind == "stroke":
+        whole_hand = like and (like.palm or like.fingers or like.place)
+        resample(WholeHand.of(take.gesture()).trace if whole_hand else trace(take.gesture()))
+    elif like.kind == "head":
         if take.head is None or len(set(take.head.rotations)) < 2:
             raise GestureError('a head gesture needs a "head" with "rotations" that change')
     elif take.eyes is None or not strokes or not all(stroke.rotations for stroke in strokes):
@@ -174,9 +188,9 @@ def shipped_templates() -> tuple[Template, ...]:
     )
 
 
-def _file_order(file: Traversable) -> list[str]:
-    """By name, with "wave.json" before "wave.2.json"."""
-    return file.name.removesuffix(".json").split(".")
+def _file_order(file: Traversable) -> str:
+    """Puts "wave.json" before "wave.2.json"."""
+    return file.name.removesuffix(".json")
 
 
 def _json(value: object) -> str:
