@@ -160,11 +160,14 @@ class Room:
             hand.trigger = 1.0
             self.moment()
 
-    def point_at(self, x, y, size=(720, 556)):
+    def menu_point(self, x, y, size=(720, 556)):
         """A point of the menu, which opened while the head faced the way that the body does."""
         right, up = (x - size[0] / 2) * pointer.SCALE, (size[1] / 2 - y) * pointer.SCALE
         facing = self.body.rotation * Rotation.from_euler("X", -pointer.BELOW_EYES)
-        self.right.aim_at(self.head.position + facing.apply((right, up, -pointer.DISTANCE)))
+        return self.head.position + facing.apply((right, up, -pointer.DISTANCE))
+
+    def point_at(self, *point, **size):
+        self.right.aim_at(self.menu_point(*point, **size))
         self.moment()
 
     def click(self, menu, label):

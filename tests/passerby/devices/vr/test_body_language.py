@@ -6,7 +6,9 @@ from scipy.spatial.transform import Rotation
 
 from passerby.recording import Recording
 from passerby.recording.verification import verify
+from passerby.runner.world_choice import WorldChoice
 from tests.support.meetings import SQUARE, npc, stroke
+from tests.support.menus import solo_menu
 
 pytestmark = [pytest.mark.vr, pytest.mark.own_time]
 START = f"{SQUARE}\n[user]\nat = [0, 0]\nfacing = 0\n"
@@ -14,10 +16,13 @@ LOGGED = ("--vr", "--events", "events.jsonl", "--record", "run.mcap")
 FRIEND = npc(at=(2, 0), personality="friendly")
 OPEN, INDEX_PINCH, MIDDLE_PINCH = (0,) * 5, (1, 1, 0, 0, 0), (1.2, 0, 0.95, 0, 0)
 """The curls from which Monado makes such hands."""
-EDGE_ON, PALM_OUT = Rotation.identity(), Rotation.from_euler("ZY", [90, -80], degrees=True)
+EDGE_ON, PALM_OUT = Rotation.identity(), Rotation.from_euler("XZ", [80, 90], degrees=True)
 HANGING = Rotation.from_euler("X", -80, degrees=True)
 MONADO_HAND = Rotation.from_euler("Z", -90, degrees=True)
 """Monado's simulated right hand lies palm down on an unturned controller."""
+MONADO_KNUCKLE = np.array([-0.025, 0, 0.09])
+SHOULDER = np.array([0.13, 1.42, -0.09])
+"""Right, up and ahead: its index knuckle from the controller's pose, and a shoulder."""
 
 
 def put_controllers_down(room):
@@ -83,7 +88,7 @@ def test_bare_hands_turn_teleport_draw_and_choose_and_then_pick_up_a_controller(
     room, hand = monado, monado.right
     put_controllers_down(room)
     room.keep_own_time()
-    room.start(write("w.toml", START), *LOGGED).wait(0.3)
+    room.start(world := write("w.toml", START), *LOGGED).wait(0.3)
 
     def pinch(curls, *places):
         room.reach(hand, places[0], EDGE_ON, 0.2)
@@ -103,17 +108,18 @@ def test_bare_hands_turn_teleport_draw_and_choose_and_then_pick_up_a_controller(
 
     pinch(MIDDLE_PINCH, (0.2, 1.3, 0.4), (0.2, 1.42, 0.4))
     assert last_frame(room).paused
-    pinch(INDEX_PINCH, RESUME)
+    twin = solo_menu(WorldChoice(str(world)), in_headset=True)
+    twin.toggle()
+    [box] = [box for box, button in twin.form.buttons if button.label == "Resume"]
+    resume = room.menu_point(box.left + box.width / 2, box.top + box.height / 2)
+    resume = room.body.rotation.inv().apply(resume - room.body.position) * (1, 1, -1)
+    pinch(INDEX_PINCH, SHOULDER + 0.4 * (resume - SHOULDER) - MONADO_KNUCKLE)
     assert not last_frame(room).paused
 
     hand.awake = True
     room.wait(1)
     frame = last_frame(room)
     assert frame.right.joints is None and frame.right.tracked and frame.left.joints is not None
-
-
-RESUME = (-0.04, 1.25, 0.42)
-"""Where the hand is, whose ray from the shoulder is on the menu's Resume button."""
 
 
 def test_an_index_controller_s_fingers_are_each_sensed(room, write):
