@@ -6,19 +6,19 @@ from passerby.ui.cards import Rows
 LOOK = ("Look", "hold someone's eye to stop them")
 FREELY = ("No button", "wave, beckon, nod, point, thumbs up, offer a hand")
 AIR_STICK = (
-    ("Thumb to middle finger", "then push away, and let go to teleport"),
-    ("", "or pull sideways to turn, or lift for the menu"),
+    ("Middle pinch", "thumb to middle finger; push away to teleport,"),
+    ("", "pull sideways to turn, or lift for the menu"),
 )
-BESIDE_THE_MENU = (("Thumb to forefinger", "choose what your hand's ray is on"), *AIR_STICK)
+BESIDE_THE_MENU = (("Pinch", "thumb to forefinger, to choose"), *AIR_STICK)
 PULLS = ("Now move", "away: teleport  ·  sideways: turn  ·  up: menu")
 
 
 def controls(settings: Settings, *, bare: bool, hands_free: bool) -> Rows:
     """The few that a newcomer needs. With `hands_free`, body language needs no button."""
-    drawn = "hold it and draw a V or a circle" if hands_free else "hold it and wave, or beckon"
+    drawn = "hold it and draw a V" if hands_free else "hold it and wave"
     first = (LOOK, FREELY) if hands_free else (LOOK,)
     if bare:
-        return (*first, ("Thumb to forefinger", drawn), *AIR_STICK)
+        return (*first, ("Pinch", f"thumb to forefinger; {drawn}"), *AIR_STICK)
     main = settings.main_hand.capitalize()
     other = "Left" if main == "Right" else "Right"
     turning = "sideways turns, forward teleports"
@@ -39,7 +39,7 @@ def controls(settings: Settings, *, bare: bool, hands_free: bool) -> Rows:
 def help_page(settings: Settings, *, bare: bool, hands_free: bool) -> Rows:
     """The controls, and what to do when they seem not to work."""
     if bare:
-        advice = "No pinch?", "keep the hand in view, with its palm away from your face"
+        advice = "No pinch?", "hold it in view, with the palm away from you"
     else:
         advice = "Trackpad", "press its edge, in place of a stick"
     darkness = "Darkness", "your head is in a wall: step back"

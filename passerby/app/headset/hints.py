@@ -81,9 +81,10 @@ class Hints:
 def under_menu(menu: Panel, place: InWorld) -> Sign:
     """How bare hands choose and travel. A study opens with a page, and no card of controls."""
     card = cards.card("Bare hands", BESIDE_THE_MENU)
-    drop = place.scale * (menu.height + card.height + 16) / 2
+    scale = 1.3 * place.scale  # a card's letters are smaller than a form's
+    drop = (place.scale * menu.height + scale * (card.height + 12)) / 2
     pose = Pose(place.pose.position - drop * place.pose.axes[2], place.pose.rotation)
-    return Sign(card, InWorld(pose, place.scale))
+    return Sign(card, InWorld(pose, scale))
 
 
 def over_pinch(head: Pose, hold: Pose) -> Sign:

@@ -53,7 +53,7 @@ def meet(room, write, hand=EDGE_ON):
     for time in room.move(1.1):
         room.head.face(left=50, up=-7 * (1 - np.cos(2 * np.pi * 2 * min(time, 1))))
     room.until(lambda: gestures(room) == ["wave", "nod"], "a nod")
-    assert "nod" in room.hears("response", times=2)["detail"]["trigger"]
+    room.until(lambda: "nod" in room.events("response")[-1]["detail"]["trigger"], "its answer")
     room.wait(2)
 
     room.reach(room.right, (0.12, 1.12, 0.5), EDGE_ON * hand)
