@@ -24,6 +24,7 @@ def merge_gear(tracking: Tracking, sample: Sample, main_hand: Side) -> Tracking:
             theirs.call or (main and "call" in sample.held),
             theirs.curls,
             None if ours.palm else theirs.joints,
+            theirs.steering,
         )
         # One that is asleep must stay absent, or its stroke would be taken to have ended.
         if both.palm or both != ASLEEP or (main and "turn" in sample.levels):

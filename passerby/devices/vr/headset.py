@@ -31,6 +31,8 @@ class Controller(NamedTuple):
     """If it senses fingers."""
     joints: Floats | None = None
     """If it is a bare hand, which `BareHands` has given these controls."""
+    steering: bool = False
+    """Whether that bare hand has hold of its stick."""
 
 
 @dataclass(frozen=True, kw_only=True)

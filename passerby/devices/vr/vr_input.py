@@ -82,7 +82,9 @@ class VrInput:
             return
         self._anchor(tracking.view.pose, elapsed, settings.seated or not self._knows_floor)
         self._travel(locomotion, tracking.view.pose, tracking, snapshot, settings)
-        self._to_world(tracking.view, tracking, paused, settings.hands_free)
+        # An arm that is held out to aim a teleport is neither pointing nor offering a hand.
+        steering = locomotion.aiming or any(held.steering for held in controllers.values())
+        self._to_world(tracking.view, tracking, paused, settings.hands_free and not steering)
         blocked = self.playspace.follow(self.frame.head.position, snapshot)
         self.fade = max(blocked, self._blink)
         self._blink -= elapsed / BLINK_SECONDS

@@ -48,4 +48,5 @@ def decode_fingers(content: bytes, pose: Pose, later: bytes, share: float) -> di
 def _numbers(content: bytes) -> Floats:
     if content[0] == CURLS:
         return np.frombuffer(content, np.uint8, offset=1) / 255
-    return np.frombuffer(content, np.int8, offset=1).reshape(JOINTS, 3) * (content[0] * UNIT)
+    steps = np.frombuffer(content, np.int8, offset=1).astype(np.float64)
+    return steps.reshape(JOINTS, 3) * (content[0] * UNIT)

@@ -1,6 +1,7 @@
 """Draws the user's own hands, with fingers that follow theirs."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from npc.body import skeleton
 from npc.body.looks import LOOK
@@ -57,7 +58,7 @@ class Gloves:
         self._looks.use(TEXTURE_UNITS["looks"])
         self._batch.draw(self._program, bytes(shader_attributes.NEAR.itemsize))
 
-    def _matrices(self, hands: dict[str, Hand]) -> Floats:
+    def _matrices(self, hands: dict[str, Hand]) -> NDArray[np.float32]:
         matrices = np.zeros((len(BONES), 3, 4), np.float32)  # a hand left at 0 has no size
         for side, hand in hands.items():
             palm = tuple((hand.pose.position - self._origin).tolist())
@@ -69,7 +70,12 @@ class Gloves:
 
 @njit(cache=True)
 def _skin(
-    palm: Vector, grip: Quaternion, held: Vector, fingers: Floats, first: int, matrices: Floats
+    palm: Vector,
+    grip: Quaternion,
+    held: Vector,
+    fingers: Floats,
+    first: int,
+    matrices: NDArray[np.float32],
 ) -> None:
     """Set the matrices of a hand's bones, which start at `first`. `held` goes to `palm`."""
     rotations = np.empty((len(fingers) + 1, 4))

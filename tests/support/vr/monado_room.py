@@ -121,7 +121,7 @@ class MonadoRoom(Room):
         self._host.wait()
 
     def keep_own_time(self):
-        """Have the application's clock go by the moments, for motion too quick to draw in software."""
+        """Have the application's clock go by moments, for motion too quick for software drawing."""
         self._clock = self.folder / "clock.txt"
         self._clock.touch()
 

@@ -132,6 +132,7 @@ class _BareHand:
             stick=STICKS.get(self.pull, (0.0, 0.0)),
             menu=self.pull == "up" and before is None,
             joints=joints,
+            steering=self.hold is not None,
         )
 
     def _has_leapt(self, palm: Pose, elapsed: float) -> bool:

@@ -16,7 +16,7 @@ from passerby.devices.vr.curls import touch_curls
 from passerby.devices.vr.headset import Tracking
 from passerby.ui.camera import Camera, Stereo
 from tests.passerby.devices.vr.test_vr_input import START, Player
-from tests.support.meetings import stroke
+from tests.support.meetings import npc, stroke
 from tests.support.vr.hands import SHAPES, placed, real_hands, shaped
 from worlds import Pose, load_world
 
@@ -140,6 +140,14 @@ def test_either_middle_finger_turns_teleports_and_opens_the_menu(me, side):
     me.hold("open", (0, 0, -0.1), side=side)
     assert landing[0] > 2 and me.eyes[:2] == pytest.approx(landing[:2], abs=0.05)
     assert not me.gestures
+
+
+@pytest.mark.parametrize(("shape", "read"), [("open", ["handshake"]), ("middle", [])])
+def test_a_hand_that_aims_a_teleport_is_not_offered(write, shape, read):
+    me = BarePlayer(load_world(write("w.toml", START + npc(at=(1.5, 0)))), hands_free=True)
+    me.hold("fist", (0, -0.2, 0.1), 2).hold("open", (0, -0.2, 0.1), 0.05)
+    me.hold(shape, (0, -0.2, 0.1), roll=EDGE_ON).hold(shape, (0, -0.2, 0), 0.05, roll=EDGE_ON)
+    assert me.hold(shape, (-0.1, -0.2, -0.12), 2, roll=EDGE_ON).gestures == read
 
 
 def test_a_pinch_that_is_dropped_or_only_carried_along_does_nothing(me):
