@@ -2,6 +2,7 @@
 
 import math
 from collections import Counter
+from functools import partial
 
 import numpy as np
 import pytest
@@ -14,7 +15,9 @@ from passerby.devices.vr.bare_hands.geometry import palm_pose, shoulder_ray
 from passerby.devices.vr.bare_hands.pinches import Pinch
 from passerby.devices.vr.curls import touch_curls
 from passerby.devices.vr.headset import Tracking
+from passerby.devices.vr.pointer import Pointer
 from passerby.ui.camera import Camera, Stereo
+from passerby.ui.forms import Button, Form, Row
 from tests.passerby.devices.vr.test_vr_input import START, Player
 from tests.support.meetings import npc, stroke
 from tests.support.vr.hands import SHAPES, placed, real_hands, shaped
@@ -26,6 +29,7 @@ PALM_DOWN, EDGE_ON, PALM_UP = -90, 0, 90
 class BarePlayer(Player):
     def __init__(self, world, **settings):
         self.bare_hands, self.joints, self.menus, self.triggers = BareHands(), {}, 0, []
+        self.watch = lambda controllers: None
         self.rng = np.random.default_rng(0)
         super().__init__(world, **settings)
         self.controllers, self.hands = self.hands, {}
@@ -40,6 +44,7 @@ class BarePlayer(Player):
             view = Stereo(self.head, (eye, eye))
             raw = Tracking(elapsed=1 / self.rate, view=view, controllers=self.hands, hands=seen)
             controllers = self.bare_hands.read(raw).controllers
+            self.watch(controllers)
             self.menus += any(held.menu for held in controllers.values())
             self.triggers += [held.trigger for held in controllers.values()]
             super().run(in_menu=in_menu, controllers=controllers)
@@ -238,3 +243,20 @@ def test_a_wand_s_grip_calls_if_tapped_and_only_points_if_held(write):
         me.hands["right"] = me.hand(grip=1.0, call=True)
         me.run(seconds).hands["right"] = me.hand()
         assert [event.kind for event in me.run(0.1).events].count("called") == calls
+
+
+@pytest.mark.parametrize("draws", [False, True])
+def test_a_pinch_presses_the_button_under_its_ray_once(me, draws):
+    """As on a study's page, and in the recorder, where a pinch also `draws`."""
+    pressed = []
+    choices = [Button(str(k), partial(pressed.append, k)) for k in range(7)]
+    form = Form([], [Row("How much?", choices)], [])
+    pointer = Pointer(me.head, "right", lambda *pulse: None)
+    me.watch = lambda controllers: pointer.update(form, controllers, draws)
+    places = ((-0.03, up, 0) for up in np.arange(0, 0.3, 0.01))
+    at = next(at for at in places if me.hold("open", at, 0.3) and pointer.hovered is not None)
+    at = np.add(at, (0, 0.005, 0))
+    aimed = me.hold("open", at, 0.5) and pointer.hovered
+    me.hold("index", at, 0.5).hold("open", at)
+    me.lose(0.2).hold("index", at, 0.5).hold("open", at)
+    assert pressed == [aimed]
