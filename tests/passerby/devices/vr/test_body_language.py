@@ -60,7 +60,7 @@ def meet(room, write, hand=EDGE_ON):
     met = room.hears("hands_met")["detail"]
     room.moment()
     assert (met["greeting"], met["hand"]) == ("handshake", "right")
-    assert ("right", 0.3, 0.7) in room.pulses
+    assert pytest.approx(("right", 0.3, 0.7)) in room.pulses
     assert gestures(room) == ["wave", "nod", "handshake"]
     assert all(event["detail"]["hands_free"] for event in room.events("gesture"))
 

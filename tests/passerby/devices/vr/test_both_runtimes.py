@@ -76,7 +76,7 @@ def test_recording_a_gesture_and_being_answered(room, write, home, tmp_path):
     room.click(twin, "Remove take 3")
     room.until(lambda: takes() == 2, "the removal")
     assert not room.events("gesture") + room.events("released")
-    for label in ("Next", "Next", "Nod…", "Bow", "Save"):
+    for label in ("Next", "Next", "Add a step…", "Play…", "Play bow", "Save"):
         room.click(twin, label)
 
     room.draw("z", points=25)
