@@ -15,21 +15,25 @@ WORLD = "park"
 GREETER = {
     "name": "Robin",
     "character": "ada",
-    "at": [-5.6, 3.4],
-    "facing": 214,
+    "at": [-10.2, -8.6],
+    "facing": 175,
     "personality": f"{SHIPPED_PREFIX}/first_minute/greeter.toml",
 }
 """An [[npc]] table. She starts in view but off to one side, so that there is a look to be made."""
+START = {"at": [-15.0, -8.0], "facing": 30}
+"""On a lawn. From the usual start, a passer-by would catch the newcomer's eye before she came."""
 SKIP = "skip"
 """The signal that tells her to leave off."""
 FINISHED, GIVEN_UP = "pleased", "easygoing"
 """Her moods once it is over."""
 LAST_HINT_SECONDS = 12.0
+BETWEEN_HINTS = 0.3
+"""Seconds with no card. The next then catches the eye, and a headset sets it down in view."""
 
 
 def first_minute_changes(world: str) -> dict[str, Any]:
     """The changes to a world's file that put the greeter in it. A recording keeps them."""
-    return {"npc": [GREETER]} if world == WORLD else {}
+    return {"npc": [GREETER], "user": START} if world == WORLD else {}
 
 
 class FirstMinute:
@@ -39,19 +43,22 @@ class FirstMinute:
         self._source = source
         self._state = state
         self._name = str(GREETER["name"])
-        self._last_hint_until = 0.0
+        self._mood = ""
+        self._changed_at = 0.0
         state.in_first_minute = world.source.changes == first_minute_changes(WORLD)
 
     def update(self) -> Notice | None:
         """The hint to show now."""
         now = self._source.latest.time
         if self._state.in_first_minute:
-            mood = self._source.npc(self._name).mood
-            if mood not in (FINISHED, GIVEN_UP):
-                return self._hint(mood)
-            self._end()
-            self._last_hint_until = now + LAST_HINT_SECONDS * (mood == FINISHED)
-        return self._hint(FINISHED) if now < self._last_hint_until else None
+            if (mood := self._source.npc(self._name).mood) != self._mood:
+                self._mood = mood
+                self._changed_at = now
+            if mood in (FINISHED, GIVEN_UP):
+                self._end()
+        lasts = now < self._changed_at + LAST_HINT_SECONDS and self._mood == FINISHED
+        is_due = (self._state.in_first_minute or lasts) and now > self._changed_at + BETWEEN_HINTS
+        return self._hint(self._mood) if is_due else None
 
     def skip(self) -> None:
         if self._state.in_first_minute:
