@@ -46,8 +46,11 @@ def test_they_come_back_to_the_last_bit_and_the_run_repeats(write, tmp_path):
 
 def test_joints_on_the_grid_take_far_less_room(write, tmp_path):
     world = write("w.toml", SQUARE)
-    exact = record(world, tmp_path / "a.mcap", frames(1800)).stat().st_size
-    assert record(world, tmp_path / "b.mcap", frames(1800, on_grid)).stat().st_size < exact / 3
+    runs = {"empty": frames(1), "exact": frames(1800), "grid": frames(1800, on_grid)}
+    empty, exact, grid = (
+        record(world, tmp_path / f"{name}.mcap", run).stat().st_size for name, run in runs.items()
+    )
+    assert grid - empty < (exact - empty) / 3
 
 
 def test_fingers_that_are_cut_short_are_refused():
