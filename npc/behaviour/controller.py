@@ -73,6 +73,8 @@ class NpcController:
         """The user's latest that no rule has answered, and its time."""
         self.latest_gesture = gesture
         """The latest that it has taken up: its trigger, or one that it has since heeded."""
+        self.coming_greetings: Collection[str] = ()
+        """Those that later steps of its rule will offer."""
         self.greets = False
         """Whether it is in a handshake or a high five, or on the way to one."""
         self.escorts = False
@@ -134,7 +136,7 @@ class NpcController:
         return self.listens and (self.awaited is None or fold(gesture.name or "") in self.awaited)
 
     def keep_gesture(self, gesture: SeenGesture) -> None:
-        """Keep a gesture for a script. A stray nod does not take the place of one that was meant."""
+        """Keep a gesture for a script. A stray nod does not replace one that was meant."""
         if self.listens or not (gesture.is_incidental and self.has_fresh_gesture):
             self.gesture = gesture, self.board.time
 
