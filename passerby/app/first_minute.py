@@ -26,6 +26,7 @@ SKIP = "skip"
 """The signal that tells her to leave off."""
 FINISHED, GIVEN_UP = "pleased", "easygoing"
 """Her moods once it is over."""
+SKIP_IN_A_HEADSET = "The menu can skip this: B or Y, or lift a middle-finger pinch"
 LAST_HINT_SECONDS = 12.0
 BETWEEN_HINTS = 0.3
 """Seconds with no card. The next then catches the eye, and a headset sets it down in view."""
@@ -79,7 +80,7 @@ class FirstMinute:
         }
         if mood not in titles:
             return None
-        skip = "To skip: B, Y or Menu, then Skip hints" if self._state.in_headset else "Enter skips"
+        skip = SKIP_IN_A_HEADSET if self._state.in_headset else "Enter skips"
         aside = "" if mood == FINISHED else skip
         return Notice(titles[mood], advice=self._advice()[mood], aside=aside)
 

@@ -4,10 +4,11 @@ from collections.abc import Mapping
 from dataclasses import astuple, replace
 
 import msgspec
+import zstandard
 
 from gestures.templates import read_template
 from passerby.codec import redaction
-from passerby.codec.records import PropRecord, WorldRecord
+from passerby.codec.records import PropRecord, WorldRecord, pack, unpack
 from worlds import World, WorldError
 from worlds.files.file_store import WorldFiles
 from worlds.files.reading import as_text
@@ -19,7 +20,10 @@ WORLD = "world.toml"
 FILES = "files/"
 PERSONALITIES = "personalities/"
 OWN_GESTURES = "gestures/own/"
-SHIPPED_GESTURES = "gestures/shipped/"
+SHIPPED_GESTURES = "gestures/shipped.msgpack.zst"
+"""The text of each template. Compressed, since they would be most of a short recording."""
+LOOSE_GESTURES = "gestures/shipped/"
+"""Where the first release stored them."""
 
 
 def pack_world(world: World, clips: tuple[str, ...]) -> tuple[WorldRecord, dict[str, bytes]]:
@@ -41,12 +45,10 @@ def pack_world(world: World, clips: tuple[str, ...]) -> tuple[WorldRecord, dict[
         FILES: redaction.redacted_files(world.source.files),
         PERSONALITIES: redaction.redacted_personalities(world.personality_files),
         OWN_GESTURES: {name: text.encode() for name, text in world.gestures.files.items()},
-        SHIPPED_GESTURES: {
-            f"{number:03}-{template.name}.json": msgspec.json.encode(template)  # names repeat
-            for number, template in enumerate(world.gestures.shipped)
-        },
     }
     files = {prefix + name: group[name] for prefix, group in groups.items() for name in group}
+    shipped = [msgspec.json.encode(template).decode() for template in world.gestures.shipped]
+    files[SHIPPED_GESTURES] = pack(shipped, zstandard.ZstdCompressor())
     return record, {WORLD: redaction.redacted_toml(world.source.text).encode(), **files}
 
 
@@ -55,10 +57,7 @@ def unpack_world(record: WorldRecord, files: Mapping[str, bytes], *, scripts: bo
     if WORLD not in files:
         raise WorldError("its own file is missing.")
     own = {name: as_text(content) for name, content in within(files, OWN_GESTURES).items()}
-    shipped = (
-        read_template(as_text(content), name)
-        for name, content in within(files, SHIPPED_GESTURES).items()
-    )
+    shipped = (read_template(text, "a shipped gesture") for text in _shipped_gestures(files))
     gestures = replace(as_gesture_set(own, record.gestures), shipped=tuple(shipped))
     text, named = as_text(files[WORLD]), within(files, FILES)
     source = WorldFiles(text=text, changes=record.changes, files=named, edition=record.edition)
@@ -72,6 +71,15 @@ def unpack_world(record: WorldRecord, files: Mapping[str, bytes], *, scripts: bo
         origin=record.origin,
         props=props,
     )
+
+
+def _shipped_gestures(files: Mapping[str, bytes]) -> list[str]:
+    if SHIPPED_GESTURES not in files:
+        return list(map(as_text, within(files, LOOSE_GESTURES).values()))
+    try:
+        return unpack(files[SHIPPED_GESTURES], list[str])
+    except ValueError as cause:
+        raise WorldError(f"its shipped gestures are damaged: {cause}.") from None
 
 
 def within(files: Mapping[str, bytes], prefix: str) -> dict[str, bytes]:

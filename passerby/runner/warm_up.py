@@ -4,10 +4,12 @@ from dataclasses import replace
 
 import shapely
 
+from gestures.hand import posed_joints
+from gestures.spotting.rests import HOLD
 from npc.behaviour.personality import Personality
 from npc.perception.settings import MODELS
 from passerby.runner.progress import progress
-from worlds import Hand, InputFrame, Pose, RaiseEvent, SetObstacle, Simulation, World
+from worlds import TICK, Hand, InputFrame, Pose, RaiseEvent, SetObstacle, Simulation, World
 from worlds.model.world import NamedNpc
 
 
@@ -29,3 +31,12 @@ def compile_simulation(world: World) -> None:
         hands = [Hand(Pose(eyes + (0.0, 0.0, z)), gesturing=True) for z in (0.0, 0.3)]
         for hand in (*hands, None, None, None):
             simulation.step({"": InputFrame(head, right=hand, left=hand)})
+        _compile_spotting(replace(stripped, hands_free=True), head)
+
+
+def _compile_spotting(world: World, head: Pose) -> None:
+    """Holds up a tracked hand for long enough that it is read as a pose."""
+    simulation = Simulation(world)
+    hand = Hand(head, joints=head.position + posed_joints((0.0,) * 5))
+    for _ in range(round(2 * HOLD / TICK)):
+        simulation.step({"": InputFrame(head, right=hand)})

@@ -134,7 +134,9 @@ class RemoteWorld(LiveWorld):
         world_number = self._replica.world_number
         for frame in frames:
             self._frame = frame
-            self._gesture_tracker.step({self.user: frame}, {self.user: Addressee()}, TICK)
+            self._gesture_tracker.step(  # for the trails alone, since the server reads gestures
+                {self.user: frame}, {self.user: Addressee()}, TICK, allows_hands_free=False
+            )
             self._unsent.append(self._encoder.encode(frame))
             if frame.call:
                 thread.call(client.send, CallOut(0, float(frame.call.loudness), frame.call.name))

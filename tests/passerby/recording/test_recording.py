@@ -119,7 +119,7 @@ def test_the_library_s_reader_takes_it_with_its_index_and_checksums(run):
         names = {attachment.name for attachment in reader.iter_attachments()}
     assert kinds == [event.kind for event in run.events if event.time >= 5]
     assert {"world.toml", "files/site.wkt", "personalities/own.toml"} <= names
-    assert "gestures/shipped/wave.json" in names
+    assert "gestures/shipped.msgpack.zst" in names
 
 
 NUMBERS = st.floats(-1e6, 1e6)
