@@ -8,7 +8,7 @@ import numpy as np
 from npc.body.skeleton import INDEX, SIDES
 from passerby.avatar.ik import arms, fingers
 from passerby.avatar.ik.geometry import DOWN, seen_from
-from passerby.avatar.pose import GRIP, split
+from passerby.avatar.pose import BARE_PALM, GRIP, split
 from passerby.avatar.proportions import Proportions
 from passerby_base.arrays import Floats
 from passerby_base.easing import smoothstep
@@ -44,18 +44,21 @@ class Arm:
         self._fingers = fingers.bones_of(side)
         joints = proportions.joints
         self._to_palm = tuple(proportions.palm.tolist())
+        self._to_handle = tuple((proportions.palm - proportions.scale * BARE_PALM).tolist())
         self._shoulder = tuple((joints[INDEX["LeftUpperArm"]] - joints[INDEX["Chest"]]).tolist())
         self._hand: Hand | None = None
         self._roll = 0.0
         self._palm = ZERO
         self._rotation = IDENTITY
-        self._curl = 0.0, 0.0
+        self._relaxed_fingers = self._curled = fingers.finger_rotations(side, None)
         self._weight = math.nan
         self._elbow = self._last_elbow = ZERO
 
     def follow(self, hand: Hand | None, dt: float) -> None:
         """Take the frame's hand. Call it once a frame, before `reach`."""
         self._hand = hand if hand and hand.tracked else None
+        if self._hand:
+            self._curled = fingers.finger_rotations(self._side, hand)
         change = dt / RETURNS_IN if self._hand else -dt / RELAXES_IN
         weight = float(bool(self._hand)) if math.isnan(self._weight) else self._weight + change
         self._weight = min(max(weight, 0.0), 1.0)
@@ -67,8 +70,8 @@ class Arm:
         flip = self._flip
         share = smoothstep(self._weight)
         if hand := self._hand:
-            self._palm, self._rotation = _tracked_hand(*chest, *split(hand.pose), flip)
-            self._curl = hand.trigger, hand.grip
+            offset = ZERO if hand.joints is None else self._to_handle
+            self._palm, self._rotation = _tracked_hand(*chest, *split(hand.pose), offset, flip)
         target = self._palm, self._rotation
         if share < 1.0:
             shape = self._shoulder, self._length, self._to_palm
@@ -77,8 +80,11 @@ class Arm:
         self._elbow, self._roll, aside = arms.reach(
             self._offsets, self._to_palm, *target, *last, rotations, self._first, flip
         )
-        trigger, squeeze = self._curl
-        rotations[self._fingers] = fingers.curled(self._side, share * trigger, share * squeeze)
+        rotations[self._fingers] = (
+            fingers.blend(self._relaxed_fingers, self._curled, share)
+            if 0 < share < 1
+            else (self._curled if share else self._relaxed_fingers)
+        )
         return _chest_correction(chest[1], target[0], aside, flip)
 
 
@@ -92,11 +98,12 @@ def _chest_correction(chest: Quaternion, palm: Vector, aside: Vector, flip: floa
 
 @njit(cache=True)
 def _tracked_hand(
-    ribs: Vector, chest: Quaternion, palm: Vector, grip: Quaternion, flip: float
+    ribs: Vector, chest: Quaternion, palm: Vector, grip: Quaternion, offset: Vector, flip: float
 ) -> tuple[Vector, Quaternion]:
-    """The palm and the hand's rotation, from a controller's pose in world space."""
+    """The palm and the hand's rotation, from a hand's pose in world space."""
     palm, grip = seen_from(ribs, chest, palm, grip, flip)
-    return palm, multiply(grip, conjugate(GRIP))
+    rotation = multiply(grip, conjugate(GRIP))
+    return add(palm, rotate(rotation, offset)), rotation
 
 
 @njit(cache=True)

@@ -5,7 +5,7 @@ import time
 from dataclasses import dataclass, field
 
 import numpy as np
-from scipy.spatial.transform import Rotation
+from scipy.spatial.transform import Rotation, Slerp
 
 from passerby.devices.vr import pointer
 from tests.support.meetings import stroke
@@ -46,6 +46,11 @@ class Wand(Device):
     """A or X."""
     awake: bool = True
     tracked: bool = True
+    index_down: bool = False
+    thumb_down: bool = False
+    """Whether they touch the trigger and the stick."""
+    curls: tuple | None = None
+    """The thumb's and each finger's, if the runtime senses them. Asleep, it is then a bare hand."""
 
 
 EYES = [Device((-0.032, 0, 0)).face(left=8), Device((0.032, 0, 0)).face(left=-8)]
@@ -79,6 +84,24 @@ class Room:
             for device in (self.body, self.head, self.left, self.right):
                 device.position = device.position + way
             self.moment()
+
+    def keep_own_time(self):
+        """Call before `start`. The stand-in does so for any test that is marked `own_time`."""
+
+    def move(self, seconds):
+        """Yields the time since it began, and lets the application see what is then done."""
+        began = self.now()
+        while (elapsed := self.now() - began) < seconds:
+            yield elapsed
+            self.moment()
+
+    def reach(self, hand, place, rotation, seconds=0.5):
+        """Bring a hand to a place right, up and ahead of the body, and a rotation from its own."""
+        start, end = np.array(hand.position), self.at(*place)
+        turn = Slerp([0, 1], Rotation.concatenate([hand.rotation, self.body.rotation * rotation]))
+        for elapsed in self.move(seconds):
+            share = min(1.2 * elapsed / seconds, 1)
+            hand.position, hand.rotation = start + share * (end - start), turn(share)
 
     def moment(self):
         """Let the application see the room as it is."""
@@ -137,11 +160,14 @@ class Room:
             hand.trigger = 1.0
             self.moment()
 
-    def point_at(self, x, y, size=(720, 556)):
+    def menu_point(self, x, y, size=(720, 556)):
         """A point of the menu, which opened while the head faced the way that the body does."""
         right, up = (x - size[0] / 2) * pointer.SCALE, (size[1] / 2 - y) * pointer.SCALE
         facing = self.body.rotation * Rotation.from_euler("X", -pointer.BELOW_EYES)
-        self.right.aim_at(self.head.position + facing.apply((right, up, -pointer.DISTANCE)))
+        return self.head.position + facing.apply((right, up, -pointer.DISTANCE))
+
+    def point_at(self, *point, **size):
+        self.right.aim_at(self.menu_point(*point, **size))
         self.moment()
 
     def click(self, menu, label):

@@ -16,14 +16,15 @@ WITH_A_PRETEND_EYE_TRACKER = """
 from tests.support.vr.room import shrink_companion_window
 
 from passerby.cli import main
-from passerby.devices.vr import openxr_input, openxr_setup
+from passerby.devices.vr.openxr import setup
+from passerby.devices.vr.openxr.input import OpenXrInput
 
 def gaze(self):
     assert real_gaze(self) is None
     return self.pose("aim", "left")
 
-real_gaze, openxr_input.OpenXrInput.gaze = openxr_input.OpenXrInput.gaze, gaze
-openxr_setup.has_eye_tracker = lambda instance, system: True
+real_gaze, OpenXrInput.gaze = OpenXrInput.gaze, gaze
+setup.has_eye_tracker = lambda instance, system: True
 shrink_companion_window()
 main()
 """
@@ -98,6 +99,7 @@ def test_the_doctor_reports_the_headset(monado):
     assert monado.process.wait(600) == 0
     for words in ("Monado 25", "Remote HMD", "right: valve/index_controller", "Hz display"):
         assert words in monado.output
+    assert "offers hand tracking" in monado.output
 
 
 def test_a_runtime_that_is_not_running_gets_a_plain_message(monado):
