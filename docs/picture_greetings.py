@@ -22,7 +22,7 @@ from worlds import TICK, Pose, Simulation, load_world
 
 NPC = '[[npc]]\nname = "{}"\nat = [2.4, 0]\nfacing = 180\npersonality = "friendly"'
 SIZE = (288, 340)
-MOMENTS = {"handshake": (-1.2, -0.5, 0.0, 0.5), "high_five": (-1.0, -0.2, 0.0, 0.25)}
+MOMENTS = {"handshake": (-0.9, -0.4, 0.0, 0.5), "high_five": (-0.8, -0.2, 0.0, 0.25)}
 """Seconds from the meeting of the palms."""
 CLOSE_UP = {"handshake": 0.4, "high_five": 0.0}
 
@@ -61,7 +61,7 @@ def strip(gl, meshes, greeting, height, name):
         return renderer.picture()
 
     for seconds in MOMENTS[greeting]:
-        picture = shot(seconds, (0.75, -4.6, 1.4), (0.65, 0, 1.0), 32)
+        picture = shot(seconds, (0.9, -4.6, 1.4), (0.8, 0, 1.05), 33)
         yield labelled(picture, f"{seconds:+.2f} s" if seconds else "the palms meet")
     palm = user.hand(film[met][0].time, "right").pose.position
     picture = shot(CLOSE_UP[greeting], palm + np.array([0.0, -1.2, 0.4]), palm, 26)
