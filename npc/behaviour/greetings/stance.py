@@ -100,4 +100,6 @@ class Stance:
             aside = math.remainder(math.atan2(dy, dx) - ideal, math.tau)
             heading = ideal + min(max(aside, -ASIDE), ASIDE)
             way = np.array([math.cos(heading), math.sin(heading), 0.0])
-        return (point + max(beyond, CLOSEST - float(offset @ way)) * way)[:2]
+        along = float(offset @ way)
+        clear = math.sqrt(max(along**2 + CLOSEST**2 - float(offset @ offset), 0.0)) - along
+        return (point + max(beyond, clear) * way)[:2]
