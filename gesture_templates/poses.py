@@ -62,7 +62,7 @@ def pointing_fingers() -> Iterator[Take]:
     """The forefinger is out on an arm that is straight or bent, and aimed anywhere."""
     ups = (5, -15, 25, -35, 50)
     for reach, up, right in product(
-        (0.62, 0.47), ups, (0, *range(-70, 0, 20), *range(20, 120, 20))
+        (0.66, 0.48), ups, (0, *range(-70, 0, 20), *range(20, 120, 20))
     ):
         place = SHOULDER + reach * direction(right, up)
         yield held(place, unit(place), LEFT - UP, POINTING)

@@ -40,17 +40,22 @@ class Poses:
         }
         """By the hands that hold them: each take's name, features and weights."""
 
-    def scores(self, hands: Mapping[str, Track]) -> dict[str, float]:
-        """The score of each pose for those hands, best first, given the tracks of a hold."""
+    def scores(self, hands: Mapping[str, Track], size: float = 1.0) -> dict[str, float]:
+        """The score of each pose for those hands, best first, given the tracks of a hold.
+
+        `size` is the performer's against an adult's. Places are tried as they are too, since the
+        performer may be who taught the pose, or may be sitting.
+        """
         if not hands or any(track.points[-1, 1] < LOWEST for track in hands.values()):
             return {}
-        features = _features(hands)
+        scaled = {side: hand._replace(points=hand.points / size) for side, hand in hands.items()}
+        features = np.array([_features(hands), _features(scaled)])[:, None]
         found: dict[str, float] = {}
         for sides in (tuple(hands), ("either",) * len(hands)):
             if sides in self._groups:
                 names, theirs, weights = self._groups[sides]
                 gaps = np.where(np.isnan(theirs), 0.0, np.nan_to_num(features - theirs, nan=1.0))
-                distances = np.sqrt(((weights * gaps) ** 2).sum(axis=1) / len(hands))
+                distances = np.sqrt(((weights * gaps) ** 2).sum(axis=2).min(axis=0) / len(hands))
                 for name in dict.fromkeys(names.tolist()):
                     score = max(1 - FALL * distances[names == name].min(), found.get(name, 0.0))
                     found[name] = float(score)

@@ -50,8 +50,11 @@ class Reader:
     def threshold(self) -> float:
         return self.recognizer.threshold
 
-    def read(self, take: Take) -> tuple[Match, str]:
-        """What a take that was made with the button is, and what made it, such as "head"."""
+    def read(self, take: Take, size: float = 1.0) -> tuple[Match, str]:
+        """What a take that was made with the button is, and what made it, such as "head".
+
+        `size` is the performer's, against an adult's.
+        """
         hands = hand_tracks(take)
         is_idle = all(span(hand.tips) <= IDLE_HAND for hand in hands.values())
         if take.head and is_idle and (match := self.read_head(take)).name:
@@ -61,9 +64,9 @@ class Reader:
             return match, take.hands
         if match.name and match.name not in self._cautious:
             return match, take.hands
-        if (pose := self.read_pose(_holds(hands, SHORTEST_HOLD))).name:
+        if (pose := self.read_pose(_holds(hands, SHORTEST_HOLD), size)).name:
             return pose, take.hands
-        if match.name and (rival := self.read_pose(_holds(hands, 0.0)).name):
+        if match.name and (rival := self.read_pose(_holds(hands, 0.0), size).name):
             reason = f"it could be {match.name} or {rival}"
             return Match(None, match.name, match.score, reason), take.hands
         return match, take.hands
@@ -82,8 +85,8 @@ class Reader:
             return self._heads.scores(head_path(take))
         return self.recognizer.scores(take.gesture())
 
-    def read_pose(self, holds: Mapping[str, Track]) -> Match:
-        name, score = next(iter(self.poses.scores(holds).items()), (None, 0.0))
+    def read_pose(self, holds: Mapping[str, Track], size: float = 1.0) -> Match:
+        name, score = next(iter(self.poses.scores(holds, size).items()), (None, 0.0))
         if score < self.threshold:
             return Match(None, name, score, "it is not like any known gesture")
         return Match(name, name, score)

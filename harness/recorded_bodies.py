@@ -13,7 +13,7 @@ from passerby_base.rotations import from_matrices, to_matrix
 from worlds import TICK, Hand, InputFrame, Pose
 from worlds.inputs import pose_from
 from worlds.model.gesture_set import read_gesture_set
-from worlds.simulation.gesture_tracker import Addressee, GestureTracker
+from worlds.simulation.gesture_tracker import GestureTracker, Situation
 
 FROM_UNITY = np.array([[0.0, 0, 1], [-1, 0, 0], [0, 1, 0]])
 BEFORE, AFTER = 1.5, 0.6
@@ -67,8 +67,11 @@ class Listener:
 
     def readings(self, frames):
         self._tracker.step({}, {}, TICK)  # whoever was there has left
-        steps = (self._tracker.step({"": frame}, {"": Addressee()}, TICK) for frame in frames)
-        return [reading for readings in steps for reading in readings.values()]
+        found = []
+        for frame in frames:
+            situation = Situation(eye_height=frame.head.numbers[2])
+            found += self._tracker.step({"": frame}, {"": situation}, TICK).values()
+        return found
 
     def names(self, frames):
         return [reading.match.name for reading in self.readings(frames)]

@@ -14,7 +14,6 @@ from gestures.spotting import rests
 from gestures.spotting.hands import wave_or_beckon
 from gestures.spotting.head import nod_or_shake
 from gestures.tracks import SIDES, Track, take_of
-from passerby_base.arrays import Floats
 
 ABSENCE = 0.8
 """Seconds for which a gesture must have stopped before it counts again."""
@@ -45,7 +44,8 @@ class Spotter:
         """When each gesture was last being made."""
         self._said: dict[str, tuple[str, float]] = {}
         """The last gesture of each hand and of the head, and when it was last being made."""
-        self._aims: dict[str, Floats] = {}
+        self.size = 1.0
+        """The performer's, against an adult's."""
         self._looked = -math.inf
 
     def look(self, reader: Reader, tracks: Mapping[str, Track], moves: bool) -> Spotted | None:
@@ -85,30 +85,29 @@ class Spotter:
     def _posed(self, reader: Reader, hands: Mapping[str, Track]) -> Iterator[Spotted]:
         raised = {side: hand for side, hand in hands.items() if hand.points[-1, 1] >= LOWEST}
         holds = {side: hold for side, hand in raised.items() if (hold := rests.held(hand))}
-        if len(holds) == 2 and (match := reader.read_pose(holds)).name:
+        if len(holds) == 2 and (match := reader.read_pose(holds, self.size)).name:
             if self._goes_on(match, hands["right"]) or any(map(rests.has_arrived, hands.values())):
                 yield Spotted(match, "both")
             return
         for side, hold in holds.items():
-            match = reader.read_pose({side: hold})
+            match = reader.read_pose({side: hold}, self.size)
             if match.name is None or (match.name in reader.poses.placed and _are_alike(hands)):
                 continue
             last, when = self._said.get(side, (match.name, -math.inf))
             is_settling = last != match.name and hold.times[-1] - when < SETTLING
             if self._goes_on(match, hold) or (rests.has_arrived(hands[side]) and not is_settling):
-                self._follow_aim(match, side, hold)
+                if match.name == "point":
+                    self._follow_aim(hands[side])
                 yield Spotted(match, side)
 
     def _goes_on(self, match: Match, hand: Track) -> bool:
         return bool(hand.times[-1] - self._seen.get(str(match.name), -math.inf) <= ABSENCE)
 
-    def _follow_aim(self, match: Match, side: str, hold: Track) -> None:
-        """Lets `point` count again when it moves on to something else."""
-        tip = hold.tips[-1]
-        if match.name == "point" and math.dist(tip, self._aims.get(side, tip)) > NEW_AIM:
+    def _follow_aim(self, hand: Track) -> None:
+        """Lets `point` count again, if the hand has moved on to something else."""
+        tips = hand.since(self._seen.get("point", hand.times[-1])).tips
+        if math.dist(tips[0], tips[-1]) > NEW_AIM * self.size:
             self._seen.pop("point", None)
-        if not self._goes_on(match, hold):
-            self._aims[side] = tip
 
 
 def _swung(hands: Mapping[str, Track], head: Track) -> Iterator[Spotted]:

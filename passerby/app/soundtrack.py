@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from npc.events import Said, Touched
+from npc.events import HandsMet, Said, Touched
 from passerby.app.snapshot_source import SnapshotSource
 from passerby.audio.engines import find_engine
 from passerby.audio.soundscape import Soundscape, prepare_sound
@@ -58,6 +58,8 @@ class Soundtrack:
                 soundscape.speech.say(event, snapshot, head.position, self._lines, files)
             elif isinstance(event, Touched) and event.user == source.user:
                 soundscape.event_sounds.brush(touched_side(event), head)
+            elif isinstance(event, HandsMet):
+                soundscape.event_sounds.hands_met(event, snapshot)
         # Loudness is not linear.
         soundscape.mixer.volume = settings.volume**2 if source.audible else 0.0
         soundscape.update(snapshot, head)

@@ -16,6 +16,10 @@ from worlds.model.gesture_set import GestureSet
 from worlds.simulation.free_motion import FreeMotion
 from worlds.simulation.strokes import LONGEST_GESTURE, Attempt, Strokes
 
+ADULT_EYES = 1.62
+"""Metres above the ground, for the body that the shipped poses fit."""
+SMALLEST, LARGEST = 0.65, 1.15
+"""A performer's size against that, which is judged by the highest that their eyes have been."""
 FINGERTIP = 0.1
 """Metres along the hand from the palm."""
 SIGHTED, UNSIGHTED = np.cos(np.radians([25.0, 45.0]))
@@ -35,11 +39,15 @@ class GestureReading(NamedTuple):
     """For `point`: where the line starts, and its unit direction, in world space."""
 
 
-class Addressee(NamedTuple):
-    """Whom a user is attending to, and the heading toward them."""
+class Situation(NamedTuple):
+    """What the world knows of a user, that their frame does not say."""
 
-    row: int | None = None
+    addressee: int | None = None
+    """The row of whom they are attending to."""
     toward: float | None = None
+    """The heading toward that person."""
+    eye_height: float = ADULT_EYES
+    """Metres above the ground."""
 
 
 class _Performer:
@@ -49,6 +57,7 @@ class _Performer:
         self.strokes = strokes
         self.motion = FreeMotion()
         self.spotter = Spotter()
+        self.spotter.size = SMALLEST
         self.seconds = 0.0
 
 
@@ -75,7 +84,7 @@ class GestureTracker:
     def step(
         self,
         frames: Mapping[str, InputFrame],
-        addressees: Mapping[str, Addressee],
+        situations: Mapping[str, Situation],
         dt: float,
         *,
         allows_hands_free: bool = True,
@@ -87,7 +96,7 @@ class GestureTracker:
             performer = before.get(user) or _Performer(Strokes(frame, self._may_go_on))
             self._performers[user] = performer
             is_free = self._hands_free or (frame.hands_free and allows_hands_free)
-            if reading := self._follow(performer, frame, addressees[user], is_free, dt):
+            if reading := self._follow(performer, frame, situations[user], is_free, dt):
                 hand = frame.left if reading.hands == "left" else frame.right
                 if reading.match.name == "point" and hand:
                     reading = reading._replace(ray=pointing_ray(frame.head.position, hand))
@@ -95,23 +104,32 @@ class GestureTracker:
         return readings
 
     def _follow(
-        self, performer: _Performer, frame: InputFrame, to: Addressee, is_free: bool, dt: float
+        self,
+        performer: _Performer,
+        frame: InputFrame,
+        situation: Situation,
+        is_free: bool,
+        dt: float,
     ) -> GestureReading | None:
         performer.seconds += dt
         strokes = performer.strokes
-        if attempt := strokes.step(frame, to.toward, dt):
-            reading = self._read(attempt)
+        spotter = performer.spotter
+        spotter.size = min(max(spotter.size, situation.eye_height / ADULT_EYES), LARGEST)
+        if attempt := strokes.step(frame, situation.toward, dt):
+            reading = self._read(attempt, spotter.size)
             if reading.match.name:
-                performer.spotter.note(reading.match.name, reading.hands, performer.seconds)
+                spotter.note(reading.match.name, reading.hands, performer.seconds)
             return reading
         if strokes.attempt and strokes.attempt.addressee is None:
-            strokes.attempt.addressee = to.row
+            strokes.attempt.addressee = situation.addressee
         if strokes.attempt or not is_free or frame.paused or frame.teleported or frame.cancelled:
             performer.motion.forget()
         elif performer.motion.step(frame, performer.seconds):
             tracks = performer.motion.tracks(strokes.heading)
-            if spotted := performer.spotter.look(self._reader, tracks, self._has_free_moves):
-                return GestureReading(spotted.match, to.row, spotted.part, hands_free=True)
+            if spotted := spotter.look(self._reader, tracks, self._has_free_moves):
+                return GestureReading(
+                    spotted.match, situation.addressee, spotted.part, hands_free=True
+                )
         return None
 
     def _may_go_on(self, take: Take) -> bool:
@@ -123,12 +141,12 @@ class GestureTracker:
             self._prefixes.match(take) or self._reader.read(take)[0].name is None
         )
 
-    def _read(self, attempt: Attempt) -> GestureReading:
+    def _read(self, attempt: Attempt, size: float) -> GestureReading:
         take = attempt.take()
         if attempt.seconds > LONGEST_GESTURE:
             match = Match(None, None, 0.0, f"it went on for over {LONGEST_GESTURE:g} seconds")
             return GestureReading(match, attempt.addressee, take.hands)
-        match, part = self._reader.read(take)
+        match, part = self._reader.read(take, size)
         return GestureReading(match, attempt.addressee, part)
 
 

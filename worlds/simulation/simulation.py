@@ -22,7 +22,7 @@ from worlds.model.world import World
 from worlds.simulation.command_handler import CommandHandler
 from worlds.simulation.crowd_driver import CrowdDriver
 from worlds.simulation.event_scheduler import EventScheduler
-from worlds.simulation.gesture_tracker import Addressee, GestureReading, GestureTracker
+from worlds.simulation.gesture_tracker import GestureReading, GestureTracker, Situation
 from worlds.simulation.pointing import Pointing
 from worlds.simulation.population import Population
 from worlds.simulation.surroundings import WorldSurroundings
@@ -84,9 +84,9 @@ class Simulation:
         self._ticks += 1
         # By name, so that a tie between users does not hang on the order they were listed in.
         self._frames = dict(sorted(frames.items()))
-        addressees = {user: self._addressee(user) for user in self._frames}
+        situations = {user: self._situation(user) for user in self._frames}
         allowed = self._people.settings.allows_hands_free
-        readings = self._tracker.step(self._frames, addressees, TICK, allows_hands_free=allowed)
+        readings = self._tracker.step(self._frames, situations, TICK, allows_hands_free=allowed)
         users = {user: self._perceive(user, frame) for user, frame in self._frames.items()}
         self._people.attend(users, TICK)
         for user, reading in readings.items():
@@ -141,13 +141,14 @@ class Simulation:
         """(n, 2): an NPC's position, then the waypoints planned ahead of it."""
         return self._crowd_driver.crowd.route(self._id(self._population.row(name)))
 
-    def _addressee(self, user: str) -> Addressee:
+    def _situation(self, user: str) -> Situation:
+        head = self._frames[user].head.numbers
+        eye_height = head[2] - self._world.ground.height(head[:2])
         row = self._people.noticing(user)
         if row is None:
-            return Addressee()
+            return Situation(eye_height=eye_height)
         x, y, _ = self._people.positions[row].tolist()
-        head = self._frames[user].head.numbers
-        return Addressee(row, math.atan2(y - head[1], x - head[0]))
+        return Situation(row, math.atan2(y - head[1], x - head[0]), eye_height)
 
     def _perceive(self, user: str, frame: InputFrame) -> PerceivedUser:
         hands: tuple[tuple[Side, Hand | None], ...] = ("left", frame.left), ("right", frame.right)

@@ -22,7 +22,7 @@ from passerby.ui.notices import Notice
 from worlds import TICK, Event, InputFrame, MoveProp, Snapshot, World
 from worlds.commands import Command
 from worlds.model.placement import USER_RADIUS
-from worlds.simulation.gesture_tracker import Addressee, GestureTracker
+from worlds.simulation.gesture_tracker import GestureTracker, Situation
 
 SEND_EVERY = 2
 """Ticks. Each message costs the server more than each frame in it does."""
@@ -135,7 +135,7 @@ class RemoteWorld(LiveWorld):
         for frame in frames:
             self._frame = frame
             self._gesture_tracker.step(  # for the trails alone, since the server reads gestures
-                {self.user: frame}, {self.user: Addressee()}, TICK, allows_hands_free=False
+                {self.user: frame}, {self.user: Situation()}, TICK, allows_hands_free=False
             )
             self._unsent.append(self._encoder.encode(frame))
             if frame.call:

@@ -38,6 +38,20 @@ def test_a_pose_counts_once_however_long_it_is_held(listener, pose, state, side)
     assert reading.hands_free != ("gesturing" in state)
 
 
+@pytest.mark.parametrize("size", [0.7, 1.14])
+@pytest.mark.parametrize("pose", POSES)
+def test_a_child_and_a_tall_person_are_understood(listener, pose, size):
+    def sized(pose):
+        return Pose(size * pose.position, pose.rotation)
+
+    name, *held = POSES[pose]
+    frames = (
+        replace(each, head=sized(each.head), right=replace(each.right, pose=sized(each.right.pose)))
+        for each in through([(*held, 1.5)])
+    )
+    assert listener.names(frames) == [name]
+
+
 @pytest.mark.parametrize("pose", IDLE_POSES)
 def test_an_idle_hand_says_nothing(listener, pose):
     assert not listener.names(through([(*IDLE_POSES[pose], 2.0)], bare=True))
