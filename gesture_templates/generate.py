@@ -14,6 +14,7 @@ from typing import Any
 
 import numpy as np
 
+from gesture_templates import poses
 from gesture_templates.arm import RELAXED, Movement, both_hands, from_elbow, one_hand, pointing
 from gestures.templates import Take, Template, write_template
 from passerby_base.arrays import Floats
@@ -47,7 +48,7 @@ def to_and_fro() -> Iterator[tuple[Floats, float]]:
 
 def forearm_waves() -> Iterator[Movement]:
     """The forearm swings from side to side about the elbow, upright or leaning."""
-    for swings, backwards in product(SWINGS, (False, True)):
+    for swings, backwards in product((*SWINGS, 2), (False, True)):
         arcs = ((0, 28), (20, 40), (40, 28), (-23, 28))
         for (lean, sweep), skipped in product(arcs, (0, 3) if swings > 4 else (0,)):
             swung = swing(swings, backwards, 6)[skipped:]  # from an end, or from the middle
@@ -57,18 +58,19 @@ def forearm_waves() -> Iterator[Movement]:
 
 
 def hand_waves() -> Iterator[Movement]:
-    """The forearm stays up, and the hand rocks from side to side, or flaps, or folds its fingers."""
+    """The forearm stays up, and the hand rocks sideways, or flaps, or folds its fingers."""
     forearm = pointing(70)
     for swung, seconds in to_and_fro():
         for lean in (0, 30):
             yield from_elbow(RAISED_ELBOW, forearm, pointing(85, 0, lean + 30 * swung), seconds)
         for pitch, sweep in ((55, 35), (80, 25)):
             yield from_elbow(RAISED_ELBOW, forearm, pointing(pitch - sweep * swung), seconds)
-        yield from_elbow(RAISED_ELBOW, forearm, pointing(85), seconds, 0.4 + 0.35 * swung)
+        for pitch in (90, 70):
+            yield from_elbow(RAISED_ELBOW, forearm, pointing(pitch), seconds, 0.4 + 0.35 * swung)
 
 
 def beckons() -> Iterator[Movement]:
-    """Palm up, the forearm, the hand or the fingers fold toward the chest. Palm down, they scoop."""
+    """Palm up, the forearm, hand or fingers fold toward the chest. Palm down, they scoop."""
     level = pointing(15)
     for swung, seconds in to_and_fro():
         for pitch in (55, 30, 80):
@@ -88,8 +90,8 @@ def beckons() -> Iterator[Movement]:
 def beckons_by_path() -> Iterator[Movement]:
     """For strokes that come with no rotations: the forearm's beckon, and the mouse's."""
     for swung, seconds in to_and_fro():
-        for pitch in (25, 45, 65):
-            forearm = pointing(pitch + 25 * swung)
+        for pitch, sweep in ((25, 25), (45, 15), (65, 25), (40, 40), (60, 45)):
+            forearm = pointing(pitch + sweep * swung)
             yield from_elbow(LOW_ELBOW, forearm, forearm, seconds)
         yield drawn(np.outer(swung, (0, 0.15)), seconds)
     yield from zigzags(1)
@@ -145,13 +147,20 @@ def cheers() -> Iterator[Movement]:
     for swings, spread in product((1, 2, 3, 4, 5), (0.4, 0.0)):
         way = 0.5 * np.outer(eased(swings), (spread, 1, 0))
         yield Movement((0.2, -0.25, -0.3) + way, fist, 0.45 * swings, 1.0)
-    for swings, bow in product((1, 2), ((0.25, 0, 0), (0, 0, -0.25))):  # from hanging arms
+    bows = (0.25, 0, 0), (0, 0, -0.25), (0.12, 0, -0.12), (0.4, 0, 0)
+    for swings, bow in product((1, 2), bows):  # from hanging arms
         way = np.outer(eased(swings), (0, 1, 0)) + np.outer(np.sin(np.pi * eased(swings)), bow)
         yield Movement((0.22, -0.75, -0.05) + way, fist, 0.7 * swings, 1.0)
 
 
 def letter_vs() -> Iterator[Movement]:
-    for width, lean, rise in ((1.1, 0, 1), (0.7, 0, 1), (1.6, 0, 1), (1.0, 0.2, 1.15)):
+    for width, lean, rise in (
+        (1.1, 0, 1),
+        (0.7, 0, 1),
+        (1.6, 0, 1),
+        (1.0, 0.2, 1.15),
+        (1.3, 0.3, 0.8),
+    ):
         outline = [(-width / 2, 1), (0, 0), (width / 2, rise)]
         yield letter(outline, lean)
         yield letter(outline[::-1], lean)
@@ -205,6 +214,7 @@ def templates() -> list[Template]:
         generated("circle", paths(circles())),
         generated("shrug", paths(shrugs(), both_hands)),
         generated("cheer", paths(cheers(), both_hands)),
+        *poses.templates(),
     ]
 
 

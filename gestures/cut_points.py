@@ -1,13 +1,13 @@
 """Cut points: where a run-up may end and a gesture begin."""
 
 import math
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
 import numpy as np
 
 from gestures.preprocessing import row_distance, span
-from passerby_base.arrays import Floats, Ints
-from passerby_base.jit import njit
+from passerby_base.arrays import Bools, Floats, Ints
+from passerby_base.jit import jitable
 
 STEPS = 40
 """Cut points are sought among this many points to the stroke's span, which tremor cannot add to."""
@@ -22,68 +22,98 @@ MIN_RISE = 0.15
 class Outline(NamedTuple):
     """A trace thinned to even steps, with what is known of each point that is left."""
 
-    rows: list[int]
+    rows: Ints
     """Where each was in the trace."""
     points: Floats
-    along: list[float]
+    along: Floats
     """The distance travelled to each."""
-    heights: list[float]
+    heights: Floats
     """The hand's height at each, or the mean of both hands'."""
-    salience: Floats
-    """How much each is a corner or a pause: its bend, plus the log of its slowness."""
-
-    @classmethod
-    def of(cls, raw: Floats) -> Self:
-        rows = _thinned(raw, span(raw) / STEPS)
-        points = raw[rows]
-        along, salience = np.zeros((2, len(rows)))
-        _measure(points, rows, along, salience)
-        heights = (points[:, 1] + points[:, -2]) / 2
-        return cls(rows.tolist(), points, along.tolist(), heights.tolist(), salience)
-
-    def cut_points(self) -> tuple[list[int], list[int]]:
-        """The points at which the gesture may begin, and those at which it may end."""
-        end = len(self.rows) - 1
-        rise, fall = _end_of_reach(self.points), _end_of_reach(self.points[::-1].copy())
-        firsts = _cut_points(self.salience, self.heights, rise, end - fall)
-        from_end = _cut_points(self.salience[::-1], self.heights[::-1], fall, end - rise)
-        return firsts, [end - point for point in from_end]
+    firsts: Bools
+    lasts: Bools
+    """Whether the gesture may begin at each, and whether it may end there."""
 
 
-def _cut_points(salience: Floats, heights: list[float], reached: int, leaves: int) -> list[int]:
+@jitable
+def outline_of(raw: Floats) -> Outline:
+    rows = _thinned(raw, span(raw) / STEPS)
+    count, end = len(rows), len(rows) - 1
+    points = np.empty((count, raw.shape[1]))
+    along, heights = np.zeros(count), np.zeros(count)
+    for k in range(count):
+        for axis in range(raw.shape[1]):
+            points[k, axis] = raw[rows[k], axis]
+        heights[k] = (points[k, 1] + points[k, -2]) / 2
+        along[k] = along[k - 1] + row_distance(points, k - 1, k) if k else 0.0
+    salience = _salience(points, rows, along)
+    rise, fall = _end_of_reach(points, 0, end), _end_of_reach(points, end, 0)
+    firsts = _cut_points(salience, heights, 0, rise, fall)
+    return Outline(
+        rows, points, along, heights, firsts, _cut_points(salience, heights, end, fall, rise)
+    )
+
+
+@jitable
+def lowest(heights: Floats, one: int, other: int) -> float:
+    """The least height from one point to another, with both."""
+    least = math.inf
+    for k in range(min(one, other), max(one, other) + 1):
+        least = min(least, heights[k])
+    return least
+
+
+@jitable
+def _cut_points(salience: Floats, heights: Floats, rest: int, reached: int, leaves: int) -> Bools:
     """Where a run-up may end: nowhere, at a corner or a pause, or on rising to the gesture.
 
-    The run-up goes no further than `reached`, and any return begins after `leaves`.
+    The run-up goes from `rest` no further than `reached`, and any return begins after `leaves`.
+    From the last point, it is the return that is sought, backward.
     """
-    found = [0]
-    untried = salience[: reached + 3].copy()
-    while len(found) <= MAX_CORNERS and untried[corner := int(untried.argmax())] >= MIN_SALIENCE:
-        found.append(corner)
-        untried[max(corner - 2, 0) : corner + 3] = 0.0
-    if heights[reached] - heights[0] >= MIN_RISE:
-        bottom = min(heights[reached : leaves + 1 if leaves > reached else None])
-        level = next(point for point, height in enumerate(heights) if height >= bottom)
+    end = len(heights) - 1
+    way = -1 if rest else 1
+    found = np.zeros(len(heights), np.bool_)
+    for _ in range(MAX_CORNERS):
+        corner, most = -1, MIN_SALIENCE
+        for k in range(rest, min(max(reached + 2 * way, 0), end) + way, way):
+            if salience[k] > most and not _any_near(found, k, 2):
+                corner, most = k, salience[k]
+        if corner >= 0:
+            found[corner] = True
+    found[rest] = True
+    if heights[reached] - heights[rest] >= MIN_RISE:
+        bottom = lowest(heights, reached, leaves if way * (leaves - reached) > 0 else end - rest)
+        level = rest
+        while heights[level] < bottom:
+            level += way
         for point in (level, reached):
-            if all(abs(point - other) > 1 for other in found):
-                found.append(point)
+            found[point] |= not _any_near(found, point, 1)
     return found
 
 
-@njit(cache=True)
-def _end_of_reach(points: Floats) -> int:
+@jitable
+def _any_near(found: Bools, point: int, steps: int) -> bool:
+    near = False
+    for k in range(max(point - steps, 0), min(point + steps + 1, len(found))):
+        near |= found[k]
+    return near
+
+
+@jitable
+def _end_of_reach(points: Floats, start: int, stop: int) -> int:
     """The point at which the hand, well on its way, first stops drawing away from its start."""
-    last = len(points) - 1
+    way = 1 if stop > start else -1
     far = 0.0
-    for k in range(last + 1):
-        far = max(far, row_distance(points, 0, k))
-    for k in range(last):
-        ahead = max(row_distance(points, 0, k + 1), row_distance(points, 0, min(k + 2, last)))
-        if row_distance(points, 0, k) >= max(far / 2, ahead):
+    for k in range(len(points)):
+        far = max(far, row_distance(points, start, k))
+    for k in range(start, stop, way):
+        further = stop if k + way == stop else k + 2 * way
+        ahead = max(row_distance(points, start, k + way), row_distance(points, start, further))
+        if row_distance(points, start, k) >= max(far / 2, ahead):
             return k
-    return last
+    return stop
 
 
-@njit(cache=True)
+@jitable
 def _thinned(points: Floats, step: float) -> Ints:
     """The rows of the first point, of each that is a step from the one before, and of the last."""
     rows = np.zeros(len(points) + 1, np.int64)
@@ -96,13 +126,14 @@ def _thinned(points: Floats, step: float) -> Ints:
     return rows[: max(count, 2)]
 
 
-@njit(cache=True)
-def _measure(points: Floats, rows: Ints, along: Floats, salience: Floats) -> None:
-    """Fill `along` and `salience`. Hands are sampled at a steady rate, so `rows` tells the time."""
+@jitable
+def _salience(points: Floats, rows: Ints, along: Floats) -> Floats:
+    """How much each point is a corner or a pause: its bend, plus the log of its slowness.
+
+    Hands are sampled at a steady rate, so `rows` tells the time.
+    """
     count = len(points)
-    slowness = np.zeros(len(points))
-    for k in range(1, count):
-        along[k] = along[k - 1] + row_distance(points, k - 1, k)
+    slowness, salience = np.zeros(count), np.zeros(count)
     for k in range(1, count - 1):
         slowness[k] = (rows[k + 1] - rows[k - 1]) / (along[k + 1] - along[k - 1])
     for k in range(1, count - 1):
@@ -117,3 +148,4 @@ def _measure(points: Floats, rows: Ints, along: Floats, salience: Floats) -> Non
             c = row_distance(points, first, last)
             cosine = (c * c - a * a - b * b) / (2 * a * b + 1e-24)
             salience[k] += math.acos(min(max(cosine, -1.0), 1.0)) / 2
+    return salience

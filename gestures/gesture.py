@@ -30,7 +30,7 @@ class HandStroke:
 
 
 class HandTrack(NamedTuple):
-    """One hand's strokes, and its rotations and curls through them all, if every stroke has them."""
+    """One hand's strokes, and its rotations and curls through them all, if each has them."""
 
     strokes: tuple[Floats, ...]
     rotations: Floats | None

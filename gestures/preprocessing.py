@@ -8,7 +8,7 @@ import numpy as np
 
 from gestures.gesture import Gesture, GestureError
 from passerby_base.arrays import Bools, Floats, Ints
-from passerby_base.jit import njit
+from passerby_base.jit import jitable, njit
 
 MAX_POINTS = 100_000
 MIN_SPAN = 0.03
@@ -79,6 +79,27 @@ def span(points: Floats) -> float:
     return longest
 
 
+@jitable
+def centred(points: Floats) -> Floats:
+    offsets = np.empty((len(points), points.shape[1]))
+    for axis in range(points.shape[1]):
+        total = 0.0
+        for row in range(len(points)):
+            total += points[row, axis]
+        for row in range(len(points)):
+            offsets[row, axis] = points[row, axis] - total / len(points)
+    return offsets
+
+
+@jitable
+def is_flat(points: Floats) -> bool:
+    """Whether it has no depth, as when a pen or a mouse drew it."""
+    depth = 0.0
+    for row in range(len(points)):
+        depth = max(depth, abs(points[row, 2] - points[0, 2]))
+    return depth < 1e-3
+
+
 def cleaned(strokes: Sequence[Floats], despike: bool = True) -> list[Floats]:
     return [points for stroke in strokes if len(points := _clean(stroke, despike)[0])]
 
@@ -104,7 +125,7 @@ def _clean(stroke: Floats, despike: bool) -> tuple[Floats, Ints]:
     return points[:count], rows[:count]
 
 
-@njit(cache=True)
+@jitable
 def _drop_excursions(points: Floats, rows: Ints, steps: Floats) -> int:
     """Remove short runs that tracking has jumped away for. Returns how many points remain."""
     count = len(steps)
@@ -140,7 +161,7 @@ def _drop_excursions(points: Floats, rows: Ints, steps: Floats) -> int:
     return kept
 
 
-@njit(cache=True)
+@jitable
 def row_distance(points: Floats, one: int, other: int) -> float:
     square = 0.0
     for axis in range(points.shape[1]):
@@ -148,7 +169,7 @@ def row_distance(points: Floats, one: int, other: int) -> float:
     return math.sqrt(square)
 
 
-@njit(cache=True)
+@jitable
 def _is_jump(steps: Floats, row: int) -> bool:
     """Whether a step is far longer than most of the steps near it."""
     shorter = near = 0
@@ -158,7 +179,7 @@ def _is_jump(steps: Floats, row: int) -> bool:
     return 2 * shorter >= near
 
 
-@njit(cache=True)
+@jitable
 def _median_filter(points: Floats, count: int) -> None:
     """Replace each point by the median of three, which takes out the smaller spikes."""
     for axis in range(points.shape[1]):

@@ -4,19 +4,15 @@ import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
-from itertools import product
-from typing import Any, NamedTuple, Self
+from typing import Self
 
 import numpy as np
-from numpy.typing import NDArray
 
-from gestures.cloud import POINTS, Clouds, make_clouds, resample
 from gestures.gesture import Gesture, GestureError
-from gestures.matching import search
-from gestures.preprocessing import trace
-from gestures.segmentation import Segment, segments
+from gestures.matching.bank import Bank, Example, Style
+from gestures.matching.candidates import candidates
+from gestures.matching.search import TOTAL_WEIGHT
 from gestures.templates import Template, shipped_templates
-from gestures.whole_hand import WholeHand, posture_gaps
 from passerby_base.arrays import Floats
 
 THRESHOLD = 0.7
@@ -30,13 +26,8 @@ CAUTIOUS_SHARE = 0.85
 threshold and a perfect score."""
 ZERO_SCORE_GAP = 0.5
 """The root-mean-square gap between matched points, in gesture sizes, that scores zero."""
-SCORE_SCALE = ZERO_SCORE_GAP * math.sqrt((POINTS + 1) / 2)
+SCORE_SCALE = ZERO_SCORE_GAP * math.sqrt(TOTAL_WEIGHT)
 """The root of the distance that scores zero."""
-YAWS = np.radians([0.0, 35.0, -35.0])
-"""Which way the body faces is only a guess, so these are tried too."""
-YAW_PENALTY = 1.2
-UNDIRECTED_PENALTY = 1.6
-"""What distances are multiplied by. Both kinds of match have more freedom, so come out nearer."""
 
 
 @dataclass(frozen=True)
@@ -53,41 +44,11 @@ class Match:
     """Why it was rejected."""
 
 
-class _Style(NamedTuple):
-    """How a template is compared. Templates of one style can share the gesture's cloud."""
-
-    two_hands: bool
-    mirror: bool
-    directed: bool
-    palm: bool
-    fingers: bool
-    place: bool
-
-    @property
-    def whole_hand(self) -> bool:
-        return self.palm or self.fingers or self.place
-
-
-class _Part(NamedTuple):
-    """A segment and its resampled path, with the hand if the path is that of the fingertips."""
-
-    segment: Segment
-    path: Floats
-    hand: WholeHand | None
-
-    @property
-    def is_doubtful(self) -> bool:
-        return self.segment.is_doubtful
-
-    def posture(self, flip: bool) -> Floats:
-        return self.hand.posture(self.segment.rows, flip) if self.hand else np.empty((0, 0))
-
-
 class Recognizer:
     """$P in three dimensions, for one hand or two. It starts with no templates.
 
     With `classic`, it is the paper's $P and nothing more: plain distances, and no direction,
-    mirroring, turning, segmenting, mending of glitches or margin over the runner-up.
+    palm, fingers, mirroring, turning, segmenting, mending of glitches or margin over the runner-up.
     """
 
     def __init__(self, *, threshold: float = THRESHOLD, classic: bool = False) -> None:
@@ -95,10 +56,7 @@ class Recognizer:
         self._classic = bool(classic)
         self._labels: dict[str, int] = {}
         self._cautious: frozenset[str] = frozenset()
-        self._templates: dict[_Style, list[tuple[Clouds, int, float, Floats]]] = {}
-        """Each one's cloud, label, penalty and posture."""
-        self._stacked: dict[_Style, tuple[NDArray[Any], ...]] = {}
-        """The same as arrays, which are made when they are first searched."""
+        self._banks: dict[Style, Bank] = {}
 
     @classmethod
     def default(cls) -> Self:
@@ -106,7 +64,7 @@ class Recognizer:
         recognizer, shipped = cls(), _shipped()
         recognizer._labels = dict(shipped._labels)
         recognizer._cautious = shipped._cautious
-        recognizer._templates = {style: list(own) for style, own in shipped._templates.items()}
+        recognizer._banks = dict(shipped._banks)
         return recognizer
 
     @property
@@ -143,26 +101,23 @@ class Recognizer:
         `palm`, `fingers` and `place` make the hand's rotation, curls and height count. A gesture
         that has a `cautious` example is accepted only when there is little doubt.
         """
-        switches = (
-            bool(on) and not self._classic for on in (mirror, directed, palm, fingers, place)
-        )
-        style = _Style(False, *switches)
+        switches = () if self._classic else map(bool, (mirror, directed, palm, fingers, place))
+        style = Style(False, self._classic, *switches)
         try:
-            parts = [
-                part for part in self._parts(gesture, style.whole_hand) if not part.is_doubtful
-            ]
+            found = candidates(gesture, style.whole_hand, self._classic)
         except GestureError as cause:
             raise GestureError(f'this example of "{name}" cannot be used: {cause}.') from None
-        style = style._replace(two_hands=parts[0].path.shape[1] == 6)
+        style = style._replace(two_hands=found[0].two_hands)
         label = self._labels.setdefault(name, len(self._labels))
-        for part in parts:
-            flip = style.mirror and part.segment.trace.left_only
-            [cloud] = make_clouds(part.path, YAWS[:1], flip, style.directed)
-            example = cloud, label, part.segment.template_penalty, part.posture(flip)
-            self._templates.setdefault(style, []).append(example)
-        self._stacked.pop(style, None)
+        example = Example(label, [part for part in found if not part.segment.is_doubtful])
+        self._banks[style] = self._banks.get(style, Bank(style)).including(example)
         if cautious:
             self._cautious |= {name}
+
+    def prepare(self) -> None:
+        """Do now what would otherwise slow the first recognition."""
+        for bank in self._banks.values():
+            bank.prepare()
 
     def recognize(self, gesture: Gesture) -> Match:
         if not isinstance(gesture, Gesture):
@@ -197,56 +152,30 @@ class Recognizer:
         return {names[k]: self._score(distances[k]) for k in order if distances[k] < math.inf}
 
     def _score(self, distance: float) -> float:
-        mean = distance / ((POINTS + 1) / 2)
+        mean = distance / TOTAL_WEIGHT
         return max(0.0, 1.0 - float(mean if self._classic else math.sqrt(mean)) / ZERO_SCORE_GAP)
 
-    def _parts(self, gesture: Gesture, whole_hand: bool) -> list[_Part]:
-        hand = WholeHand.of(gesture) if whole_hand else None
-        whole = hand.trace if hand else trace(gesture, despike=not self._classic)
-        uncut = Segment(whole, slice(0, len(whole.points)), 1.0, 1.0)
-        found = [uncut] if self._classic else segments(whole)
-        return [_Part(segment, resample(segment.trace), hand) for segment in found]
-
     def _distances(self, gesture: Gesture, margin: float) -> Floats:
+        """Each label's distance. Those that are not within `margin` of the nearest may be high."""
         distances = np.full(len(self._labels), np.inf)
         causes = []
-        for whole_hand in sorted({style.whole_hand for style in self._templates} or {False}):
+        for whole_hand in sorted({style.whole_hand for style in self._banks} or {False}):
             try:
-                parts = self._parts(gesture, whole_hand)
+                found = candidates(gesture, whole_hand, self._classic)
             except GestureError as cause:  # the fingertips may have moved, though the palm did not
                 causes.append(str(cause))
                 continue
-            two_hands = parts[0].path.shape[1] == 6
-            for part, style in product(parts, self._templates):
-                if (style.two_hands, style.whole_hand) == (two_hands, whole_hand):
-                    self._search(part, style, margin, distances)
-            if not any(style.two_hands == two_hands for style in self._templates):
+            two_hands = found[0].two_hands
+            banks = [bank for style, bank in self._banks.items() if style.two_hands == two_hands]
+            if not banks:
                 causes.append(f"no gesture is known for {'two hands' if two_hands else 'one hand'}")
+            for bank in banks:
+                if bank.style.whole_hand == whole_hand:
+                    bank.search(found, margin, distances)
         if distances.min(initial=math.inf) == math.inf:
-            raise GestureError(
-                causes[0] if causes else "the hand's rotation or fingers are unknown"
-            )
+            causes.append("the known gestures need the hand's rotation or fingers")
+            raise GestureError(causes[0])
         return distances
-
-    def _search(self, part: _Part, style: _Style, margin: float, distances: Floats) -> None:
-        """Lower each label's distance to that of its nearest template of one style."""
-        classic = self._classic
-        if style not in self._stacked:
-            own = zip(*self._templates[style], strict=True)
-            self._stacked[style] = tuple(map(np.array, own))
-        templates, labels, template_penalties, postures = self._stacked[style]
-        flat = not part.path[:, 2].any()  # a drawing has no heading
-        yaws = YAWS[:1] if classic or flat or part.is_doubtful else YAWS
-        flip = style.mirror and part.segment.trace.left_only
-        clouds = make_clouds(part.path, yaws, flip, style.directed)
-        posture = part.posture(flip)
-        penalties = np.maximum(template_penalties, part.segment.penalty)
-        for yaw, cloud in zip(yaws, clouds, strict=True):
-            factor = 1.0 if style.directed or classic else UNDIRECTED_PENALTY
-            factor *= (YAW_PENALTY if yaw else 1.0) / (2 if style.two_hands else 1)
-            gaps = posture_gaps(posture, yaw, postures, style.palm, style.fingers, style.place)
-            extras = gaps * (POINTS + 1) / 2
-            search(cloud, templates, labels, classic, factor * penalties, extras, margin, distances)
 
 
 def teach(recognizer: Recognizer, templates: Iterable[Template]) -> Recognizer:
@@ -263,6 +192,7 @@ def teach(recognizer: Recognizer, templates: Iterable[Template]) -> Recognizer:
                 place=template.place,
                 cautious=template.cautious,
             )
+    recognizer.prepare()
     return recognizer
 
 

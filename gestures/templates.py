@@ -10,8 +10,8 @@ from typing import Annotated, Any, Literal, Self, TypeAlias
 import msgspec
 import numpy as np
 
-from gestures.cloud import resample
 from gestures.gesture import Gesture, GestureError, HandStroke
+from gestures.matching.cloud import resample
 from gestures.names import gesture_name
 from gestures.preprocessing import trace
 from gestures.whole_hand import WholeHand
@@ -53,7 +53,9 @@ class Stroke(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defau
         curls: Floats | None = None,
     ) -> Self:
         """A stroke of arrays with a row for each point, rounded to what tracking can tell."""
-        known = [(None if math.isnan(thumb) else thumb, *rest) for thumb, *rest in _rows(curls, 2)]
+        known: list[Any] = [
+            (None if math.isnan(thumb) else thumb, *rest) for thumb, *rest in _rows(curls, 2)
+        ]
         seconds = () if times is None else tuple(times.round(3).tolist())
         return cls(_rows(points, 6), seconds, _rows(rotations, 3), tuple(known))
 
@@ -93,7 +95,8 @@ class Take(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_default
 
 
 def _hand_stroke(stroke: Stroke) -> HandStroke:
-    return HandStroke(stroke.points, stroke.rotations or None, stroke.curls or None)
+    curls = np.array(stroke.curls, float) if stroke.curls else None  # None becomes NaN
+    return HandStroke(stroke.points, stroke.rotations or None, curls)
 
 
 def _resampled(moments: Floats, strokes: tuple[Stroke, ...]) -> HandStroke:

@@ -12,9 +12,10 @@ import numpy as np
 
 from gestures.gesture import Gesture, HandTrack
 from gestures.hand import palm_side
+from gestures.matching.cloud import turn
 from gestures.preprocessing import Trace, timed_trace
 from passerby_base.arrays import Floats
-from passerby_base.jit import njit
+from passerby_base.jit import jitable, njit
 from passerby_base.rotations import to_matrix
 
 KNUCKLES = (0.06, 0.0, 0.04)
@@ -28,7 +29,7 @@ FINGERS, PALM, TURNING, HEIGHT, THUMB, COLUMNS = 0, 3, 6, 7, 8, 13
 that the hand draws by turning and curling; its height above the eyes; and the five curls."""
 DIRECTION = (0.35, 0.23)
 """The difference that costs nothing, and the gap in gesture sizes that each unit more counts as.
-Between unit vectors, so 20 degrees are free, and 60 leave a perfect path at the default threshold."""
+Between unit vectors, so 20 degrees are free, and 60 take a perfect score to the threshold."""
 SHARE = (0.25, 0.4)
 METRES = (0.15, 1.2)
 CURL = (0.25, 0.3)
@@ -54,15 +55,13 @@ class WholeHand(NamedTuple):
                 ends = np.cumsum([len(stroke) for stroke in track.strokes])
                 tips[side] = np.split(points + levers, ends[:-1])
                 hands[side] = levers, states
-        trace, moments = timed_trace(Gesture(**tips))
+        trace, moments = timed_trace(Gesture(tips["right"], tips["left"]))
         sides = ["left"] if trace.left_only else ["right", "left"][: trace.points.shape[1] // 3]
         return cls(trace, np.array([_at_moments(*hands[side], moments) for side in sides]))
 
-    def posture(self, rows: slice, flip: bool) -> Floats:
+    def posture(self, rows: slice) -> Floats:
         """(2 * hands, COLUMNS): the means over each half of a part of the path."""
-        posture = _halves(self.trace.points, self.states, rows.start, rows.stop)
-        posture[:, (FINGERS, PALM)] *= -1.0 if flip else 1.0
-        return posture
+        return _halves(self.trace.points, self.states, rows.start, rows.stop)
 
 
 def _levers_and_states(track: HandTrack, count: int, palm: float) -> tuple[Floats, Floats]:
@@ -78,7 +77,7 @@ def _levers_and_states(track: HandTrack, count: int, palm: float) -> tuple[Float
         return np.zeros((count, 3)), states
     with np.errstate(all="ignore"):  # a lost rotation makes a lost point
         rotations = track.rotations / np.linalg.norm(track.rotations, axis=1, keepdims=True)
-    axes = np.array(to_matrix(rotations.T)).T  # (point, the hand's axis, the performer's)
+        axes = np.array(to_matrix(rotations.T)).T  # (point, the hand's axis, the performer's)
     axes[:, 1] *= palm
     states[:, FINGERS:TURNING] = axes[:, :2].reshape(count, 6)
     tips = KNUCKLES + FINGER_LENGTH * np.column_stack([np.cos(bends), np.sin(bends), 0 * bends])
@@ -96,7 +95,7 @@ def _at_moments(levers: Floats, states: Floats, moments: Floats) -> Floats:
 
 @njit(cache=True)
 def _halves(points: Floats, states: Floats, start: int, stop: int) -> Floats:
-    """Each hand's states, averaged over the distance travelled, so that pauses count for nothing."""
+    """Each hand's states, averaged over distance, so that pauses count for nothing."""
     steps = np.zeros(stop)
     posture = np.zeros((2 * len(states), COLUMNS))
     for hand in range(len(states)):
@@ -120,42 +119,49 @@ def _halves(points: Floats, states: Floats, start: int, stop: int) -> Floats:
     return posture
 
 
+def turned_postures(posture: Floats, yaws: Floats, flip: bool) -> Floats:
+    """(yaw, half, column): a posture, mirrored if `flip`, at each yaw."""
+    postures = np.repeat(posture[None], len(yaws), axis=0)
+    for turned, yaw in zip(postures, yaws, strict=True):
+        turn(turned, TURNING, yaw, flip)
+    return postures
+
+
 @njit(cache=True)
 def posture_gaps(
-    posture: Floats, yaw: float, others: Floats, palm: bool, fingers: bool, place: bool
+    postures: Floats, others: Floats, palm: bool, fingers: bool, place: bool
 ) -> Floats:
-    """The mean squared gap that a posture, turned by `yaw`, adds against each of the others.
-
-    It is infinite if a palm or finger that counts is known in only one of the two.
-    """
-    gaps = np.zeros(len(others))
-    cos, sin = math.cos(yaw), math.sin(yaw)
-    for t in range(len(others)):
-        for row in range(len(posture)):
-            ours, theirs = posture[row], others[t, row]
-            gap = 0.0
-            for column in range(COLUMNS):
-                difference = abs(ours[column] - theirs[column])
-                if palm and column in (FINGERS, PALM):
-                    x, y, z = ours[column], ours[column + 1], ours[column + 2]
-                    square = (cos * x + sin * z - theirs[column]) ** 2
-                    square += (y - theirs[column + 1]) ** 2
-                    square += (cos * z - sin * x - theirs[column + 2]) ** 2
-                    gap += _cost(math.sqrt(square), DIRECTION)
-                elif palm and column == TURNING:
-                    gap += _cost(difference, SHARE)
-                elif place and column == HEIGHT:
-                    gap += _cost(difference, METRES)
-                elif fingers and column >= THUMB:
-                    gap += _cost(difference, CURL)
-                needed = (palm and column == PALM) or (fingers and column > THUMB)
-                if needed and math.isnan(ours[column]) != math.isnan(theirs[column]):
-                    gap = math.inf
-            gaps[t] += gap / len(posture)
+    """The mean squared gap that each posture adds against each of the others."""
+    gaps = np.zeros((len(postures), len(others)))
+    halves = postures.shape[1]
+    for one in range(len(postures)):
+        for other in range(len(others)):
+            for half in range(halves):
+                gap = _gap(postures[one, half], others[other, half], palm, fingers, place)
+                gaps[one, other] += gap / halves
     return gaps
 
 
-@njit(cache=True)
+@njit(cache=True, _nrt=False)
+def _gap(ours: Floats, theirs: Floats, palm: bool, fingers: bool, place: bool) -> float:
+    """Infinite if a palm or a finger that counts is known in only one of the two."""
+    for column, counts in ((PALM, palm), (THUMB + 1, fingers)):
+        if counts and math.isnan(ours[column]) != math.isnan(theirs[column]):
+            return math.inf
+    gap = _cost(abs(ours[HEIGHT] - theirs[HEIGHT]), METRES) if place else 0.0
+    if palm:
+        gap += _cost(abs(ours[TURNING] - theirs[TURNING]), SHARE)
+        for direction in (FINGERS, PALM):
+            square = 0.0
+            for column in range(direction, direction + 3):
+                square += (ours[column] - theirs[column]) ** 2
+            gap += _cost(math.sqrt(square), DIRECTION)
+    for column in range(THUMB, COLUMNS if fingers else 0):
+        gap += _cost(abs(ours[column] - theirs[column]), CURL)
+    return gap
+
+
+@jitable
 def _cost(difference: float, scale: tuple[float, float]) -> float:
     """What a difference adds. One that is unknown adds nothing."""
     free, weight = scale

@@ -11,8 +11,8 @@ from hypothesis.extra.numpy import arrays
 from scipy.spatial.transform import Rotation
 
 from gestures import Gesture, GestureError, Recognizer
-from gestures.cloud import make_clouds, resample
-from gestures.matching import search
+from gestures.matching.cloud import make_clouds, resample
+from gestures.matching.search import search
 from gestures.preprocessing import trace
 from gestures.recognizer import MARGIN, THRESHOLD
 from tests.support import reference_p
@@ -197,15 +197,17 @@ def test_pruning_changes_no_distance(seed, directed):
     rng = np.random.default_rng(seed)
     shapes = rng.normal(size=(3, 9, 3)).cumsum(axis=1)
     cloud, *templates = (
-        make_clouds(resample(trace(Gesture([shape]))), np.zeros(1), False, directed)[0]
+        make_clouds(resample(trace(Gesture([shape]))), np.zeros(1), False, directed, False)[0]
         for shape in shapes[np.arange(13) % 3] + rng.normal(0, 0.3, (13, 9, 3))
     )
     found = np.full(2, np.inf)
     labels = np.arange(12) // 6
-    search(cloud, np.array(templates), labels, False, np.ones(12), np.zeros(12), np.inf, found)
+    factors, extras = rng.uniform(0.5, 2, (1, 12)), rng.uniform(0, 0.1, (1, 12))
+    search(cloud[None], np.array(templates), labels, False, factors, extras, np.inf, found)
     plain = [
         reference_p.distance(cloud.T.tolist(), other.T.tolist(), power=2) for other in templates
     ]
+    [plain] = factors * plain + extras
     assert found == pytest.approx([min(plain[:6]), min(plain[6:])], rel=1e-4)
 
 
@@ -229,14 +231,67 @@ def test_pruning_changes_no_answer_on_real_letters(outside_data):
         assert (match.name == name) == (-best >= THRESHOLD and rival - best >= MARGIN)
 
 
-def corpus(folder, name):
+def corpus(folder, name, *more):
     with gzip.open(folder / f"gestures/{name}.jsonl.gz") as lines:
         takes = list(map(json.loads, lines))
     axes = (1, -1) if name == "dollar1" else (1, 1, -1)
-    return [(take["label"], Gesture([np.array(take["strokes"][0]) * axes])) for take in takes]
+    return [
+        (take["label"], Gesture([np.array(take["strokes"][0]) * axes]), *map(take.get, more))
+        for take in takes
+    ]
 
 
 @pytest.mark.parametrize(("theirs", "ours"), [("v", "v"), ("circle", "circle"), ("x", "go_away")])
 def test_real_peoples_strokes_are_taken_for_ours(shipped, outside_data, theirs, ours):
     drawn = [gesture for name, gesture in corpus(outside_data, "dollar1") if name == theirs]
     assert np.mean([shipped.recognize(gesture).name == ours for gesture in drawn]) >= 0.9
+
+
+@given(st.sampled_from(["circle", "v", "r", "go_away"]), st.floats(-45, 45), st.floats(-25, 25))
+def test_a_shape_on_a_leaning_plane_is_the_same_shape(shipped, name, lean, heading):
+    leaning = Rotation.from_euler("xy", (lean, heading), degrees=True).apply(stroke(name))
+    upright, match = (shipped.recognize(Gesture([points])) for points in (stroke(name), leaning))
+    assert (match.name, match.score) == (name, pytest.approx(upright.score, abs=0.03))
+
+
+def test_a_shape_may_be_taught_leaning_one_way_and_made_leaning_the_other():
+    recognizer = Recognizer()
+    taught, tried, level = (
+        Gesture([Rotation.from_euler("x", lean, degrees=True).apply(stroke("z"))])
+        for lean in (45, -45, 90)
+    )
+    recognizer.add("z", taught)
+    assert recognizer.recognize(tried).score > 0.97
+    assert recognizer.recognize(level).name is None
+
+
+@pytest.mark.parametrize(("degrees", "name"), [(0, "lift"), (20, "lift"), (45, None), (90, None)])
+def test_a_line_keeps_its_direction(degrees, name):
+    recognizer, lift = Recognizer(), np.linspace((0, 0, 0), (0, 0.18, 0), 40)
+    recognizer.add("lift", Gesture([lift]))
+    leaning = Rotation.from_euler("x", -degrees, degrees=True).apply(lift)
+    assert recognizer.recognize(Gesture([leaning])).name == name
+
+
+@given(st.floats(-28, 28), st.floats(10, 70), st.floats(15, 50))
+def test_a_beckon_that_is_turned_aside_is_no_wave(shipped, heading, raised, sweep):
+    angles = np.radians(raised + sweep * np.cos(np.linspace(0, 4 * np.pi, 120)))
+    arc = 0.33 * np.column_stack([0 * angles, np.sin(angles), -np.cos(angles)])
+    turned = Rotation.from_euler("y", heading, degrees=True).apply(arc)
+    assert shipped.recognize(Gesture([turned])).name in ("come_here", None)
+
+
+def test_real_letters_are_accepted_from_strangers_and_stray_motion_is_not(shipped, outside_data):
+    letters = corpus(outside_data, "letters3d", "subject")
+    people = sorted({person for _, _, person in letters})
+    right = []
+    for k, person in enumerate(people):
+        recognizer = Recognizer()
+        for other in np.roll(people, -k)[1:4]:
+            for name, gesture in {n: g for n, g, who in letters if who == other}.items():
+                recognizer.add(name, gesture)
+        right += [recognizer.recognize(g).name == n for n, g, who in letters if who == person]
+    assert np.mean(right) >= 0.85
+    stray = [gesture for _, gesture in corpus(outside_data, "nongesture")]
+    large = [gesture for gesture in stray if np.ptp(gesture.right[0], axis=0).max() >= 0.1]
+    assert np.mean([shipped.recognize(gesture).name is not None for gesture in large]) <= 0.04

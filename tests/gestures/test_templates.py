@@ -5,7 +5,8 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from gesture_templates.generate import files
-from gestures import GestureError
+from gestures import GestureError, Recognizer
+from gestures.recognizer import teach
 from gestures.templates import read_template, shipped_templates, write_template
 from tests.support.paths import SAMPLES
 
@@ -17,7 +18,18 @@ def test_format_1_opens_whole():
     assert (template.name, template.mirror, template.directed) == ("tick", False, True)
     assert template.takes[0].right[0].times == (0, 0.2, 0.6)
     assert template.takes[1].left[0].points[2] == (0.3, 0.3, 0)
-    assert read_template(write_template(template), "tick.json") == template
+    assert read_template(write_template(template), "tick.json") == replace(template, version=2)
+
+
+def test_format_2_opens_whole():
+    template = read_template((SAMPLES / "template-2.json").read_text(), "toast.json")
+    assert template.palm and template.fingers and template.place
+    assert template.cautious and template.hands_free
+    [take] = template.takes
+    assert (take.eyes, take.head.rotations[1]) == (1.6, (0.5, -0.5, 0.5, 0.5))
+    assert take.right[0].curls[1] == (None, 0.6, 0.7, 0.7, 0.8)
+    assert teach(Recognizer(), [template]).recognize(take.gesture()).name == "toast"
+    assert read_template(write_template(template), "toast.json") == template
 
 
 def test_the_shipped_files_are_what_the_script_generates():

@@ -144,6 +144,6 @@ MEANINGS = {
     "go_away": ["push", "shoo"],
 }
 HARMLESS = [
-    "offered hand", "offered palm", "handshake", "forearm handshake", "pat", "forearm pat", "wrist pat",
-    "fist bump", "pointing", "high five", "raised hand",
-]  # fmt: skip
+    *("offered hand", "offered palm", "handshake", "forearm handshake", "fist bump", "high five"),
+    *("pat", "forearm pat", "wrist pat", "pointing", "raised hand"),
+]

@@ -10,8 +10,8 @@ from typing import Any
 
 import numpy as np
 
-from gestures import simd
-from gestures.cloud import POINTS, Clouds
+from gestures.matching import simd
+from gestures.matching.cloud import POINTS, Clouds
 from passerby_base.arrays import Floats, Ints
 from passerby_base.jit import njit
 
@@ -20,6 +20,7 @@ WEIGHTS = np.array(
     [np.roll(1 - np.arange(POINTS) / POINTS, START_EVERY * k) for k in range(STARTS)], np.float32
 )
 """For each start, the weight of each point. Early pairs had more choice, so they weigh more."""
+TOTAL_WEIGHT = (POINTS + 1) / 2
 WEIGHTS_BY_POINT = np.resize(WEIGHTS, (POINTS, POINTS)).T.copy()
 SAMPLED = np.array([0, 16, 8, 24, 31, 12, 20, 4, 28, 14, 22, 6])
 """Points spread along a cloud, with its ends among the first."""
@@ -34,49 +35,52 @@ kernel = njit(cache=True, _nrt=False)
 
 @njit(cache=True)
 def search(
-    cloud: Clouds,
+    clouds: Clouds,
     templates: Clouds,
     labels: Ints,
     classic: bool,
-    penalties: Floats,
+    factors: Floats,
     extras: Floats,
     margin: float,
     distances: Floats,
 ) -> None:
-    """Lower `distances[label]` to that of the label's nearest template, times its penalty.
+    """Lower `distances[label]` to the least between any of the clouds and that label's templates.
 
-    `extras` are added to the products. Only labels whose root distance is within `margin` of the
-    nearest's are sure to be exact.
+    The distance of each (cloud, template) is multiplied by its factor, and its extra is added.
+    Only labels whose root distance is within `margin` of the nearest's are sure to be exact.
     """
     gaps = np.empty((POINTS + 2, POINTS), np.float32)
     reach = math.inf
     for distance in distances:
         reach = min(reach, (math.sqrt(distance) + margin) ** 2)
-    first = _first_guess(cloud, templates)  # the nearer it is, the more of the rest it rules out
-    for k in range(len(templates)):
-        t = (first + k) % len(templates)
-        if extras[t] >= min(distances[labels[t]], reach):
-            continue
-        cutoff = (min(distances[labels[t]], reach) - extras[t]) / penalties[t]
-        found = penalties[t] * _cloud_distance(cloud, templates[t], classic, cutoff, gaps)
-        found += extras[t]
-        if found < distances[labels[t]]:
-            distances[labels[t]] = found
-            reach = min(reach, (math.sqrt(found) + margin) ** 2)
+    first = _first_guess(
+        clouds, templates, factors, extras
+    )  # a near one rules out more of the rest
+    for pair in range(first, first + factors.size):
+        c, t = divmod(pair % factors.size, len(templates))
+        cutoff = (min(distances[labels[t]], reach) - extras[c, t]) / factors[c, t]
+        if cutoff > 0:
+            found = _cloud_distance(clouds[c], templates[t], classic, cutoff, gaps)
+            found = factors[c, t] * found + extras[c, t]
+            if found < distances[labels[t]]:
+                distances[labels[t]] = found
+                reach = min(reach, (math.sqrt(found) + margin) ** 2)
 
 
 @kernel
-def _first_guess(cloud: Clouds, templates: Clouds) -> int:
-    """The template that is nearest when points are paired in order: a cheap first guess."""
+def _first_guess(clouds: Clouds, templates: Clouds, factors: Floats, extras: Floats) -> int:
+    """The number of the pair that is nearest when points are matched in order, which is cheap."""
     best, least = 0, math.inf
-    for t in range(len(templates)):
-        template = templates[t]
-        gaps = simd.broadcast(0)
-        for axis in range(len(cloud)):
-            offset = simd.subtract(simd.load(cloud, axis), simd.load(template, axis))
-            gaps = simd.multiply_add(offset, offset, gaps)
-        if simd.reduce_add(gaps) < least:
-            best, least = t, simd.reduce_add(gaps)
+    for c in range(len(clouds)):
+        for t in range(len(templates)):
+            cloud, template = clouds[c], templates[t]
+            gaps = simd.broadcast(0)
+            for axis in range(len(cloud)):
+                offset = simd.subtract(simd.load(cloud, axis), simd.load(template, axis))
+                gaps = simd.multiply_add(offset, offset, gaps)
+            guess = factors[c, t] * simd.reduce_add(gaps) / 2 + extras[c, t]
+            if guess < least:
+                best, least = c * len(templates) + t, guess
     return best
 
 
