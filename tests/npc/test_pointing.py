@@ -26,7 +26,7 @@ TARGETS = {
 
 
 def pointed(meeting):
-    event = meeting.of("gesture")[0]
+    [event] = meeting.of("gesture")
     assert event.detail["name"] == "point"
     return event.detail["target"], event.detail.get("target_name")
 

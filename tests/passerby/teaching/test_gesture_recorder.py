@@ -13,6 +13,8 @@ from passerby.app.actions import GestureTaught
 from passerby.runner.world_choice import WorldChoice
 from passerby.teaching.folder import GestureFolder
 from passerby.ui.shapes import Kind
+from tests.support import hand_moves
+from tests.support.body_moves import gesture_frames
 from tests.support.meetings import SQUARE, npc, stroke
 from tests.support.menus import assert_tidy, press, solo_menu
 from worlds import TICK, Hand, InputFrame, Pose, WorldError, load_world
@@ -106,7 +108,8 @@ def test_takes_outlive_a_crash_a_renaming_and_a_refused_save(open_menu, folder, 
 def test_more_takes_of_a_shipped_gesture_leave_its_answers_alone(open_menu, folder):
     menu = open_menu()
     menu.record("Come Here")
-    perform(menu, stroke("come_here"))
+    beckon = hand_moves.performed("forearm beckon", np.random.default_rng(0))
+    menu.recorder.watch([*gesture_frames(beckon, gesturing=True), InputFrame(HEAD)])
     assert "Take 1" not in words(menu)
     press(menu, "Answer", "Save")
     assert list(folder.read().files) == ["come_here.json"]
