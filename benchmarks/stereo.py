@@ -2,7 +2,8 @@
 
 The real loop runs for a minute at 90 Hz, sound included, with the scripted visitor in a headset
 that needs no runtime. It meets people and gestures, then walks by stick, aims a teleport and opens
-the menu. The peer is the same walk through the simulation alone.
+the menu. The peer is the same walk through the simulation alone. Spotting, which is on in the
+walk, is also timed by itself.
 
 Mesa's software renderer is told to drop what it is given, which leaves the processor's side. With
 --gpu the pictures are drawn, and the time until the GPU has finished each is given too.
@@ -17,6 +18,7 @@ from collections import Counter
 import numpy as np
 from numba.core import event
 
+from harness import idle_motion
 from passerby.app.frame_loop import FrameLoop
 from passerby.app.headset.display import HeadsetDisplay
 from passerby.app.menu.solo_menu import SoloMenu
@@ -34,6 +36,7 @@ from passerby.runner.world_choice import WorldChoice
 from passerby.settings import SavedSettings
 from passerby.ui.camera import Camera, Stereo
 from worlds import TICK, Pose, Simulation
+from worlds.simulation.gesture_tracker import GestureTracker, Situation
 
 FRAMES = 60 * 90
 EYES = [(0.032, (-1.38, 0.84, -1.43, 0.97)), (-0.032, (-0.84, 1.38, -1.43, 0.97))]
@@ -53,7 +56,8 @@ def as_tracking(frame, second):
     head, hand = frame.head, frame.right
     resting = [compose(head, Pose((0.4, side, -0.3))) for side in (0.2, -0.2)]
     palm, forward = hand.pose if hand else resting[1], (0.0, float(52 < second < 55))
-    trigger = float(bool(hand) and second < 56)  # in the menu, it would choose another crowd
+    # In the menu, the trigger would choose another crowd.
+    trigger = float(bool(hand and hand.gesturing) and second < 56)
     controllers = {
         "left": Controller(resting[0], resting[0], stick=forward, menu=56 < second < 56.2),
         "right": Controller(palm, palm, trigger, stick=forward),
@@ -108,6 +112,15 @@ def simulation_alone(world, frames):
         yield time.perf_counter() - began
 
 
+def spotting(world, hands_free):
+    """The time that reading gestures takes at each tick, for someone whose hands never rest."""
+    tracker = GestureTracker(world.gestures, hands_free=False)
+    for frame in list(idle_motion.frames(0, minutes=1)):
+        began = time.perf_counter()
+        tracker.step({USER: frame}, {USER: Situation()}, TICK, allows_hands_free=hands_free)
+        yield time.perf_counter() - began
+
+
 def report(name, seconds, peer):
     median, late, worst = np.percentile(seconds, (50, 99, 100))
     print(
@@ -139,5 +152,10 @@ if __name__ == "__main__":
     peer = list(simulation_alone(world, frames))
     report("Simulation alone", peer, peer)
     report("Processor", headset.processor, peer)
+    added = np.subtract(*(list(spotting(world, on)) for on in (True, False)))
+    print(
+        f"Spotting adds {1e3 * added.mean():.3f} ms, {added.mean() / np.median(headset.processor):.1%}"
+        f" of the median frame; at the 99th percentile, {1e3 * np.percentile(added, 99):.2f} ms"
+    )
     if asked.gpu:
         report("With the GPU", headset.finished, peer)

@@ -1,6 +1,7 @@
 """The menu, its settings file, and moving between worlds."""
 
 import tomllib
+from functools import partial
 
 import pytest
 from hypothesis import given
@@ -8,7 +9,7 @@ from hypothesis import strategies as st
 from msgspec.structs import asdict
 
 from passerby.app.desktop.controls import HELP
-from passerby.app.headset.hints import help_page
+from passerby.app.headset.control_cards import help_page
 from passerby.app.menu.menu import CHOICES
 from passerby.runner.world_choice import WorldChoice
 from passerby.settings import SavedSettings, Settings, read_settings
@@ -67,7 +68,13 @@ def test_speech_is_switched_off_and_on_again(open_menu):
         assert open_menu().state.settings.speech is aloud
 
 
-@pytest.mark.parametrize("rows", [lambda settings: HELP, help_page])
+@pytest.mark.parametrize(
+    "rows",
+    [
+        lambda settings: HELP,
+        *(partial(help_page, bare=bare, hands_free=True) for bare in (False, True)),
+    ],
+)
 def test_on_the_fullest_pages_nothing_overlaps_or_sticks_out(open_menu, rows):
     for k in range(12):
         menu = open_menu(
