@@ -153,9 +153,8 @@ if __name__ == "__main__":
     report("Simulation alone", peer, peer)
     report("Processor", headset.processor, peer)
     added = np.subtract(*(list(spotting(world, on)) for on in (True, False)))
-    print(
-        f"Spotting adds {1e3 * added.mean():.3f} ms, {added.mean() / np.median(headset.processor):.1%}"
-        f" of the median frame; at the 99th percentile, {1e3 * np.percentile(added, 99):.2f} ms"
-    )
+    share, late = added.mean() / np.median(headset.processor), np.percentile(added, 99)
+    print(f"Spotting adds {1e3 * added.mean():.3f} ms, {share:.1%} of the median frame;", end=" ")
+    print(f"at the 99th percentile, {1e3 * late:.2f} ms")
     if asked.gpu:
         report("With the GPU", headset.finished, peer)

@@ -108,7 +108,7 @@ def _turning_points(values: Floats) -> Ints:
     low = high = values[0]
     for value in values:
         low, high = min(low, value), max(high, value)
-    turns = _reversals(values, REVERSAL * (high - low))
+    turns = reversals(values, REVERSAL * (high - low))
     least = 0.6 * (high - low)
     if len(turns) > MIN_SWINGS + 1 and abs(values[turns[0]] - values[turns[1]]) < least:
         turns = turns[1:]
@@ -118,8 +118,8 @@ def _turning_points(values: Floats) -> Ints:
 
 
 @jitable
-def _reversals(values: Floats, least: float) -> Ints:
-    """The extremes that the hand left by more than `least`, and the last extreme."""
+def reversals(values: Floats, least: float) -> Ints:
+    """The rows of the extremes that were left by more than `least`, and of the last."""
     turns = np.zeros(len(values) + 1, np.int64)
     lowest = highest = count = direction = 0
     for k in range(len(values)):

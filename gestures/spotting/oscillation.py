@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from gestures.swings import reversals
 from passerby_base.arrays import Floats, Ints
 from passerby_base.jit import njit
 
@@ -72,7 +73,7 @@ def _ongoing(
     longest_pause: float,
     evenness: float,
 ) -> tuple[Ints, Ints, Floats]:
-    turns = _turning_rows(values, least)
+    turns = reversals(values, least)
     count = max(len(turns) - 1, 0)
     firsts, lasts = np.zeros(count, np.int64), np.zeros(count, np.int64)
     sizes = np.zeros(count)
@@ -94,21 +95,3 @@ def _ongoing(
     if count and times[-1] - times[lasts[-1]] > RECENT:
         begins = count
     return firsts[begins:], lasts[begins:], sizes[begins:]
-
-
-@njit(cache=True)
-def _turning_rows(values: Floats, least: float) -> Ints:
-    """The rows of the extremes that were left by more than `least`, and of the one since."""
-    turns = np.zeros(len(values) + 1, np.int64)
-    count = lowest = highest = direction = 0
-    for row in range(len(values)):
-        lowest = row if values[row] < values[lowest] else lowest
-        highest = row if values[row] > values[highest] else highest
-        if direction <= 0 and values[row] - values[lowest] > least:
-            turns[count], highest, direction = lowest, row, 1
-            count += 1
-        elif direction >= 0 and values[highest] - values[row] > least:
-            turns[count], lowest, direction = highest, row, -1
-            count += 1
-    turns[count] = highest if direction > 0 else lowest
-    return turns[: count + 1]

@@ -1,7 +1,6 @@
 """The gesture recorder's steps and what their buttons do. A screen and a headset show the same."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from functools import partial
 
 import msgspec
@@ -11,7 +10,7 @@ from gestures.names import LONGEST_NAME, is_name_character
 from gestures.reader import Reader
 from gestures.templates import Kind, Take
 from passerby.teaching import pages
-from passerby.teaching.countdown import Countdown
+from passerby.teaching.capture import Capture
 from passerby.teaching.folder import GestureFolder
 from passerby.teaching.gesture_draft import GestureDraft
 from passerby.teaching.options import SEVERAL, options_page
@@ -23,7 +22,6 @@ from passerby.ui.polylines import Polylines, joined
 from passerby.ui.shapes import Box
 from passerby_base.errors import PasserbyError
 from worlds import TICK, InputFrame
-from worlds.simulation.strokes import LONGEST_GESTURE, Strokes
 
 STEPS = NAME, TAKES, TRY, ANSWER = "Name", "Takes", "Try", "Answer"
 OPTIONS = "Options"
@@ -45,11 +43,9 @@ class GestureRecorder:
         self._draft: GestureDraft | None = None
         self._response = ResponseForm(has_one=False)
         self._reader: Reader | None = None
-        self._countdown: Countdown | None = None
-        self._strokes: Strokes | None = None
+        self._capture = Capture()
         self._page = NAME
         self._fault = ""
-        self._multistroke = False
         self._selected = 0
         self._clock = 0.0
         self._scored_at = 0.0
@@ -62,7 +58,7 @@ class GestureRecorder:
 
     @property
     def under_way(self) -> bool:
-        return bool(self._strokes and self._strokes.attempt)
+        return self._capture.attempt is not None
 
     @property
     def keyboard(self) -> Keyboard | None:
@@ -87,24 +83,23 @@ class GestureRecorder:
             self._fault = str(fault)
 
     def go_on(self) -> None:
-        self._response.accept()
         self._open_page({NAME: TAKES, OPTIONS: TAKES, TAKES: TRY}.get(self._page, ANSWER))
 
     def watch(self, frames: Sequence[InputFrame]) -> None:
-        """Reads strokes from the user's hands, which move though their world is paused."""
+        capture = self._capture
         self._clock += len(frames) * TICK
+        before = self.under_way, capture.prompt
         for frame in frames:
-            if countdown := self._countdown:
-                self._count(countdown, frame)
-        for frame in frames if self.draws else ():
-            self._strokes = self._strokes or Strokes(frame, lambda take: self._multistroke)
-            was_under_way = self.under_way
-            ended = self._strokes.step(replace(frame, paused=False), None, TICK)
-            if ended:
-                self.act(partial(self._finish, ended.take(), ended.seconds))
-            elif was_under_way != self.under_way:
+            try:
+                if take := capture.step(frame, draws=self.draws):
+                    self.act(partial(self._finish, take))
+            except GestureError as fault:
+                self._fault = str(fault)
+                self._tried = None
                 self._form = None
-        attempt = self._strokes and self._strokes.attempt
+        if before != (self.under_way, capture.prompt):
+            self._form = None
+        attempt = capture.attempt
         if attempt and self._page == TRY and self._clock > self._scored_at + SCORE_EVERY:
             self._tried = attempt.take()
             self._scored_at = self._clock
@@ -115,11 +110,10 @@ class GestureRecorder:
         if not self.form.shows_body or self._draft is None:
             return None
         parts = list(self._thumbnails)
-        attempt = self._strokes and self._strokes.attempt
-        if attempt:
+        if attempt := self._capture.attempt:
             preview = StrokePreview(attempt.take(), self._draft.template, LEAST_SIZE)
             parts.append(preview.still(pages.CANVAS, 4))
-        elif self._shown and not self._countdown:
+        elif self._shown and not self._capture.prompt:
             parts.append(self._shown.replayed(self._box, self._clock))
         return joined(parts) if parts else None
 
@@ -132,16 +126,8 @@ class GestureRecorder:
         return pages.CANVAS if self._kind == "stroke" else pages.ABOVE_COUNT_IN
 
     def _count_in(self) -> None:
-        self._countdown = Countdown(self._kind)
+        self._capture.count_in(self._kind)
         self._tried = None
-
-    def _count(self, countdown: Countdown, frame: InputFrame) -> None:
-        prompt = countdown.prompt
-        if countdown.step(frame):
-            self._countdown = None
-            self.act(lambda: self._finish(countdown.take(), 0.0))
-        elif prompt != countdown.prompt:
-            self._form = None
 
     def _set_kind(self, draft: GestureDraft, kind: Kind) -> None:
         self._open_page(TAKES)
@@ -149,16 +135,14 @@ class GestureRecorder:
 
     def _turn(self, draft: GestureDraft, key: str, on: bool) -> None:
         if key == SEVERAL:
-            self._multistroke = on
+            self._capture.several_strokes = on
         else:
             draft.switch(**{key: on})
 
-    def _finish(self, take: Take, seconds: float) -> None:
+    def _finish(self, take: Take) -> None:
         self._tried = None
         self._clock = 0.0
         self._scored_at = 0.0
-        if seconds > LONGEST_GESTURE:
-            raise GestureError(f"That went on for over {LONGEST_GESTURE:g} seconds.")
         if self._page == TRY:
             self._tried = take
         elif self._draft:
@@ -166,11 +150,9 @@ class GestureRecorder:
             self._draft.add(take)
 
     def _open_page(self, page: str) -> None:
-        strokes, self._strokes = self._strokes, None
-        self._countdown = None
-        self._response.back()
-        if strokes and strokes.attempt and strokes.attempt.idle_seconds:  # awaiting another stroke
-            self._finish(strokes.attempt.take(), strokes.attempt.seconds)
+        self._response.accept()
+        if take := self._capture.stop():
+            self._finish(take)
         if self._page == NAME and page != NAME:
             self._open_draft()
         if page in (TRY, ANSWER) and self._draft:
@@ -193,7 +175,7 @@ class GestureRecorder:
         self._draft = draft
         self._response = ResponseForm(draft.has_response or draft.is_shipped)
         takes = (take for template in (*draft.earlier, draft.template) for take in template.takes)
-        self._multistroke |= any(take.strokes > 1 for take in takes)
+        self._capture.several_strokes |= any(take.strokes > 1 for take in takes)
 
     def _select(self, index: int) -> None:
         self._selected = index
@@ -215,7 +197,10 @@ class GestureRecorder:
         if page == NAME or draft is None:
             body = self._name.body("What is the gesture called?")
         elif page == OPTIONS:
-            states = {**msgspec.structs.asdict(draft.template), SEVERAL: self._multistroke}
+            states = {
+                **msgspec.structs.asdict(draft.template),
+                SEVERAL: self._capture.several_strokes,
+            }
             body = options_page(draft.kind, states, partial(self._turn, draft))
             footer[-1] = Button("Done", self.go_on, True)
         elif page == TAKES:
@@ -242,11 +227,12 @@ class GestureRecorder:
         return Form(tabs, [], footer, title=title, body=body, note=note, act=self.act)
 
     def _canvas(self, is_empty: bool) -> FormBody:
-        is_idle = is_empty and not (self.under_way or self._countdown)
+        is_idle = is_empty and not (self.under_way or self._capture.prompt)
         body = pages.canvas(pages.hint(self._kind, self._in_headset) if is_idle else "", self._box)
         if not self.draws:
             body.buttons.append((pages.COUNT_IN, Button("Count me in", self._count_in, True)))
-        body.shapes.extend([pages.prompt(self._countdown.prompt)] if self._countdown else [])
+        if self._capture.prompt:
+            body.shapes.append(pages.prompt(self._capture.prompt))
         return body
 
     def _takes_page(self, draft: GestureDraft) -> tuple[FormBody, Note]:
