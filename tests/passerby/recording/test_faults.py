@@ -216,7 +216,7 @@ def test_a_full_disk_ends_the_recording_and_not_the_run(whole, tmp_path, monkeyp
     with Recording(recorder.file) as cut:
         assert f"stopped at {cut.duration:.1f} s: No space left" in recorder.fault
         assert (1 < cut.duration < 7, verify(cut).difference) == (True, None)
-    disk.room = 350_000
+    disk.room = 200_000
     code, text = passerby("--headless", "--seconds", 12, "--record", tmp_path / "b.mcap")
     assert (code, "No space left" in text, "12 s in park" in text) == (2, True, True)
     disk.room = 1000

@@ -28,7 +28,8 @@ def assert_is_the_sample(world):
     assert (world.props[1].text, world.hour, terrain.roof) == ("Café", 18.5, "none")
     assert [(s.position, s.volume, s.every) for s in world.sounds] == [((5, 8, 4), 0.5, 30)]
     known = world.gestures
-    assert (known.threshold, len(known.shipped), world.hands_free) == (0.75, 6, True)
+    assert (known.threshold, world.hands_free) == (0.75, True)
+    assert {*known.names} - {each.name for each in known.templates} == {"circle", "go_away"}
     assert known.responses[0].on.name == known.own["template-1.json"].name == "tick"
     assert (world.start, world.start_heading) == ((2, 2), math.pi / 4)
     assert (world.attention.look_away_grace, world.attention.hold_to_engage) == (0, 1.5)
