@@ -5,7 +5,7 @@ The first take of each is a typical one, and the others span the ways in which p
 """
 
 from collections.abc import Iterable, Iterator
-from itertools import product
+from itertools import chain, product
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -60,10 +60,10 @@ def raised_palms() -> Iterator[Take]:
 
 def pointing_fingers() -> Iterator[Take]:
     """The forefinger is out on an arm that is straight or bent, and aimed anywhere."""
-    ups = (5, -15, 25, -35, 50)
-    for reach, up, right in product(
-        (0.66, 0.48), ups, (0, *range(-70, 0, 20), *range(20, 120, 20))
-    ):
+    straight = product([0.64], (5, -9, 19, -23, 33, -37, 50), (0, *range(-72, 110, 14)))
+    # Any lower, a bent arm is merely holding a controller tight.
+    bent = product([0.48], (-12, 8, 28, 50), range(-70, 110, 20))
+    for reach, up, right in chain(straight, bent):
         place = SHOULDER + reach * direction(right, up)
         yield held(place, unit(place), LEFT - UP, POINTING)
     for up, right in product(range(-80, 90, 20), (0, -25, 25)):  # sighting along a bent arm

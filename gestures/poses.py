@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
+from itertools import product
 
 import numpy as np
 
@@ -13,6 +14,8 @@ PLACE, TURN, SHAPE = slice(0, 3), slice(3, 9), slice(9, 14)
 """Where each is among a hand's features."""
 PLACE_GAP, TURN_GAP, SHAPE_GAP = 0.14, 1.0, 0.6
 """Metres, the change in two unit axes (about 41° of turning), and curls. Each alone scores 0.7."""
+YAWS, YAW_GAP = np.radians([0.0, 30.0, -30.0]), 0.45
+"""Which way the body faces is only a guess, so these are tried too, at the cost of that gap."""
 FALL = 0.3
 """What the score loses for each such gap."""
 STRAIGHT, CLOSED = 0.25, 0.7
@@ -31,7 +34,7 @@ class Poses:
         for template in (template for template in templates if template.kind == "pose"):
             self.placed |= {template.name} if template.place else set()
             for take in template.takes:
-                hands = hand_tracks(take)
+                hands = {side: _mean(track) for side, track in hand_tracks(take).items()}
                 sides = ("either",) if template.mirror and len(hands) == 1 else tuple(hands)
                 weights = np.tile(_weights(template), len(hands))
                 rows[sides].append((template.name, _features(hands), weights))
@@ -48,27 +51,35 @@ class Poses:
         """
         if not hands or any(track.points[-1, 1] < LOWEST for track in hands.values()):
             return {}
-        scaled = {side: hand._replace(points=hand.points / size) for side, hand in hands.items()}
-        features = np.array([_features(hands), _features(scaled)])[:, None]
+        means = {side: _mean(track) for side, track in hands.items()}
+        variants = list(product((1.0, size), YAWS))
+        features = np.array([_features(means, *variant) for variant in variants])[:, None]
+        doubts = np.array([[YAW_GAP**2 * bool(yaw)] for _, yaw in variants])
         found: dict[str, float] = {}
         for sides in (tuple(hands), ("either",) * len(hands)):
             if sides in self._groups:
                 names, theirs, weights = self._groups[sides]
                 gaps = np.where(np.isnan(theirs), 0.0, np.nan_to_num(features - theirs, nan=1.0))
-                distances = np.sqrt(((weights * gaps) ** 2).sum(axis=2).min(axis=0) / len(hands))
+                squares = ((weights * gaps) ** 2).sum(axis=2) / len(hands) + doubts
+                distances = np.sqrt(squares.min(axis=0))
                 for name in dict.fromkeys(names.tolist()):
                     score = max(1 - FALL * distances[names == name].min(), found.get(name, 0.0))
                     found[name] = float(score)
         return dict(sorted(found.items(), key=lambda item: -item[1]))
 
 
-def _features(hands: Mapping[str, Track]) -> Floats:
-    """The mean of each hand over its track, as a right hand. An unknown curl is NaN."""
+def _mean(track: Track) -> Track:
+    """A track of one row, with its curls stretched from STRAIGHT to CLOSED."""
+    times, points, axes, curls = (values.mean(axis=0, keepdims=True) for values in track)
+    return Track(times, points, axes, ((curls - STRAIGHT) / (CLOSED - STRAIGHT)).clip(0.0, 1.0))
+
+
+def _features(means: Mapping[str, Track], size: float = 1.0, yaw: float = 0.0) -> Floats:
+    """Each hand's place, directions and curls, as a right hand's. An unknown curl is NaN."""
     parts = []
-    for side, track in hands.items():
-        hand = track.as_right(side)
-        curls = ((hand.curls.mean(axis=0) - STRAIGHT) / (CLOSED - STRAIGHT)).clip(0.0, 1.0)
-        parts += [hand.points.mean(axis=0), hand.along.mean(axis=0), hand.palm.mean(axis=0), curls]
+    for side, mean in means.items():
+        hand = (mean.turned(yaw) if yaw else mean).as_right(side)
+        parts += [hand.points[0] / size, hand.along[0], hand.palm[0], hand.curls[0]]
     return np.concatenate(parts)
 
 

@@ -5,7 +5,6 @@ from typing import Self
 
 import numpy as np
 
-from gestures.gesture import Gesture
 from gestures.poses import Poses
 from gestures.preprocessing import span
 from gestures.recognizer import Match, Recognizer, teach
@@ -15,8 +14,6 @@ from gestures.templates import Kind, Take, Template
 from gestures.tracks import Track, hand_tracks
 from passerby_base.vectors import arc_lengths
 
-HEAD_RADIUS = 0.3
-"""Metres for each radian, when the head's turning is matched as a path."""
 IDLE_HAND = 0.07
 """Metres that a hand spans at most while it only holds the button for the head."""
 SHORTEST_HOLD = 0.3
@@ -40,7 +37,7 @@ class Reader:
         self._heads = Recognizer(threshold=recognizer.threshold)
         for template in templates:
             for take in template.takes if template.kind == "head" else ():
-                self._heads.add(template.name, head_path(take), mirror=False)
+                self._heads.add(template.name, take.head_path(), mirror=False)
 
     @classmethod
     def of(cls, templates: Sequence[Template], threshold: float) -> Self:
@@ -82,7 +79,7 @@ class Reader:
         if kind == "pose":
             return self.poses.scores(_holds(hand_tracks(take), 0.0))
         if kind == "head":
-            return self._heads.scores(head_path(take))
+            return self._heads.scores(take.head_path())
         return self.recognizer.scores(take.gesture())
 
     def read_pose(self, holds: Mapping[str, Track], size: float = 1.0) -> Match:
@@ -92,7 +89,7 @@ class Reader:
         return Match(name, name, score)
 
     def read_head(self, take: Take) -> Match:
-        match = self._heads.recognize(head_path(take))
+        match = self._heads.recognize(take.head_path())
         if take.head and (match.name is None or match.name in SWUNG):
             head = Track.of(take.head)
             for end in range(len(head.times), 0, -max(len(head.times) // 40, 1)):
@@ -100,13 +97,6 @@ class Reader:
                 if swung and swung.name in self.names:
                     return swung
         return match
-
-
-def head_path(take: Take) -> Gesture:
-    """The head's turning as a path: right, up, and its tilt as depth."""
-    if take.head is None or not take.head.points:
-        return Gesture()
-    return Gesture([HEAD_RADIUS * Track.of(take.head).angles()])
 
 
 def _goes_straight(hand: Track) -> bool:

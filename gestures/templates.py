@@ -11,6 +11,7 @@ import msgspec
 import numpy as np
 
 from gestures.gesture import Gesture, GestureError, HandStroke
+from gestures.head_path import head_path
 from gestures.matching.cloud import resample
 from gestures.names import gesture_name
 from gestures.preprocessing import trace
@@ -20,6 +21,7 @@ from passerby_base.arrays import Floats
 VERSION = 2
 """Version 1 had only paths. Its files are read as they are."""
 MAX_BYTES = 20_000_000
+MAX_REACH = 3.0
 
 
 Curl: TypeAlias = Annotated[float, msgspec.Meta(ge=0, le=1)]
@@ -41,8 +43,8 @@ class Stroke(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defau
         for name in ("times", "rotations", "curls"):
             if (count := len(getattr(self, name))) and count != len(self.points):
                 raise ValueError(f"{count} {name} for {len(self.points)} points")
-        if not all(map(any, self.rotations)):
-            raise ValueError("a rotation is all zeros")
+        if not all(0.5 < math.hypot(*rotation) < 2 for rotation in self.rotations):
+            raise ValueError("a rotation is no quaternion of length 1")
 
     @classmethod
     def of(
@@ -83,6 +85,9 @@ class Take(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_default
     def strokes(self) -> int:
         """How many the busier hand drew."""
         return max(len(self.right), len(self.left))
+
+    def head_path(self) -> Gesture:
+        return head_path(self.head.rotations if self.head else ())
 
     def gesture(self) -> Gesture:
         strokes = self.right + self.left
@@ -167,10 +172,18 @@ def check_take(take: Take, like: Template | None = None) -> None:
         whole_hand = like and (like.palm or like.fingers or like.place)
         resample(WholeHand.of(take.gesture()).trace if whole_hand else trace(take.gesture()))
     elif like.kind == "head":
-        if take.head is None or len(set(take.head.rotations)) < 2:
-            raise GestureError('a head gesture needs a "head" with "rotations" that change')
+        if take.head is None or not take.head.rotations:
+            raise GestureError('a head gesture needs a "head" with "rotations"')
+        try:
+            resample(trace(take.head_path()))
+        except GestureError as cause:
+            raise GestureError(str(cause).replace("the hand", "the head")) from None
     elif take.eyes is None or not strokes or not all(stroke.rotations for stroke in strokes):
         raise GestureError('a pose needs "eyes", and a hand with "rotations"')
+    elif (
+        max(math.dist(at, (0, take.eyes, 0)) for each in strokes for at in each.points) > MAX_REACH
+    ):
+        raise GestureError(f'a pose must be held within {MAX_REACH:g} m of the "eyes"')
 
 
 def write_template(template: Template) -> str:

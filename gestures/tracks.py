@@ -6,11 +6,10 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from gestures.hand import palm_side
+from gestures.head_path import as_axes, head_angles
 from gestures.templates import Stroke, Take
 from passerby_base.arrays import Floats
-from passerby_base.jit import njit
-from passerby_base.rotations import from_matrices, to_matrix, wrap_angle
-from passerby_base.vectors import unit
+from passerby_base.rotations import from_matrices
 
 SIDES = ("right", "left")
 FACING_AHEAD = np.array([[0.0, -1.0, 0.0], [0.0, 0.0, 1.0], [-1.0, 0.0, 0.0]])
@@ -36,13 +35,10 @@ class Track(NamedTuple):
     def of(cls, stroke: Stroke, eyes: float = 0.0) -> Self:
         """A stroke's track. With no rotations, it faces ahead."""
         count = len(stroke.points)
-        axes = np.tile(FACING_AHEAD, (count, 1, 1))
-        if stroke.rotations:
-            axes = np.moveaxis(np.array(to_matrix([*unit(np.array(stroke.rotations)).T])), 2, 0)
         return cls(
             np.array(stroke.times) if stroke.times else np.arange(count) / UNTIMED_RATE,
             np.reshape(stroke.points, (-1, 3)) - (0.0, eyes, 0.0),
-            axes,
+            as_axes(stroke.rotations) if stroke.rotations else np.tile(FACING_AHEAD, (count, 1, 1)),
             np.array(stroke.curls, float) if stroke.curls else np.full((count, 5), np.nan),
         )
 
@@ -80,20 +76,13 @@ class Track(NamedTuple):
         return self.points + FINGER_LENGTH * self.along
 
     def angles(self) -> Floats:
-        """(n, 3): the radians that a head is turned right, pitched up and tilted right."""
-        return _angles(np.ascontiguousarray(self.axes))
+        return head_angles(self.axes)
 
-
-@njit(cache=True)
-def _angles(axes: Floats) -> Floats:
-    angles = np.zeros((len(axes), 3))
-    for k in range(len(axes)):
-        x, y, z = axes[k, 0, 0], axes[k, 1, 0], axes[k, 2, 0]
-        before = angles[max(k - 1, 0), 0]
-        angles[k, 0] = before + wrap_angle(math.atan2(x, -z) - before)
-        angles[k, 1] = math.atan2(y, math.hypot(x, z))
-        angles[k, 2] = math.atan2(axes[k, 1, 1], axes[k, 1, 2])
-    return angles
+    def turned(self, yaw: float) -> "Track":
+        """The track, turned to the left about the vertical through the eyes."""
+        cos, sin = math.cos(yaw), math.sin(yaw)
+        turn = np.array([[cos, 0.0, sin], [0.0, 1.0, 0.0], [-sin, 0.0, cos]])
+        return Track(self.times, self.points @ turn.T, turn @ self.axes, self.curls)
 
 
 def hand_tracks(take: Take) -> dict[str, Track]:

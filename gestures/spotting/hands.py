@@ -27,8 +27,11 @@ LOOP = 0.55
 """The most that its way back lies under or over its way there, in widths. More is a circle."""
 BOUNCE = 0.1
 """Metres that the head may rise and fall meanwhile. More is a squat or a dance."""
-HEAD_TURN = math.radians(35)
-"""The most that it may turn. People look at whomever they wave to."""
+HEAD_TURN, FOLLOWING = math.radians(35), math.radians(70)
+"""The most that it may turn: people look at whomever they wave to. If the palm is shown, it may
+follow someone who is passing."""
+ASKEW = math.radians(20), math.radians(65)
+"""How far aside an upright palm faces, when the trunk is not square to whom it waves at."""
 CLAP, TALKING = 0.2, -0.26
 """Metres within which hands meet in a clap, and above the eyes under which they gesticulate."""
 PALM_OUT = 0.4
@@ -47,7 +50,7 @@ HANGING, UPRIGHT = math.radians(-20), math.radians(30)
 
 def wave_or_beckon(hands: Mapping[str, Track], side: str, head: Track) -> Match | None:
     """The wave or beckon that one of the hands is making as its track ends, if any."""
-    hand = hands[side].as_right(side)
+    hand = _squared_up(hands[side].as_right(side))
     tips = hand.tips
     swings = ongoing_swings(hand.times, tips[:, 0], SIDE_TO_SIDE)
     for count, height, size in ((SWINGS, WAVE_HEIGHT, 0.0), (2, OVERHEAD, OVERHEAD_SWING)):
@@ -59,9 +62,17 @@ def wave_or_beckon(hands: Mapping[str, Track], side: str, head: Track) -> Match 
         if is_flat and _is_raised(tips, last, height) and _may_wave(hand.rows(last.rows)):
             shows_palm = -hand.palm[last.rows, 2].mean() >= PALM_OUT
             is_idle = _talks(hand, last) or _meet(hands, hand.times[last.firsts[0]])
-            if (shows_palm or not is_idle) and _faces_someone(hand, last, head):
+            if (shows_palm or not is_idle) and _faces_someone(hand, last, head, shows_palm):
                 return Match("wave", "wave", 1 - 0.25 * depth / width)
     return _folding(hand)
+
+
+def _squared_up(hand: Track) -> Track:
+    """The track as seen from where an upright palm is facing, if that is somewhat aside."""
+    lately = hand.since(hand.times[-1] - 0.6).axes.mean(axis=0)
+    aside = math.atan2(lately[0, 1], -lately[2, 1])
+    is_askew = lately[1, 0] > 0.6 and ASKEW[0] < abs(aside) < ASKEW[1]
+    return hand.turned(aside) if is_askew else hand
 
 
 def _is_raised(tips: Floats, swings: Swings, height: float) -> bool:
@@ -79,12 +90,13 @@ def _talks(hand: Track, swings: Swings) -> bool:
     return bool(hand.points[swings.lasts[0] : swings.firsts[-1] + 1, 1].mean() < TALKING)
 
 
-def _faces_someone(hand: Track, swings: Swings, head: Track) -> bool:
+def _faces_someone(hand: Track, swings: Swings, head: Track, shows_palm: bool) -> bool:
     """Whether the head keeps steady. If it sways, a hand that keeps still seems to swing."""
     sway = np.interp(hand.times, head.times, head.points[:, 0])[:, None]
     lately = head.since(hand.times[swings.firsts[0]] - 0.2)
     bounce, turn = np.ptp(lately.points[:, 1]), np.ptp(lately.angles()[:, 0])
-    return bool(swings.sideways(sway) <= 0.5 and bounce <= BOUNCE and turn <= HEAD_TURN)
+    most = FOLLOWING if shows_palm else HEAD_TURN
+    return bool(swings.sideways(sway) <= 0.5 and bounce <= BOUNCE and turn <= most)
 
 
 def _meet(hands: Mapping[str, Track], start: float) -> bool:

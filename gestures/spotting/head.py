@@ -29,8 +29,8 @@ STANDING = 0.15
 """Metres that the head may travel, during the swings and just before."""
 PLAIN_SWINGS, PLAIN_SIZE = 4, math.radians(9)
 """So many swings of that size count even while walking, or after a turn of the head."""
-BOUNCE = 0.06
-"""Metres that the neck may rise and fall. More is a jog or a bow."""
+GLIDING, BOUNCE = 0.012, 0.06
+"""Metres that the neck may rise and fall with no step taken, and with no jog or bow."""
 NECK = 0.12
 """Metres from the eyes to where the head pivots."""
 BUSY_HAND = 0.3
@@ -49,7 +49,7 @@ def nod_or_shake(head: Track, hands: Iterable[Track] = ()) -> Match | None:
             start = head.times[swings.firsts[0]] - LEAD_IN
             is_plain = (np.abs(swings.sizes) >= PLAIN_SIZE).sum() >= PLAIN_SWINGS
             is_settled = _was_steady(head.times, angles, swings) and _stands(head.since(start))
-            is_rocked = _bounces(head.rows(swings.rows)) or _are_busy(hands, start)
+            is_rocked = _rise(head.rows(swings.rows)) > BOUNCE or _are_busy(hands, start)
             if (is_plain or is_settled) and not is_rocked:
                 return Match(name, name, 1 - swings.sideways(other) / 2)
     return None
@@ -76,12 +76,14 @@ def _was_steady(times: Floats, angles: Floats, swings: Swings) -> bool:
 
 
 def _stands(head: Track) -> bool:
-    return span(head.points) <= STANDING
+    """Whether no steps rock the head. A stick moves it along, and does not."""
+    return span(head.points) <= STANDING or _rise(head) <= GLIDING
 
 
-def _bounces(head: Track) -> bool:
+def _rise(head: Track) -> float:
+    """Metres that the head rises and falls, less what its pitching explains."""
     heights = head.points[:, 1]
-    return bool(min(np.ptp(heights), np.ptp(heights - NECK * head.along[:, 1])) > BOUNCE)
+    return float(min(np.ptp(heights), np.ptp(heights - NECK * head.along[:, 1])))
 
 
 def _are_busy(hands: Iterable[Track], start: float) -> bool:

@@ -6,11 +6,13 @@ import numpy as np
 
 from gestures.swings import reversals
 from passerby_base.arrays import Floats, Ints
-from passerby_base.jit import njit
+from passerby_base.jit import jitable, njit
 
 TRIMMED = 0.1
 """The share of a swing's travel, at each end, that does not count toward its time. So a swing
 from rest to rest is timed by its movement alone."""
+REST = 0.3
+"""Seconds of keeping still, after which a movement in the same direction is another."""
 RECENT = 0.3
 """Seconds since its last swing within which an oscillation is still going on."""
 
@@ -80,6 +82,7 @@ def _ongoing(
     begins = 0
     for k in range(count):
         start, end = turns[k], turns[k + 1]
+        start = _after_rest(times, values, start, end, least)
         sizes[k] = values[end] - values[start]
         first, last = start, start
         while (values[last] - values[start]) / sizes[k] < 1 - TRIMMED:
@@ -95,3 +98,17 @@ def _ongoing(
     if count and times[-1] - times[lasts[-1]] > RECENT:
         begins = count
     return firsts[begins:], lasts[begins:], sizes[begins:]
+
+
+@jitable
+def _after_rest(times: Floats, values: Floats, start: int, end: int, least: float) -> int:
+    """Where a swing began: at its turning point, or else after the last rest on its way."""
+    earlier = end
+    for row in range(end, start, -1):
+        while earlier > start and times[row] - times[earlier] < REST:
+            earlier -= 1
+        has_rested = times[row] - times[earlier] >= REST
+        is_still = abs(values[row] - values[earlier]) < least / 2
+        if has_rested and is_still and abs(values[end] - values[row]) > least:
+            return row
+    return start

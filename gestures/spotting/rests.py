@@ -43,9 +43,12 @@ def held(hand: Track) -> Track | None:
     return None if _rest_starts(hand_states(last))[-1] else hand.since(start + HOLD / 2)
 
 
-def has_arrived(hand: Track) -> bool:
-    """Whether the hand has lately come to where and how it now is."""
-    states = hand_states(hand.since(hand.times[-1] - HOLD - ARRIVAL_SECONDS))
+def has_arrived(hand: Track, watched_since: float) -> bool:
+    """Whether the hand has lately come to where and how it now is, or come into sight there."""
+    start = hand.times[-1] - HOLD - ARRIVAL_SECONDS
+    if hand.times[0] > max(start, watched_since + PAUSE):
+        return True
+    states = hand_states(hand.since(start))
     return bool(np.linalg.norm(states - states[-1], axis=1).max() >= ARRIVAL)
 
 

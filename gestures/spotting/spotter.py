@@ -17,6 +17,8 @@ from gestures.tracks import SIDES, Track, take_of
 
 ABSENCE = 0.8
 """Seconds for which a gesture must have stopped before it counts again."""
+STILL_HELD = 0.2
+"""Seconds since a pose was last seen: about two looks."""
 SETTLING = 1.2
 """Seconds after a hand's gesture in which it is on its way down, whatever it passes through."""
 NEW_AIM = 0.25
@@ -56,7 +58,10 @@ class Spotter:
         """
         now = float(tracks["head"].times[-1])
         hands = {side: tracks[side] for side in SIDES if side in tracks}
-        found = [*_swung(hands, tracks["head"]), *self._posed(reader, hands)]
+        found = [
+            *_swung(hands, tracks["head"]),
+            *self._posed(reader, hands, tracks["head"].times[0]),
+        ]
         if moves:
             found += _moved(reader, hands, tracks["head"], self._looked)
         self._looked = now
@@ -73,20 +78,24 @@ class Spotter:
         for each in SIDES if part == "both" else (part,):
             self._said[each] = name, now
 
+    def is_holding(self, name: str, now: float) -> bool:
+        return now - self._seen.get(name, -math.inf) < STILL_HELD
+
     def _is_fresh(self, spotted: Spotted, now: float) -> bool:
         name, part = str(spotted.match.name), spotted.part
         last, when = self._said.get("right" if part == "both" else part, (name, -math.inf))
-        if last != name and now - when < (ABSENCE if part == "head" else 0.0):
+        if part == "head" and last != name and now - when < ABSENCE:  # one move, read two ways
             return False
         is_new = now - self._seen.get(name, -math.inf) > ABSENCE
         self.note(name, part, now)
         return is_new
 
-    def _posed(self, reader: Reader, hands: Mapping[str, Track]) -> Iterator[Spotted]:
+    def _posed(self, reader: Reader, hands: Mapping[str, Track], since: float) -> Iterator[Spotted]:
         raised = {side: hand for side, hand in hands.items() if hand.points[-1, 1] >= LOWEST}
         holds = {side: hold for side, hand in raised.items() if (hold := rests.held(hand))}
         if len(holds) == 2 and (match := reader.read_pose(holds, self.size)).name:
-            if self._goes_on(match, hands["right"]) or any(map(rests.has_arrived, hands.values())):
+            has_arrived = any(rests.has_arrived(hand, since) for hand in hands.values())
+            if self._goes_on(match, hands["right"]) or has_arrived:
                 yield Spotted(match, "both")
             return
         for side, hold in holds.items():
@@ -95,7 +104,8 @@ class Spotter:
                 continue
             last, when = self._said.get(side, (match.name, -math.inf))
             is_settling = last != match.name and hold.times[-1] - when < SETTLING
-            if self._goes_on(match, hold) or (rests.has_arrived(hands[side]) and not is_settling):
+            is_new = not is_settling and rests.has_arrived(hands[side], since)
+            if self._goes_on(match, hold) or is_new:
                 if match.name == "point":
                     self._follow_aim(hands[side])
                 yield Spotted(match, side)

@@ -115,12 +115,12 @@ class GestureFolder:
         if not (shipped := find_name(name, [template.name for template in known.shipped])):
             names = {template.name for template in known.templates}
             raise PasserbyError(no_such(name, names, "gesture"))
-        file = self.configure("without", sorted({*_left_out(known), shipped}))
+        file = self.configure("without", sorted({*known.left_out, shipped}))
         return f"The shipped {shipped} is now left out, by {file}."
 
     def restore(self, name: str) -> str:
         """Undo the latest removal of a gesture."""
-        left_out = _left_out(self.read())
+        left_out = self.read().left_out
         removed = files_in(self.path / gesture_set.REMOVED)
         if shipped := find_name(name, left_out):
             self.configure("without", [other for other in left_out if other != shipped])
@@ -231,11 +231,6 @@ def _upside_down(take: Take) -> Take:
         return Stroke(tuple((x, -y, z) for x, y, z in stroke.points), stroke.times)
 
     return Take(tuple(map(flipped, take.right)))
-
-
-def _left_out(known: GestureSet) -> list[str]:
-    kept = {template.name for template in known.shipped}
-    return sorted({template.name for template in templates.shipped_templates()} - kept)
 
 
 def _unused_path(folder: Path, stem: str, suffix: str) -> Path:

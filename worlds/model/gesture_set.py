@@ -47,6 +47,8 @@ class GestureSet:
     shipped: tuple[Template, ...]
     own: Mapping[str, Template]
     """The folder's templates, by file name. Those of one name are takes of one gesture."""
+    left_out: tuple[str, ...]
+    """The shipped gestures that recognizer.toml leaves out."""
     threshold: float
     responses: tuple[Rule, ...]
     names: tuple[str, ...]
@@ -139,16 +141,29 @@ def as_gesture_set(files: Mapping[str, str], idle: Collection[str] = ()) -> Gest
             responses = read_responses(files.get(RESPONSES, ""), names)
     except WorldError as fault:
         faults[RESPONSES] = str(fault)
-    shipped = (gesture for gesture in shipped_templates() if gesture.name not in settings.without)
+    unused = {*settings.without, *_redefined(own.values())}
+    shipped = (gesture for gesture in shipped_templates() if gesture.name not in unused)
     return GestureSet(
         files={file: content for file, content in files.items() if file not in faults},
         shipped=tuple(shipped),
         own=own,
+        left_out=settings.without,
         threshold=settings.threshold,
         responses=responses,
         names=names,
         faults=tuple(faults.values()),
     )
+
+
+def _redefined(own: Collection[Template]) -> set[str]:
+    """The shipped poses and head gestures whose names the user has given to strokes alone.
+
+    Such a stroke is another gesture, as a tick for "nod" is, with answers of its own.
+    """
+    drawn = {template.name for template in own if template.kind == "stroke"}
+    added_to = {template.name for template in own if template.kind != "stroke"}
+    strokes = {template.name for template in shipped_templates() if template.kind == "stroke"}
+    return drawn - added_to - strokes
 
 
 def read_recognizer_file(content: str) -> RecognizerFile:

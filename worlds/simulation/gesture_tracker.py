@@ -9,6 +9,7 @@ from gestures import Match
 from gestures.prefixes import Prefixes
 from gestures.spotting.spotter import Spotter
 from gestures.templates import Take
+from npc.events import GREETINGS
 from passerby_base.arrays import Floats
 from passerby_base.vectors import unit
 from worlds.inputs import Hand, InputFrame
@@ -59,6 +60,18 @@ class _Performer:
         self.spotter = Spotter()
         self.spotter.size = SMALLEST
         self.seconds = 0.0
+        self.offer: GestureReading | None = None
+        """The last hand that was held out with no button, and to whom."""
+
+    def renewed_offer(self, addressee: int | None) -> GestureReading | None:
+        """The offer again, if the hand is still out and someone else has come to attend."""
+        offer = self.offer
+        if offer is None or addressee in (None, offer.addressee):
+            return None
+        if not self.spotter.is_holding(str(offer.match.name), self.seconds):
+            return None
+        self.offer = offer._replace(addressee=addressee)
+        return self.offer
 
 
 class GestureTracker:
@@ -127,9 +140,11 @@ class GestureTracker:
         elif performer.motion.step(frame, performer.seconds):
             tracks = performer.motion.tracks(strokes.heading)
             if spotted := spotter.look(self._reader, tracks, self._has_free_moves):
-                return GestureReading(
-                    spotted.match, situation.addressee, spotted.part, hands_free=True
-                )
+                match, part = spotted
+                reading = GestureReading(match, situation.addressee, part, hands_free=True)
+                performer.offer = reading if match.name in GREETINGS else performer.offer
+                return reading
+            return performer.renewed_offer(situation.addressee)
         return None
 
     def _may_go_on(self, take: Take) -> bool:

@@ -27,6 +27,7 @@ from passerby.settings import Settings, read_settings
 from passerby.study.design.study import example_names
 from passerby.study.design.study_file import StudyFile
 from passerby.teaching.importing import read_one
+from passerby.teaching.options import SEVERAL, SWITCHES
 from passerby.trust import TrustFile, describe_trust_file
 from passerby_base.spelling import find_name
 from worlds import WorldError
@@ -126,15 +127,21 @@ def _describe_avatar(file: str) -> str:
 def _describe_gesture(file: str) -> str:
     with progress("Compiling the recognizer"):
         template, dialect, y, guessed, _ = read_one(Path(file))
-    strokes = [stroke for take in template.takes for stroke in take.right + take.left]
-    points = np.array([point for stroke in strokes for point in stroke.points])
-    size = " by ".join(f"{side:.3g}" for side in np.ptp(points, axis=0))
-    return (
-        f'{file}: the gesture "{template.name}", in the {dialect} format\n'
-        f"  takes: {len(template.takes)}; strokes: {len(strokes)}; points: {len(points):,}\n"
-        f"  size: {size} m; y points {y}{', at a guess' if guessed else ''}\n"
-        f"  mirror: {str(template.mirror).lower()}; directed: {str(template.directed).lower()}"
-    )
+    lines = [f'{file}: the gesture "{template.name}", in the {dialect} format']
+    if template.kind == "stroke":
+        strokes = [stroke for take in template.takes for stroke in take.right + take.left]
+        points = np.array([point for stroke in strokes for point in stroke.points])
+        size = " by ".join(f"{side:.3g}" for side in np.ptp(points, axis=0))
+        lines += [
+            f"takes: {len(template.takes)}; strokes: {len(strokes)}; points: {len(points):,}",
+            f"size: {size} m; y points {y}{', at a guess' if guessed else ''}",
+        ]
+    else:
+        lines.append(f"takes: {len(template.takes)}; kind: {template.kind}")
+    keys = (switch.key for switch in SWITCHES if template.kind in switch.kinds)
+    values = {key: getattr(template, key) for key in keys if key != SEVERAL}
+    lines.append("; ".join(f"{key}: {str(on).lower()}" for key, on in values.items()))
+    return "\n  ".join(lines)
 
 
 def _describe_recording(file: str) -> str:
