@@ -20,12 +20,12 @@ LEAST_TRAVEL, LEAST_SPEED = math.radians(12), math.radians(28)
 """In all the swings together, and in each second of them. Footsteps rock the head by less."""
 SIDEWAYS, DRIFT = 0.45, 0.5
 """The most that the head swings, and that it turns, about the other axis, as shares of that."""
-SINGLE_DRIFT = 0.25
-"""The same for a single nod, which a glance is much like."""
 STEADY, STEADY_SECONDS = math.radians(12), 0.9
 """How little the head has turned beforehand. People nod to someone whom they are looking at, and
 what passes for a nod or a shake mostly comes amid looking about."""
-STANDING = 0.15
+SINGLE_DRIFT, SINGLE_STEADY_SECONDS = 0.25, 1.7
+"""Stricter, for a single nod, which a glance is much like."""
+STANDING = 0.12
 """Metres that the head may travel, during the swings and just before."""
 PLAIN_SWINGS, PLAIN_SIZE = 4, math.radians(9)
 """So many swings of that size count even while walking, or after a turn of the head."""
@@ -71,7 +71,8 @@ def _are_deliberate(swings: Swings, times: Floats, other: Floats, may_be_single:
 
 def _was_steady(times: Floats, angles: Floats, swings: Swings) -> bool:
     first = swings.firsts[0]
-    before = angles[times.searchsorted(times[first] - STEADY_SECONDS) : first + 1]
+    seconds = STEADY_SECONDS if len(swings.sizes) >= SWINGS else SINGLE_STEADY_SECONDS
+    before = angles[times.searchsorted(times[first] - seconds) : first + 1]
     return bool(np.ptp(before, axis=0).max() <= STEADY)
 
 

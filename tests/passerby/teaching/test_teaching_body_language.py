@@ -1,10 +1,12 @@
 """Teaching poses, head gestures and strokes that need no button, and every step as an answer."""
 
+import re
 from dataclasses import replace
 
 import numpy as np
 import pytest
 
+from gestures.templates import shipped_templates, write_template
 from harness.recorded_bodies import Listener
 from npc.behaviour.steps import VERBS
 from passerby.runner.world_choice import WorldChoice
@@ -22,6 +24,7 @@ from tests.support.body_moves import (
     there_and_back,
     through,
 )
+from tests.support.commandline import passerby
 from tests.support.hand_moves import AHEAD, PALM_OUT, RIGHT, UP, hand, turned
 from tests.support.meetings import SQUARE, stroke
 from tests.support.menus import assert_tidy, press, solo_menu
@@ -162,3 +165,19 @@ def test_every_step_is_offered_and_can_be_saved(folder):
         steps.append(form.steps[-1])
     folder.set_response("wave", steps)
     assert {step.verb for step in folder.read().responses[0].answers[0]} == set(VERBS)
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "new", "said"),
+    [
+        ("nod", "", "", "kind: head"),
+        ("thumbs_up", "", "", "place: false"),
+        ("nod", r'"rotations":\[\[.*?\]\]', '"curls":[]', 'take 1: a head gesture needs a "head"'),
+        ("thumbs_up", '"eyes":0.0', '"eyes":1e300', "take 1: a pose must be held within 3 m"),
+        ("thumbs_up", r'"rotations":\[\[.*?\]', '"rotations":[[0,0,0,1e-200]', "no quaternion"),
+    ],
+)
+def test_check_describes_a_pose_or_head_file_or_says_what_is_wrong(write, name, old, new, said):
+    shipped = next(each for each in shipped_templates() if each.name == name)
+    code, text = passerby("check", write("mine.json", re.sub(old, new, write_template(shipped))))
+    assert said in " ".join(text.split()) and code == (2 if old else 0)

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from gestures.templates import Stroke, Take, Template, write_template
 from harness import idle_motion, recorded_bodies
 from tests.support import body_moves, hand_moves
 from tests.support.body_moves import (
@@ -17,6 +18,7 @@ from tests.support.body_moves import (
     there_and_back,
     through,
 )
+from tests.support.meetings import npc, stroke
 from worlds import Hand, InputFrame, Pose
 from worlds.model.gesture_set import as_gesture_set
 
@@ -69,6 +71,36 @@ def test_a_hand_that_stays_out_after_the_button_is_not_read_twice(listener):
     assert listener.names(pressed + frames[150:]) == ["handshake"]
 
 
+def test_a_hand_that_comes_into_sight_already_out_is_read(listener):
+    frames = through([(*POSES["handshake"][1:], 2.0)])
+    assert listener.names(RELEASED * 90 + frames[90:]) == ["handshake"]
+    assert not listener.names(frames[90:])  # it may have lain there all along
+
+
+@pytest.mark.parametrize("degrees", [-30, 30])
+def test_the_trunk_need_not_be_square_to_where_the_head_points(listener, degrees):
+    head = Pose.facing(EYES, np.radians(degrees))
+    wave = hand_moves.performed("wrist wave", np.random.default_rng(0), from_rest=True)
+    moves = body_moves.gesture_frames(wave), through([(*POSES["handshake"][1:], 1.0)])
+    said = [listener.names(replace(frame, head=head) for frame in move) for move in moves]
+    assert said == [["wave"], ["handshake"]]
+
+
+def test_a_hand_that_is_out_before_anyone_attends_is_taken_once_they_do(meet):
+    meeting = meet(npc(at=(2, 0)))
+    for tick, frame in enumerate(through([(*POSES["handshake"][1:], 9.0)])):
+        meeting.step(replace(frame, head=meeting.head("ada" if tick > 270 else (2, 0, 4))))
+    assert [event.npc for event in meeting.of("gesture")] == [None, "ada"]
+    assert len(meeting.of("hands_met")) == 1
+
+
+def test_a_stroke_that_a_user_has_called_nod_replaces_ours():
+    tick = Template(name="Nod", takes=(Take((Stroke.of(stroke("caret")),)),))
+    gestures = as_gesture_set({"nod.json": write_template(tick)})
+    assert [each.kind for each in gestures.templates if each.name == "nod"] == ["stroke"]
+    assert not recorded_bodies.Listener(gestures).names(head_frames(pitch=swinging(7, 3)))
+
+
 def test_two_hands_held_out_are_carrying_something(listener):
     right, left = (
         through([(*POSES["handshake"][1:], 2.0)], side=side) for side in ("right", "left")
@@ -116,6 +148,10 @@ def test_a_slap_at_the_height_of_the_face_is_no_push(listener):
         ({"pitch": swinging(7, 2)}, ["nod"]),
         ({"pitch": swinging(7, 9)}, ["nod"]),
         ({"pitch": there_and_back(-12, 0.25)}, ["nod"]),
+        (
+            {"pitch": np.r_[np.linspace(0, -6, 60), [-6] * 180, there_and_back(-14, 0.22) - 6]},
+            ["nod"],
+        ),
         ({"yaw": swinging(12, 2)}, ["shake"]),
         ({"pitch": there_and_back(-30, 0.3, stay=0.6)}, []),
         ({"yaw": there_and_back(50, 0.3)}, []),
