@@ -5,12 +5,16 @@ FOLDER holds the `body_language` sets that CONTRIBUTING.md lists.
 
 import sys
 from collections import Counter
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
 from gestures import hand_shape
+from gestures.hand import KNUCKLES
 from harness import idle_motion, recorded_bodies
+from passerby.devices.vr.bare_hands.geometry import palm_pose
+from worlds import Hand, InputFrame, Pose
 
 SHAPES = ("open_palm", "fist", "point", "victory", "ok", "thumbs_up")
 FIDGETING_MINUTES = 60
@@ -36,6 +40,17 @@ def report_shapes(label, takes):
     print(f"{np.mean(wrong):.0%} of {len(wrong)} other shapes named")
 
 
+def report_held(label, takes, name):
+    """Each real hand comes into sight as it was turned, half a metre before an imagined chest."""
+    empty, said = InputFrame(Pose((0, 0, 1.62)), hands_free=True), []
+    for take in takes:
+        joints = take["joints"][-1] @ recorded_bodies.FROM_UNITY.T
+        joints += (0.5, -0.15, 1.45) - joints[KNUCKLES[1]]
+        held = replace(empty, right=Hand(palm_pose(joints), joints=joints))
+        said.append(listener.names([empty] * 40 + [held] * 70))
+    print(f"{label}: {said.count([name]) / len(takes):.0%} of {len(takes)}")
+
+
 def having(takes, **keys):
     return [take for take in takes if all(take[key] in keys[key] for key in keys)]
 
@@ -57,6 +72,8 @@ if __name__ == "__main__":
     report_false("Shapes drawn in the air", drawn)
     fidgets = Counter(listener.names(idle_motion.frames(2, FIDGETING_MINUTES)))
     print(f"Generated fidgeting, {FIDGETING_MINUTES} minutes: {dict(fidgets)}")
+    for name in ("thumbs_up", "point"):
+        report_held(name, having(hands, label=[name], source=["gti", "sfinge"]), name)
     report_shapes("Hand shapes, Leap", having(hands, source=["gti", "sfinge"]))
     named = [take for take in having(hands, source=["handy"]) if take["label"] != "other"]
     report_shapes("Hand shapes, Quest", named)

@@ -73,10 +73,10 @@ def pointing_fingers() -> Iterator[Take]:
 
 def straight_arms() -> Iterator[Take]:
     """With a controller, people point with the whole arm, and squeeze nothing."""
-    for up, right, palm in product((8, 28), range(-45, 90, 18), (LEFT, -UP)):
+    for up, right, palm in product((6, 18, 30), range(-48, 90, 12), (LEFT, -UP)):
         aim = direction(right, up)
         edge_on = np.cross(UP, aim) if palm is LEFT else palm
-        yield held(SHOULDER + 0.7 * aim, aim, edge_on, OPEN)
+        yield held(SHOULDER + 0.74 * aim, aim, edge_on, OPEN)
 
 
 def thumbs_up() -> Iterator[Take]:

@@ -25,12 +25,14 @@ DEPTH = 0.8
 """The most that a wave spans toward and away from the performer, in widths. More is a throw."""
 LOOP = 0.55
 """The most that its way back lies under or over its way there, in widths. More is a circle."""
+STEEP = 1.2
+"""The most that one swing rises or falls, in its own widths. More is a chop."""
 BOUNCE = 0.1
 """Metres that the head may rise and fall meanwhile. More is a squat or a dance."""
 HEAD_TURN, FOLLOWING = math.radians(35), math.radians(70)
 """The most that it may turn: people look at whomever they wave to. If the palm is shown, it may
 follow someone who is passing."""
-ASKEW = math.radians(20), math.radians(65)
+ASKEW = math.radians(20), math.radians(55)
 """How far aside an upright palm faces, when the trunk is not square to whom it waves at."""
 CLAP, TALKING = 0.2, -0.26
 """Metres within which hands meet in a clap, and above the eyes under which they gesticulate."""
@@ -38,7 +40,7 @@ PALM_OUT = 0.4
 """The cosine from which the palm faces outward. Such a hand is neither clapping nor talking."""
 BY_THE_HEAD = 0.2
 """Metres from the eyes within which a hand is busy with the face, hair or headset."""
-BECKON_HEIGHT, BECKON_REACH = -0.65, 0.15
+BECKON_HEIGHT, BECKON_REACH = -0.6, 0.2
 """Metres above the eyes, and ahead of them."""
 LEVEL = 0.45
 """The least cosine between the axis of a fold and the line of the shoulders."""
@@ -58,7 +60,7 @@ def wave_or_beckon(hands: Mapping[str, Track], side: str, head: Track) -> Match 
             continue
         last = swings.latest(count)
         width, _, depth = np.ptp(tips[last.rows], axis=0)
-        is_flat = depth <= DEPTH * width and not _loops(tips, last, width)
+        is_flat = depth <= DEPTH * width and _is_level(tips, last, width)
         if is_flat and _is_raised(tips, last, height) and _may_wave(hand.rows(last.rows)):
             shows_palm = -hand.palm[last.rows, 2].mean() >= PALM_OUT
             is_idle = _talks(hand, last) or _meet(hands, hand.times[last.firsts[0]])
@@ -81,9 +83,12 @@ def _is_raised(tips: Floats, swings: Swings, height: float) -> bool:
     return bool(between.min() >= height and tips[swings.rows, 1].min() >= height - 0.25)
 
 
-def _loops(tips: Floats, swings: Swings, width: float) -> bool:
+def _is_level(tips: Floats, swings: Swings, width: float) -> bool:
+    """Whether the swings keep to one arc, and the last but one goes more across than up."""
     middles = tips[(swings.firsts + swings.lasts) // 2, 1]
-    return bool(np.abs(np.diff(middles)).max() > LOOP * width)
+    rise = tips[swings.lasts[-2], 1] - tips[swings.firsts[-2], 1]
+    is_steep = abs(rise) > STEEP * abs(swings.sizes[-2])
+    return bool(np.abs(np.diff(middles)).max() <= LOOP * width and not is_steep)
 
 
 def _talks(hand: Track, swings: Swings) -> bool:
