@@ -4,7 +4,7 @@ import math
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from types import MappingProxyType
-from typing import Literal, NamedTuple, Protocol, TypeAlias
+from typing import Literal, NamedTuple, Protocol, TypeAlias, TypedDict
 
 import numpy as np
 
@@ -35,6 +35,9 @@ class Surroundings(Protocol):
     @property
     def exits(self) -> Collection[str]:
         """The names of the places that are exits."""
+
+    def can_stand(self, point: Floats) -> bool:
+        """Whether there is room for someone at a point."""
 
     def route(self, start: Floats, goal: Floats) -> Floats | None:
         """The (n, 2) waypoints to a goal, or None if there is no way."""
@@ -101,8 +104,20 @@ class SeenGesture(NamedTuple):
         return self.hands_free and self.hands == "head"
 
     @property
+    def is_pose(self) -> bool:
+        """Whether it is a hand held still with no button, as one is before it begins to draw."""
+        return self.hands_free and self.name in ("handshake", "high_five", "point", "thumbs_up")
+
+    @property
     def sends_away(self) -> bool:
         return fold(self.name or "") == fold("go_away")
+
+
+class Origin(TypedDict):
+    """The rule that a response comes from, as events name it."""
+
+    file: str
+    rule: int
 
 
 class Greeter(NamedTuple):
@@ -115,7 +130,10 @@ class Greeter(NamedTuple):
     """Whether the NPC is near enough to have a hand out."""
     is_answered: bool
     """Whether the user has."""
+    is_closing: bool
+    """Whether the palms are about to meet."""
     has_met: bool
+    origin: Origin
 
 
 class Focus(NamedTuple):

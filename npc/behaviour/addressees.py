@@ -7,7 +7,7 @@ from npc.behaviour.response import Response
 from npc.behaviour.response_scheduler import ResponseScheduler
 from npc.blackboard import Blackboard
 from npc.events import GREETINGS, GestureHeeded
-from npc.interface import SeenGesture
+from npc.interface import Greeter, SeenGesture
 from npc.perception.attention import Attention
 
 A_MOMENT = 3.0
@@ -76,28 +76,30 @@ class Addressees:
         """Hand a gesture to a greeting, if it is part of one. Returns whether it was.
 
         A hand that pumps or slaps another can look like any gesture, so none is then answered.
+        Before that, a gesture that is plainly something else ends the greeting.
         """
         greeter = self._board.greeter(row, user, within=AFTER_MEETING)
         response = self._responses.running.get(row)
         controller = response.controller if response and response.controller.user == user else None
         if controller and greeter and controller.greets:
-            # Only a hand that has not come to the greeting can change the subject.
-            is_other = gesture.sends_away or gesture.name in GREETINGS or not gesture.hands_free
-            is_answer = gesture.name in (greeter.greeting, "shake", None)
-            if is_other and not (is_answer or greeter.is_answered or greeter.has_met):
+            if _changes_subject(gesture, greeter):
+                controller.is_greeting_dropped = True
                 return False
-            declines = gesture.name == "shake" and not greeter.is_answered
+            declines = _is_no(gesture) and not greeter.is_answered
             if declines or gesture.name == greeter.greeting:
                 controller.latest_gesture = gesture
-        elif controller and gesture.name in controller.coming_greetings:
-            controller.latest_gesture = gesture  # they have seen it coming
-        else:
-            return bool(greeter and greeter.has_met and gesture.hands != "head")
-        if gesture.name:
+            name = gesture.name or greeter.greeting
             origin = controller.origin
-            self._board.emit(
-                GestureHeeded, user, row, gesture=gesture.name, by="greeting", **origin
-            )
+        elif controller and gesture.name and gesture.name in controller.coming_greetings:
+            controller.latest_gesture = gesture  # they have seen it coming
+            name = gesture.name
+            origin = controller.origin
+        elif greeter and greeter.has_met and gesture.hands != "head":
+            name = gesture.name or greeter.greeting
+            origin = greeter.origin
+        else:
+            return False
+        self._board.emit(GestureHeeded, user, row, gesture=name, by="greeting", **origin)
         return True
 
     def _heeding(self, user: str, gesture: SeenGesture) -> list[int]:
@@ -132,3 +134,17 @@ class Addressees:
 
     def _is_in_range(self, user: str, row: int) -> bool:
         return self._board.distance(row, user) <= self._attention.release_range(row)
+
+
+def _changes_subject(gesture: SeenGesture, greeter: Greeter) -> bool:
+    """Whether a gesture shows that the user is not, or no longer, holding out a hand."""
+    is_part = gesture.name in (greeter.greeting, None) or _is_no(gesture)
+    if is_part or greeter.is_closing or greeter.has_met:
+        return False
+    if gesture.name in GREETINGS:  # a hand on its way to the one passes through the other
+        return not (gesture.hands_free and greeter.is_answered)
+    return not gesture.hands_free or gesture.sends_away or gesture.name in ("wave", "come_here")
+
+
+def _is_no(gesture: SeenGesture) -> bool:
+    return gesture.name == "shake" and gesture.hands == "head"

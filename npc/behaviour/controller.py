@@ -4,7 +4,6 @@ import math
 import types
 from collections.abc import Collection, Generator
 from enum import Enum
-from typing import TypedDict
 
 import numpy as np
 
@@ -13,7 +12,7 @@ from npc.behaviour.personality import Rule
 from npc.behaviour.triggers import FiredTrigger
 from npc.blackboard import Blackboard
 from npc.events import Said
-from npc.interface import Intent, SeenGesture
+from npc.interface import Intent, Origin, SeenGesture
 from npc.perception.attention import Attention, Lock
 from passerby_base.arrays import Floats
 from passerby_base.spelling import fold
@@ -33,13 +32,6 @@ class Look(Enum):
     """Where a response has its NPC look, unless that is at a point."""
 
     USER, AWAY, FREELY = range(3)
-
-
-class Origin(TypedDict):
-    """The rule that a response comes from, as events name it."""
-
-    file: str
-    rule: int
 
 
 class NpcController:
@@ -77,6 +69,8 @@ class NpcController:
         """Those that later steps of its rule will offer."""
         self.greets = False
         """Whether it is in a handshake or a high five, or on the way to one."""
+        self.is_greeting_dropped = False
+        """Whether the user has turned out to mean something else than its latest greeting."""
         self.escorts = False
         """Whether it has begun to lead or follow the user."""
         self.is_going = False
@@ -87,7 +81,7 @@ class NpcController:
         self.listens = False
         """Whether a script is awaiting a gesture."""
         self.awaited: Collection[str] | None = None
-        """The folded names of those that it awaits, or None for any."""
+        """The folded names of those that it awaits, or None for any but a pose."""
         self.cancelled = False
         self._has_played = False
         self._stopped_at: float | None = None
@@ -133,11 +127,14 @@ class NpcController:
         return math.dist(self.position, point)
 
     def awaits(self, gesture: SeenGesture) -> bool:
-        return self.listens and (self.awaited is None or fold(gesture.name or "") in self.awaited)
+        if self.awaited is None:
+            return self.listens and not gesture.is_pose
+        return self.listens and fold(gesture.name or "") in self.awaited
 
     def keep_gesture(self, gesture: SeenGesture) -> None:
-        """Keep a gesture for a script. A stray nod does not replace one that was meant."""
-        if self.listens or not (gesture.is_incidental and self.has_fresh_gesture):
+        """Keep a gesture for a script. A stray nod or pose does not replace one that was meant."""
+        may_be_stray = gesture.is_incidental or gesture.is_pose
+        if self.awaits(gesture) or not (may_be_stray and self.has_fresh_gesture):
             self.gesture = gesture, self.board.time
 
     @property

@@ -5,12 +5,12 @@ import math
 from npc.behaviour.controller import NpcController
 from npc.behaviour.personality import Rule
 from npc.behaviour.script_interpreter import Interpreter
-from npc.behaviour.step_runner import LASTING_VERBS, run_steps
+from npc.behaviour.step_runner import LASTING_VERBS, run_steps, takes_over
 from npc.behaviour.triggers import Trigger
 from npc.blackboard import TIMER_RANGE
 from npc.errors import PersonalityError
 from npc.events import Responded, ScriptFailed
-from npc.interface import Activity
+from npc.interface import Activity, SeenGesture
 from npc.scripting import Npc, User
 
 
@@ -104,6 +104,13 @@ class Response:
         if trigger.kind == "event":
             return self.lasting or self.is_brief or self.trigger.is_timed
         return self.is_background or self.is_brief or self.controller.is_detained
+
+    def outlasts(self, rule: Rule, gesture: SeenGesture | None) -> bool:
+        """Whether it goes on after a rule's answer to a gesture that was meant for the NPC."""
+        if self.is_background or (gesture and gesture.is_pose and self.controller.listens):
+            return True
+        # Body language in the middle of a tour is an aside, after which the tour goes on.
+        return self.lasting and gesture is not None and gesture.hands_free and not takes_over(rule)
 
     def advance(self) -> bool:
         """Run it until it next waits. Returns whether it has more to do."""

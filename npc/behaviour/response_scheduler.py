@@ -10,7 +10,6 @@ from npc.behaviour.controller import NpcController
 from npc.behaviour.personality import Rule
 from npc.behaviour.response import Response
 from npc.behaviour.script_interpreter import Interpreter
-from npc.behaviour.step_runner import takes_over
 from npc.behaviour.trigger_queue import TriggerQueue
 from npc.behaviour.triggers import FiredTrigger, Trigger
 from npc.blackboard import Blackboard
@@ -66,8 +65,9 @@ class ResponseScheduler:
             return
         running = self.running.get(row)
         self.react(FiredTrigger(row, user, Trigger("gesture", gesture.name), gesture=gesture))
-        if own and running is self.running.get(row):  # no rule took it, and a script yet may
-            own[-1].keep_gesture(gesture)
+        scripts = [old for old in self.under_way(row) if old.is_script and old.controller in own]
+        if scripts and running is self.running.get(row):  # no rule took it, and a script yet may
+            scripts[-1].controller.keep_gesture(gesture)
 
     def react(self, fired: FiredTrigger) -> None:
         """Fire the first rule that matches, now or when the NPC is free to."""
@@ -194,11 +194,7 @@ class ResponseScheduler:
         if rule is None:
             return False
         if self._is_addressed(fired):
-            # Body language in the middle of a tour is an aside, after which the tour goes on.
-            is_aside = gesture is not None and gesture.hands_free and not takes_over(rule)
-            self._cancel(
-                row, "replaced", lambda old: not (old.is_background or (is_aside and old.lasting))
-            )
+            self._cancel(row, "replaced", lambda old: not old.outlasts(rule, gesture))
             self._queue.drop(row, "replaced", lambda old: not old.trigger.is_ambient)
         self._cancel(row, "replaced", lambda old: old.is_brief)
         if row in self.running:

@@ -56,7 +56,8 @@ class User:
         """The name of their next gesture, which then fires no rule. None after `timeout` seconds.
 
         One made in the 3 s before counts, if no rule answered it: people begin before you finish.
-        Given `among`, any other gesture is left to the rules.
+        Given `among`, any other gesture is left to the rules. Without it, so is a pose that is made
+        with no button, since a hand that is raised to draw looks like one.
         """
         names = None if among is None else _names(among)
         seconds = math.inf if timeout is None else checked_seconds(timeout)

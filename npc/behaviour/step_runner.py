@@ -34,7 +34,8 @@ async def run_steps(npc: Npc, user: User, controller: NpcController, steps: Sequ
             case "shake hands" | "high five" | "mirror":
                 if not await _answer_in_kind(npc, verb, trigger):
                     # The rest of the rule was written for hands that have met.
-                    controller.board.trigger(controller.row, controller.user, "left hanging")
+                    if not controller.is_greeting_dropped:
+                        controller.board.trigger(controller.row, controller.user, "left hanging")
                     return
             case "look" if argument == THERE:
                 if user.pointed:

@@ -23,7 +23,7 @@ async def tour(npc: Npc, user: User) -> None:
             await npc.wait(1.5)
         await npc.play("bow")
         await npc.say("Here we are. Wave for more.")
-        if await user.gesture(timeout=8) not in ("wave", "come_here", "nod", "thumbs_up"):
+        if not await user.gesture(timeout=8, among=("wave", "come_here", "nod", "thumbs_up")):
             await npc.play("wave")
             await npc.say("Enjoy your visit!")
             return

@@ -46,7 +46,7 @@ class Feedback:
         if state and state.trails:
             new = replace(new, trails=state.trails, drawn_at=snapshot.time, title="")
         own = [event for event in events if event.user == user]
-        for event in own:
+        for event in (event for event in own if not is_greeting_motion(event, own)):
             if isinstance(event, Gestured) and not _is_stray(event):
                 title, note = _verdict(event, own)
                 new = replace(new, title=title, note=note, read_at=event.time)
@@ -111,6 +111,14 @@ def panels_to_preload(world: World) -> Iterator[Panel]:
     yield from map(cards.speech, spoken_lines(world)[:MOST_PRELOADED])
     for template in world.gestures.templates[:MOST_PRELOADED]:
         yield cards.label(_with_spaces(template.name))
+
+
+def is_greeting_motion(event: Event, events: Sequence[Event]) -> bool:
+    """Whether it is an unrecognised gesture that a greeting has taken, and so no failure."""
+    if not isinstance(event, Gestured) or event.name:
+        return False
+    heeded = (other for other in events if isinstance(other, GestureHeeded))
+    return any((other.time, other.user) == (event.time, event.user) for other in heeded)
 
 
 def _is_stray(event: Gestured) -> bool:

@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from harness.greeter import Greeter
+from harness.greeter import PLACES, Greeter
 from npc.body.characters import CHARACTERS
 from npc.body.pose import at_rest, pose
 from npc.body.reach import ORIGIN, within_reach
@@ -17,8 +17,9 @@ from npc.body.skeleton import INDEX, JOINTS, SIDES, on_hand
 from passerby.audio.event_sounds import EventSounds
 from passerby.recording import Recorder, Recording
 from passerby.render.people.groups import ImportedNpcs
+from passerby.ui.feedback import Feedback
 from tests.support.body_language import drawn_palm, greet, in_world
-from tests.support.meetings import STRICT, npc, rule
+from tests.support.meetings import STRICT, npc, rule, stroke
 from tests.support.rigs import figure
 from worlds import TICK
 
@@ -227,3 +228,64 @@ def test_a_recording_shows_the_palms_where_they_met(meet, tmp_path):
     with Recording(tmp_path / "run.mcap") as recording:
         palm, _ = drawn_palm(recording.snapshot(met.time + 0.5), "right")
     assert math.dist(palm, user.hand(9.0, "right").pose.position) < 0.03
+
+
+def paused(meeting, greeting="handshake"):
+    """A hand is held out until it has been taken for a greeting, and a moment more."""
+    user = Greeter(greeting, begins=meeting.sim.time)
+    before = len(meeting.of("gesture"))
+    while len(meeting.of("gesture")) == before and meeting.sim.time < 9:
+        greet(meeting, user, 0.1)
+    assert meeting.of("gesture")[-1].detail["name"] == greeting
+    greet(meeting, user, 0.2)
+    return user
+
+
+@pytest.mark.parametrize("answers", [["Round."], []], ids=["answered", "with no rule"])
+def test_a_hand_that_only_paused_before_drawing_is_not_left_hanging(meet_own, answers):
+    rules = rule("gesture handshake", "shake hands", "say Good.") + rule("left hanging", "say Oh.")
+    rules += "".join(rule("gesture circle", f"say {line}") for line in answers)
+    meeting = meet_own(rules).look("ada", 1.5)
+    paused(meeting)
+    assert meeting.gesture("circle").look("ada", 8).said == answers
+    assert not meeting.of("left_hanging") + meeting.of("hands_met")
+
+
+def test_nor_is_one_that_paused_before_waving_with_no_button(meet_own):
+    rules = rule("gesture high_five", "high five") + rule("gesture wave", "say Hello.")
+    meeting = meet_own(rules, at=(2, 0)).look("ada", 1.5)
+    user = paused(meeting, "high_five")
+    ahead, outward, up = PLACES["high_five"]
+    for time in np.arange(0, 1.4, TICK):
+        user.place = ahead, outward + 0.12 * math.sin(math.tau * 2.2 * time), up
+        greet(meeting, user, TICK)
+    assert meeting.look("ada", 6).said == ["Hello."]
+    assert not meeting.of("left_hanging") + meeting.of("hands_met")
+
+
+@pytest.mark.parametrize("steps", [["shake hands"], ["leave"], None])
+def test_a_script_gets_what_is_drawn_and_not_the_pause_before_it(meet_own, write, steps):
+    write("s.py", "async def go(npc, user):\n    await npc.say(await user.gesture())")
+    rules = rule("engaged", script='"s.py:go"')
+    meeting = meet_own(rules + (rule("gesture handshake", *steps) if steps else ""))
+    paused(meeting.look("ada", 1.5))
+    assert meeting.gesture("circle").look("ada", 7).said == ["circle"]
+
+
+def test_a_script_can_ask_for_a_pose(meet_own, write):
+    asks = "await npc.say(await user.gesture(among=['handshake']))"
+    write("s.py", f"async def go(npc, user):\n    {asks}")
+    meeting = meet_own(rule("engaged", script='"s.py:go"')).look("ada", 1.5)
+    paused(meeting)
+    assert meeting.said == ["handshake"]
+
+
+@pytest.mark.parametrize("shape", ["v", "z"], ids=["recognised", "unrecognised"])
+def test_what_a_hand_does_as_it_comes_away_is_not_shown_as_a_failure(meet, shape):
+    meeting, user = meet(npc()), Greeter("high_five", begins=1.0)
+    greet(greet(meeting, user, 9, until="hands_met"), user, 0.4)
+    before = len(meeting.events)
+    meeting.draw(stroke(shape, 50)).look("ada", 0.3)
+    assert meeting.of("gesture")[-1].detail["name"] == {"v": "v", "z": None}[shape]
+    shown = Feedback().after(meeting.sim.snapshot(), meeting.events[before:], "me")
+    assert shown.title == {"v": "v", "z": ""}[shape] and "no answer" not in shown.note

@@ -29,6 +29,8 @@ LONGEST_GREETING = 20.0
 """Seconds, for a user who keeps backing away."""
 STEADY_FOR, AT_HAND = 0.25, 0.1
 """Seconds that a hand is out before the NPC's closes in, unless it comes within these metres."""
+STEADY_WITHIN = 0.06
+"""Metres that it may stray meanwhile. A hand that waves or draws goes further."""
 SHAKE_SECONDS, PUMP, PUMPS_A_SECOND = 1.7, 0.007, 2.5
 """A handshake's length, and the metres by which the NPC pumps, whatever the user's hand does."""
 SETTLES_BY = 0.012
@@ -43,13 +45,14 @@ HOP_SECONDS = 0.22
 async def greet(controller: NpcController, greeting: Greeting) -> bool:
     """Meet the user's hand, offering one if theirs is not out. Returns whether the hands met."""
     controller.stands = controller.greets = True
+    controller.is_greeting_dropped = False
     controller.look = Look.USER
     try:
         with moving(controller):
             met = await _Greeting(controller, greeting).run()
     finally:
         controller.greets = False
-    if not met:
+    if not (met or controller.is_greeting_dropped):
         controller.board.emit(LeftHanging, controller.user, controller.row, greeting=greeting)
     return met
 
@@ -71,7 +74,9 @@ class _Greeting:
         self._heeded: SeenGesture | None = None
         self._stance = Stance(controller)
         self._offer = np.zeros(3)
-        self._found_at = controller.time
+        self._steady_at = np.zeros(3)
+        self._steady_since = controller.time
+        self._is_closing = False
         self._has_met = False
 
     async def run(self) -> bool:
@@ -83,13 +88,16 @@ class _Greeting:
             before = controller.time
             self._look()
             latest = controller.latest_gesture
-            if latest is not earlier and latest and latest.name == "shake":
+            is_declined = latest is not earlier and latest and latest.name == "shake"
+            if is_declined or controller.is_greeting_dropped:
                 return False
-            if self._is_ready() and await self._close_in():
+            self._is_closing = self._is_ready()
+            if self._is_closing and await self._close_in():
                 await (self._slap() if self._hops else self._shake())
                 return True
             await self._hold(self._poised(), lag=0.12)
-            waited += (controller.time - before) * self._stance.is_in_place
+            if self._stance.is_in_place and not self._board.users[controller.user].gesturing:
+                waited += controller.time - before
         return False
 
     def _look(self) -> UserHand | None:
@@ -103,12 +111,15 @@ class _Greeting:
         own_eyes = self._board.bodies.eyes(self._row)
         self._offer = offer_point(self._style, user.eyes, own_eyes, self._feet[2])
         self._hand = self._finder.find(user, level(own_eyes - user.eyes), self._offer)
-        if self._hand is None or self._hand.side != self._side:
-            self._found_at = controller.time
+        palm = self._hand.palm if self._hand else self._offer
+        is_out = self._hand is not None and self._hand.side == self._side
+        if not is_out or math.dist(palm, self._steady_at) > STEADY_WITHIN:
+            self._steady_at = palm
+            self._steady_since = controller.time
         if self._hand and not self._has_met:
             self._side = self._hand.side
         turn = -FLIPS[self._side] * self._style.shoulder_forward
-        self._stance.step(self._hand.palm if self._hand else self._offer, bool(self._hand), turn)
+        self._stance.step(palm, bool(self._hand), turn)
         return self._hand if self._hand and self._hand.side == self._side else None
 
     def _is_ready(self) -> bool:
@@ -116,7 +127,7 @@ class _Greeting:
         if not self._hand or self._arms.raised(self._row, self._side) < 1.0:
             return False
         is_still = self._stance.is_in_place and self._controller.speed < 0.3
-        is_steady = is_still and self._controller.time >= self._found_at + STEADY_FOR
+        is_steady = is_still and self._controller.time >= self._steady_since + STEADY_FOR
         is_at_hand = math.dist(self._arms.palm(self._row), self._hand.palm) < AT_HAND
         own_eyes = self._board.bodies.eyes(self._row)
         return (
@@ -199,7 +210,9 @@ class _Greeting:
             time=self._board.time,
             is_near=is_near,
             is_answered=self._hand is not None,
+            is_closing=self._is_closing,
             has_met=self._has_met,
+            origin=controller.origin,
         )
         await controller.next_step()
 

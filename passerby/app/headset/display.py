@@ -25,7 +25,7 @@ from passerby.devices.vr.vr_input import VrInput
 from passerby.render.overlay.vr_overlay import Sign, VrOverlay
 from passerby.render.quality import Quality
 from passerby.ui.camera import Stereo
-from passerby.ui.feedback import panels_to_preload
+from passerby.ui.feedback import is_greeting_motion, panels_to_preload
 from passerby.ui.placement import InWorld
 from worlds import Event, InputFrame, Pose, World
 
@@ -102,7 +102,8 @@ class HeadsetDisplay(StereoDisplay):
         self._headset.submit(picture)
         aids = "pulses" in self._state.overlays
         for event in events:
-            if event.user == self._source.user and (felt := pulse_for(event, aids=aids)):
+            is_felt = event.user == self._source.user and not is_greeting_motion(event, events)
+            if is_felt and (felt := pulse_for(event, aids=aids)):
                 self._pulse(*felt)
         self._companion.show(picture, view)
 
