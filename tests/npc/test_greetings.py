@@ -289,3 +289,29 @@ def test_what_a_hand_does_as_it_comes_away_is_not_shown_as_a_failure(meet, shape
     assert meeting.of("gesture")[-1].detail["name"] == {"v": "v", "z": None}[shape]
     shown = Feedback().after(meeting.sim.snapshot(), meeting.events[before:], "me")
     assert shown.title == {"v": "v", "z": ""}[shape] and "no answer" not in shown.note
+
+
+def table(near, far, half_width):
+    corners = [(near, -half_width), (far, -half_width), (far, half_width), (near, half_width)]
+    ring = ", ".join(f"{x} {y}" for x, y in [*corners, corners[0]])
+    return f'[[obstacle]]\narea = "POLYGON (({ring}))"\nheight = 0.8'
+
+
+@pytest.mark.parametrize(
+    ("near", "far", "half_width"),
+    [(0.5, 0.78, 15), (0.6, 1.3, 1), (0.5, 1.1, 0.9)],
+    ids=["over", "round a table", "round a bench"],
+)
+def test_a_hand_is_met_over_or_round_what_is_in_the_way(meet, near, far, half_width):
+    meeting, user = meet(npc(), table(near, far, half_width)), Greeter("handshake", begins=1.0)
+    assert greet(meeting, user, 10, until="hands_met").of("hands_met")
+    assert gap(meeting, user) < 0.01 and meeting.sim.npc("ada").position[0] > 0
+
+
+@pytest.mark.parametrize("begins", [1.0, math.inf], ids=["the user's hand", "their own"])
+def test_with_no_short_way_round_they_give_up_without_pacing(meet_own, begins):
+    meeting = meet_own(offering("handshake"), table(0.5, 1.5, 15))
+    user = Greeter("handshake", begins=begins)
+    for _ in range(18):
+        assert abs(greet(meeting, user, 0.5).sim.npc("ada").position[1]) < 0.6
+    assert meeting.of("left_hanging")

@@ -21,6 +21,9 @@ class WorldSurroundings(Sight):
         self.places = world.crowd_config.places
         self.exits = world.crowd_config.named_exits
 
+    def can_stand(self, point: Floats) -> bool:
+        return self._current_ground().contains(point, RADIUS)
+
     def route(self, start: Floats, goal: Floats) -> Floats | None:
         return self._current_ground().route(start, goal, RADIUS)
 

@@ -32,6 +32,16 @@ SETS_OFF_AFTER = 0.3
 """Seconds for which a hand is out of reach before the feet move. It may only be on its way."""
 STUCK_AFTER = 1.5
 """Seconds without moving, after which the NPC makes do with where it is."""
+WAYS_ROUND = np.radians([0, *(side * turn for turn in range(12, 121, 12) for side in (1, -1))])
+"""The turns about the hand that are tried, if something stands on the spot. More is behind them."""
+MOST_ROUTES = 4
+"""How many of the least turned spots are compared, by the walk to each."""
+LONGEST_DETOUR = 4.0
+"""Metres that it will add to its walk, to get round something."""
+DETOUR_SLACK = 3.0
+"""Seconds that a detour may take beyond its length, before the NPC makes do with where it is."""
+MOVED_ON = 0.15
+"""Metres that a hand moves before a detour to it is planned again."""
 
 
 class Stance:
@@ -42,6 +52,9 @@ class Stance:
         self._front: Floats | None = None
         """The way that the user faced as they held out their hand."""
         self._moved_at = self._fitted_at = controller.time
+        self._detour: tuple[Floats, Floats] | None = None
+        """What it was planned for, and where it ends."""
+        self._detour_until = math.inf
         self.is_in_place = False
         """Whether it has stopped, or can get no nearer."""
         self.is_near = False
@@ -53,6 +66,13 @@ class Stance:
         time = controller.time
         least, best, most = self._distances(point)
         spot = self._spot(point, best, is_users)
+        anchor = point if is_users else controller.user_eyes  # its own offer turns as it walks
+        if self._detour and math.dist(anchor, self._detour[0]) > MOVED_ON:
+            self._detour = None
+        if not (self._detour or self._is_usable(spot, point)):
+            self._detour = anchor, self._plan_detour(point, spot, (best, most - IN_PLACE / 2))
+        if self._detour:
+            spot = self._detour[1] if time < self._detour_until else controller.position
         to_go = controller.distance_to(spot)
         apart = controller.distance_to(point[:2])
         fits = least <= apart <= most and controller.distance > CROWDED
@@ -75,6 +95,41 @@ class Stance:
         dx, dy = 0.85 * point[:2] + 0.15 * controller.user_eyes[:2] - controller.position
         faces = self.is_in_place or to_go < FACES_WITHIN
         controller.facing = math.atan2(dy, dx) + turn if faces else None
+
+    def _is_usable(self, spot: Floats, point: Floats) -> bool:
+        """Whether it could stand at a spot, with no wall between there and the hand."""
+        surroundings = self._controller.surroundings
+        return surroundings.can_stand(spot) and surroundings.can_see(np.r_[spot, point[2]], point)
+
+    def _plan_detour(self, point: Floats, blocked: Floats, reaches: tuple[float, float]) -> Floats:
+        """The spot most like a blocked one that is in reach of the hand, or else the nearest."""
+        controller = self._controller
+        surroundings = controller.surroundings
+        dx, dy = blocked - point[:2]
+        headings = math.atan2(dy, dx) + WAYS_ROUND
+        ways = np.column_stack([np.cos(headings), np.sin(headings)])
+        spots = (point[:2] + reach * way for way in ways for reach in reaches)
+        clear = (spot for spot in spots if math.dist(spot, controller.user_eyes[:2]) >= CLOSEST)
+        usable = [spot for spot in clear if self._is_usable(spot, point)][:MOST_ROUTES]
+        walks = [self._walk_to(spot) for spot in usable]
+        straight = controller.distance_to(blocked)
+        if walks and min(walks) <= straight + LONGEST_DETOUR:
+            walk = min(walks)
+            spot = usable[walks.index(walk)]
+        else:
+            walk = straight
+            spot = surroundings.slide(controller.position, blocked)
+        until = controller.time + DETOUR_SLACK + walk / NEAR_PACE
+        self._detour_until = min(self._detour_until, until)
+        return spot
+
+    def _walk_to(self, spot: Floats) -> float:
+        """Metres, round whatever is in the way."""
+        here = self._controller.position
+        route = self._controller.surroundings.route(here, spot)
+        if route is None:
+            return math.inf
+        return float(np.linalg.norm(np.diff([here, *route], axis=0), axis=1).sum())
 
     def _distances(self, point: Floats) -> tuple[float, float, float]:
         """The least, best and most metres from the body's axis to a hand at that height."""
