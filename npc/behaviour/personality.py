@@ -94,14 +94,17 @@ class Personality:
     def timers(self) -> tuple[Trigger, ...]:
         return tuple(dict.fromkeys(rule.on for rule in self.rules if rule.on.kind == "timer"))
 
-    def rules_for(self, trigger: Trigger, common: Sequence[Rule] = ()) -> Iterator[Rule]:
+    def rules_for(
+        self, trigger: Trigger, common: Sequence[Rule] = (), *, by_head: bool = False
+    ) -> Iterator[Rule]:
         """The rules that a trigger may fire, in the order that they are tried.
 
         `common` rules are everyone's. They yield to a user's own file, not to a shipped one.
         """
         own = (rule for rule in self.rules if not rule.shipped)
         shipped = (rule for rule in self.rules if rule.shipped)
-        return (rule for rule in (*own, *common, *shipped) if rule.on.covers(trigger))
+        rules = (*own, *common, *shipped)
+        return (rule for rule in rules if rule.on.covers(trigger, by_head=by_head))
 
 
 def traits_of(written: PersonalityFile) -> dict[str, float | str]:

@@ -205,7 +205,9 @@ class ResponseScheduler:
         return True
 
     def _rules(self, fired: FiredTrigger) -> Iterator[Rule]:
-        return self._board.personalities[fired.row].rules_for(fired.trigger, self.common_rules)
+        personality = self._board.personalities[fired.row]
+        by_head = fired.gesture is not None and fired.gesture.hands == "head"
+        return personality.rules_for(fired.trigger, self.common_rules, by_head=by_head)
 
     def _interrupt(self, row: int, by: str) -> None:
         response = self.running.pop(row)

@@ -24,7 +24,7 @@ PLAIN_TRIGGERS = (
 TRIGGER_FORMS = (*PLAIN_TRIGGERS, "gesture", "event", "timer")
 SPELLINGS = {"unrecognized": "unrecognised", "stared at": "stared"}
 YES_AND_NO = ("nod", "shake")
-"""The gestures that only a rule which names them answers. People make them all the time."""
+"""When the head makes these, only a rule that names them answers. People do so all the time."""
 
 
 class Trigger(NamedTuple):
@@ -47,13 +47,13 @@ class Trigger(NamedTuple):
         """Whether time alone has caused it."""
         return self.kind in ("timer", "start")
 
-    def covers(self, other: "Trigger") -> bool:
-        """Whether a rule on this trigger answers the other."""
+    def covers(self, other: "Trigger", *, by_head: bool = False) -> bool:
+        """Whether a rule on this trigger answers the other, which may be a gesture of the head."""
         if self.kind != other.kind:
             return False
         if self.name:
             return fold(self.name) == fold(other.name)
-        return not (other.kind == "gesture" and other.name in YES_AND_NO)
+        return not (by_head and other.name in YES_AND_NO)
 
 
 class FiredTrigger(NamedTuple):

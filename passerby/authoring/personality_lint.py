@@ -23,6 +23,7 @@ from passerby.authoring.script_hints import script_warnings, texts_near
 from passerby_base.spelling import find_name, fold
 from worlds import World
 from worlds.loading.personalities import SHIPPED_PREFIX, personalities_of
+from worlds.model.gesture_set import GestureSet
 from worlds.simulation.event_scheduler import EVENT_DEFAULTS
 
 ONLY_ENGAGED = ("engaged", "stared", "impatient", "unrecognised")
@@ -34,12 +35,15 @@ DEFAULT_ATTENTION = AttentionSettings()
 def personality_warnings(
     personality: Personality,
     settings: AttentionSettings = DEFAULT_ATTENTION,
-    common: Sequence[Rule] = (),
+    gestures: GestureSet | None = None,
 ) -> list[str]:
     """Warnings about a personality's own rules, and not the shipped ones that it inherits.
 
-    `common` rules are those that everyone has.
+    `gestures` are those of its world, with the rules that everyone has for them.
     """
+    common = gestures.responses if gestures else ()
+    templates = gestures.templates if gestures else shipped_templates()
+    by_head = {template.name for template in templates if template.kind == "head"}
     all_rules = (*personality.rules, *common)
     moods = {personality.mood, *_named(all_rules, ("mood",), "mood")}
     memories = _named(all_rules, ("remember", "count"), "memory")
@@ -51,7 +55,7 @@ def personality_warnings(
     found = []
     for k, rule in enumerate(rules):
         causes = (
-            *_shadowing(rule, rules[:k]),
+            *_shadowing(rule, rules[:k], by_head=rule.on.name in by_head),
             *_impossible(rule, traits),
             *_never_set(rule.when, moods, memories),
         )
@@ -74,7 +78,7 @@ def world_warnings(world: World) -> list[str]:
     targets |= {prop.kind for prop in world.props} | {prop.kind for prop in world.loose}
     found = []
     for personality in personalities:
-        found += personality_warnings(personality, world.attention, common)
+        found += personality_warnings(personality, world.attention, world.gestures)
     for rule in (rule for rule in all_rules if not rule.shipped):
         if rule.on.kind == "event" and rule.on.name and not find_name(rule.on.name, raised):
             guess = _did_you_mean(rule.on.name, raised)
@@ -99,12 +103,12 @@ def _after_exit(rule: Rule, exits: Collection[str]) -> Iterator[str]:
                 yield _warning(rule, cause)
 
 
-def _shadowing(rule: Rule, earlier: Sequence[Rule]) -> Iterator[str]:
+def _shadowing(rule: Rule, earlier: Sequence[Rule], *, by_head: bool) -> Iterator[str]:
     """A warning if an earlier rule of its file always wins. An inherited one is meant to lose."""
     # A file and the one that it extends may share a name, but each counts its rules from 1.
     for other in earlier[max(len(earlier) - rule.number + 1, 0) :]:
         always = other.when.chance in (None, 1) and not other.cooldown
-        if always and other.on.covers(rule.on) and _implies(rule.when, other.when):
+        if always and other.on.covers(rule.on, by_head=by_head) and _implies(rule.when, other.when):
             cause = f"rule {other.number} always matches first"
             yield f"it never fires, because {cause}. Put this one above it."
             return

@@ -211,7 +211,9 @@ class PersonalityTester:
                 DEFAULT_WAIT + TICK, lambda: answered() or not self._activity
             )
         if not answered():
-            rules = self._personality.rules_for(trigger, self._world.gestures.responses)
+            by_head = any(made.hands == "head" for made in self.events_since(since, Gestured))
+            common = self._world.gestures.responses
+            rules = self._personality.rules_for(trigger, common, by_head=by_head)
             passed = ", ".join(f"rule {rule.number} of {rule.file}" for rule in rules)
             cause = f"{passed} did not apply" if passed else "there is no rule for it"
             self._note(f'nothing answers "{trigger}": {cause}')

@@ -2,9 +2,10 @@
 
 import pytest
 
+from gestures.templates import Stroke, Take, Template, write_template
 from tests.support.body_language import perform, point_at, swing_head
-from tests.support.meetings import ASIDE, STRICT, npc, rule
-from worlds import TICK
+from tests.support.meetings import ASIDE, STRICT, npc, rule, stroke
+from worlds import TICK, SetGestures
 
 YES = rule("gesture nod", "say Yes.") + rule("gesture shake", "say No.")
 SLOW = "[attention]\nhold_to_engage = 60\n"
@@ -136,3 +137,11 @@ def test_a_script_that_awaits_some_gestures_leaves_the_rest_to_the_rules(meet_ow
 def test_shaking_the_head_declines_an_offered_hand(meet_own):
     meeting = meet_own(rule("engaged", "shake hands") + YES).look("ada", 3.5)
     assert swing_head(meeting, "shake").of("left_hanging") and not meeting.said
+
+
+def test_a_rule_for_any_gesture_takes_a_drawn_one_that_is_called_nod(meet_own):
+    take = Take(right=(Stroke.of(stroke("z")),))
+    taught = SetGestures({"nod.json": write_template(Template(name="nod", takes=(take,)))})
+    meeting = meet_own(rule("gesture", "say Seen.")).command(taught).look("ada", 1.5)
+    assert meeting.gesture("z").look("ada", 0.5).said == ["Seen."]
+    assert [event.detail["name"] for event in meeting.of("gesture")] == ["nod"]

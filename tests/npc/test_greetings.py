@@ -299,7 +299,7 @@ def table(near, far, half_width):
 
 @pytest.mark.parametrize(
     ("near", "far", "half_width"),
-    [(0.5, 0.78, 15), (0.6, 1.3, 1), (0.5, 1.1, 0.9)],
+    [(0.45, 0.69, 15), (0.6, 1.3, 1), (0.5, 1.1, 0.9)],
     ids=["over", "round a table", "round a bench"],
 )
 def test_a_hand_is_met_over_or_round_what_is_in_the_way(meet, near, far, half_width):

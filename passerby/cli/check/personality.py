@@ -35,9 +35,9 @@ def describe_personality(file: str, in_world: str | None) -> str:
         lines.append(f'  speech: "{line}" is {sound} ({seconds[sound]:.2f} s)')
     if scripts := own_scripts([personality]):
         lines.append(f"  scripts: {', '.join(scripts)}, read and not run. {IS_CODE}")
-    common = world.gestures.responses if world else ()
+    gestures = world.gestures if world else None
     attention = world.attention if world else DEFAULT_ATTENTION
-    return with_warnings("\n".join(lines), personality_warnings(personality, attention, common))
+    return with_warnings("\n".join(lines), personality_warnings(personality, attention, gestures))
 
 
 def describe_script(file: str) -> str:
