@@ -21,7 +21,7 @@ from npc.body.pose import at_rest
 from npc.events import Dropped
 from npc.interface import Greeter, NpcBodies, PerceivedUser, Pointed, Surroundings
 from npc.perception.settings import AttentionSettings
-from passerby_base.arrays import Floats, Ints
+from passerby_base.arrays import Bools, Floats, Ints
 
 TIMER_RANGE = 30.0
 """Metres from a user within which the crowd's timers fire rules. A named NPC's fire
@@ -124,6 +124,10 @@ class Blackboard:
         """Have someone who is dealing with a user look at what was pointed at, if not at them."""
         if (pointed.kind, pointed.name) != ("person", self.names[row]):
             self.following[row] = np.array(pointed.position), self.time + seconds
+
+    def is_approachable(self, rows: int | Ints) -> Bools:
+        """Whether the settings let a user deal with each of these NPCs."""
+        return np.logical_or(self.named[rows], not self.settings.named_only)
 
     def greeter(self, row: int, user: str, within: float) -> Greeter | None:
         """An NPC's greeting of a user, if it was going on within so many seconds."""

@@ -54,10 +54,11 @@ class SetPersonalities:
 
 @dataclass(frozen=True)
 class SetSocial:
-    """Change how far everyone heeds users, or the share who stare. None leaves one as it is."""
+    """Change how far everyone heeds users, as the attention settings do. None changes nothing."""
 
     level: Social | None = None
     starers: float | None = None
+    named_only: bool | None = None
 
 
 @dataclass(frozen=True)
@@ -153,6 +154,9 @@ def checked_social(command: SetSocial) -> dict[str, str | float]:
         changes["social"] = known_name(str(command.level), get_args(Social), "social level")
     if command.starers is not None:
         changes["starers"] = in_range(command.starers, 0, 1, "starers")
+    if command.named_only is not None:
+        require_type(command.named_only, bool, "named_only")
+        changes["named_only"] = command.named_only
     return changes
 
 

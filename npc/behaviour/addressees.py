@@ -126,6 +126,7 @@ class Addressees:
         return (
             self._is_in_range(user, row)
             and not self._attention.refuses(user, row)
+            and bool(board.is_approachable(row))
             and row not in board.leaving
             and self._attention.holder(row) is None
             and self._responses.claims().get(row, user) == user

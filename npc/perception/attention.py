@@ -221,7 +221,7 @@ class Attention:
         dx, dy = user.eyes.item(0) - x, user.eyes.item(1) - y
         if math.hypot(dx, dy) > (self.release_range(row) if begun else self._ranges.item(row)):
             return "too far"
-        if not settings.looks or self.refuses(name, row):
+        if not (settings.looks and self._board.is_approachable(row)) or self.refuses(name, row):
             return "ignoring you"
         if not self._board.surroundings.can_see(user.eyes, bodies.eyes(row)):
             return "hidden"

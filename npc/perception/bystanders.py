@@ -87,6 +87,7 @@ class Bystanders:
         off = np.cos(np.arctan2(dy, dx) - math.atan2(user.forward[1], user.forward[0]))
         found = found.where((off > math.cos(WAVE_CONE)) & (found.facing > 0.3))
         rows = found.rows[found.distances.argsort(kind="stable")]
+        rows = rows[board.is_approachable(rows)]
         rows = rows[~np.isin(rows, list(excluded)) & can_see(board, rows, user.eyes)]
         for row in rows[board.rng.random(len(rows)) < board.traits["takes_waves"][rows]][:1]:
             board.trigger(int(row), name, "gesture", "wave")

@@ -82,6 +82,8 @@ class AttentionSettings(Struct, frozen=True, forbid_unknown_fields=True):
     semi-immersive virtual reality systems"."""
     starers: Share = 0.0
     """The share of people who stare at a user for as long as they can."""
+    named_only: bool = False
+    """Whether only named NPCs return a gaze or take a gesture. The crowd then just passes by."""
 
     @property
     def looks(self) -> bool:

@@ -3,12 +3,13 @@
 All that she does is in her personality, which is an ordinary one.
 """
 
+import math
 from typing import Any
 
 from passerby.app.snapshot_source import LocalWorld
 from passerby.app.state import AppState
 from passerby.ui.notices import Notice
-from worlds import RaiseEvent, World
+from worlds import RaiseEvent, SetSocial, World
 from worlds.loading.personalities import SHIPPED_PREFIX
 
 WORLD = "park"
@@ -20,8 +21,12 @@ GREETER = {
     "personality": f"{SHIPPED_PREFIX}/first_minute/greeter.toml",
 }
 """An [[npc]] table. She starts in view but off to one side, so that there is a look to be made."""
-START = {"at": [-15.0, -8.0], "facing": 30}
+START_AT = (-15.0, -8.0)
+START = {"at": list(START_AT), "facing": 30}
 """On a lawn. From the usual start, a passer-by would catch the newcomer's eye before she came."""
+STAYS_WITHIN = 3.0
+"""Metres from the start, within which no passer-by stops for the newcomer. An idle gaze
+would engage one, who would then take the wave that was meant for her."""
 SKIP = "skip"
 """The signal that tells her to leave off."""
 FINISHED, GIVEN_UP = "pleased", "easygoing"
@@ -47,6 +52,7 @@ class FirstMinute:
         self._mood = ""
         self._changed_at = 0.0
         state.in_first_minute = world.source.changes == first_minute_changes(WORLD)
+        self._keeps_crowd_off = False
 
     def update(self) -> Notice | None:
         """The hint to show now."""
@@ -57,6 +63,7 @@ class FirstMinute:
                 self._changed_at = now
             if mood in (FINISHED, GIVEN_UP):
                 self._end()
+        self._keep_crowd_off()
         lasts = now < self._changed_at + LAST_HINT_SECONDS and self._mood == FINISHED
         is_due = (self._state.in_first_minute or lasts) and now > self._changed_at + BETWEEN_HINTS
         return self._hint(self._mood) if is_due else None
@@ -66,6 +73,14 @@ class FirstMinute:
             x, y, _ = self._source.npc(self._name).position.tolist()
             self._source.submit(RaiseEvent(SKIP, (x, y)))
             self._end()
+
+    def _keep_crowd_off(self) -> None:
+        user = self._source.latest.users.get(self._source.user)
+        has_left = user and math.dist(user.frame.head.position[:2], START_AT) > STAYS_WITHIN
+        keeps_off = self._state.in_first_minute and not has_left
+        if keeps_off != self._keeps_crowd_off:
+            self._keeps_crowd_off = keeps_off
+            self._source.submit(SetSocial(named_only=keeps_off))
 
     def _end(self) -> None:
         self._state.in_first_minute = False

@@ -201,3 +201,36 @@ def test_hints_are_worded_for_the_device(play, in_headset, words):
 
 def test_no_crowd_can_be_dealt_her_personality():
     assert "greeter" not in SHIPPED_NAMES
+
+
+@pytest.mark.parametrize("first", ["wave", "come_here", "skip"])
+def test_she_does_not_say_hello_after_the_newcomer_has_begun(play, first):
+    def script(user):
+        yield from user.watch(2)
+        if first == "skip":
+            user.menu.state.actions.emit(SkipFirstMinute())
+        else:
+            yield from user.make(first)
+        yield from user.watch(8)
+
+    said = play(script).said()
+    assert "Hello there!" not in said and bool(said) == (first != "skip")
+
+
+@pytest.mark.parametrize("then", ["skips", "walks off"])
+def test_passers_by_leave_the_newcomer_to_her_at_first(play, then):
+    def others(user):
+        return {event.npc for event in user.events if event.kind == "noticed"} - {"Robin"}
+
+    def script(user):
+        yield from user.idle(20)
+        assert not others(user)
+        if then == "skips":
+            user.menu.state.actions.emit(SkipFirstMinute())
+        else:
+            user.desktop.held = {"forward"}
+            yield from user.idle(3)
+            user.desktop.held = set()
+        yield from user.idle(15)
+
+    assert others(play(script, count=200))
