@@ -122,7 +122,8 @@ class Controls:
             # In a study they would give the condition away.
             self.shows_diagnostics = not (self.shows_diagnostics or self._menu.state.in_study)
         elif name in ("ENTER", "RETURN") and self._menu.state.in_first_minute:
-            self._menu.state.actions.emit(SkipFirstMinute())
+            if not self._menu.is_open:
+                self._menu.state.actions.emit(SkipFirstMinute())
         elif name == "H":
             self.shows_help = not self.shows_help
         elif name == "P":

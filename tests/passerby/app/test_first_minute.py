@@ -1,10 +1,12 @@
 """A newcomer's first minute, in the real frame loop, on a display that plays the newcomer."""
 
 import math
+from unittest.mock import Mock
 
 import pytest
 
 from passerby.app.actions import Quit, SkipFirstMinute
+from passerby.app.desktop import controls
 from passerby.app.first_minute import first_minute_changes
 from passerby.app.menu.solo_menu import SoloMenu
 from passerby.app.state import SoloState
@@ -234,3 +236,18 @@ def test_passers_by_leave_the_newcomer_to_her_at_first(play, then):
         yield from user.idle(15)
 
     assert others(play(script, count=200))
+
+
+def test_enter_skips_it_only_while_the_menu_is_closed(play, monkeypatch):
+    keys = Mock(**{"window.key.symbol_string.return_value": "ENTER"})
+    monkeypatch.setattr(controls, "pyglet", keys)
+
+    def script(user):
+        handlers = controls.Controls(Mock(), user.menu)
+        for is_open in (True, False):
+            user.menu.toggle()
+            handlers.on_key_press(0, 0)
+            yield from user.idle(0.5)
+            assert user.menu.state.in_first_minute == is_open
+
+    assert play(script).is_remembered
