@@ -13,15 +13,14 @@ from npc.behaviour.engagement import EngagementController
 from npc.behaviour.personality import Personality, Rule
 from npc.behaviour.response_scheduler import ResponseScheduler
 from npc.behaviour.timers import Timers
-from npc.behaviour.traits import trait_values
-from npc.blackboard import NOWHERE, Blackboard
+from npc.blackboard import Blackboard
 from npc.body.clips import ClipLibrary
-from npc.body.looks import Looks
 from npc.body.pose import Postures
 from npc.interface import Focus, Intent, NpcStatus, PerceivedUser, SeenGesture, Surroundings
 from npc.perception.attention import Attention
 from npc.perception.reflexes import Reflexes
 from npc.perception.settings import AttentionSettings
+from npc.roster import Roster
 from npc.world_event import Attraction, WorldEvent
 from passerby_base.arrays import Bools, Floats, Ints
 
@@ -50,6 +49,15 @@ class People:
         self._reflexes = Reflexes(board)
         glances = self._reflexes.glances
         self._engagements = EngagementController(board, self._attention, self._responses, glances)
+        self.roster = Roster(
+            board,
+            attention=self._attention,
+            responses=self._responses,
+            addressees=self._addressees,
+            timers=self._timers,
+            reflexes=self._reflexes,
+            engagements=self._engagements,
+        )
         self.positions: Floats = _read_only(board.bodies.positions)
         self.headings: Floats = _read_only(board.bodies.headings)
         self.eye_heights: Floats = _read_only(board.bodies.eye_heights)
@@ -182,67 +190,6 @@ class People:
         return self._addressees.reached_by(user, gesture, addressee)
 
     # Commands
-
-    def admit(
-        self,
-        rows: list[int],
-        personalities: Sequence[Personality],
-        positions: Floats,
-        headings: Floats,
-        looks: Looks,
-    ) -> None:
-        self.set_personalities(rows, personalities)
-        self._board.place(rows, positions, headings, looks)
-        self._timers.set_unstarted(rows)
-
-    def interrupt(self, row: int, reason: str) -> None:
-        """End all that someone is doing, between steps, so that they can be dismissed."""
-        self._responses.cancel(row, reason)
-        self._engagements.end(row, reason)
-        self._board.drop_pending(row)
-        self._board.animator.stop(row)
-        self._board.faces.express(row, "neutral")
-
-    def dismiss(self, row: int) -> None:
-        """Empty the row of someone who is not `involved`."""
-        self._board.bodies.positions[row] = NOWHERE
-        self._board.bodies.velocities[row] = 0.0
-        self._responses.cancel(row, "left")
-        self.set_resting_heading(row, None)
-        self._board.forget(row)
-        self._attention.forget(row)
-        self._addressees.forget(row)
-        self._reflexes.forget(row)
-        self._timers.forget(row)
-
-    def set_personalities(self, rows: list[int], personalities: Sequence[Personality]) -> None:
-        """Give people new personalities, and cancel their responses."""
-        board = self._board
-        distinct = {id(personality): personality for personality in personalities}
-        records = {key: trait_values(each.traits, board.settings) for key, each in distinct.items()}
-        board.traits[rows] = [records[id(personality)] for personality in personalities]
-        for row, personality in zip(rows, personalities, strict=True):
-            self._responses.cancel(row, "reloaded")
-            board.set_personality(row, personality)
-            self._timers.set_timers(row, () if row in board.leaving else personality.timers)
-        self._attention.widest_range = float(board.traits["range"].max(initial=0.0))
-
-    def set_named(self, row: int) -> None:
-        """Mark someone as named in the world's file, and not one of the crowd."""
-        self._board.named[row] = True
-
-    def set_resting_heading(self, row: int, heading: float | None) -> None:
-        """Have someone turn to a heading whenever they stand with nothing else to face."""
-        self._board.animator.resting_facing[row] = np.nan if heading is None else heading
-
-    def set_leaving(self, row: int, *, leaving: bool) -> None:
-        """Mark someone as on their way out, when no timer fires and no world event holds them."""
-        if leaving:
-            self._board.leaving.add(row)
-            self._reflexes.glances.forget(row, startles=False)
-        else:
-            self._board.leaving.discard(row)
-        self._timers.set_timers(row, () if leaving else self.personality(row).timers)
 
     def set_clips(self, clips: ClipLibrary) -> None:
         """Take a library that has more clips, and the earlier ones under the same numbers."""

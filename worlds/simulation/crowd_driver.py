@@ -161,8 +161,8 @@ class CrowdDriver:
         places = np.reshape([npc.position for npc in npcs], (-1, 2))
         rows = self._add(self._profiles.named(), places, np.array([npc.heading for npc in npcs]))
         for row, npc in zip(rows, npcs, strict=True):
-            self._people.set_named(row)
-            self._people.set_resting_heading(row, npc.heading)
+            self._people.roster.set_named(row)
+            self._people.roster.set_resting_heading(row, npc.heading)
             self._intent_driver.homes[row] = np.array(npc.position)
             if npc.goal:
                 self.send(row, np.array(npc.goal))
@@ -185,7 +185,7 @@ class CrowdDriver:
         ids = [self.crowd.add(spot, speed=speed) for spot, speed in agents]
         rows = self.population.admit(profile, ids)
         positions = self._world.ground.onto(spots)
-        self._people.admit(rows, profile.personalities, positions, headings, profile.looks)
+        self._people.roster.admit(rows, profile.personalities, positions, headings, profile.looks)
         if rows:
             self._alone[rows] = np.repeat(np.equal(profile.group_sizes, 1), profile.group_sizes)
         self._apply_traits(rows)
@@ -193,7 +193,7 @@ class CrowdDriver:
 
     def _remove_by_command(self, rows: list[int], reason: str) -> None:
         for row in rows:
-            self._people.interrupt(row, reason)
+            self._people.roster.interrupt(row, reason)
             self._people.emit(Left, None, row, exit=None, reason=reason)
             self._remove(row)
 
@@ -201,11 +201,11 @@ class CrowdDriver:
         self._leave_party(row)
         self.crowd.remove(self.population.ids[row])
         self._intent_driver.forget(row)
-        self._people.dismiss(row)
+        self._people.roster.dismiss(row)
         self.population.dismiss(row)
 
     def _assign(self, personalities: Mapping[int, Personality]) -> None:
-        self._people.set_personalities(list(personalities), list(personalities.values()))
+        self._people.roster.set_personalities(list(personalities), list(personalities.values()))
         self._apply_traits(list(personalities))
 
     def _apply_traits(self, rows: list[int]) -> None:
@@ -217,7 +217,7 @@ class CrowdDriver:
         config = self._world.crowd_config
         self._release(row)
         if exit_name is not None:
-            self._people.set_leaving(row, leaving=True)
+            self._people.roster.set_leaving(row, leaving=True)
             goal = self._itineraries.leave_by(row, config.named_exits[exit_name])
             self._intent_driver.send([row], goal)
         elif not self._people.named[row]:
@@ -226,8 +226,8 @@ class CrowdDriver:
     def _release(self, row: int) -> None:
         """Free someone from their party, their itinerary and their home."""
         self._leave_party(row)
-        self._people.set_leaving(row, leaving=False)
-        self._people.set_resting_heading(row, None)
+        self._people.roster.set_leaving(row, leaving=False)
+        self._people.roster.set_resting_heading(row, None)
         self._intent_driver.forget(row)
         self._was_blocked[row] = False
 

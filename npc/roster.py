@@ -1,0 +1,101 @@
+"""Who is in each row: people coming and going, and what they are like."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from npc.behaviour.addressees import Addressees
+from npc.behaviour.engagement import EngagementController
+from npc.behaviour.personality import Personality
+from npc.behaviour.response_scheduler import ResponseScheduler
+from npc.behaviour.timers import Timers
+from npc.behaviour.traits import trait_values
+from npc.blackboard import NOWHERE, Blackboard
+from npc.body.looks import Looks
+from npc.perception.attention import Attention
+from npc.perception.reflexes import Reflexes
+from passerby_base.arrays import Floats
+
+
+class Roster:
+    """Fills, changes and empties rows, in every part that keeps something about them."""
+
+    def __init__(
+        self,
+        board: Blackboard,
+        *,
+        attention: Attention,
+        responses: ResponseScheduler,
+        addressees: Addressees,
+        timers: Timers,
+        reflexes: Reflexes,
+        engagements: EngagementController,
+    ) -> None:
+        self._board = board
+        self._attention = attention
+        self._responses = responses
+        self._addressees = addressees
+        self._timers = timers
+        self._reflexes = reflexes
+        self._engagements = engagements
+
+    def admit(
+        self,
+        rows: list[int],
+        personalities: Sequence[Personality],
+        positions: Floats,
+        headings: Floats,
+        looks: Looks,
+    ) -> None:
+        self.set_personalities(rows, personalities)
+        self._board.place(rows, positions, headings, looks)
+        self._timers.set_unstarted(rows)
+
+    def interrupt(self, row: int, reason: str) -> None:
+        """End all that someone is doing, between steps, so that they can be dismissed."""
+        self._responses.cancel(row, reason)
+        self._engagements.end(row, reason)
+        self._board.drop_pending(row)
+        self._board.animator.stop(row)
+        self._board.faces.express(row, "neutral")
+
+    def dismiss(self, row: int) -> None:
+        """Empty the row of someone whom no user is dealing with."""
+        self._board.bodies.positions[row] = NOWHERE
+        self._board.bodies.velocities[row] = 0.0
+        self._responses.cancel(row, "left")
+        self.set_resting_heading(row, None)
+        self._board.forget(row)
+        self._attention.forget(row)
+        self._addressees.forget(row)
+        self._reflexes.forget(row)
+        self._timers.forget(row)
+
+    def set_personalities(self, rows: list[int], personalities: Sequence[Personality]) -> None:
+        """Give people new personalities, and cancel their responses."""
+        board = self._board
+        distinct = {id(personality): personality for personality in personalities}
+        records = {key: trait_values(each.traits, board.settings) for key, each in distinct.items()}
+        board.traits[rows] = [records[id(personality)] for personality in personalities]
+        for row, personality in zip(rows, personalities, strict=True):
+            self._responses.cancel(row, "reloaded")
+            board.set_personality(row, personality)
+            self._timers.set_timers(row, () if row in board.leaving else personality.timers)
+        self._attention.widest_range = float(board.traits["range"].max(initial=0.0))
+
+    def set_named(self, row: int) -> None:
+        """Mark someone as named in the world's file, and not one of the crowd."""
+        self._board.named[row] = True
+
+    def set_resting_heading(self, row: int, heading: float | None) -> None:
+        """Have someone turn to a heading whenever they stand with nothing else to face."""
+        self._board.animator.resting_facing[row] = np.nan if heading is None else heading
+
+    def set_leaving(self, row: int, *, leaving: bool) -> None:
+        """Mark someone as on their way out, when no timer fires and no world event holds them."""
+        if leaving:
+            self._board.leaving.add(row)
+            self._reflexes.glances.forget(row, startles=False)
+        else:
+            self._board.leaving.discard(row)
+        self._timers.set_timers(row, () if leaving else self._board.personalities[row].timers)
