@@ -56,9 +56,9 @@ class Newcomer:
     def idle(self, seconds):
         yield from [None] * round(seconds / FRAME)
 
-    def watch(self, seconds):
+    def watch(self, seconds, name="Robin"):
         for _ in self.idle(seconds):
-            her = Pose.looking(self.head.position, self.source.npc("Robin").position)
+            her = Pose.looking(self.head.position, self.source.npc(name).position)
             left = math.remainder(her.heading - self.head.heading, math.tau)
             self.desktop.move_mouse(-left / LOOK_PER_PIXEL, 0)
             yield
@@ -224,8 +224,17 @@ def test_passers_by_leave_the_newcomer_to_her_at_first(play, then):
     def others(user):
         return {event.npc for event in user.events if event.kind == "noticed"} - {"Robin"}
 
+    def stare_at_someone(user):
+        now = user.source.latest
+        strangers = [name for name in now.names if name != "Robin"]
+        for _ in range(5):
+            apart = {
+                n: math.dist(user.source.npc(n).position, user.head.position) for n in strangers
+            }
+            yield from user.watch(2, min(apart, key=apart.get))
+
     def script(user):
-        yield from user.idle(20)
+        yield from stare_at_someone(user)
         assert not others(user)
         if then == "skips":
             user.menu.state.actions.emit(SkipFirstMinute())
@@ -233,7 +242,7 @@ def test_passers_by_leave_the_newcomer_to_her_at_first(play, then):
             user.desktop.held = {"forward"}
             yield from user.idle(3)
             user.desktop.held = set()
-        yield from user.idle(15)
+        yield from stare_at_someone(user)
 
     assert others(play(script, count=200))
 

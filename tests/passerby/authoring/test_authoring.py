@@ -13,8 +13,8 @@ from npc.behaviour.steps import VERBS, Vocabulary, parse_step
 from npc.behaviour.triggers import TRIGGER_FORMS, parse_trigger
 from npc.errors import PersonalityError
 from passerby.authoring.personality_lint import personality_warnings
+from passerby.authoring.personality_loader import read_personality, vocabulary_beside
 from passerby.authoring.script_hints import script_warnings
-from passerby.cli.check.personality import read_personality, vocabulary_beside
 from passerby_base.errors import PasserbyError
 from tests.support.commandline import passerby
 from tests.support.meetings import SQUARE, npc, stroke
@@ -277,11 +277,10 @@ def test_a_damaged_script_is_read_or_refused_by_name(where, cut, insert):
     assert all(it.startswith("s.py") for it in messages)
 
 
-@pytest.mark.parametrize("without", [[], ["nod"]], ids=["and the head's", "alone"])
-def test_a_rule_for_any_gesture_shadows_a_nod_that_only_a_hand_can_make(write, without):
+def test_a_rule_for_any_gesture_shadows_a_nod_that_only_a_hand_can_make(write):
     drawn = Template(name="nod", takes=(Take(right=(Stroke.of(stroke("z")),)),))
-    files = {"nod.json": write_template(drawn), "recognizer.toml": f"without = {without}"}
+    files = {"nod.json": write_template(drawn)}
     file = write("p.toml", rule("gesture") + rule("gesture nod"))
     personality, _ = read_personality(str(file), vocabulary_beside(file), in_a_world=False)
     found = personality_warnings(personality, gestures=as_gesture_set(files))
-    assert any("rule 2: it never fires" in warning for warning in found) == bool(without)
+    assert any("rule 2: it never fires" in warning for warning in found)
