@@ -1,6 +1,6 @@
 """Makes snapshots from what was stored or sent of them, for replays and clients alike."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from functools import cached_property
 from typing import Any
@@ -12,7 +12,8 @@ from npc.body.looks import Looks
 from npc.body.pose import NO_CLIP
 from passerby_base.arrays import Ints
 from worlds import Snapshot, World
-from worlds.model.clip_library import clips_of
+from worlds.model.clip_library import clips_of, traced_clips
+from worlds.model.gesture_set import GestureSet
 from worlds.model.ground import Ground
 from worlds.model.loose_props import LooseProp
 from worlds.model.props import Obstacle
@@ -23,10 +24,19 @@ from worlds.snapshot_fields import NPC_FIELDS, PLAIN, NpcArrays, snapshot_argume
 class SnapshotBuilder:
     """Adds all that follows from the world, its obstacles and its NPCs' looks."""
 
-    def __init__(self, world: World, clip_names: tuple[str, ...]) -> None:
-        """`clip_names` are those by which the recording or the server numbers its clips."""
+    def __init__(
+        self, world: World, clip_names: tuple[str, ...], taught: Iterable[GestureSet] = ()
+    ) -> None:
+        """`clip_names` are those by which the recording or the server numbers its clips.
+
+        `taught` are the gestures that the run went on to use, whose clips took the next numbers.
+        """
         self.world = world
         self.clips = clips_of(world)
+        for gestures in taught:
+            traced = traced_clips(gestures)
+            self.clips = self.clips.with_traced(traced)
+            clip_names += tuple(name for name in traced if name not in clip_names)
         numbers = [self.clips.numbers.get(name, NO_CLIP) for name in clip_names]
         self._clip_numbers = np.array([*numbers, NO_CLIP])
         self._looks: Looks | None = None

@@ -4,6 +4,7 @@ import os
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property, lru_cache
 from itertools import chain, count, pairwise
@@ -27,8 +28,8 @@ from passerby.recording.mcap_reader import McapReader
 from passerby.recording.people import PeopleRegister, Person
 from passerby.recording.snapshots import StoredSnapshot
 from passerby.recording.tables import GazeTargets, Tracks, gaze_targets_from, tracks_from
-from worlds import TICK, InputFrame, SetPersonalities, Snapshot, World, WorldError
-from worlds.commands import Command
+from worlds import TICK, InputFrame, SetGestures, SetPersonalities, Snapshot, World, WorldError
+from worlds.commands import Command, checked_gestures
 from worlds.interpolation import between
 from worlds.loading.personalities import is_own_script
 
@@ -189,7 +190,12 @@ class Recording:
 
     @cached_property
     def _builder(self) -> SnapshotBuilder:
-        return SnapshotBuilder(self.scenery, self._about.world.clips)
+        taught = []
+        for _, command in self._commands:
+            if isinstance(command, SetGestures):
+                with suppress(WorldError):  # a damaged one costs only its clips
+                    taught.append(checked_gestures(command))
+        return SnapshotBuilder(self.scenery, self._about.world.clips, taught)
 
     def _restore(self, number: int) -> Snapshot | None:
         if (stored := self._index.snapshot(number)) is None:

@@ -7,6 +7,7 @@ from scipy.spatial.transform import Rotation
 from gestures.templates import Stroke, Take, Template, write_template
 from npc.body.pose import at_rest, pose
 from npc.body.skeleton import ALONG_ARM, BACK_OF_HAND, INDEX, JOINTS, SIDES
+from passerby.recording import Recorder, Recording
 from tests.support.body_language import perform
 from tests.support.meetings import npc, rule
 from worlds import SetGestures
@@ -83,3 +84,18 @@ def test_what_is_taught_in_mid_run_is_mirrored_at_once_and_moves_no_other_clip(m
 def test_body_language_is_mirrored(meet_own, gesture, clip):
     meeting = meet_own(rule(f"gesture {gesture}", "mirror")).look("ada", 1.3)
     assert clip in perform(meeting, gesture, 1.6).clips(1)
+
+
+def test_a_replay_has_the_clips_of_gestures_that_were_taught_in_mid_run(meet_own, tmp_path):
+    meeting = meet_own(rule("gesture", "mirror"))
+    with Recorder(meeting.world, file=tmp_path / "run.mcap") as meeting.sim:
+        for template in (tilt(), horns("right")):
+            taught(meeting.look("ada", 1), template)
+        gestures = as_gesture_set({"horns.json": write_template(template)})
+        perform(meeting, "horns", 3, gestures=gestures)
+    (response,) = meeting.of("response")
+    with Recording(tmp_path / "run.mcap") as recording:
+        then = recording.snapshot(response.time + 0.6)
+    assert "mime horns" in [
+        then.clips.names[number] for number in then.postures.clips[0] if number >= 0
+    ]
