@@ -1,10 +1,12 @@
 """A newcomer's first minute, in the real frame loop, on a display that plays the newcomer."""
 
 import math
+from unittest.mock import Mock
 
 import pytest
 
 from passerby.app.actions import Quit, SkipFirstMinute
+from passerby.app.desktop import controls
 from passerby.app.first_minute import first_minute_changes
 from passerby.app.menu.solo_menu import SoloMenu
 from passerby.app.state import SoloState
@@ -54,9 +56,9 @@ class Newcomer:
     def idle(self, seconds):
         yield from [None] * round(seconds / FRAME)
 
-    def watch(self, seconds):
+    def watch(self, seconds, name="Robin"):
         for _ in self.idle(seconds):
-            her = Pose.looking(self.head.position, self.source.npc("Robin").position)
+            her = Pose.looking(self.head.position, self.source.npc(name).position)
             left = math.remainder(her.heading - self.head.heading, math.tau)
             self.desktop.move_mouse(-left / LOOK_PER_PIXEL, 0)
             yield
@@ -201,3 +203,60 @@ def test_hints_are_worded_for_the_device(play, in_headset, words):
 
 def test_no_crowd_can_be_dealt_her_personality():
     assert "greeter" not in SHIPPED_NAMES
+
+
+@pytest.mark.parametrize("first", ["wave", "come_here", "skip"])
+def test_she_does_not_say_hello_after_the_newcomer_has_begun(play, first):
+    def script(user):
+        yield from user.watch(2)
+        if first == "skip":
+            user.menu.state.actions.emit(SkipFirstMinute())
+        else:
+            yield from user.make(first)
+        yield from user.watch(8)
+
+    said = play(script).said()
+    assert "Hello there!" not in said and bool(said) == (first != "skip")
+
+
+@pytest.mark.parametrize("then", ["skips", "walks off"])
+def test_passers_by_leave_the_newcomer_to_her_at_first(play, then):
+    def others(user):
+        return {event.npc for event in user.events if event.kind == "noticed"} - {"Robin"}
+
+    def stare_at_someone(user):
+        now = user.source.latest
+        strangers = [name for name in now.names if name != "Robin"]
+        for _ in range(5):
+            apart = {
+                n: math.dist(user.source.npc(n).position, user.head.position) for n in strangers
+            }
+            yield from user.watch(2, min(apart, key=apart.get))
+
+    def script(user):
+        yield from stare_at_someone(user)
+        assert not others(user)
+        if then == "skips":
+            user.menu.state.actions.emit(SkipFirstMinute())
+        else:
+            user.desktop.held = {"forward"}
+            yield from user.idle(3)
+            user.desktop.held = set()
+        yield from stare_at_someone(user)
+
+    assert others(play(script, count=200))
+
+
+def test_enter_skips_it_only_while_the_menu_is_closed(play, monkeypatch):
+    keys = Mock(**{"window.key.symbol_string.return_value": "ENTER"})
+    monkeypatch.setattr(controls, "pyglet", keys)
+
+    def script(user):
+        handlers = controls.Controls(Mock(), user.menu)
+        for is_open in (True, False):
+            user.menu.toggle()
+            handlers.on_key_press(0, 0)
+            yield from user.idle(0.5)
+            assert user.menu.state.in_first_minute == is_open
+
+    assert play(script).is_remembered
