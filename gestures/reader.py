@@ -18,7 +18,7 @@ IDLE_HAND = 0.07
 """Metres that a hand spans at most while it only holds the button for the head."""
 SHORTEST_HOLD = 0.3
 """Seconds. With the button held there is less to doubt than without."""
-MOST_WINDING = 2.8
+MOST_WINDING = 2.5
 """Times its reach that a hand travels on its way to a pose and back. More is a drawing."""
 SWUNG = ("nod", "shake")
 """The head's gestures that are known by their swings, of which there may be any number."""
@@ -59,7 +59,8 @@ class Reader:
         match = self.recognizer.recognize(take.gesture())
         if take.eyes is None or take.strokes > 1 or not all(map(_goes_straight, hands.values())):
             return match, take.hands
-        if match.name and match.name not in self._cautious:
+        reaches_out = any(np.ptp(hand.points[:, 2]) > IDLE_HAND for hand in hands.values())
+        if match.name and not (match.name in self._cautious and reaches_out):
             return match, take.hands
         if (pose := self.read_pose(_holds(hands, SHORTEST_HOLD), size)).name:
             return pose, take.hands

@@ -85,6 +85,13 @@ class GestureRecorder:
     def go_on(self) -> None:
         self._open_page({NAME: TAKES, OPTIONS: TAKES, TAKES: TRY}.get(self._page, ANSWER))
 
+    def back_out(self) -> bool:
+        """Leaves the picking of a step. Returns whether one was being picked."""
+        was_picking = self._response.is_picking
+        if was_picking:
+            self.act(self._response.back)
+        return was_picking
+
     def watch(self, frames: Sequence[InputFrame]) -> None:
         capture = self._capture
         self._clock += len(frames) * TICK

@@ -43,6 +43,8 @@ class SoloMenu(Menu):
         return self.recorder if self.is_open and not self._trust_page else None
 
     def toggle(self) -> None:
+        if (recorder := self.shown_recorder) and recorder.back_out():
+            return
         self._trust_page = None
         super().toggle()
 

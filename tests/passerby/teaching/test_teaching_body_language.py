@@ -149,6 +149,15 @@ def test_the_replay_shows_the_hand_s_shape(menu):
     assert np.abs(figure("one", VICTORY) - figure("two", OPEN)).max() > 20
 
 
+def test_escape_leaves_a_step_half_picked_before_it_leaves_the_recorder(menu):
+    menu.record("wave")
+    press(menu, "Answer", "Another answer", "Add a step…", "Say…")
+    menu.toggle()
+    assert menu.is_open and "Add a step" in words(menu)
+    menu.toggle()
+    assert not menu.is_open
+
+
 def test_every_step_is_offered_and_can_be_saved(folder):
     def pressed(form, index):
         form.body().buttons[index][1].press()
