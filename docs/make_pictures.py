@@ -17,6 +17,7 @@ from passerby.render.overlay.vr_overlay import VrOverlay, VrOverlayRenderer
 from passerby.render.renderer import Renderer
 from passerby.render.warm_up import prepare_meshes
 from passerby.runner.locomotion import Walker
+from passerby.runner.performance import upright_hand
 from passerby.runner.visitor import Visitor
 from passerby.runner.world_choice import WorldChoice
 from passerby.settings import SavedSettings
@@ -56,7 +57,7 @@ def recorder(gl, size=(1100, 680)):
         up = 13 * np.cos(t) - 5 * np.cos(2 * t) - 2 * np.cos(3 * t) - np.cos(4 * t)
         heart = np.column_stack([0 * t, -16 * np.sin(t) ** 3, up]) / 90
         heart = heart @ (np.eye(3) + rng.normal(0, 0.08, (3, 3))) @ head.axes + head.position
-        hands = [*(Hand(Pose(point), True) for point in heart), None]
+        hands = [*(Hand(upright_hand(point, head.heading, "right"), True) for point in heart), None]
         menu.recorder.watch([InputFrame(head, right=hand) for hand in hands])
     menu.recorder.watch([InputFrame(head)] * 105)
     renderer, camera = Renderer(gl, world, prepare_meshes()), Camera.for_screen(head, size)
