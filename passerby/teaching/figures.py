@@ -31,6 +31,15 @@ def hand_lines(hand: Track, row: int, side: str) -> list[Floats]:
     return [hand.points[row] + line @ hand.axes[row].T for line in lines]
 
 
+def fingertip_path(hand: Track, side: str) -> Floats:
+    """The path of the middle finger's tip, as it is drawn."""
+    curls = np.linspace(0, 1, 6)
+    tips = np.array([posed_joints((curl,) * 5, side)[KNUCKLES[1] + 3] for curl in curls])
+    middle = np.nan_to_num(hand.curls[:, 2], nan=RELAXED)
+    own = np.column_stack([np.interp(middle, curls, axis) for axis in tips.T])
+    return hand.points + np.einsum("nij,nj->ni", hand.axes, own)
+
+
 def head_lines(head: Track, row: int) -> list[Floats]:
     """As in a mirror, so that the face shows."""
     return [line @ head.axes[row].T * (1, 1, -1) for line in _FACE]

@@ -10,7 +10,7 @@ from gestures.preprocessing import cleaned, span, trace
 from gestures.segmentation import segments
 from gestures.templates import Stroke, Take, Template
 from gestures.tracks import SIDES, Track
-from passerby.teaching.figures import hand_lines, head_lines, nose_path
+from passerby.teaching.figures import fingertip_path, hand_lines, head_lines, nose_path
 from passerby.ui.polylines import Polylines, joined, line
 from passerby.ui.shapes import BLUE, GOLD, WHITE, Box, Rgba
 from passerby_base.arrays import Floats
@@ -170,7 +170,9 @@ def _thinned(side: str, stroke: Stroke, of_fingertips: bool) -> Part:
     if not stroke.rotations:
         return Part(side, points[rows], times[rows], None)
     track = Track._make(values[rows] for values in Track.of(stroke))
-    return Part(side, track.tips if of_fingertips else track.points, times[rows], track)
+    return Part(
+        side, fingertip_path(track, side) if of_fingertips else track.points, times[rows], track
+    )
 
 
 def _projected(points: Floats, box: Box, share: float, turn: float, pitch: float) -> Floats:

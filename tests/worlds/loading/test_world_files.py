@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from gestures.templates import shipped_templates
 from tests.support.meetings import SQUARE, npc, wall
 from tests.support.paths import SAMPLES
 from worlds import Simulation, WorldError, load_world
@@ -29,7 +30,8 @@ def assert_is_the_sample(world):
     assert [(s.position, s.volume, s.every) for s in world.sounds] == [((5, 8, 4), 0.5, 30)]
     known = world.gestures
     assert (known.threshold, world.hands_free) == (0.75, True)
-    assert {*known.names} - {each.name for each in known.templates} == {"circle", "go_away"}
+    left_out = {each.name for each in shipped_templates() if each not in known.shipped}
+    assert left_out == {"circle", "go_away"}
     assert known.responses[0].on.name == known.own["template-1.json"].name == "tick"
     assert (world.start, world.start_heading) == ((2, 2), math.pi / 4)
     assert (world.attention.look_away_grace, world.attention.hold_to_engage) == (0, 1.5)
