@@ -56,7 +56,7 @@ def assert_is_the_sample(world):
     assert [weight for _, weight in world.personalities] == [3, 1]
     assert (zoe.name, zoe.position, zoe.heading, zoe.goal) == ("Zoë", (10, 2), math.pi, (20, 5))
     assert zoe.personality.traits["hold_to_engage"] == 2
-    first, second, inherited = zoe.personality.rules
+    first, second, inherited, *_ = zoe.personality.rules
     assert [str(step) for step in first.answers[0]][:3] == [
         "wait 0.5",
         "play nod",
