@@ -40,11 +40,12 @@ class Part(NamedTuple):
     """What a figure is drawn from, with a row for each point, if the rotations are known."""
 
     def figure(self, row: int | None = None) -> list[Floats]:
-        """The lines of the hand or head at a point, or else where it has turned the furthest."""
+        """The lines of the hand or head at a point, or else where it is most open and turned."""
         if self.track is None:
             return []
         if row is None:
-            row = int(np.abs(self.track.axes - self.track.axes[0]).sum(axis=(1, 2)).argmax())
+            turns = np.abs(self.track.axes - self.track.axes[0]).sum(axis=(1, 2))
+            row = int((turns - np.nansum(self.track.curls, axis=1)).argmax())
         if self.name == "head":
             return head_lines(self.track, row)
         return hand_lines(self.track, row, self.name)
