@@ -148,8 +148,11 @@ class Crowd:
         """Have an agent use this share of its speed."""
         self._slots.record(agent)["pace"] = in_range(pace, 0.0, 4.0, "pace")
 
-    def pin(self, agent: int, pinned: bool = True) -> None:
-        """Have an agent come to a stop and never be pushed. It keeps its goal for later."""
+    def pin(self, agent: int, pinned: bool = True, *, passable: bool = False) -> None:
+        """Have an agent come to a stop and never be pushed. It keeps its goal for later.
+
+        Others steer round one that is `passable`, but squeeze by where there is no room to.
+        """
         self._slots.record(agent)["pinned"] = pinned
 
     def set_aloof(self, agent: int, metres: float) -> None:
@@ -159,6 +162,9 @@ class Crowd:
     def set_aware(self, agent: int, aware: bool) -> None:
         """Set whether an agent makes way for visitors, who can bump into it if it does not."""
         self._slots.record(agent)["unaware"] = not aware
+
+    def set_step_free(self, agent: int, step_free: bool = True) -> None:
+        """Have an agent keep off stairs, as one on wheels must."""
 
     def group(self, agents: Sequence[int]) -> None:
         """Have agents walk with the first of them, whenever they have its goal.

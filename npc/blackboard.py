@@ -10,6 +10,7 @@ from npc.animation.animator import Animator
 from npc.animation.face import Faces
 from npc.animation.gaze import Gaze
 from npc.animation.reaching import Reaching
+from npc.animation.support import Support
 from npc.base_event import Event
 from npc.behaviour.memory import Memory
 from npc.behaviour.personality import Personality
@@ -52,6 +53,7 @@ class Blackboard:
         self.bodies = NpcBodies(positions, np.zeros((count, 2)), np.zeros(count), np.zeros(count))
         self.postures = at_rest(count)
         self._scales = np.ones(count)
+        self.support = Support(self.bodies, self.postures, self._scales)
         self.animator = Animator(self.bodies, self.postures, self._scales, clips, rng)
         self.gaze = Gaze(self.bodies, self.postures, row_seeds)
         self.reaching = Reaching(self.bodies, self.postures.reaches)
@@ -60,6 +62,13 @@ class Blackboard:
         self.traits = np.zeros(count, TRAITS)
         self.named = np.zeros(count, bool)
         """Who is named in the world's file, and not one of the crowd."""
+        self.is_busy = np.zeros(count, bool)
+        """Who is dealing with a user, or has stopped for something that they have noticed."""
+        self.is_waiting = np.zeros(count, bool)
+        """Who is passing the time at a place, as the world says: on a seat, or in a queue."""
+        self.is_conversing = np.zeros(count, bool)
+        self.is_on_phone = np.zeros(count, bool)
+        """Who is reading a phone, or has one at their ear."""
         self.seeds = np.zeros(count, np.int64)
         """One for each person who has a row, drawn when they came."""
         self.time = 0.0
@@ -119,6 +128,7 @@ class Blackboard:
         self.greeters.pop(row, None)
         self.following.pop(row, None)
         self.reaching.forget(row)
+        self.support.forget(row)
 
     def follow_point(self, row: int, pointed: Pointed, seconds: float) -> None:
         """Have someone who is dealing with a user look at what was pointed at, if not at them."""

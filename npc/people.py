@@ -7,6 +7,10 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
+from npc.ambient.conversations import Conversations
+from npc.ambient.fidgets import Fidgets
+from npc.ambient.holding import Holding
+from npc.ambient.interests import Interests
 from npc.base_event import Event
 from npc.behaviour.addressees import Addressees
 from npc.behaviour.engagement import EngagementController
@@ -49,6 +53,12 @@ class People:
         self._reflexes = Reflexes(board)
         glances = self._reflexes.glances
         self._engagements = EngagementController(board, self._attention, self._responses, glances)
+        self.support = board.support
+        self.holding = Holding(board)
+        self.conversations = Conversations(board)
+        self.interests = Interests(board)
+        self._ambient = self.holding, self.conversations, self.interests, Fidgets(board)
+        """In the order of their claims on someone's eyes."""
         self.roster = Roster(
             board,
             attention=self._attention,
@@ -57,6 +67,7 @@ class People:
             timers=self._timers,
             reflexes=self._reflexes,
             engagements=self._engagements,
+            ambient=[part.forget for part in self._ambient],
         )
         self.positions: Floats = _read_only(board.bodies.positions)
         self.headings: Floats = _read_only(board.bodies.headings)
@@ -104,6 +115,9 @@ class People:
         self._board.bodies.positions[rows, 2] += metres
 
     def animate(self, dt: float) -> None:
+        for part in self._ambient:
+            part.step(dt)
+        self._board.support.step(dt)
         self._board.animator.step(dt)
         self._board.reaching.step(dt)
         self._board.gaze.step(self._board.time, dt)

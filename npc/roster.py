@@ -1,6 +1,6 @@
 """Who is in each row: people coming and going, and what they are like."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
@@ -30,7 +30,9 @@ class Roster:
         timers: Timers,
         reflexes: Reflexes,
         engagements: EngagementController,
+        ambient: Sequence[Callable[[int], None]],
     ) -> None:
+        """`ambient` has what makes each ambient part forget a row."""
         self._board = board
         self._attention = attention
         self._responses = responses
@@ -38,6 +40,7 @@ class Roster:
         self._timers = timers
         self._reflexes = reflexes
         self._engagements = engagements
+        self._ambient = ambient
 
     def admit(
         self,
@@ -70,6 +73,8 @@ class Roster:
         self._addressees.forget(row)
         self._reflexes.forget(row)
         self._timers.forget(row)
+        for forget in self._ambient:
+            forget(row)
 
     def set_personalities(self, rows: list[int], personalities: Sequence[Personality]) -> None:
         """Give people new personalities, and cancel their responses."""

@@ -163,6 +163,9 @@ NPC_FIELDS = (
              Stored(1 / 48), Sent("i1", 1 / 64, far=NONE, near=ALL)),
     NpcField("reaches", np.zeros(REACH_CHANNELS), LINEAR,
              Stored(0.002), Sent("i1", 1 / 127, far=NONE, near=ALL)),
+    NpcField("support", np.zeros(3), LINEAR, Stored(0.004), Sent("u1", 1 / 200)),
+    NpcField("held", 0, STEP, Stored(1.0), Sent("u1")),
+    NpcField("held_weights", 0.0, GRADUAL, Stored(1 / 48), Sent("u1", 1 / 255)),
 )  # fmt: skip
 """In the order of a row on the wire, so a new one goes last."""
 

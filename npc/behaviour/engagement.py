@@ -101,6 +101,8 @@ class EngagementController:
                 self._glances.keep(row, 0.5)
         for row in self.rows - rows:
             self._board.faces.express(row, "neutral")
+        board.is_busy[:] = False
+        board.is_busy[[*rows, *intents]] = True
         self.rows = rows
         self.intents = intents
 

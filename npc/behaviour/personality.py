@@ -11,7 +11,7 @@ from msgspec.structs import asdict
 from npc.behaviour.conditions import Conditions
 from npc.behaviour.script_interpreter import Script
 from npc.behaviour.steps import Step, Vocabulary, parse_step
-from npc.behaviour.traits import AttentionTable, WalkingTable
+from npc.behaviour.traits import AttentionTable, HabitsTable, WalkingTable
 from npc.behaviour.triggers import Trigger, parse_trigger
 from npc.errors import PersonalityError
 from passerby_base.errors import PasserbyError
@@ -46,6 +46,8 @@ class PersonalityFile(Struct, frozen=True, forbid_unknown_fields=True):
     """The mood that they start in: any word. The default is "calm"."""
     attention: AttentionTable = AttentionTable()
     walking: WalkingTable = WalkingTable()
+    habits: HabitsTable = HabitsTable()
+    """What they do of their own accord, in a place that offers it."""
     speech: dict[str, str] | None = None
     """A sound file for each line that has one, as in "Hello!" = "hello.wav"."""
     rule: Annotated[tuple[RuleTable, ...], Meta(max_length=1000)] = ()
@@ -108,7 +110,8 @@ class Personality:
 
 
 def traits_of(written: PersonalityFile) -> dict[str, float | str]:
-    given = {**asdict(written.attention), **asdict(written.walking), "mood": written.mood}
+    given = asdict(written.attention) | asdict(written.walking) | asdict(written.habits)
+    given["mood"] = written.mood
     return {name: value for name, value in given.items() if value is not None}
 
 

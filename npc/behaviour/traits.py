@@ -10,6 +10,7 @@ from msgspec import Meta, Struct
 from npc.perception.settings import AttentionSettings, Metres, Seconds, Share
 
 Lasting: TypeAlias = Annotated[float, Meta(ge=0.1, le=86_400)]
+Liking: TypeAlias = Annotated[float, Meta(ge=0, le=100)]
 Sign: TypeAlias = Literal["look", "glance", "nothing", "smile", "frown", "surprise", "nod"]
 
 
@@ -43,6 +44,26 @@ class WalkingTable(Struct, frozen=True, forbid_unknown_fields=True):
     """Metres within which you are too close, and they step away."""
 
 
+class HabitsTable(Struct, frozen=True, forbid_unknown_fields=True):
+    """How often they do each thing, against most people: 0 is never, and 2 twice as often."""
+
+    sits: Liking | None = None
+    """Takes a seat."""
+    leans: Liking | None = None
+    """Leans on a rail."""
+    browses: Liking | None = None
+    """Slows or stops to look at a window or a board."""
+    buys: Liking | None = None
+    """Queues at a counter."""
+    phones: Liking | None = None
+    """Takes out their phone, if they carry one."""
+    fidgets: Liking | None = None
+    """Checks the time, yawns or looks about, while they wait."""
+    mingles: Share | None = None
+    """From 0, the default, to 1: how readily they stop for an acquaintance. From 0.5, they make
+    room when you step into their circle, where others fall silent."""
+
+
 DEFAULTS = {
     "patience": math.inf,
     "stare_limit": 6.0,
@@ -51,6 +72,8 @@ DEFAULTS = {
     "curiosity": 0.5,
     "takes_waves": 0.0,
     "pace": 1.0,
+    **dict.fromkeys(("sits", "leans", "browses", "buys", "phones", "fidgets"), 1.0),
+    "mingles": 0.0,
 }
 WORLD_SETTINGS = {
     "hold_to_notice": "hold_to_notice",

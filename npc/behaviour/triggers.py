@@ -20,6 +20,10 @@ PLAIN_TRIGGERS = (
     "called",
     "called by name",
     "left hanging",
+    "joined",
+    "pushed in",
+    "customer",
+    "served",
 )
 TRIGGER_FORMS = (*PLAIN_TRIGGERS, "gesture", "event", "timer")
 SPELLINGS = {"unrecognized": "unrecognised", "stared at": "stared"}

@@ -1,14 +1,15 @@
 """Every clip, sampled into arrays of bone rotations."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache, cached_property
 from typing import NamedTuple
 
 import numpy as np
 
-from npc.body import gait, upper_body_clips
+from npc.body import gait, held_clips, support_clips, upper_body_clips
+from npc.body.blending import ADDED, REPLACED, UNMOVED, ClipFrames
 from npc.body.imported_clip import ImportedClip
-from npc.body.pose_builder import PoseBuilder
+from npc.body.pose_builder import Clip, PoseBuilder
 from npc.body.skeleton import BONES, INDEX, with_children
 from passerby_base.arrays import Floats, Ints
 from passerby_base.rotations import from_matrices
@@ -16,16 +17,6 @@ from passerby_base.rotations import from_matrices
 GIRTHS = np.array([0.3, 0.65, 1.0])
 """Our clips are sampled for each. An NPC plays the first that is stout enough."""
 FRAME_RATE = 30
-UNMOVED, REPLACED, ADDED = range(3)
-"""What a clip does to a bone."""
-
-
-class Clip(NamedTuple):
-    """A procedural clip: a function that poses the body at phases from 0 to 1."""
-
-    pose: Callable[[PoseBuilder, Floats], None]
-    seconds: float
-    fade: float = 0.4
 
 
 _GAITS = {
@@ -53,24 +44,11 @@ IDLE, WALK, RUN, FIRST_STANCE = range(4)
 STANCES = len(_GAITS) - FIRST_STANCE
 """How many ways to stand there are, besides with hanging arms."""
 UPPER_BODY_CLIPS = tuple(_UPPER_BODY)
-CLIP_NAMES = (*_GAITS, *_UPPER_BODY)
+_OURS = {**_GAITS, **support_clips.CLIPS, **held_clips.CLIPS, **_UPPER_BODY}
+FIRST_SUPPORT = len(_GAITS)
+FIRST_HELD = FIRST_SUPPORT + len(support_clips.CLIPS)
+CLIP_NAMES = tuple(_OURS)
 _SPINE_BONES = [INDEX[name] for name in ("Spine", "Chest", "Neck", "Head")]
-
-
-class ClipFrames(NamedTuple):
-    """The frames of all clips, end to end."""
-
-    rotations: Floats
-    """(frame, bone, 4): quaternions, w first."""
-    shifts: Floats
-    """(frame, 3): the hips' offset."""
-    starts: Ints
-    """(clip, girth): the first frame."""
-    intervals: Ints
-    """One fewer than each clip has frames."""
-    effects: Ints
-    """(clip, bone): UNMOVED, REPLACED or ADDED."""
-    seconds: Floats
 
 
 class ClipLibrary:
@@ -79,7 +57,7 @@ class ClipLibrary:
     def __init__(self, own: Sequence[tuple[str, Clip | ImportedClip]] = ()) -> None:
         """`own` has a world's clips with their names: traced gestures, and imported clips."""
         self._own = own
-        clips = [*_GAITS.values(), *_UPPER_BODY.values(), *(clip for _, clip in own)]
+        clips = [*_OURS.values(), *(clip for _, clip in own)]
         self.names = (*CLIP_NAMES, *(name for name, _ in own))
         imported = (name for name, clip in own if isinstance(clip, ImportedClip))
         self.playable = {*UPPER_BODY_CLIPS, *imported}
@@ -129,7 +107,7 @@ class _Sampled(NamedTuple):
 
 @cache
 def _sample_ours() -> list[_Sampled]:
-    return [_sample(clip) for clip in (*_GAITS.values(), *_UPPER_BODY.values())]
+    return [_sample(clip) for clip in _OURS.values()]
 
 
 def _sample(clip: Clip) -> _Sampled:

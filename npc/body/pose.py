@@ -6,17 +6,18 @@ import numpy as np
 
 from npc.body import clips
 from npc.body.arm_ik import OUR_RIG, bend_arms
-from npc.body.clips import SHIPPED_CLIPS, ClipFrames, ClipLibrary
+from npc.body.blending import ClipFrames, blend_clip
+from npc.body.clips import SHIPPED_CLIPS, ClipLibrary
+from npc.body.holding_pose import hold_item
 from npc.body.legs import LIFT, STANDING, YAW, solve_legs
 from npc.body.reach import REACH_CHANNELS, WEIGHT, hold_out_arm, shift_hips
-from npc.body.skeleton import BONES, INDEX, JOINTS, PARENTS, with_children
+from npc.body.skeleton import BONES, JOINTS, PARENTS
 from passerby_base.arrays import Floats, Floats32, Ints
 from passerby_base.easing import smoothstep
 from passerby_base.jit import njit
 from passerby_base.rotations import (
     from_yaw_pitch,
     multiply,
-    nlerp,
     quaternion_at,
     rotate,
     set_quaternion,
@@ -29,6 +30,8 @@ GIRTH, STOOP, SWING, STANCE = range(4)
 """The columns of `Postures.manners`: build, radians of stoop, how freely the arms swing, and which
 way of standing, where 0 is with hanging arms."""
 FACE_CHANNELS = 7
+SITTING, LEANING, HEIGHT = range(3)
+"""The columns of `Postures.support`."""
 
 _SHARES = np.array([
     (0.0, 0.0, 0.45, 0.0, 0.0),
@@ -39,8 +42,6 @@ _SHARES = np.array([
 ])  # fmt: skip
 """How much Hips, Spine, Chest, Neck and Head each take of the turn of the head to the left, of the
 chest's, of the feet's, of the head's turn upward, and of a stoop."""
-_ABOVE_HIPS = np.isin(np.arange(len(BONES)), with_children("Spine"))
-_ARMS = _ABOVE_HIPS & (np.arange(len(BONES)) > INDEX["Head"])
 
 
 class Postures(NamedTuple):
@@ -68,6 +69,12 @@ class Postures(NamedTuple):
     """(n, FACE_CHANNELS): see `npc.animation.face`."""
     reaches: Floats
     """(n, REACH_CHANNELS): a hand that is held out. See `reach`."""
+    support: Floats
+    """(n, 3): how far down on a seat, how far onto a rail, and its height above the feet."""
+    held: Ints
+    """What is in hand: see `items`."""
+    held_weights: Floats
+    """How far it has been taken out."""
 
 
 def at_rest(count: int) -> Postures:
@@ -86,6 +93,9 @@ def at_rest(count: int) -> Postures:
         gaze_points=np.zeros((count, 3)),
         faces=np.zeros((count, FACE_CHANNELS)),
         reaches=np.zeros((count, REACH_CHANNELS)),
+        support=np.zeros((count, 3)),
+        held=np.zeros(count, np.int64),
+        held_weights=np.zeros(count),
     )
 
 
@@ -119,7 +129,7 @@ def _pose(
             (clips.WALK, stride, (walking * walking, walking, walking * swing)),
             (clips.RUN, stride, (running, running, running)),
         ):
-            offset = _blend_clip(frames, clip, build, phase, weights, False, offset, rotations)
+            offset = blend_clip(frames, clip, build, phase, weights, False, offset, rotations)
         _turn_spine_bone(rotations, 0, postures, row)
         # The weight goes over the foot that stays down.
         sway = 0.4 * max(1.0 - 2 * walking, 0.0) * (feet[1, LIFT] - feet[0, LIFT])
@@ -127,51 +137,21 @@ def _pose(
         if reach[WEIGHT]:
             offset = shift_hips(reach, feet, offset, rotations)
         offset = solve_legs(feet, add_scaled(offset, sway, (0.0, 1.0, 0.0)), rotations)
+        if postures.held[row]:
+            hold_item(postures, row, build, frames, False, rotations)
         for layer in range(2):
             clip, weight = postures.clips[row, layer], smoothstep(postures.clip_weights[row, layer])
             if clip != NO_CLIP:
                 phase = postures.clip_times[row, layer] / frames.seconds[clip]
                 weights = weight * max(1.0 - 2 * walking, 0.0), weight, weight
-                offset = _blend_clip(frames, clip, build, phase, weights, True, offset, rotations)
+                offset = blend_clip(frames, clip, build, phase, weights, True, offset, rotations)
+        if postures.held[row]:
+            hold_item(postures, row, build, frames, True, rotations)
         if reach[WEIGHT]:
             hold_out_arm(reach, rotations)
         for bone in range(1, len(_SHARES)):
             _turn_spine_bone(rotations, bone, postures, row)
         _forward_kinematics(rotations, offset, matrices[row])
-
-
-@njit(cache=True)
-def _blend_clip(
-    frames: ClipFrames,
-    clip: int,
-    build: int,
-    phase: float,
-    weights: Vector,
-    on_top: bool,
-    offset: Vector,
-    rotations: Floats,
-) -> Vector:
-    """Blend a clip in, with a weight each for hips and legs, back and head, and arms."""
-    if weights[2] < 1e-3:
-        return offset
-    position = min(phase, 1.0 - 1e-9) * frames.intervals[clip]
-    frame = frames.starts[clip, build] + int(position)
-    share = position % 1.0
-    before, after = frames.rotations[frame], frames.rotations[frame + 1]
-    for bone in range(len(rotations)):
-        effect, weight = frames.effects[clip, bone], weights[_ABOVE_HIPS[bone] + int(_ARMS[bone])]
-        if effect or not (on_top or _ARMS[bone]):
-            rotation = nlerp(quaternion_at(before, bone), quaternion_at(after, bone), share)
-            if effect == clips.ADDED and on_top:
-                rotation = multiply(quaternion_at(rotations, bone), rotation)
-            if weight != 1:
-                rotation = nlerp(quaternion_at(rotations, bone), rotation, weight)
-            set_quaternion(rotations, bone, rotation)
-    if frames.effects[clip, 0] != clips.REPLACED:
-        return offset
-    a, b = vector_at(frames.shifts, frame), vector_at(frames.shifts, frame + 1)
-    wanted = add_scaled(a, share, subtract(b, a))
-    return add_scaled(offset, weights[0], subtract(wanted, offset))
 
 
 @njit(cache=True)

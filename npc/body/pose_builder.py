@@ -3,8 +3,8 @@
 Any number may be an array with a value for each of many poses, so a whole clip is posed at once.
 """
 
-from collections.abc import Sequence
-from typing import TypeAlias
+from collections.abc import Callable, Sequence
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -136,3 +136,11 @@ def _vector(vector: VectorLike) -> Floats:
 
 def _unit(vector: VectorLike) -> Floats:
     return unit(_vector(vector))
+
+
+class Clip(NamedTuple):
+    """A procedural clip: a function that poses the body at phases from 0 to 1."""
+
+    pose: Callable[[PoseBuilder, Floats], None]
+    seconds: float
+    fade: float = 0.4

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from npc.body.clips import Clip, ClipLibrary
-from npc.body.pose_builder import PoseBuilder
+from npc.body.clips import ClipLibrary
+from npc.body.pose_builder import Clip, PoseBuilder
 from npc.body.skeleton import EYE_HEIGHT
 from passerby_base.arrays import Floats
 from passerby_base.vectors import arc_lengths

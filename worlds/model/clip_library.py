@@ -5,7 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from gestures.templates import Stroke, Template
-from npc.body.clips import Clip, ClipLibrary
+from npc.body.clips import ClipLibrary
+from npc.body.pose_builder import Clip
 from npc.body.traced_clips import (
     CLIPS_FOR_GESTURES,
     Trace,
