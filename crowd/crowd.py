@@ -119,6 +119,16 @@ class Crowd:
         self.set_goal(agent, goal)
         return agent
 
+    def place(self, agent: int, position: ArrayLike) -> None:
+        """Put an agent at rest at the free spot that is nearest to a position."""
+        record = self._slots.record(agent)
+        spot = self.mesh.nearest(position, float(record["radius"]))
+        record["x"], record["y"] = spot - self._navmesh.origin
+        for field in ("vx", "vy", "ax", "ay", "real_vx", "real_vy", "clearance"):
+            record[field] = 0.0
+        record["is_new"] = self._has_new_agents = True
+        self.set_goal(agent, None)
+
     def remove(self, agent: int) -> None:
         self._slots.release(agent)
 

@@ -47,6 +47,8 @@ class Goal:
     weight: float = 1.0
     wait: tuple[float, float] | None = None
     """The least and most seconds spent there."""
+    look_at: tuple[float, float, float] | None = None
+    """What those who wait there face."""
 
 
 class GoalSampler:
@@ -56,8 +58,8 @@ class GoalSampler:
         self._goals, self._rng = goals, rng
         self._cumulative = np.cumsum([goal.weight for goal in goals])
 
-    def draw(self, positions: Floats) -> tuple[Floats, Floats]:
-        """A spot worth walking to from each position, and the seconds to wait there."""
+    def draw(self, positions: Floats) -> tuple[list[Goal], Floats, Floats]:
+        """From each position: a goal, a spot in it worth walking to, and seconds to wait there."""
         count = len(positions)
         draws = self._rng.uniform(0, self._cumulative[-1], DRAWS * count)
         drawn = self._cumulative.searchsorted(draws, "right")
@@ -67,7 +69,8 @@ class GoalSampler:
             spots[there] = self._goals[number].place.sample(self._rng, int(there.sum()))
         away = np.linalg.norm(spots.reshape(count, DRAWS, 2) - positions[:, None], axis=2)
         chosen = DRAWS * np.arange(count) + np.minimum(away, MIN_WALK).argmax(axis=1)
-        return spots[chosen], np.array([self._wait(self._goals[k]) for k in drawn[chosen].tolist()])
+        goals = [self._goals[number] for number in drawn[chosen].tolist()]
+        return goals, spots[chosen], np.array([self._wait(goal) for goal in goals])
 
     def _wait(self, goal: Goal) -> float:
         if goal.wait:

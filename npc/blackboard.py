@@ -66,6 +66,8 @@ class Blackboard:
         """Who is dealing with a user, or has stopped for something that they have noticed."""
         self.is_waiting = np.zeros(count, bool)
         """Who is passing the time at a place, as the world says: on a seat, or in a queue."""
+        self.is_placed = np.zeros(count, bool)
+        """Who has a seat, a counter or a place in a queue."""
         self.is_conversing = np.zeros(count, bool)
         self.is_on_phone = np.zeros(count, bool)
         """Who is reading a phone, or has one at their ear."""

@@ -153,6 +153,7 @@ class NpcStatus(NamedTuple):
     clip: str
     mood: str
     expression: str
+    posture: Literal["stand", "sit"]
     activity: Activity | None
 
 

@@ -22,6 +22,7 @@ from npc.body.clips import ClipLibrary
 from npc.body.pose import Postures
 from npc.interface import Focus, Intent, NpcStatus, PerceivedUser, SeenGesture, Surroundings
 from npc.perception.attention import Attention
+from npc.perception.glances import LOOK
 from npc.perception.reflexes import Reflexes
 from npc.perception.settings import AttentionSettings
 from npc.roster import Roster
@@ -71,6 +72,7 @@ class People:
         )
         self.positions: Floats = _read_only(board.bodies.positions)
         self.headings: Floats = _read_only(board.bodies.headings)
+        self.velocities: Floats = _read_only(board.bodies.velocities)
         self.eye_heights: Floats = _read_only(board.bodies.eye_heights)
         self.named: Bools = _read_only(board.named)
         self.emit = board.emit
@@ -104,8 +106,7 @@ class People:
         self._reflexes.hear_speech(self._attention.engaged_rows())
         self._engagements.step()
         self._addressees.step()
-        events, board.events = board.events, []
-        return events
+        return self.pop_events()
 
     def move(self, rows: Ints, positions: Floats, velocities: Floats) -> None:
         """Put people where the crowd has walked them, in x and y."""
@@ -122,6 +123,10 @@ class People:
         self._board.reaching.step(dt)
         self._board.gaze.step(self._board.time, dt)
         self._board.faces.step(self._board.time, dt)
+
+    def pop_events(self) -> list[Event]:
+        events, self._board.events = self._board.events, []
+        return events
 
     def pop_departures(self) -> list[tuple[int, str | None]]:
         """The rows that have set off for an exit since the last call, or with None turned back."""
@@ -164,7 +169,7 @@ class People:
     def personality(self, row: int) -> Personality:
         return self._board.personalities[row]
 
-    def trait(self, name: str, rows: list[int]) -> Floats:
+    def trait(self, name: str, rows: list[int] | Ints | slice) -> Floats:
         return self._board.traits[name][rows]
 
     def postures(self, rows: Ints) -> Postures:
@@ -179,6 +184,7 @@ class People:
             clip=board.animator.clip(row),
             mood=memory.mood if memory else board.personalities[row].mood,
             expression=board.faces.expression(row),
+            posture="sit" if board.support.is_seated(row) else "stand",
             activity=response.activity if response else "leaving" if row in board.leaving else None,
         )
 
@@ -204,6 +210,26 @@ class People:
         return self._addressees.reached_by(user, gesture, addressee)
 
     # Commands
+
+    def set_waiting(self, row: int, *, waiting: bool) -> None:
+        """Say whether someone is passing the time, when they fidget and take out their phone."""
+        self._board.is_waiting[row] = waiting
+
+    def set_placed(self, row: int, *, placed: bool) -> None:
+        """Say whether someone has a seat or a place in a queue, which no mere reflex gives up."""
+        self._board.is_placed[row] = placed
+
+    def play(self, row: int, clip: str) -> None:
+        self._board.animator.play(row, clip)
+
+    def trigger(self, row: int, user: str, kind: str) -> None:
+        self._board.trigger(row, user, kind)
+
+    def stare_at(self, rows: Ints, user: str, seconds: float) -> None:
+        """Have people look at a user for a while, if the settings let anyone."""
+        if self.settings.looks:
+            eyes = self._board.users[user].eyes
+            self._reflexes.glances.attract(rows, ("user", user), eyes, LOOK, seconds)
 
     def set_clips(self, clips: ClipLibrary) -> None:
         """Take a library that has more clips, and the earlier ones under the same numbers."""

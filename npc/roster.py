@@ -54,6 +54,12 @@ class Roster:
         self._board.place(rows, positions, headings, looks)
         self._timers.set_unstarted(rows)
 
+    def put(self, rows: list[int], positions: Floats, headings: Floats) -> None:
+        """Set people down somewhere else, before they have been seen."""
+        bodies = self._board.bodies
+        bodies.positions[rows], bodies.headings[rows] = positions, headings
+        self._board.animator.footwork.place(rows, positions, headings)
+
     def interrupt(self, row: int, reason: str) -> None:
         """End all that someone is doing, between steps, so that they can be dismissed."""
         self._responses.cancel(row, reason)

@@ -83,6 +83,55 @@ class Left(TypedEvent, kind="left"):
         return f"{self.npc} leaves by {self.exit}" if self.exit else self.kind
 
 
+class Queued(TypedEvent, kind="queued"):
+    """An NPC or a user joins a queue."""
+
+    queue: str
+    ahead: int
+    """How many parties are before them."""
+
+    def describe(self, user: str | None) -> str:
+        return f"{self.npc or user} joins the queue at {self.queue}"
+
+
+class TurnCame(TypedEvent, kind="turn"):
+    """It is a user's turn at the head of a queue. `npc` is the seller, if there is one."""
+
+    queue: str
+
+    def describe(self, user: str | None) -> str:
+        return f"it is {user}'s turn at {self.queue}"
+
+
+class Served(TypedEvent, kind="served"):
+    """An NPC or a user has had their turn."""
+
+    queue: str
+    waited: float
+    """Seconds since they joined."""
+
+    def describe(self, user: str | None) -> str:
+        return f"{self.npc or user} is served at {self.queue}"
+
+
+class LeftQueue(TypedEvent, kind="left_queue"):
+    """An NPC or a user leaves a queue, or loses their place in it, without being served."""
+
+    queue: str
+
+    def describe(self, user: str | None) -> str:
+        return f"{self.npc or user} leaves the queue at {self.queue}"
+
+
+class PushedIn(TypedEvent, kind="pushed_in"):
+    """A user stands in a queue ahead of their turn. `npc` is the first whom they have passed."""
+
+    queue: str
+
+    def describe(self, user: str | None) -> str:
+        return f"{user} pushes in before {self.npc}"
+
+
 class Restarted(TypedEvent, kind="restarted"):
     """The application has loaded another world or crowd. The clock runs on."""
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -47,6 +48,8 @@ class NpcState:
     """The upper-body clip while one plays, else "idle", "walk" or "run"."""
     mood: str
     expression: str
+    posture: Literal["stand", "sit"]
+    """Someone in a wheelchair sits."""
     activity: Activity | None
     """While a response runs. To escort is to lead or follow, to listen is to await a gesture, and
     to offer is to hold out a hand and wait for the user's."""

@@ -17,6 +17,12 @@ class Holding:
         """Give people an item in place of what they have. With `at_once` they have long had it."""
         self.items[rows] = items
 
+    def paces(self, rows):
+        return np.ones(len(rows))
+
+    def pop_changed(self):
+        return np.zeros(0, np.int64)
+
     def forget(self, row: int) -> None:
         self.items[row] = 0
 

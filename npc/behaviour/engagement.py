@@ -174,7 +174,7 @@ class EngagementController:
         away = self._board.bodies.positions[row, :2] - eyes
         apart = math.hypot(*away)
         retreating = isinstance(self.intents.get(row), Retreat) and apart < space + STEP_BACK / 2
-        if apart >= space and not retreating:
+        if (apart >= space and not retreating) or self._board.is_placed[row]:
             return Intent(pinned=True)
         x, y = (eyes + away * (space + STEP_BACK) / max(apart, 1e-9)).round(1).tolist()
         return Retreat(goal=(x, y))

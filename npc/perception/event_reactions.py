@@ -14,6 +14,7 @@ import numpy as np
 
 from npc.behaviour.triggers import Trigger
 from npc.blackboard import Blackboard
+from npc.body.items import NOTHING
 from npc.events import Looked
 from npc.perception.glances import GATHER, LOOK, STOP, Glances
 from npc.perception.senses import Near, can_see, eyes_of, losses, near
@@ -86,7 +87,9 @@ class EventReaction:
         if event.kind == "lookers" or (event.kind == "performer" and attraction.by is None):
             found = near(board, attraction.at, 1e8)
             adult = board.bodies.eye_heights[found.rows] > CHILD_EYE_HEIGHT
-            free = found.where(adult & ~np.isin(found.rows, list(busy)) & ~board.named[found.rows])
+            is_fixed = board.named[found.rows] | board.is_placed[found.rows]
+            is_laden = board.postures.held[found.rows] != NOTHING
+            free = found.where(adult & ~np.isin(found.rows, list(busy)) & ~is_fixed & ~is_laden)
             nearest = np.append(rows, free.rows[free.distances.argsort(kind="stable")])
             rows = nearest[: attraction.lookers if event.kind == "lookers" else 1]
         self._looked[rows] = self._stopped[rows] = True
@@ -183,6 +186,8 @@ class EventReaction:
         event = self.world_event
         board = self._board
         rng = board.rng
+        stops = stops & ~board.is_placed[found.rows]  # they look from where they are
+        gathers = gathers & stops
         gathers[gathers] = can_see(board, found.rows[gathers], point + (0, 0, 1.0))
         for level, chosen, seconds in (
             (LOOK, looks & ~stops, (1.2, 3.0)),

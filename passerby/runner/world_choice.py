@@ -13,7 +13,7 @@ from worlds import World
 from worlds.loading.loader import SHIPPED, find_world, load_changed
 from worlds.loading.personalities import personalities_of
 
-SHIPPED_WORLDS = ("park", "plaza", "station", "lab")
+SHIPPED_WORLDS = ("park", "plaza", "station", "lab", "audience")
 
 
 @dataclass(frozen=True)

@@ -130,7 +130,10 @@ def _tidy(value: Any, kind: inspect.Type, keys: Keys) -> Any:
         fitting = (member for member in kind.types if isinstance(member, inspect.StructType))
         kind = next(fitting, kind.types[0]) if isinstance(value, dict) else kind.types[0]
     if isinstance(kind, inspect.DictType) and isinstance(value, dict):
-        return {key: _tidy(item, kind.value_type, (*keys, key)) for key, item in value.items()}
+        return {
+            _tidy(key, kind.key_type, keys): _tidy(item, kind.value_type, (*keys, key))
+            for key, item in value.items()
+        }
     if isinstance(kind, inspect.LiteralType) and isinstance(value, str):
         return _known_spelling(value, [str(choice) for choice in kind.values], "choice", keys)
     if isinstance(kind, inspect.VarTupleType):

@@ -29,6 +29,9 @@ Scale: TypeAlias = Annotated[float, Meta(ge=1e-6, le=1e6)]
 Rate: TypeAlias = Annotated[float, Meta(ge=1e-3, le=10_000)]
 Name: TypeAlias = Annotated[str, Meta(max_length=64)]
 LooseKind: TypeAlias = Literal["ball", "box"]
+SpotKind: TypeAlias = Literal["seat", "rail", "view", "counter"]
+Ware: TypeAlias = Literal["nothing", "cup", "shopping"]
+Item: TypeAlias = Literal["phone", "cup", "shopping", "luggage", "stick", "pram", "wheelchair"]
 PropKind: TypeAlias = Literal[
     "tree", "birch", "pine", "blossom", "maple", "bush", "flowers", "rock", "pond",
     "bench", "lamp", "fountain", "planter", "bin", "bollard", "railing",
@@ -64,7 +67,16 @@ class PathTable(Table, frozen=True):
     width: Annotated[float, Meta(ge=1, le=1000)] = 3.0
 
 
-class PropTable(Table, frozen=True):
+class UsableTable(Table, frozen=True, kw_only=True):
+    """How the crowd uses the seats, rails, views or counters of a [[prop]] or a [[spot]]."""
+
+    weight: Annotated[float, Meta(ge=0, le=1e9)] = 1.0
+    wait: OptionalSpan = None
+    look_at: Point | None = None
+    sells: Ware | None = None
+
+
+class PropTable(UsableTable, frozen=True):
     kind: PropKind
     at: Point
     facing: float = 0.0
@@ -72,6 +84,24 @@ class PropTable(Table, frozen=True):
     to: Point | None = None
     count: Annotated[int, Meta(ge=2, le=1000)] | None = None
     text: Annotated[str, Meta(max_length=40)] = ""
+
+
+class SpotTable(UsableTable, frozen=True):
+    kind: SpotKind
+    at: Point
+    facing: float = 0.0
+    height: Height | None = None
+    to: Point | None = None
+    count: Annotated[int, Meta(ge=2, le=1000)] | None = None
+    name: Name = ""
+
+
+class QueueTable(Table, frozen=True):
+    through: Annotated[tuple[Point, ...], Meta(min_length=1, max_length=1000)]
+    name: Name = ""
+    service: Annotated[Span, Meta(extra={"hints": _SPAN_HINTS})] = 10.0
+    weight: Annotated[float, Meta(ge=0, le=1e9)] = 1.0
+    look_at: Point | None = None
 
 
 class LooseTable(Table, frozen=True):
@@ -115,6 +145,7 @@ class GoalTable(PlaceTable, frozen=True):
     name: Name = ""
     weight: Annotated[float, Meta(ge=0, le=1e9)] = 1.0
     wait: OptionalSpan = None
+    look_at: Point | None = None
 
 
 class EntranceTable(PlaceTable, frozen=True):
@@ -141,6 +172,7 @@ class CrowdTable(Table, frozen=True):
     visits: OptionalSpan = None
     exit: Literal["any", "nearest"] = "any"
     limit: Annotated[int, Meta(ge=0, le=MAX_PEOPLE)] | None = None
+    carrying: dict[Item, Share] = msgspec.field(default_factory=dict)
 
 
 class GesturesTable(Table, frozen=True):
@@ -155,6 +187,8 @@ class NpcTable(Table, frozen=True):
     personality: str = "neutral"
     character: Name | None = None
     goal: Point | None = None
+    posture: Literal["stand", "sit"] = "stand"
+    carrying: Item | None = None
 
 
 class EventTable(Table, frozen=True):
@@ -225,6 +259,8 @@ class WorldFile(Table, frozen=True):
     scatter: Annotated[tuple[ScatterTable, ...], Meta(max_length=100)] = ()
     sound: Annotated[tuple[SoundTable, ...], Meta(max_length=64)] = ()
     goal: Annotated[tuple[GoalTable, ...], Meta(max_length=MAX_TABLES)] = ()
+    spot: Annotated[tuple[SpotTable, ...], Meta(max_length=MAX_TABLES)] = ()
+    queue: Annotated[tuple[QueueTable, ...], Meta(max_length=200)] = ()
     entrance: Annotated[tuple[EntranceTable, ...], Meta(max_length=200)] = ()
     exit: Annotated[tuple[ExitTable, ...], Meta(max_length=200)] = ()
     npc: Annotated[tuple[NpcTable, ...], Meta(max_length=MAX_TABLES)] = ()

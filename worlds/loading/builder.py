@@ -2,7 +2,6 @@
 
 import logging
 import math
-import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
@@ -13,11 +12,9 @@ import numpy as np
 import shapely
 
 from crowd import NavMesh
-from crowd.crowd import RADIUS
 from crowd.validation import as_area
 from npc.behaviour.personality import Personality
 from npc.behaviour.steps import Vocabulary
-from npc.body.characters import CHARACTERS
 from npc.perception.settings import MODELS, AttentionSettings
 from passerby_base.spelling import known_name
 from worlds.errors import WorldError, located
@@ -25,15 +22,17 @@ from worlds.files.file_store import WorldFiles, is_stored
 from worlds.files.given_keys import given_keys
 from worlds.files.time_of_day import read_hour
 from worlds.files.world_file import MAX_PEOPLE, EventTable, WorldFile
+from worlds.loading.amenities import Amenities
 from worlds.loading.imports import read_imports
 from worlds.loading.landscape import check_building, place_props
+from worlds.loading.named_npcs import read_named_npcs
 from worlds.loading.personalities import Fetch, Personalities
+from worlds.loading.queue_lines import exit_queues, written_queues
 from worlds.loading.relocation import move_to_free_spots
 from worlds.loading.terrain import inapplicable_keys, read_site
 from worlds.model.crowd_config import read_crowd_config
 from worlds.model.gesture_set import GestureSet
 from worlds.model.ground import Ground
-from worlds.model.imports import Imports
 from worlds.model.loose_props import place_loose_props
 from worlds.model.placement import USER_RADIUS, check_spot, choose_wander_mesh, roomiest_spot
 from worlds.model.props import Obstacle, footprints
@@ -89,11 +88,17 @@ def build_world(
     bare_mesh = mesh if walkable is bare else NavMesh(bare)
     written, moved = move_to_free_spots(written, site.covered, bare_mesh)
     _warn(moved)
-    crowd_config = read_crowd_config(written, bare_mesh, count)
+    amenities = Amenities(written, props, Ground(terrain, bare_mesh))
+    crowd_config = read_crowd_config(written, bare_mesh, count, amenities.looked_at)
+    queues = (
+        *written_queues(written.queue, bare_mesh, amenities.taken),
+        *exit_queues(crowd_config.exits, bare_mesh, amenities.taken),
+        *amenities.counter_queues(),
+    )
     clips = [clip.name for clip in imports.clips]
     vocabulary = Vocabulary(gestures.names, clips, tuple(crowd_config.places))
     library = Personalities(fetch, vocabulary, scripts=scripts)
-    npcs = _named_npcs(written, mesh, library, imports)
+    npcs = read_named_npcs(written, mesh, amenities.spots, library, imports)
     with located("crowd"):
         paths, wander_mesh = choose_wander_mesh(mesh, bare_mesh, terrain.paths, count, len(npcs))
         personalities = _personality_weights(written, library)
@@ -107,6 +112,8 @@ def build_world(
         obstacles=obstacles,
         props=props,
         loose=place_loose_props(written.loose, ground, (*obstacles, *imports.obstacles), props),
+        spots=tuple(amenities.spots),
+        queues=queues,
         hour=hour,
         sounds=read_sounds(written.sound, folder),
         imports=imports,
@@ -165,30 +172,6 @@ def _attention(written: WorldFile, data: dict[str, Any]) -> AttentionSettings:
     names = given_keys(data, "attention") - {"model"}
     changes = {name: getattr(written.attention, name) for name in names}
     return msgspec.structs.replace(MODELS[written.attention.model], **changes)
-
-
-def _named_npcs(
-    written: WorldFile, mesh: NavMesh, library: Personalities, imports: Imports
-) -> tuple[NamedNpc, ...]:
-    npcs: dict[str, NamedNpc] = {}
-    for number, table in enumerate(written.npc, 1):
-        name = unicodedata.normalize("NFC", table.name.strip())
-        if not name or any(unicodedata.category(c) in ("Cc", "Zl", "Zp") for c in name):
-            raise WorldError(f"npc {number}: give it a name of visible characters, on one line.")
-        with located(f'npc {number} ("{name}")'):
-            if name in npcs:
-                raise WorldError("that name is taken. Give every NPC its own.")
-            position = check_spot(mesh, table.at, RADIUS)
-            if table.goal:
-                with located("goal"):
-                    check_spot(mesh, table.goal, RADIUS)
-            personality = library.find(table.personality)
-            character = table.character
-            if character is not None:
-                character = known_name(character, (*imports.names, *CHARACTERS), "character")
-        heading = math.radians(table.facing)
-        npcs[name] = NamedNpc(name, position, heading, personality, table.goal, character)
-    return tuple(npcs.values())
 
 
 def _personality_weights(

@@ -8,7 +8,14 @@ import shapely
 
 from crowd import NavMesh
 from worlds.errors import WorldError, located
-from worlds.files.world_file import MAX_TABLES, PathTable, PropTable, ScatterTable, WorldFile
+from worlds.files.world_file import (
+    MAX_TABLES,
+    PathTable,
+    PropTable,
+    ScatterTable,
+    SpotTable,
+    WorldFile,
+)
 from worlds.model.props import KINDS_WITH_TEXT, SIZES, Prop
 from worlds.model.terrain import Terrain
 
@@ -82,18 +89,23 @@ def path_area(table: PathTable) -> shapely.Geometry:
     return shapely.LineString(points).buffer(table.width / 2, quad_segs=6).simplify(0.01)
 
 
-def _row(table: PropTable) -> list[Prop]:
-    """The props of one [[prop]] table: a single one, or a row."""
+def row_of(table: PropTable | SpotTable) -> list[tuple[float, float]]:
+    """The places of a table that stands for one thing, or for an evenly spaced row."""
     if (table.to is None) != (table.count is None):
         raise WorldError('a row needs both "to", where it ends, and "count".')
+    places = np.linspace(table.at, table.to or table.at, table.count or 1)
+    return [(x, y) for x, y in places.tolist()]
+
+
+def _row(table: PropTable) -> list[Prop]:
+    """The props of one [[prop]] table: a single one, or a row."""
     if table.text and table.kind not in KINDS_WITH_TEXT:
         raise WorldError(
             f'"{table.kind}" has no place for a text. These do: {", ".join(KINDS_WITH_TEXT)}.'
         )
-    spots = np.linspace(table.at, table.to or table.at, table.count or 1).tolist()
     heading = math.radians(table.facing)
     text = " ".join(normalize("NFC", table.text).split())
-    return [Prop(table.kind, (x, y), heading, table.scale, text) for x, y in spots]
+    return [Prop(table.kind, at, heading, table.scale, text) for at in row_of(table)]
 
 
 def _scatter(

@@ -14,13 +14,14 @@ from worlds.files.world_file import WorldFile
 from worlds.loading.plans.floor_plans import Plan
 from worlds.model.placement import USER_RADIUS
 
-STANDING = ("user", "npc", "goal", "entrance", "exit", "loose")
+STANDING = ("user", "npc", "goal", "entrance", "exit", "queue", "loose")
 """The tables whose places must be on the ground."""
-SCENERY = ("obstacle", "path", "prop", "scatter", "sound", "event", "model")
+SCENERY = ("obstacle", "path", "prop", "spot", "scatter", "sound", "event", "model")
 SHAPES: dict[str, Callable[[Any], shapely.Geometry]] = {
     "at": shapely.Point,
     "to": shapely.Point,
     "goal": shapely.Point,
+    "look_at": shapely.Point,
     "through": shapely.MultiPoint,
     "area": parse_wkt,
 }
@@ -69,7 +70,7 @@ def move_to_free_spots(
     shapely.prepare(covered)
 
     def move(place: str, shape: shapely.Geometry) -> shapely.Geometry:
-        if not (shape.is_valid and covered.intersects(shape)):
+        if place.endswith("look_at") or not (shape.is_valid and covered.intersects(shape)):
             return shape
         if mesh.area.intersects(shape.buffer(-USER_RADIUS) if shape.area else shape):
             return shape

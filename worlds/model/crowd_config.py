@@ -1,6 +1,6 @@
 """How a world's crowd comes, goes and spends its time, as its file says."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 import shapely
@@ -12,7 +12,7 @@ from crowd.navmesh.mesh import shrink
 from crowd.validation import as_area
 from passerby_base.spelling import find_name, fold, no_such
 from worlds.errors import WorldError, located
-from worlds.files.world_file import MAX_PEOPLE, EntranceTable, PlaceTable, Span, WorldFile
+from worlds.files.world_file import MAX_PEOPLE, EntranceTable, Item, PlaceTable, Span, WorldFile
 from worlds.model.placement import MAX_DENSITY, check_spot
 
 SPARE_PLACES = 500
@@ -59,9 +59,17 @@ class CrowdConfig:
     speed_spread: float
     group_sizes: tuple[float, ...]
     """How common groups of one, two, three and so on are."""
+    carrying: Mapping[Item, float]
+    """The share of adults who have each thing with them."""
 
 
-def read_crowd_config(written: WorldFile, mesh: NavMesh, count: int) -> CrowdConfig:
+def read_crowd_config(
+    written: WorldFile,
+    mesh: NavMesh,
+    count: int,
+    looked_at: Callable[[tuple[float, float]], tuple[float, float, float]],
+) -> CrowdConfig:
+    """`looked_at` gives a goal's `look_at` its height."""
     crowd = written.crowd
     goals = []
     exits: list[Exit] = []
@@ -69,10 +77,12 @@ def read_crowd_config(written: WorldFile, mesh: NavMesh, count: int) -> CrowdCon
     named_exits = {}
     for number, goal in enumerate(written.goal, 1):
         with located(f"goal {number}"):
-            wait = None if goal.wait is None else _span(goal.wait, "wait")
+            wait = None if goal.wait is None else read_span(goal.wait, "wait")
             place = _place(goal, mesh)
             if goal.weight > 0:
-                goals.append(Goal(place, goal.weight, wait))
+                goals.append(
+                    Goal(place, goal.weight, wait, goal.look_at and looked_at(goal.look_at))
+                )
             if find_name(goal.name, named):
                 raise WorldError("that name is taken. Give every goal its own.")
             if goal.name.strip():
@@ -90,10 +100,15 @@ def read_crowd_config(written: WorldFile, mesh: NavMesh, count: int) -> CrowdCon
                 named[name] = exits[-1].place
                 named_exits[name] = number - 1
     with located("crowd"):
-        usual = (1, 3) if goals else (0, 0)
+        usual = (1, 3) if goals or written.queue or written.spot else (0, 0)
         visits = _visits(usual if crowd.visits is None else crowd.visits)
         if not any(crowd.group_sizes):
             raise WorldError("group_sizes: give one a weight above 0, as in [6, 3, 1].")
+        if (total := sum(crowd.carrying.values())) > 1 + 1e-9:
+            raise WorldError(
+                f"carrying: the shares add up to {total:g}, and nobody has two things. "
+                "Give shares of 1, as in { phone = 0.3, cup = 0.1 }."
+            )
     entrances = []
     for number, entrance in enumerate(written.entrance, 1):
         with located(f"entrance {number}"):
@@ -114,6 +129,7 @@ def read_crowd_config(written: WorldFile, mesh: NavMesh, count: int) -> CrowdCon
         speed=crowd.speed,
         speed_spread=crowd.speed_spread,
         group_sizes=crowd.group_sizes,
+        carrying=crowd.carrying,
     )
 
 
@@ -147,7 +163,8 @@ def _place(table: PlaceTable, mesh: NavMesh) -> Place:
         return Place(NavMesh(shapely.MultiPolygon(parts)))
 
 
-def _span(written: Span, key: str) -> tuple[float, float]:
+def read_span(written: Span, key: str) -> tuple[float, float]:
+    """The least and the most, from a key that may give one number for both."""
     least, most = written if isinstance(written, tuple) else (written, written)
     if least < 0 or most > 1e6:
         raise WorldError(f"{key}: give numbers from 0 to 1,000,000.")
@@ -157,7 +174,7 @@ def _span(written: Span, key: str) -> tuple[float, float]:
 
 
 def _visits(written: Span) -> tuple[int, int]:
-    least, most = _span(written, "visits")
+    least, most = read_span(written, "visits")
     if least % 1 or most % 1:
         raise WorldError("visits: give whole numbers, as in [1, 3].")
     return int(least), int(most)

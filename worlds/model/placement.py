@@ -111,6 +111,13 @@ def spots_for_group(
     return np.array([first, *(mesh.slide(first, first + offset, radius) for offset in offsets)])
 
 
+def connected_ground(mesh: NavMesh) -> shapely.Geometry:
+    """The largest piece of where a person's centre can be."""
+    largest = _largest(shrink(mesh.area, RADIUS))
+    shapely.prepare(largest)
+    return largest
+
+
 def islands(mesh: NavMesh) -> shapely.Geometry:
     """The ground that nobody on its largest part can walk to."""
     inner = shapely.get_parts(shrink(mesh.area, RADIUS))

@@ -13,6 +13,8 @@ from worlds.files.world_file import PropKind
 TREES: tuple[PropKind, ...] = ("tree", "birch", "pine", "blossom", "maple")
 KINDS_WITH_TEXT: tuple[PropKind, ...] = ("sign", "kiosk", "door")
 """The kinds that have a place for a text."""
+KIOSK_SHELVES = 0.7
+"""Metres across the shelves that run down a kiosk's middle."""
 
 
 class Size(NamedTuple):
@@ -94,6 +96,20 @@ class Obstacle:
 def footprints(props: Iterable[Prop]) -> list[Obstacle]:
     """An obstacle for each of the props that stands in the way."""
     return [_footprint(prop) for prop in props if SIZES[prop.kind].shape != "none"]
+
+
+def sight_blocks(props: Iterable[Prop]) -> list[Obstacle]:
+    """What of the props hides things. A kiosk's seller is seen over its counter."""
+    blocks = []
+    for prop in props:
+        if prop.kind == "kiosk":
+            x, y = prop.scale * KIOSK_SHELVES / 2, prop.scale * SIZES["kiosk"].width / 2
+            shelves = placed_area(shapely.box(-x, -y, x, y), prop.heading, prop.position)
+            whole = _footprint(prop)
+            blocks += [Obstacle(whole.area, prop.scale), Obstacle(shelves, whole.height)]
+        else:
+            blocks += footprints([prop])
+    return blocks
 
 
 @lru_cache(4096)

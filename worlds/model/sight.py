@@ -8,7 +8,7 @@ import numpy as np
 from crowd.navmesh.walls import boundary_edges
 from passerby_base.arrays import Bools, Floats
 from passerby_base.jit import njit
-from worlds.model.props import Obstacle, footprints
+from worlds.model.props import Obstacle, sight_blocks
 from worlds.model.world import World
 
 
@@ -19,7 +19,7 @@ class Sight:
         self._ground = world.ground
         walls = boundary_edges(world.terrain.area)
         tops = world.ground.wall_tops(walls, opaque=True)
-        standing = (*world.obstacles, *footprints(world.props), *world.imports.obstacles)
+        standing = (*world.obstacles, *sight_blocks(world.props), *world.imports.obstacles)
         opaque = (obstacle for obstacle in standing if obstacle.kind != "glass")
         fixed = [obstacle for obstacle in opaque if obstacle.name is None]
         self._fixed = self._with_obstacles((walls, tops), fixed)

@@ -9,14 +9,16 @@ from npc.behaviour.personality import Personality
 from npc.behaviour.steps import Vocabulary
 from npc.perception.settings import AttentionSettings
 from worlds.files.file_store import WorldFiles
-from worlds.files.world_file import EventTable
+from worlds.files.world_file import EventTable, Item
 from worlds.model.crowd_config import CrowdConfig
 from worlds.model.gesture_set import GestureSet
 from worlds.model.ground import Ground
 from worlds.model.imports import Imports
 from worlds.model.loose_props import LooseProp
 from worlds.model.props import Obstacle, Prop
+from worlds.model.queues import Queue
 from worlds.model.sounds import Sound
+from worlds.model.spots import Spot
 from worlds.model.terrain import Terrain
 
 
@@ -31,6 +33,9 @@ class NamedNpc:
     goal: tuple[float, float] | None
     character: str | None = None
     """A shipped or imported character. Without one, their own name decides how they look."""
+    seat: int | None = None
+    """The number of the spot that they sit on."""
+    carrying: Item | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -44,6 +49,8 @@ class World:
     obstacles: tuple[Obstacle, ...]
     props: tuple[Prop, ...]
     loose: tuple[LooseProp, ...]
+    spots: tuple[Spot, ...]
+    queues: tuple[Queue, ...]
     hour: float
     """The time of day, in hours after midnight. It stands still."""
     sounds: tuple[Sound, ...]

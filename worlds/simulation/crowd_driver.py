@@ -1,12 +1,10 @@
 """Joins the crowd's agents to the NPCs: it adds and removes both, and walks one by the other."""
 
-import math
 from collections.abc import Mapping, Sequence
 
 import numpy as np
 
 from crowd import Crowd
-from crowd.crowd import RADIUS
 from npc.base_event import Event
 from npc.behaviour.personality import Personality
 from npc.events import Unreachable
@@ -15,12 +13,14 @@ from npc.people import People
 from passerby_base.arrays import Bools, Floats, Ints
 from worlds.events import Entered, Left
 from worlds.model.ground import Ground
-from worlds.model.npc_profiles import NpcProfile, ProfileGenerator
-from worlds.model.placement import spots_for_group, spread_groups
+from worlds.model.npc_profiles import ProfileGenerator
 from worlds.model.world import World
+from worlds.simulation.admission import Admission
 from worlds.simulation.hidden_spawns import HiddenSpawns
 from worlds.simulation.intents import IntentDriver
 from worlds.simulation.itineraries import STAYING, Itineraries
+from worlds.simulation.life.pastimes import Pastimes
+from worlds.simulation.life.walkers import Walkers
 from worlds.simulation.population import Population
 from worlds.simulation.spawn_schedule import SpawnSchedule
 
@@ -50,10 +50,15 @@ class CrowdDriver:
         self._spawn_schedule = SpawnSchedule(world.crowd_config, self._profiles, rng)
         self._was_blocked: Bools = np.zeros(len(population.ids), bool)
         """Who has been reported to find no way to their goal."""
-        self._alone: Bools = np.zeros(len(population.ids), bool)
+        walkers = Walkers(people, self._intent_driver, self._itineraries, lambda: self.ground, rng)
+        self._walkers = walkers
+        self._pastimes = Pastimes(world, walkers)
+        self._admission = Admission(
+            world, self.crowd, population, walkers, self._pastimes, self._profiles, rng
+        )
         self._ticks = 0
         self._limit = world.crowd_config.limit
-        self._populate()
+        self._admission.populate()
 
     @property
     def ground(self) -> Ground:
@@ -67,20 +72,24 @@ class CrowdDriver:
             self._redirect(row, exit_name)
         self._intent_driver.set_intents(people.intents)
         self._intent_driver.set_unaware(people.unaware)
-        events = self._plan(time, PLAN_EVERY * dt) if self._ticks % PLAN_EVERY == 0 else []
+        is_due = self._ticks % PLAN_EVERY == 0
+        events = self._plan(users, time, PLAN_EVERY * dt) if is_due else []
         self._ticks += 1
         self.crowd.step(dt)
-        rows, positions = self.population.rows, self.crowd.positions
-        people.move(rows, positions, self.crowd.velocities)
+        rows = self.population.rows
+        positions, velocities = self.crowd.positions, self.crowd.velocities
+        self._pastimes.move(rows, positions, velocities, dt)
+        people.move(rows, positions, velocities)
         if not self._world.ground.is_flat:
             rise = self._world.ground.heights(positions) - people.positions[rows, 2]
             people.lift(rows, rise * dt / CLIMB_SECONDS)
-        return events
+        return events + people.pop_events()
 
     def send(self, row: int, goal: Floats) -> None:
         """Have someone walk to a point and stay there, whatever they were about."""
         self._release(row)
-        self._intent_driver.send([row], goal)
+        self._pastimes.children.free(row)
+        self._walkers.send([row], goal)
 
     def reload_personalities(self, changed: Mapping[str, Personality]) -> None:
         """Put each in the place of the personality that came from the same file."""
@@ -103,93 +112,53 @@ class CrowdDriver:
         group_sizes = self._profiles.draw_group_sizes(count - len(rows))
         spots = hidden_spawns.spots(self.ground, group_sizes, self.crowd.positions, self._rng)
         placed = (np.cumsum(group_sizes) <= len(spots)).sum()
-        for row in self._add_parties(group_sizes[:placed], spots):
+        for row in self._admission.add_parties(group_sizes[:placed], spots):
             people.emit(Entered, None, row, entrance=None)
 
     def clear(self) -> None:
         self._limit = 0
         self._remove_by_command(self.population.rows.tolist(), "cleared")
 
-    def _plan(self, time: float, elapsed: float) -> list[Event]:
-        """Let people in, give new goals to those who need them, and let people out."""
-        events = self._let_in(time)
+    def _plan(self, users: Mapping[str, PerceivedUser], time: float, elapsed: float) -> list[Event]:
+        """Let people in, advance their pastimes, send on those who are done, and let people out."""
+        walkers = self._walkers
+        room = self._limit - len(self._unnamed_rows()) if self._world.crowd_config.entrances else 0
+        events = self._admission.let_in(self._spawn_schedule, time, room)
         rows, names = self.population.rows, self.population.names
-        positions = self._people.positions[:, :2]
-        free, resting, blocked = np.zeros((3, len(positions)), bool)
+        free, resting, blocked = walkers.free, walkers.resting, walkers.blocked
+        free[:] = resting[:] = blocked[:] = False
         free[rows] = True
         free[self._people.involved()] = False
         resting[rows] = self.crowd.arrived
         blocked[rows] = self.crowd.unreachable
         for row in np.flatnonzero(blocked & free & ~self._was_blocked).tolist():
-            goal = self._intent_driver.goals[row]
-            events.append(Unreachable(time, None, names[row], goal=goal.tolist()))
+            if (goal := self._intent_driver.goals.get(row)) is not None:
+                events.append(Unreachable(time, None, names[row], goal=goal.tolist()))
         self._was_blocked[free] = blocked[free]
-        for party, goal in self._itineraries.step(time, free & resting, blocked, positions):
-            self._intent_driver.send(party, goal)
-            resting[party] = self._was_blocked[party] = False
+        idle = self._pastimes.plan(users, time, elapsed)
+        for leg in self._itineraries.step(time, idle, blocked, walkers.positions):
+            self._pastimes.set_off(leg)
+            self._was_blocked[leg.rows] = False
         if self._ticks % SEND_HOME_EVERY == 0:
-            self._intent_driver.send_home(free & resting & ~blocked, positions)
-        exits = self._world.crowd_config.exits
-        bound_for = np.where(free & ~blocked, self._itineraries.exit, STAYING)
-        since = time - elapsed
-        for row in self._spawn_schedule.departures(time, since, bound_for, resting, positions):
-            events.append(Left(time, None, names[row], exit=exits[bound_for[row]].name))
-            self._remove(row)
-        return events
+            self._intent_driver.send_home(free & resting & ~blocked, walkers.positions)
+        return events + self._let_out(time, time - elapsed)
 
-    def _let_in(self, time: float) -> list[Event]:
+    def _let_out(self, time: float, since: float) -> list[Event]:
+        walkers, exits = self._walkers, self._world.crowd_config.exits
+        if not exits:
+            return []
+        may_go = walkers.free & ~walkers.blocked & ~self._pastimes.held_back()
+        bound_for = np.where(may_go, self._itineraries.exit, STAYING)
+        where = walkers.resting, walkers.positions
         events: list[Event] = []
-        names, users = self.population.names, self._intent_driver.users
-        for number in self._spawn_schedule.arrivals(time):
-            entrance = self._world.crowd_config.entrances[number]
-            while party := self._spawn_schedule.let_in(
-                number, time, self._limit - len(self._unnamed_rows()), self.crowd.positions, users
-            ):
-                size, spot = party
-                spots = _party_spots(self.ground, spot, size, self._rng)
-                if spots is None:
-                    break
-                x, y = np.subtract(self._world.origin, spot)
-                headings = np.full(len(spots), math.atan2(y, x))
-                rows = self._add(self._profiles.crowd_members((len(spots),)), spots, headings)
-                self._set_off(rows, entrance.visits, entrance.exits)
-                events += [Entered(time, None, names[row], entrance=entrance.name) for row in rows]
+        for row in self._spawn_schedule.departures(time, since, bound_for, *where):
+            number = int(bound_for[row])
+            events.append(Left(time, None, self.population.names[row], exit=exits[number].name))
+            for child in self._remove(row):
+                if self._itineraries.exit[child] == STAYING:
+                    self._release(child)
+                    self._pastimes.set_off(self._itineraries.leave_by(child, number))
         return events
-
-    def _populate(self) -> None:
-        world, npcs = self._world, self._world.npcs
-        places = np.reshape([npc.position for npc in npcs], (-1, 2))
-        rows = self._add(self._profiles.named(), places, np.array([npc.heading for npc in npcs]))
-        for row, npc in zip(rows, npcs, strict=True):
-            self._people.roster.set_named(row)
-            self._people.roster.set_resting_heading(row, npc.heading)
-            self._intent_driver.homes[row] = np.array(npc.position)
-            if npc.goal:
-                self.send(row, np.array(npc.goal))
-        group_sizes = self._profiles.draw_group_sizes(world.count)
-        taken = [*map(tuple, places), world.start]
-        spots = spread_groups(world.wander_mesh, group_sizes, taken, self._rng)
-        self._add_parties(group_sizes, spots)
-
-    def _add_parties(self, group_sizes: tuple[int, ...], spots: Floats) -> list[int]:
-        config = self._world.crowd_config
-        headings = self._rng.uniform(-math.pi, math.pi, len(group_sizes))
-        headings = headings.repeat(np.array(group_sizes, int))
-        rows = self._add(self._profiles.crowd_members(group_sizes), spots, headings)
-        for size, end in zip(group_sizes, np.cumsum(group_sizes).tolist(), strict=True):
-            self._set_off(rows[end - size : end], config.visits, range(len(config.exits)))
-        return rows
-
-    def _add(self, profile: NpcProfile, spots: Floats, headings: Floats) -> list[int]:
-        agents = zip(spots, profile.speeds, strict=True)
-        ids = [self.crowd.add(spot, speed=speed) for spot, speed in agents]
-        rows = self.population.admit(profile, ids)
-        positions = self._world.ground.onto(spots)
-        self._people.roster.admit(rows, profile.personalities, positions, headings, profile.looks)
-        if rows:
-            self._alone[rows] = np.repeat(np.equal(profile.group_sizes, 1), profile.group_sizes)
-        self._apply_traits(rows)
-        return rows
 
     def _remove_by_command(self, rows: list[int], reason: str) -> None:
         for row in rows:
@@ -197,20 +166,19 @@ class CrowdDriver:
             self._people.emit(Left, None, row, exit=None, reason=reason)
             self._remove(row)
 
-    def _remove(self, row: int) -> None:
+    def _remove(self, row: int) -> list[int]:
+        """Take someone out of the world. Returns the children who are left with no adult."""
+        children = self._pastimes.forget(row)
         self._leave_party(row)
         self.crowd.remove(self.population.ids[row])
         self._intent_driver.forget(row)
         self._people.roster.dismiss(row)
         self.population.dismiss(row)
+        return children
 
     def _assign(self, personalities: Mapping[int, Personality]) -> None:
         self._people.roster.set_personalities(list(personalities), list(personalities.values()))
-        self._apply_traits(list(personalities))
-
-    def _apply_traits(self, rows: list[int]) -> None:
-        paces = np.where(self._alone[rows], self._people.trait("pace", rows), 1.0)
-        self._intent_driver.set_traits(rows, paces, self._people.trait("personal_space", rows))
+        self._admission.apply_traits(list(personalities))
 
     def _redirect(self, row: int, exit_name: str | None) -> None:
         """Send someone out by a named exit, or with None to no exit after all."""
@@ -218,37 +186,25 @@ class CrowdDriver:
         self._release(row)
         if exit_name is not None:
             self._people.roster.set_leaving(row, leaving=True)
-            goal = self._itineraries.leave_by(row, config.named_exits[exit_name])
-            self._intent_driver.send([row], goal)
+            self._pastimes.set_off(self._itineraries.leave_by(row, config.named_exits[exit_name]))
         elif not self._people.named[row]:
-            self._set_off([row], config.visits, range(len(config.exits)))
+            self._itineraries.begin([row], config.visits, range(len(config.exits)))
 
     def _release(self, row: int) -> None:
-        """Free someone from their party, their itinerary and their home."""
+        """Free someone from their pastime, their party, their itinerary and their home."""
+        self._pastimes.release(row)
         self._leave_party(row)
         self._people.roster.set_leaving(row, leaving=False)
         self._people.roster.set_resting_heading(row, None)
         self._intent_driver.forget(row)
         self._was_blocked[row] = False
 
-    def _set_off(self, rows: list[int], visits: tuple[int, int], exits: Sequence[int]) -> None:
-        self._itineraries.begin(rows, visits, exits)
-        if len(rows) > 1:
-            self.crowd.group(self.population.ids[rows].tolist())
-
     def _leave_party(self, row: int) -> None:
         if rest := self._itineraries.end(row):
             for party in ([row], rest):
                 self.crowd.group(self.population.ids[party].tolist())
+            self._pastimes.carrying.set_paces(np.array([row, rest[0]]))
 
     def _unnamed_rows(self) -> Ints:
         rows = self.population.rows
         return rows[~self._people.named[rows]]
-
-
-def _party_spots(ground: Ground, at: Floats, size: int, rng: np.random.Generator) -> Floats | None:
-    """Where the members of an entering party stand. None while an obstacle is on the entrance."""
-    if not ground.contains(at, RADIUS / 2):
-        return None
-    spots = spots_for_group(ground.mesh, ground.nearest(at, RADIUS), size, rng)
-    return spots if all(ground.contains(spot, RADIUS / 2) for spot in spots) else None

@@ -32,6 +32,10 @@ class IntentDriver:
         self.homes: dict[int, Floats] = {}
         """Where those who only stand belong."""
         self._paces, self._spaces = np.ones((2, len(population.ids)))
+        self._burdens, self._dawdling = np.ones((2, len(population.ids)))
+        """The shares of their pace that what they carry, and what they look at, leave them."""
+        self._parked: set[int] = set()
+        self._diversions: dict[int, Intent] = {}
         self._intents: Mapping[int, Intent] = {}
         self.users: Floats = np.zeros((0, 2))
         self._unaware: frozenset[int] = frozenset()
@@ -41,7 +45,43 @@ class IntentDriver:
         for row in rows:
             self._crowd.set_goal(self._ids[row], None)  # or the same goal again would do nothing
             self.goals[row] = goal
-            self._apply(row, self._intents.get(row, WALK_ON))
+            self._apply(row)
+
+    def put(self, row: int, point: Floats) -> None:
+        """Set someone down at a point, which is then their goal."""
+        self._crowd.place(self._ids[row], point)
+        self.send([row], point)
+
+    def stop(self, row: int) -> None:
+        """Take someone's goal away."""
+        self.goals.pop(row, None)
+        self._apply(row)
+
+    def divert(self, row: int, goal: Floats | None, pace: float = 1.0) -> None:
+        """Have someone go to a point instead of to their goal, or with None no longer."""
+        if goal is None:
+            del self._diversions[row]
+        else:
+            self._diversions[row] = Intent(goal=(goal[0], goal[1]), pace=pace)
+        self._apply(row)
+
+    def park(self, row: int, *, parked: bool) -> None:
+        """Keep someone's agent where it is whatever they intend, while they are off it."""
+        (self._parked.add if parked else self._parked.discard)(row)
+        self._apply(row)
+
+    def walking_off(self) -> list[int]:
+        """The rows that are going somewhere else than to their goal."""
+        intending = (row for row, intent in self._intents.items() if intent.goal)
+        return sorted({*intending, *self._diversions})
+
+    def set_burden(self, row: int, pace: float) -> None:
+        self._burdens[row] = pace
+        self._set_pace(row)
+
+    def set_dawdling(self, row: int, pace: float) -> None:
+        self._dawdling[row] = pace
+        self._set_pace(row)
 
     def forget(self, row: int) -> None:
         self.goals.pop(row, None)
@@ -52,7 +92,7 @@ class IntentDriver:
         self._spaces[rows] = spaces
         for row in rows:
             self._crowd.set_aloof(self._ids[row], max(self._spaces[row] - PASSING_DISTANCE, 0.0))
-            self._crowd.set_pace(self._ids[row], self._pace(row, self._intents.get(row, WALK_ON)))
+            self._set_pace(row)
 
     def place_users(self, users: Mapping[str, PerceivedUser], people: People) -> None:
         """Make the crowd avoid each user, and the space between one and an NPC who stands near."""
@@ -76,9 +116,9 @@ class IntentDriver:
         new = [
             row for row, now in intents.items() if now is not old.get(row) and now != old.get(row)
         ]
-        for row in sorted([*new, *(old.keys() - intents.keys())]):
-            self._apply(row, intents.get(row, WALK_ON))
         self._intents = intents
+        for row in sorted([*new, *(old.keys() - intents.keys())]):
+            self._apply(row)
 
     def set_unaware(self, rows: frozenset[int]) -> None:
         if rows is not self._unaware:
@@ -95,13 +135,19 @@ class IntentDriver:
             if strayed and all(math.dist(user, home) > room for user in self.users):
                 self.send([row], home)
 
-    def _pace(self, row: int, intent: Intent) -> float:
-        return min(intent.pace * self._paces[row], FASTEST_PACE)
+    def _intent(self, row: int) -> Intent:
+        return self._intents.get(row) or self._diversions.get(row, WALK_ON)
 
-    def _apply(self, row: int, intent: Intent) -> None:
+    def _set_pace(self, row: int) -> None:
+        own = self._paces[row] * self._burdens[row] * self._dawdling[row]
+        self._crowd.set_pace(self._ids[row], min(self._intent(row).pace * own, FASTEST_PACE))
+
+    def _apply(self, row: int) -> None:
+        intent = self._intent(row)
         if intent.goal and row in self.homes:  # `send_home` will choose the moment
             self.goals.pop(row, None)
         agent = self._ids[row]
+        is_parked = row in self._parked
         self._crowd.set_goal(agent, intent.goal or self.goals.get(row))
-        self._crowd.set_pace(agent, self._pace(row, intent))
-        self._crowd.pin(agent, intent.pinned)
+        self._set_pace(row)
+        self._crowd.pin(agent, intent.pinned or is_parked, passable=is_parked)

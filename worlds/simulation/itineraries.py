@@ -4,6 +4,7 @@ import math
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 import shapely
@@ -13,7 +14,7 @@ from crowd.crowd import RADIUS
 from crowd.goals import Goal, GoalSampler, Place
 from crowd.navmesh.triangulation import NOWHERE
 from crowd.pathfinding.distance_field import DistanceField
-from passerby_base.arrays import Bools, Floats
+from passerby_base.arrays import Bools, Floats, Ints
 from worlds.model.world import World
 
 STAYING = -1
@@ -37,6 +38,16 @@ class Party:
     """Seconds that it will spend at the goal that it is making for."""
 
 
+class Leg(NamedTuple):
+    """One walk of a party: to a goal, where it will wait, or to an exit."""
+
+    rows: list[int]
+    point: Floats
+    goal: Goal | None = None
+    wait: float = 0.0
+    exit: int = STAYING
+
+
 class Itineraries:
     """Where each party goes next. Arrays have a row for each row of the population."""
 
@@ -56,7 +67,8 @@ class Itineraries:
         self._last_reconsidered = 0
         self._parties: dict[int, Party] = {}
         """By the row of its leader, who is the first in it."""
-        self._leader = np.full(capacity, STAYING)
+        self.leaders: Ints = np.full(capacity, STAYING)
+        """The row of each one's leader."""
         self._leaves_at = np.full(capacity, np.nan)
         self.exit = np.full(capacity, STAYING)
         """Which exit each is making for."""
@@ -66,33 +78,46 @@ class Itineraries:
     def begin(self, rows: list[int], visits: tuple[int, int], exits: Sequence[int]) -> None:
         count = self._rng.integers(visits[0], visits[1] + 1) if exits else np.inf
         self._parties[rows[0]] = Party(rows, float(count), exits)
-        self._leader[rows] = rows[0]
+        self.leaders[rows] = rows[0]
         self._leaves_at[rows[0]] = np.nan
 
-    def leave_by(self, row: int, number: int) -> Floats:
-        """Have someone who has no party make for one exit, and no other. Returns where to walk."""
+    def leave_by(self, row: int, number: int) -> Leg:
+        """Have someone who has no party make for one exit, and no other."""
         self.begin([row], (0, 0), (number,))
         return self._draw_exit(self._parties[row])
 
+    def party_of(self, row: int) -> list[int]:
+        """Someone and their companions, the leader first."""
+        party = self._parties.get(self.leaders[row])
+        return list(party.rows) if party else [row]
+
+    def walks_alone(self) -> Bools:
+        """Who is a party of one."""
+        return np.bincount(self.leaders[self.leaders != STAYING], minlength=len(self.leaders)) == 1
+
+    def set_wait(self, row: int, seconds: float) -> None:
+        """Change how long someone's party will stay where it is going."""
+        if party := self._parties.get(self.leaders[row]):
+            party.wait = seconds
+            self._leaves_at[party.rows[0]] = np.nan
+
     def end(self, row: int) -> list[int]:
         """Take someone out of their party, when they leave or are sent. Returns who remain."""
-        leader = self._leader[row]
-        self._leader[row] = self.exit[row] = STAYING
+        leader = self.leaders[row]
+        self.leaders[row] = self.exit[row] = STAYING
         if leader == STAYING:
             return []
         party = self._parties.pop(leader)
         party.rows.remove(row)
         if party.rows:
             self._parties[party.rows[0]] = party
-            self._leader[party.rows] = party.rows[0]
+            self.leaders[party.rows] = party.rows[0]
             self._leaves_at[party.rows[0]] = self._leaves_at[leader]
         return party.rows
 
-    def step(
-        self, time: float, idle: Bools, blocked: Bools, positions: Floats
-    ) -> Iterator[tuple[list[int], Floats]]:
+    def step(self, time: float, idle: Bools, blocked: Bools, positions: Floats) -> Iterator[Leg]:
         """The parties that set off now, and for where. `blocked` is who cannot reach their goal."""
-        leaders = self._leader
+        leaders = self.leaders
         ready = (leaders == np.arange(len(leaders))) & ((self.exit == STAYING) | blocked)
         ready[leaders[~idle & (leaders != STAYING)]] = False
         self._leaves_at[~ready] = np.nan
@@ -107,36 +132,37 @@ class Itineraries:
             elif self._config.nearest_exit:
                 leaving.append(row)
             else:
-                yield party.rows, self._draw_exit(party)
+                yield self._draw_exit(party)
         if self._config.nearest_exit:
             yield from self._choose_nearest_exits(leaving, positions)
         if visiting:
-            spots, waits = self._goals.draw(positions[visiting])
-            for row, spot, wait in zip(visiting, spots, waits, strict=True):
+            drawn = self._goals.draw(positions[visiting])
+            for row, goal, spot, wait in zip(visiting, *drawn, strict=True):
                 party = self._parties[row]
                 party.visits -= 1
                 party.wait = wait
-                yield party.rows, spot
+                yield Leg(list(party.rows), spot, goal, wait)
 
-    def _draw_exit(self, party: Party) -> Floats:
-        """A spot in an exit drawn by weight, and not in the one that the party failed to reach."""
+    def _draw_exit(self, party: Party) -> Leg:
+        """The leg to an exit drawn by weight, and not to the one that the party failed to reach."""
         exits = self._config.exits
         tried = self.exit[party.rows[0]]
         numbers = [number for number in party.exits if number != tried] or list(party.exits)
         weights = np.array([exits[number].weight for number in numbers])
         number = self._rng.choice(numbers, p=weights / weights.sum())
-        self.exit[party.rows] = number
-        return exits[number].place.sample(self._rng, 1)[0]
+        return self._leave(party, int(number), exits[number].place.sample(self._rng, 1)[0])
 
-    def _choose_nearest_exits(
-        self, leaving: list[int], positions: Floats
-    ) -> Iterator[tuple[list[int], Floats]]:
+    def _leave(self, party: Party, number: int, point: Floats) -> Leg:
+        self.exit[party.rows] = number
+        return Leg(list(party.rows), point, exit=number)
+
+    def _choose_nearest_exits(self, leaving: list[int], positions: Floats) -> Iterator[Leg]:
         """Exits for the parties that now leave, and for those that a changed ground redirects."""
         if (mesh := self._current_mesh()) is not self._mesh:
             self._mesh = mesh
             self._fields.clear()
             self._outdated[:] = True
-        self._outdated &= (self._leader == np.arange(len(self._leader))) & (self.exit != STAYING)
+        self._outdated &= (self.leaders == np.arange(len(self.leaders))) & (self.exit != STAYING)
         self._outdated[leaving] = False
         # In turn from the last one, or an obstacle that keeps moving would starve the rest.
         waiting = np.flatnonzero(self._outdated)
@@ -155,19 +181,17 @@ class Itineraries:
                 if row in under_way and (choice == NOWHERE or exits[choice] == self.exit[row]):
                     continue
                 if choice == NOWHERE:
-                    yield party.rows, self._wait_for_exit(party, positions[row])
+                    yield self._wait_for_exit(party, positions[row])
                 else:
-                    self.exit[party.rows] = exits[choice]
                     place = self._config.exits[exits[choice]].place
-                    yield party.rows, _spot_within(place, spot, self._rng)
+                    yield self._leave(party, exits[choice], _spot_within(place, spot, self._rng))
 
-    def _wait_for_exit(self, party: Party, position: Floats) -> Floats:
-        """A spot for a party that is shut in, in the exit that is nearest in a straight line."""
+    def _wait_for_exit(self, party: Party, position: Floats) -> Leg:
+        """The leg of a party that is shut in, to the exit that is nearest in a straight line."""
         exits = self._config.exits
         here = shapely.Point(position)
         number = min(party.exits, key=lambda number: here.distance(exits[number].place.shape))
-        self.exit[party.rows] = number
-        return exits[number].place.sample(self._rng, 1)[0]
+        return self._leave(party, number, exits[number].place.sample(self._rng, 1)[0])
 
     def _field(self, exits: tuple[int, ...]) -> DistanceField:
         if exits not in self._fields:

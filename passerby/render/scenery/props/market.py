@@ -47,12 +47,12 @@ def stall() -> list[Mesh]:
 
 
 def cafe() -> Mesh:
-    top = [(0.22, 0), (0.03, 0.05), (0.025, 0.7), (0.38, 0.71)]
+    top = [(0.18, 0), (0.03, 0.05), (0.025, 0.7), (0.31, 0.71)]
     parts = [
         lathe(top, IRON, 14),
-        lathe([(0.38, 0.71), (0.39, 0.74), (0, 0.74)], CANVAS, 20),
-        around(placed(_bistro_chair(), (-0.64, 0, 0)), 3, 20),
-        around(placed(_cup(), (0.22, 0, 0.74)), 2, 70),
+        lathe([(0.31, 0.71), (0.32, 0.74), (0, 0.74)], CANVAS, 20),
+        around(placed(_bistro_chair(), (-0.74, 0, 0)), 3, 20),
+        around(placed(_cup(), (0.18, 0, 0.74)), 2, 70),
         tube([(0, 0, 0.7), (0, 0, 2.85)], 0.02, WOOD),
     ]
     x, y = 1.3 * np.cos(np.pi / 8), 1.3 * np.sin(np.pi / 8)

@@ -114,23 +114,28 @@ def sign() -> Mesh:
 
 
 def kiosk() -> Mesh:
+    """Two counters back to back, each with a gangway behind it that is open at one end."""
     rng = np.random.default_rng(1)
     parts = [
-        coursed(box((0, 0, 0.5), (2.9, 4.3, 1.0), WOOD), 0.14, 2.0, 0.7),
-        box((0, 0, 1.02), (3.0, 4.4, 0.05), WOOD),
-        box((0, 0, 1.8), (1.5, 3.9, 1.6), 0xC8A878, GLOWING),
+        box((0, 0, 0.01), (2.9, 4.3, 0.02), 0x6A5A48),
+        box((0, 0, 1.3), (0.3, 4.1, 2.6), 0xC8A878, GLOWING),
         box((0, 0, 2.95), (3.0, 4.4, 0.7), WHITE, Finish.DYED),
         box((0, 0, 3.34), (3.25, 4.65, 0.1), CREAM),
     ]
-    side = [placed(awning(4.3, 0.6, 0.2), (1.5, 0, 2.62))]
-    side += [box((1.4, y, 1.8), (0.1, 0.1, 1.6), CREAM) for y in (-2.1, 2.1)]
-    side += [box((0, 2.02, 1.8), (1.7, 0.2, 1.6), WHITE, Finish.DYED)]
-    side += [placed(poster(rng, 1.0, 1.3), (0, 2.12, 1.8), 90)]
+    side = [
+        placed(awning(4.3, 0.6, 0.2), (1.5, 0, 2.62)),
+        coursed(box((1.28, 0, 0.5), (0.34, 4.3, 1.0), WOOD), 0.14, 2.0, 0.7),
+        box((1.29, 0, 1.02), (0.42, 4.4, 0.05), WOOD),
+        *(box((1.4, y, 1.8), (0.1, 0.1, 1.6), CREAM) for y in (-2.1, 2.1)),
+        coursed(box((-0.4, 2.05, 0.5), (1.42, 0.2, 1.0), WOOD), 0.14, 2.0, 0.7),
+        box((-0.4, 2.05, 1.8), (1.42, 0.2, 1.6), WHITE, Finish.DYED),
+        placed(poster(rng, 1.0, 1.3), (-0.4, 2.15, 1.8), 90),
+    ]
     for z in (1.3, 1.72, 2.14):
-        side.append(box((0.86, 0, z), (0.24, 3.8, 0.03), WOOD))
+        side.append(box((0.26, 0, z), (0.22, 3.8, 0.03), WOOD))
         for y in np.linspace(-1.7, 1.7, 13):
             height = rng.uniform(0.18, 0.3)
-            side.append(box((0.85, y, z + height / 2), (0.12, 0.2, height), rng.choice(FLAGS)))
+            side.append(box((0.25, y, z + height / 2), (0.12, 0.2, height), rng.choice(FLAGS)))
     return group(*parts, around(group(*side), 2))
 
 
