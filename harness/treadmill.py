@@ -29,7 +29,7 @@ class Treadmill:
         self.scale = scale
         self.postures = at_rest(1)
         self._library = library
-        self.postures.manners[0] = girth, 0.0, 1.2, stance
+        self.postures.manners[0] = girth, 0.0, 1.2, stance, scale, scale
         self.bodies = NpcBodies(np.zeros((1, 3)), np.zeros((1, 2)), np.zeros(1), np.ones(1))
         rng = np.random.default_rng(0)
         self.animator = Animator(self.bodies, self.postures, np.array([scale]), library, rng)

@@ -145,7 +145,7 @@ NPC_FIELDS = (
              Stored((1 / 512, 1 / 256), steady=True), from_footwork=True),
     NpcField("headings", 0.0, ANGLE, Stored(0.004), Sent("<i2", math.pi / 2**15)),
     NpcField("eye_heights", 0.0, from_looks=eye_heights),
-    NpcField("manners", np.zeros(4), from_looks=manners_of),
+    NpcField("manners", np.zeros(6), from_looks=manners_of),
     NpcField("walking", 0.0, GRADUAL, Stored(1 / 48), from_footwork=True),
     NpcField("running", 0.0, GRADUAL, Stored(1 / 48), from_footwork=True),
     NpcField("settled", 0.0, GRADUAL, Stored(1 / 48), Sent("u1", 1 / 255)),

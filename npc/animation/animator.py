@@ -6,7 +6,7 @@ import numpy as np
 
 from npc.animation.footwork import Footwork
 from npc.body.clips import IDLE, ClipLibrary
-from npc.body.pose import NO_CLIP, Postures
+from npc.body.pose import HEIGHT, NO_CLIP, Postures
 from npc.interface import NpcBodies
 from passerby_base.arrays import Floats, Ints
 from passerby_base.jit import njit
@@ -74,7 +74,8 @@ class Animator:
         library = self.library
         for row, clip in list(self._waiting.items()):
             self._change(row, clip)
-        _turn(bodies.velocities, bodies.headings, self.facing, self.resting_facing, dt)
+        facings = self.facing, self.resting_facing
+        _turn(bodies.velocities, bodies.headings, *facings, postures.support, dt)
         self.footwork.step(bodies.positions, bodies.velocities, bodies.headings, dt)
         _settle(postures, self._tempos, self._stood, library.seconds[IDLE], dt)
         layers = postures.clips, postures.clip_times, postures.clip_weights
@@ -94,7 +95,14 @@ class Animator:
 
 
 @njit(cache=True)
-def _turn(velocities: Floats, headings: Floats, facing: Floats, resting: Floats, dt: float) -> None:
+def _turn(
+    velocities: Floats,
+    headings: Floats,
+    facing: Floats,
+    resting: Floats,
+    support: Floats,
+    dt: float,
+) -> None:
     for row in range(len(headings)):
         vx, vy = velocities[row, 0], velocities[row, 1]
         speed = math.sqrt(vx * vx + vy * vy)
@@ -107,7 +115,7 @@ def _turn(velocities: Floats, headings: Floats, facing: Floats, resting: Floats,
         elif math.isnan(wanted):
             wanted = resting[row]
             eagerness = 0.3
-        if not math.isnan(wanted):
+        if not (math.isnan(wanted) or support[row, HEIGHT]):
             rate = wrap_angle(wanted - headings[row]) / TURN_TIME
             rate = min(max(rate, -MAX_TURN_RATE), MAX_TURN_RATE)
             headings[row] = wrap_angle(headings[row] + eagerness * rate * dt)

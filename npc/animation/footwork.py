@@ -10,8 +10,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from npc.body.items import WHEELCHAIR
 from npc.body.legs import HALF_STANCE, LIFT, PITCH, STANDING, TOE_OUT, YAW, X, Y
-from npc.body.pose import Postures
+from npc.body.pose import HEIGHT, Postures
 from passerby_base.arrays import Floats
 from passerby_base.jit import njit
 from passerby_base.rotations import wrap_angle
@@ -79,6 +80,7 @@ def _step(
     feet = postures.feet
     cycles = postures.cycles
     walkings, runnings = postures.walking, postures.running
+    support, held = postures.support, postures.held
     for row in range(len(headings) if dt else 0):
         dx, dy = positions[row, 0] - places[row, 0], positions[row, 1] - places[row, 1]
         turn = wrap_angle(headings[row] - places[row, 2])
@@ -86,7 +88,13 @@ def _step(
             continue
         places[row, 0], places[row, 1] = positions[row, 0], positions[row, 1]
         places[row, 2] = headings[row]
+        if held[row] == WHEELCHAIR:
+            walkings[row] = runnings[row] = cadences[row] = 0.0
+            cycles[row, 1] += math.sqrt(dx * dx + dy * dy) / (STRIDE * scales[row])
+            continue
         cos, sin = math.cos(headings[row]) / scales[row], math.sin(headings[row]) / scales[row]
+        if support[row, HEIGHT]:  # the body leaves its spot, and the feet are measured from that
+            cos = sin = 0.0
         reach = _keep_planted(feet, row, cos * dx + sin * dy, cos * dy - sin * dx, turn)
 
         vx, vy = velocities[row, 0], velocities[row, 1]

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from npc.body.reach import GRIP, ORIGIN, TARGET, TURN, WEIGHT, within_reach
+from npc.body.pose import SCALE, Postures
+from npc.body.reach import GRIP, ORIGIN, TARGET, TURN, WEIGHT, within_reach, within_supported_reach
 from npc.body.skeleton import EYE_HEIGHT
 from npc.interface import NpcBodies, Side
 from passerby_base.arrays import Floats
@@ -33,9 +34,10 @@ class Aim(NamedTuple):
 
 
 class Reaching:
-    def __init__(self, bodies: NpcBodies, reaches: Floats) -> None:
+    def __init__(self, bodies: NpcBodies, postures: Postures) -> None:
         self._bodies = bodies
-        self._reaches = reaches
+        self._reaches = postures.reaches
+        self._manners = postures.manners
         self._aims: dict[int, Aim] = {}
         self._raised: set[int] = set()
 
@@ -49,7 +51,7 @@ class Reaching:
         self._reaches[row] = 0.0
 
     def scale(self, row: int) -> float:
-        return float(self._bodies.eye_heights[row] / EYE_HEIGHT)
+        return float(self._manners[row, SCALE])
 
     def raised(self, row: int, side: Side) -> float:
         """How far an arm is out, up to 1."""
@@ -61,8 +63,7 @@ class Reaching:
 
     def nearest(self, row: int, side: Side, point: Floats, *, hopping: bool = False) -> Floats:
         """The nearest to a point that a palm gets, from where the body now is."""
-        reached = within_reach(self._to_model(row, point), FLIPS[side], hopping=hopping)
-        return self._to_world(row, reached)
+        return self._to_world(row, self._within_reach(row, side, point, hopping))
 
     def step(self, dt: float) -> None:
         aims, self._aims = self._aims, {}
@@ -83,7 +84,7 @@ class Reaching:
     def _follow(self, row: int, aim: Aim, dt: float) -> None:
         reach = self._reaches[row]
         flip = FLIPS[aim.side]
-        target = within_reach(self._to_model(row, aim.palm), flip, hopping=aim.hopping) - ORIGIN
+        target = self._within_reach(row, aim.side, aim.palm, aim.hopping) - ORIGIN
         turn = _half_turns(from_matrices((aim.axes @ self._axes(row)).T))
         is_new = reach[WEIGHT] == 0
         for span, wanted, seconds in (
@@ -93,6 +94,14 @@ class Reaching:
         ):
             reach[span] += (1.0 if is_new else _share(dt, seconds)) * (wanted - reach[span])
         reach[WEIGHT] = -flip * min(abs(reach[WEIGHT]) + dt / RAISE_SECONDS, 1.0)
+
+    def _within_reach(self, row: int, side: Side, point: Floats, hopping: bool) -> Floats:
+        """In model space, the nearest to a point of the world that a palm gets."""
+        point = self._to_model(row, point)
+        drop = EYE_HEIGHT - self._bodies.eye_heights[row] / self.scale(row)
+        if abs(drop) > 1e-6:
+            return within_supported_reach(point, FLIPS[side], drop)
+        return within_reach(point, FLIPS[side], hopping=hopping)
 
     def _axes(self, row: int) -> Floats:
         """(3, 3): the body's ahead, left and up, a column each."""

@@ -107,9 +107,10 @@ def manners_of(looks: Looks) -> Floats:
     stoop = 0.25 * np.maximum(looks["age"] - 0.5, 0.0) + 0.05 * (looks["brows"] - 0.5)
     swing = 0.7 + 0.6 * (37 * looks["nose"] % 1.0) - 0.25 * looks["age"]
     stance = np.maximum(np.floor((STANCES + 3) * (41 * looks["chin"] % 1.0)) - 2, 0)
-    manners = np.column_stack([looks["girth"], stoop, swing, stance]).astype(float)
+    manners = np.column_stack([looks["girth"], stoop, swing, stance])
     # An imported body may be of any shape, so its arms keep well clear.
-    return np.where(looks["character"][:, None], (0.6, 0.0, 1.0, 0.0), manners)
+    manners = np.where(looks["character"][:, None], (0.6, 0.0, 1.0, 0.0), manners)
+    return np.column_stack([manners, looks["scale"], stride_scales(looks)])
 
 
 def _draw_body(looks: Looks, feminine: Bools, child: Bools, rng: np.random.Generator) -> None:

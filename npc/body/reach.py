@@ -34,8 +34,8 @@ RADIUS = 0.58
 """Metres from the shoulder that a palm can always get to, with the help of the back."""
 NEAREST, LOWEST, HIGHEST = 0.18, 0.5, 1.78
 """Metres ahead of the body's axis, and above the ground. The highest is on tiptoe."""
-UPRIGHT = 0.98
-"""Metres above the ground, below which a target takes a stoop."""
+UPRIGHT, FLAT_FOOTED = 0.98, 1.64
+"""Metres above the ground: below which a target takes a stoop, and above which it takes tiptoe."""
 TIPTOE, HOP = 0.055, 0.4
 """Metres that each adds to someone's height."""
 TIPTOE_PITCH = 0.8
@@ -69,7 +69,7 @@ def crouch_for(height: float) -> float:
 @jitable
 def rise_for(height: float) -> float:
     """Metres by which someone rises: on tiptoe, and then off the ground."""
-    return TIPTOE * ramp(height, 1.64, HIGHEST) + min(max(height - HIGHEST, 0.0), HOP)
+    return TIPTOE * ramp(height, FLAT_FOOTED, HIGHEST) + min(max(height - HIGHEST, 0.0), HOP)
 
 
 def level_reach(height: float) -> tuple[float, float]:
@@ -92,6 +92,12 @@ def within_reach(point: Floats, flip: float, *, hopping: bool = False) -> Floats
     return np.array([ahead + share * (x - ahead), aside + share * (y - aside), height])
 
 
+def within_supported_reach(point: Floats, flip: float, drop: float) -> Floats:
+    """The same for one who can neither crouch nor rise, with eyes `drop` lower than standing."""
+    height = min(max(point[2] + drop, UPRIGHT), FLAT_FOOTED)
+    return within_reach(np.array([point[0], point[1], height]), flip) - (0.0, 0.0, drop)
+
+
 @njit(cache=True)
 def weight_of(reach: Floats) -> float:
     """How far a reach has taken over the pose, from 0 to 1."""
@@ -99,9 +105,14 @@ def weight_of(reach: Floats) -> float:
 
 
 @njit(cache=True)
-def shift_hips(reach: Floats, feet: Floats, offset: Vector, rotations: Floats) -> Vector:
-    """Crouch for a low target or rise for a high one, and return the hips' new offset."""
-    weight = weight_of(reach)
+def shift_hips(
+    reach: Floats, freedom: float, feet: Floats, offset: Vector, rotations: Floats
+) -> Vector:
+    """Crouch for a low target or rise for a high one, and return the hips' new offset.
+
+    `freedom` is 1 for hips that may move, and 0 on a seat or at a rail.
+    """
+    weight = freedom * weight_of(reach)
     height = ORIGIN[2] + reach[TARGET + 2]
     crouch = weight * crouch_for(height)
     rise = weight * rise_for(height)

@@ -20,7 +20,7 @@ flat out vec4 expression;
 flat out uvec4 own_colours, worn_colours, features;
 #endif
 
-const uint HEAD = 4u;
+const uint HEAD = 4u, LEFT_THIGH = 24u, RIGHT_THIGH = 47u;
 uvec4 own, worn, traits;
 
 uvec4 look(int part) {
@@ -83,6 +83,18 @@ vec3 features_at(vec3 at, int material, vec4 build) {
 }
 #endif
 
+// On someone seated, a skirt or a coat lies on the thighs, where it would stand out as a bell.
+void drape(int material, float girth, inout vec3 at) {
+    bool is_coat = style(TOP_STYLE) == COAT && material == TOP;
+    bool is_skirt = style(BOTTOM_STYLE) >= SKIRT && material == BOTTOM;
+    if (position.z > 0.9 || abs(position.y) > 0.3 || !(is_coat || is_skirt)) return;
+    float raised = smoothstep(0.45, 0.9, -max(bone(LEFT_THIGH)[0].z, bone(RIGHT_THIGH)[0].z));
+    float down = 0.87 - position.z, flesh = (0.079 - 0.055 * down) * (1.0 + 0.25 * girth);
+    float front = flesh + (is_coat ? 0.024 : 0.014) - 0.7 * max(down - 0.41, 0.0);
+    vec2 lying = vec2(clamp(at.x, 0.004 - flesh, front), at.y * (1.0 - 0.3 * down));
+    at.xy = mix(at.xy, lying, raised * smoothstep(-0.03, 0.07, down));
+}
+
 vec3 colour_of(int material) {
     uint colour = material <= SKIN ? own.x : material <= WHISKERS ? own.y : worn.z;
     if (material >= TOP && material <= ACCENT) colour = worn[material - TOP];
@@ -99,6 +111,9 @@ void main() {
         on_head = dot(weights, vec4(equal(joints, uvec4(HEAD))));
     vec3 at = position + curves * curvy_shift + build.y * stout_shift;
     kind = fit(int(surface.y), at);
+#if defined(FIGURE) || PAINTER == TOP || PAINTER == BOTTOM
+    drape(kind, build.y, at);
+#endif
 #if PAINTER == FACE || PAINTER == HAIR
     at += on_head * features_at(position - HEAD_CENTRE, kind, build);
 #endif
