@@ -26,7 +26,7 @@ class Set:
         tables = (f'\n[[prop]]\nkind = "{kind}"\nat = [{x}, {y}]' for kind, x, y in props)
         with TemporaryDirectory() as folder:
             (file := Path(folder) / "floor.toml").write_text(floor + "".join(tables))
-            world = load_world(file)
+            self.world = world = load_world(file)
         self._renderer = Renderer(gl, world, prepare_meshes())
         self._empty = Simulation(world).snapshot()
 

@@ -64,9 +64,10 @@ class Snapshot:
     """Ascending, and never reused."""
     names: tuple[str, ...]
     positions: Floats
-    """(n, 3): on the ground between the feet."""
+    """(n, 3): under the eyes, at the height of the ground between the feet."""
     headings: Floats
     eye_heights: Floats
+    """Metres above the positions. They are lower on a seat or at a rail."""
     looks: NDArray[np.void]
     postures: Postures
     clips: ClipLibrary

@@ -17,7 +17,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from npc.animation.face import EXPRESSIONS
 from npc.body.legs import STANDING
-from npc.body.looks import Looks, eye_heights, manners_of
+from npc.body.looks import Looks, manners_of
 from npc.body.pose import NO_CLIP, Postures
 from npc.body.reach import REACH_CHANNELS
 from npc.world_event import Kind, Marker, WorldEvent
@@ -81,6 +81,8 @@ class NpcField:
     """Derives it, wherever it was not stored or sent."""
     from_footwork: bool = False
     """Whether each client works it out from how the NPC moves, so that it need not be sent."""
+    from_support: bool = False
+    """Whether `npc.animation.support.eyes_of` gives it, so that it is neither stored nor sent."""
 
     @cached_property
     def shape(self) -> tuple[int, ...]:
@@ -138,13 +140,14 @@ _LAYERS = slice(1, 2), slice(1)
 """Every row has the clip on top. Only near ones have the clip that is giving way under it."""
 
 NPC_FIELDS = (
-    # Stored and sent from the world's origin. A client takes z from the ground.
+    # Stored and sent from the world's origin. What is sent is the spot where the feet stand, from
+    # which a client works out z, and how far back or forward a seat or a rail takes the body.
     NpcField("positions", np.zeros(3), LINEAR,
              Stored(0.001, steady=True), Sent("<f4", far=slice(2))),
     NpcField("cycles", np.zeros(2), LINEAR,
              Stored((1 / 512, 1 / 256), steady=True), from_footwork=True),
     NpcField("headings", 0.0, ANGLE, Stored(0.004), Sent("<i2", math.pi / 2**15)),
-    NpcField("eye_heights", 0.0, from_looks=eye_heights),
+    NpcField("eye_heights", 0.0, LINEAR, from_support=True),
     NpcField("manners", np.zeros(6), from_looks=manners_of),
     NpcField("walking", 0.0, GRADUAL, Stored(1 / 48), from_footwork=True),
     NpcField("running", 0.0, GRADUAL, Stored(1 / 48), from_footwork=True),
@@ -163,7 +166,7 @@ NPC_FIELDS = (
              Stored(1 / 48), Sent("i1", 1 / 64, far=NONE, near=ALL)),
     NpcField("reaches", np.zeros(REACH_CHANNELS), LINEAR,
              Stored(0.002), Sent("i1", 1 / 127, far=NONE, near=ALL)),
-    NpcField("support", np.zeros(3), LINEAR, Stored(0.004), Sent("u1", 1 / 200)),
+    NpcField("support", np.zeros(3), LINEAR, Stored(0.001), Sent("u1", 1 / 200)),
     NpcField("held", 0, STEP, Stored(1.0), Sent("u1")),
     NpcField("held_weights", 0.0, GRADUAL, Stored(1 / 48), Sent("u1", 1 / 255)),
 )  # fmt: skip

@@ -114,69 +114,69 @@ def _reach(matrices: Floats32, rig: Rig, reach: Floats) -> None:
     hand = collar + 3
     turn = from_rotation_vector(scaled(math.pi, (reach[TURN], reach[TURN + 1], reach[TURN + 2])))
     wanted = multiply(turn, quaternion_at(rig.hands, side))
-    rotation = nlerp(_rotation(matrices, hand), wanted, weight)
+    rotation = nlerp(rotation_of(matrices, hand), wanted, weight)
     target = scaled(rig.scale, add(ORIGIN, (reach[TARGET], reach[TARGET + 1], reach[TARGET + 2])))
     at_rest = vector_at(rig.palms, side)
-    palm = _posed(matrices, hand, at_rest)
+    palm = posed_point(matrices, hand, at_rest)
     palm = add_scaled(palm, weight, subtract(target, palm))
     wrist = subtract(palm, rotate(rotation, subtract(at_rest, vector_at(rig.joints, hand))))
 
-    head = _rotation(matrices, _HEAD)
+    head = rotation_of(matrices, _HEAD)
     for bone, limit in ((collar, COLLAR_LIMIT), (_SPINE, SPINE_LIMIT), (_CHEST, CHEST_LIMIT)):
         if not math.isnan(rig.joints[bone, 0]):
             _lean(matrices, rig, bone, collar + 1, wrist, weight * limit)
-    _turn(matrices, rig, _HEAD, multiply(head, conjugate(_rotation(matrices, _HEAD))))
+    turn_bone(matrices, rig, _HEAD, multiply(head, conjugate(rotation_of(matrices, _HEAD))))
 
-    forearm = _bend_elbow(matrices, rig, collar + 1, wrist, (0.0, 0.55 - 1.1 * side, -1.0), weight)
-    twist = twist_angle(multiply(rotation, conjugate(_rotation(matrices, hand))), forearm)
-    _turn(matrices, rig, hand - 1, from_axis_angle(forearm, FOREARM_TWIST * twist))
-    _turn(matrices, rig, hand, multiply(rotation, conjugate(_rotation(matrices, hand))))
+    forearm = bend_elbow(matrices, rig, collar + 1, wrist, (0.0, 0.55 - 1.1 * side, -1.0), weight)
+    twist = twist_angle(multiply(rotation, conjugate(rotation_of(matrices, hand))), forearm)
+    turn_bone(matrices, rig, hand - 1, from_axis_angle(forearm, FOREARM_TWIST * twist))
+    turn_bone(matrices, rig, hand, multiply(rotation, conjugate(rotation_of(matrices, hand))))
 
 
 @njit(cache=True)
 def _lean(matrices: Floats32, rig: Rig, bone: int, upper: int, wrist: Vector, limit: float) -> None:
     """Turn a bone toward where the wrist is to be, until the arm gets there at ease."""
-    pivot = _joint(matrices, rig, bone)
-    arm = AT_EASE * (_bone_length(rig, upper) + _bone_length(rig, upper + 1))
-    to_shoulder, to_wrist = subtract(_joint(matrices, rig, upper), pivot), subtract(wrist, pivot)
+    pivot = joint_of(matrices, rig, bone)
+    arm = AT_EASE * (bone_length(rig, upper) + bone_length(rig, upper + 1))
+    to_shoulder, to_wrist = subtract(joint_of(matrices, rig, upper), pivot), subtract(wrist, pivot)
     near, far = length(to_shoulder), length(to_wrist)
     axis = cross(to_shoulder, to_wrist)
     angle = math.atan2(length(axis), dot(to_shoulder, to_wrist))
     cosine = (near * near + far * far - arm * arm) / max(2 * near * far, 1e-9)
     excess = min(angle - math.acos(min(max(cosine, -1.0), 1.0)), limit)
     if excess > 0 and length(axis) > 1e-9:
-        _turn(matrices, rig, bone, from_axis_angle(normalised(axis), excess))
+        turn_bone(matrices, rig, bone, from_axis_angle(normalised(axis), excess))
 
 
 @njit(cache=True)
-def _bend_elbow(
+def bend_elbow(
     matrices: Floats32, rig: Rig, upper: int, wrist: Vector, outward: Vector, weight: float
 ) -> Vector:
     """Take the wrist to a point, with the elbow `outward`. Returns the forearm's direction."""
-    shoulder = _joint(matrices, rig, upper)
-    first, second = _bone_length(rig, upper), _bone_length(rig, upper + 1)
+    shoulder = joint_of(matrices, rig, upper)
+    first, second = bone_length(rig, upper), bone_length(rig, upper + 1)
     line = normalised(subtract(wrist, shoulder))
     span = max(length(subtract(wrist, shoulder)), abs(first - second) + 1e-3)
     stretch = min(max(span / max(first + second, 1e-9), 1.0), MOST_STRETCH)
     span = min(span / stretch, first + second)
     along = (first * first - second * second + span * span) / max(2 * span, 1e-9)
-    before = subtract(_joint(matrices, rig, upper + 1), shoulder)
+    before = subtract(joint_of(matrices, rig, upper + 1), shoulder)
     bulge = add_scaled(scaled(1 - weight, _across(before, line)), weight, _across(outward, line))
     aside = math.sqrt(max(first * first - along * along, 0.0))
     to_elbow = add_scaled(scaled(along, line), aside, normalised(bulge))
     forearm = subtract(scaled(span, line), to_elbow)
-    _turn(matrices, rig, upper, shortest_arc(before, to_elbow))
-    before = subtract(_joint(matrices, rig, upper + 2), _joint(matrices, rig, upper + 1))
-    _turn(matrices, rig, upper + 1, shortest_arc(before, forearm))
+    turn_bone(matrices, rig, upper, shortest_arc(before, to_elbow))
+    before = subtract(joint_of(matrices, rig, upper + 2), joint_of(matrices, rig, upper + 1))
+    turn_bone(matrices, rig, upper + 1, shortest_arc(before, forearm))
     _move(matrices, upper + 1, IDENTITY, scaled(stretch - 1, to_elbow))
     _move(matrices, upper + 2, IDENTITY, scaled(stretch - 1, forearm))
     return normalised(forearm)
 
 
 @njit(cache=True)
-def _turn(matrices: Floats32, rig: Rig, bone: int, rotation: Quaternion) -> None:
+def turn_bone(matrices: Floats32, rig: Rig, bone: int, rotation: Quaternion) -> None:
     """Turn a bone about its joint, with all that it carries."""
-    pivot = _joint(matrices, rig, bone)
+    pivot = joint_of(matrices, rig, bone)
     _move(matrices, bone, rotation, subtract(pivot, rotate(rotation, pivot)))
 
 
@@ -191,7 +191,7 @@ def _move(matrices: Floats32, bone: int, rotation: Quaternion, shift: Vector) ->
 
 
 @njit(cache=True)
-def _rotation(matrices: Floats32, bone: int) -> Quaternion:
+def rotation_of(matrices: Floats32, bone: int) -> Quaternion:
     ahead, left = normalised(_column(matrices, bone, 0)), _column(matrices, bone, 1)
     swing = shortest_arc((1.0, 0.0, 0.0), ahead)
     swung = rotate(swing, (0.0, 1.0, 0.0))
@@ -200,12 +200,12 @@ def _rotation(matrices: Floats32, bone: int) -> Quaternion:
 
 
 @njit(cache=True)
-def _joint(matrices: Floats32, rig: Rig, bone: int) -> Vector:
-    return _posed(matrices, bone, vector_at(rig.joints, bone))
+def joint_of(matrices: Floats32, rig: Rig, bone: int) -> Vector:
+    return posed_point(matrices, bone, vector_at(rig.joints, bone))
 
 
 @njit(cache=True)
-def _posed(matrices: Floats32, bone: int, at_rest: Vector) -> Vector:
+def posed_point(matrices: Floats32, bone: int, at_rest: Vector) -> Vector:
     point = _column(matrices, bone, 3)
     for axis in range(3):
         point = add_scaled(point, at_rest[axis], _column(matrices, bone, axis))
@@ -219,7 +219,7 @@ def _column(matrices: Floats32, bone: int, column: int) -> Vector:
 
 
 @njit(cache=True)
-def _bone_length(rig: Rig, bone: int) -> float:
+def bone_length(rig: Rig, bone: int) -> float:
     return length(subtract(vector_at(rig.joints, bone + 1), vector_at(rig.joints, bone)))
 
 

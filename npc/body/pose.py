@@ -15,6 +15,7 @@ from npc.body.reach import REACH_CHANNELS, WEIGHT, hold_out_arm, shift_hips
 from npc.body.skeleton import BONES, JOINTS, PARENTS
 from npc.body.support import placement, resting
 from npc.body.support.arms import rest_hands
+from npc.body.support.leg_ik import plant_feet
 from npc.body.support.placement import Placement, Size
 from passerby_base.arrays import Floats, Floats32, Ints
 from passerby_base.easing import smoothstep
@@ -106,13 +107,23 @@ def at_rest(count: int) -> Postures:
     )
 
 
-def pose(postures: Postures, rows: Ints, library: ClipLibrary = SHIPPED_CLIPS) -> Floats32:
-    """(row, bone, 3, 4): the matrices that take the rest pose to each NPC's, in model space."""
+def pose(
+    postures: Postures,
+    rows: Ints,
+    library: ClipLibrary = SHIPPED_CLIPS,
+    footings: Floats | None = None,
+) -> Floats32:
+    """(row, bone, 3, 4): the matrices that take the rest pose to each NPC's, in model space.
+
+    Feet are on level ground, unless each of the rows has `footings`: see `support.leg_ik`.
+    """
     matrices = np.empty((len(rows), len(BONES), 3, 4), np.float32)
     # Taking makes fresh arrays, so that read-only ones cost no second compilation.
     chosen = Postures._make(array.take(rows, axis=0) for array in postures)
     builds = clips.GIRTHS[:-1].searchsorted(chosen.manners[:, GIRTH])
     _pose(chosen, builds, library.frames, np.empty((len(BONES), 4)), matrices)
+    if footings is not None:
+        plant_feet(matrices, OUR_RIG, footings)
     bend_arms(matrices, OUR_RIG, chosen.reaches)
     return matrices
 

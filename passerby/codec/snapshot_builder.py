@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from crowd import NavMesh
+from npc.body.items import ITEMS, NOTHING
 from npc.body.looks import Looks
 from npc.body.pose import NO_CLIP
 from passerby_base.arrays import Ints
@@ -76,6 +77,7 @@ class SnapshotBuilder:
         arrays = self.derived(looks) | arrays
         # Compiled code would read past a clip's frames, were damaged data to say so.
         arrays["clip_times"] = arrays["clip_times"].clip(0, self.clips.seconds[arrays["clips"]])
+        arrays["held"] = np.where(arrays["held"] < len(ITEMS), arrays["held"].clip(0), NOTHING)
         self._move_obstacles(obstacles)
         return Snapshot(
             time=time,

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from crowd.validation import as_area
+from npc.animation.support import eyes_of
 from npc.body.looks import Looks
 from passerby.codec.records import encodable
 from passerby.codec.snapshot_builder import SnapshotBuilder, has_id, named_obstacles
@@ -97,6 +98,7 @@ class StoredSnapshot(NamedTuple):
             if field.name in self.layout.spans or not field.from_looks
         }
         arrays["positions"] = self.positions
+        arrays["eye_heights"] = eyes_of(arrays["support"], arrays["held"], arrays["manners"])[:, 1]
         eyes = arrays["positions"] + np.outer(arrays["eye_heights"], (0, 0, 1))
         arrays["gaze_points"] = eyes + gaze_offsets(self.gazes)
         arrays["clips"] = builder.own_clips(arrays["clips"])

@@ -3,7 +3,10 @@
 import numpy as np
 
 from npc.body.pose import at_rest, pose
+from npc.body.support.leg_ik import FOOTING_CHANNELS
 from passerby.render.mesh_cache import MeshCache, load_meshes
+from passerby.render.people.baked_poses import nearest_frames
+from passerby.render.people.footing import compile_footings
 from passerby.runner.progress import progress
 
 
@@ -11,5 +14,8 @@ def prepare_meshes() -> MeshCache:
     with progress("Building people") as report:
         meshes = load_meshes(lambda done, total: report(f"{done} of {total}"))
     with progress("Compiling the animator"):
-        pose(at_rest(1), np.arange(1))
+        postures, rows = at_rest(1), np.arange(1)
+        pose(postures, rows, footings=np.zeros((1, 2, FOOTING_CHANNELS)))
+        nearest_frames(postures, rows)
+        compile_footings()
     return meshes

@@ -4,11 +4,11 @@ import math
 
 import numpy as np
 
-from npc.body.skeleton import EYE_HEIGHT, HEAD_CENTRE
 from passerby.avatar.ik.geometry import UP
 from passerby.avatar.physics.colliders import BOX, CAPSULE, COLUMNS, Colliders
 from passerby.avatar.physics.limbs import Limbs
 from passerby.avatar.physics.model import FIXED, NPC, POOL_SIZE
+from passerby.avatar.physics.npc_colliders import npc_colliders
 from passerby_base.arrays import Floats, Ints
 from passerby_base.jit import njit
 from passerby_base.rotations import shortest_arc
@@ -16,15 +16,6 @@ from worlds import Snapshot, World
 
 REACH, QUERY_MARGIN = 1.3, 1.0
 """Metres from the chest that a hand can get in a frame, and that the chest goes between queries."""
-MOST_NPCS = 4
-NPC_SHAPE = np.array(
-    [
-        (CAPSULE, 0, 0.05, 0.72, 0.13, 0.13, 0.52, 0),
-        (CAPSULE, 0, -0.05, 0.72, 0.13, 0.13, 0.52, 0),
-        (CAPSULE, *HEAD_CENTRE - (0, 0, 0.02), 0.11, 0.11, 0.03, 0),
-    ]
-)
-"""An NPC who faces +x: two capsules side by side, and a head."""
 RAY_GROUPS = np.array([0, 1, 1, 0, 0, 0], np.uint8)
 """The groups of geoms that a ray meets: the pool's and the loose props."""
 
@@ -57,8 +48,9 @@ class ColliderPool:
             self._nearby = self._colliders.near(points, REACH + QUERY_MARGIN, obstacles)
         colliders = self._nearby
         if snapshot is not None:
-            crowd = snapshot.positions, snapshot.headings, snapshot.eye_heights
-            colliders = np.concatenate([colliders, _npc_colliders(points[0], self._origin, *crowd)])
+            colliders = np.concatenate(
+                [colliders, npc_colliders(snapshot, points[0], self._origin, REACH)]
+            )
         _fill_slots(colliders, points, reaches, *self._arrays)
 
     def place_floor(self, number: int, point: Floats) -> None:
@@ -88,29 +80,6 @@ def _strayed(points: Floats, before: Floats) -> bool:
     if len(points) != len(before):
         return True
     return bool(((points - before) ** 2).sum(1).max() > QUERY_MARGIN**2)
-
-
-@njit(cache=True)
-def _npc_colliders(
-    chest: Floats, origin: Floats, positions: Floats, headings: Floats, eye_heights: Floats
-) -> Floats:
-    """The colliders of the few NPCs who are nearest to the chest."""
-    dx, dy = positions[:, 0] - origin[0] - chest[0], positions[:, 1] - origin[1] - chest[1]
-    gaps = dx**2 + dy**2
-    near = np.flatnonzero(gaps < (REACH + 0.3) ** 2)
-    near = near[np.argsort(gaps[near])[:MOST_NPCS]]
-    rows = np.empty((len(near) * len(NPC_SHAPE), COLUMNS))
-    for k in range(len(rows)):
-        npc = near[k // len(NPC_SHAPE)]
-        row = rows[k]
-        for column in range(1, 7):
-            row[column] = NPC_SHAPE[k % len(NPC_SHAPE), column] * eye_heights[npc] / EYE_HEIGHT
-        cos, sin = math.cos(headings[npc]), math.sin(headings[npc])
-        x, y = row[1], row[2]
-        row[0], row[3], row[7] = CAPSULE, row[3] + positions[npc, 2], 0.0
-        row[1] = positions[npc, 0] - origin[0] + cos * x - sin * y
-        row[2] = positions[npc, 1] - origin[1] + sin * x + cos * y
-    return rows
 
 
 @njit(cache=True)

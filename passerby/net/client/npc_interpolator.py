@@ -10,12 +10,13 @@ from itertools import accumulate
 import numpy as np
 
 from npc.animation.footwork import Footwork
+from npc.animation.support import eyes_of
 from npc.body.clips import IDLE
-from npc.body.looks import Looks, stride_scales
-from npc.body.pose import NO_CLIP, at_rest
+from npc.body.looks import Looks, manners_of, stride_scales
+from npc.body.pose import HEIGHT, LEANING, NO_CLIP, SITTING, at_rest
 from passerby.codec.snapshot_builder import SnapshotBuilder
 from passerby.net.protocol.limits import BROADCAST_EVERY
-from passerby.net.protocol.npc_rows import Rows, values_in
+from passerby.net.protocol.npc_rows import Rows, moved_ahead, values_in
 from passerby_base.arrays import Bools, Floats, Ints
 from passerby_base.rotations import wrap_angle
 from worlds import TICK
@@ -25,7 +26,7 @@ BROADCAST_SECONDS = BROADCAST_EVERY * TICK
 LONGEST_STEP, MOST_STEPS = 1 / 45, 8
 """Of the legs: in seconds, and in one frame."""
 FADED = 1e-3
-"""The weight below which a clip has ended."""
+"""The weight below which a clip has ended, or someone has left their seat."""
 
 _SENT = [field for field in SENT if field.name not in ("clips", "clip_times")]
 """Those two have `_change_clips`, since a clip plays on by the clock between rows."""
@@ -40,6 +41,7 @@ _ANGLES = [_SPANS[field.name] for field in _MIXED if field.interpolation is Inte
 _POSITION = _SPANS["positions"]
 _HEADING = _SPANS["headings"].start
 _WEIGHTS = _SPANS["clip_weights"]
+_SUPPORT_HEIGHT = _SPANS["support"].start + HEIGHT
 
 
 def clock_rate(lag: Floats | float, wanted: Floats | float) -> Floats:
@@ -64,7 +66,7 @@ class NpcInterpolator:
         self._unmixed = {
             field.name: getattr(self._postures, field.name, field.defaults(slots))
             for field in NPC_FIELDS
-            if field not in _MIXED and (field.sent or not field.from_looks)
+            if field not in _MIXED and (field.sent or field.from_footwork)
         }
 
     def admit(self, slots: Ints, looks: Looks, rows: Rows, time: float) -> None:
@@ -74,6 +76,7 @@ class NpcInterpolator:
         self._idle_rates[slots] = 0.8 + 0.4 * (97 * phases % 1.0)
         self._postures.clips[slots] = NO_CLIP
         self._stride_scales[slots] = stride_scales(looks).clip(0.1)
+        self._postures.manners[slots] = manners_of(looks)
         self._goal_at[slots] = -math.inf
         self.set_goals(slots, rows, time)
         shown = self._shown[slots] = self._goal[slots]
@@ -91,6 +94,10 @@ class NpcInterpolator:
         for span in _ANGLES:
             shown = self._shown[slots, span]
             goal[:, span] = shown + wrap_angle(goal[:, span] - shown)
+        # A seat's height is not mixed with the 0 of standing, or they would sink toward the floor.
+        height = goal[:, _SUPPORT_HEIGHT]
+        height[:] = np.where(height, height, self._shown[slots, _SUPPORT_HEIGHT])
+        self._shown[slots, _SUPPORT_HEIGHT] = height
         self._goal[slots] = goal
         self._goal_at[slots] = time
         for field in _STEPPED:
@@ -123,6 +130,12 @@ class NpcInterpolator:
         arrays |= {field.name: field.shaped(shown[:, _SPANS[field.name]]) for field in _MIXED}
         arrays["clips"][arrays["clip_weights"] < FADED] = NO_CLIP
         arrays["clip_times"] = self._shown_at[slots, None] - self._clips_began[slots]
+        support = arrays["support"]
+        support[support < FADED] = 0.0
+        support[:, HEIGHT] *= support[:, SITTING] + support[:, LEANING] > 0
+        eyes = eyes_of(support, arrays["held"], self._postures.manners.take(slots, axis=0))
+        arrays["positions"] = moved_ahead(arrays["positions"], arrays["headings"], eyes[:, 0])
+        arrays["eye_heights"] = eyes[:, 1].copy()
         return arrays
 
     def _change_clips(self, slots: Ints, values: dict[str, Floats], time: float) -> Bools:

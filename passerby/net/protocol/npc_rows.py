@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from npc.animation.support import eyes_of
 from passerby_base.arrays import Floats
 from worlds import Snapshot
 from worlds.snapshot_fields import NPC_FIELD, SENT, Interpolation, NpcField, npc_arrays
@@ -48,9 +49,11 @@ NEAR = np.dtype([*FAR.descr, *((entry.name, entry.dtype) for entry in _NEAR)])
 def rows_of(snapshot: Snapshot, origin: tuple[float, float]) -> Rows:
     """A row for each NPC, in the form NEAR."""
     arrays, count = npc_arrays(snapshot), len(snapshot.ids)
-    gazes = arrays["gaze_points"] - snapshot.positions
+    ahead = eyes_of(arrays["support"], arrays["held"], arrays["manners"])[:, 0]
+    spots = moved_ahead(snapshot.positions, snapshot.headings, -ahead)
+    gazes = arrays["gaze_points"] - spots
     arrays["gaze_points"] = gazes.clip(-FURTHEST_GAZE, FURTHEST_GAZE)
-    arrays["positions"] = snapshot.positions - (*origin, 0.0)
+    arrays["positions"] = spots - (*origin, 0.0)
     rows = np.empty(count, NEAR)
     rows["id"] = snapshot.ids
     for name, field, numbers, dtype, unit in _FAR + _NEAR:
@@ -63,6 +66,15 @@ def rows_of(snapshot: Snapshot, origin: tuple[float, float]) -> Rows:
             limits = np.iinfo(dtype.base)
             rows[name] = np.rint(values).clip(limits.min, limits.max)
     return rows
+
+
+def moved_ahead(positions: Floats, headings: Floats, metres: Floats) -> Floats:
+    """(n, 3): the positions, each moved along its heading. Few are, so only those cost any time."""
+    rows = np.flatnonzero(metres)
+    moved = positions.copy()
+    moved[rows, 0] += metres[rows] * np.cos(headings[rows])
+    moved[rows, 1] += metres[rows] * np.sin(headings[rows])
+    return moved
 
 
 def as_bytes(rows: Rows) -> NDArray[np.uint8]:

@@ -8,14 +8,17 @@ import numpy as np
 from npc.animation.face import SMILE
 from npc.body.arm_ik import bend_arms
 from npc.body.looks import Looks
-from npc.body.pose import FACE_CHANNELS, NO_CLIP, pose
+from npc.body.pose import FACE_CHANNELS, LEANING, NO_CLIP, SITTING, pose
 from npc.body.reach import WEIGHT
 from npc.body.skeleton import HEAD_CENTRE
+from npc.body.support.leg_ik import plant_feet
 from passerby.avatar.appearance import Appearance, look_of
 from passerby.avatar.posed_avatar import PosedAvatar
 from passerby.render.people import baked_poses, level_of_detail
 from passerby.render.people.avatar_skinning import HEAD, skinning
 from passerby.render.people.character_fit import OUR_BONES, fitted, rig_of_character
+from passerby.render.people.character_support import CharacterSupport
+from passerby.render.people.footing import footings
 from passerby.render.people.level_of_detail import COARSE, Detail, Selection
 from passerby.render.people.mesh_sets import MeshSet
 from passerby.render.people.shader_attributes import BoneTexture
@@ -86,14 +89,18 @@ class Npcs(Group):
 
     def pose(self, bones: BoneTexture, seen: Selection, casting: Selection) -> Ints:
         postures, members = self._snapshot.postures, self._members
-        bone_rows = baked_poses.nearest_frames(postures).take(members)
+        bone_rows = baked_poses.nearest_frames(postures, members)
         playing = postures.clips[:, 0] + postures.clips[:, 1] > 2 * NO_CLIP
-        signalling = (playing | (postures.reaches[:, WEIGHT] != 0)).take(members)
+        progress = postures.support[:, SITTING] + postures.support[:, LEANING]
+        settling = np.abs(progress - 0.5) < 0.49
+        signalling = (playing | settling | (postures.reaches[:, WEIGHT] != 0)).take(members)
         near = np.concatenate([seen.rows[: seen.starts[COARSE]], casting.rows[:POSED_SHADOWS]])
         wanted = [*near.tolist(), *seen.rows[signalling[seen.rows]][:POSED].tolist()]
         if posed := list(dict.fromkeys(wanted))[:POSED]:
             rows = np.array(posed)
-            bone_rows[rows] = bones.add(pose(postures, members[rows], self._snapshot.clips))
+            npcs = members[rows]
+            ground = footings(self._snapshot, npcs)
+            bone_rows[rows] = bones.add(pose(postures, npcs, self._snapshot.clips, ground))
         return bone_rows
 
 
@@ -108,6 +115,7 @@ class ImportedNpcs(Npcs):
         self._centre_height, self._radius = character.height / 2, character.height
         self._character = character
         self._rig = rig_of_character(character)
+        self._support = CharacterSupport(character, self._rig)
         self._ids = self._beats = np.array([-1])  # nobody's, so that a search finds something
         self._matrices = np.zeros((1, len(NAMES), 3, 4), np.float32)
 
@@ -133,6 +141,9 @@ class ImportedNpcs(Npcs):
         targets = np.column_stack([cos * x + sin * y, cos * y - sin * x, z])
         matrices = pose(snapshot.postures, npcs, snapshot.clips)
         theirs = self._character.retargeter.pose(matrices, targets)
+        self._support.fit(theirs, matrices, snapshot.postures, npcs)
+        if (ground := footings(snapshot, npcs)) is not None:
+            plant_feet(theirs, self._rig, ground)
         # Its arms are of other lengths than ours, so its palm has yet to get to the target.
         bend_arms(theirs, self._rig, snapshot.postures.reaches.take(npcs, axis=0))
         return theirs

@@ -50,7 +50,7 @@ class PeopleRenderer:
         self._patch = Batch(textured.gl, quad(), FAR)
         self._patch_program = textured.programs.load("contact_shadow", "contact_shadow")
         self._bones = BoneTexture(textured.gl)
-        self._baked_rows = len(self._bones.add(baked_poses.bake()[0]))
+        self._baked_rows = len(self._bones.add(baked_poses.bake()))
 
     def prepare(self, character: Character | None) -> Avatars:
         """Load an avatar's character before the first frame that shows it, which would stall."""

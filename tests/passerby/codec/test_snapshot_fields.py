@@ -117,14 +117,14 @@ def test_the_table_has_every_field_once():
 
 @each(NPC_FIELDS)
 def test_each_npc_field_comes_back_from_a_recording(run, field):
-    assert field.stored or field.from_looks
+    assert field.stored or field.from_looks or field.from_support
     for tick, stored in run.stored.items():
         assert_stored(field, stored, run.live[tick])
 
 
 @each([field for field in NPC_FIELDS if not field.from_footwork])
 def test_each_npc_field_reaches_a_client(run, field):
-    assert field.sent or field.from_looks
+    assert field.sent or field.from_looks or field.from_support
     for tick, sent in run.sent.items():
         assert_sent(field, sent, run.live[tick])
 

@@ -162,9 +162,10 @@ def test_every_message_has_a_sample_that_still_reads_and_a_place_in_the_docs():
 def test_an_npc_s_row_is_laid_out_as_in_this_version_of_the_protocol():
     """A field that is newly sent changes these, and so must raise the version."""
     far = "id positions headings settled head_turns clips clip_times clip_weights"
+    far += " support held held_weights"
     near = "clips clip_times clip_weights head_turns gaze_points faces reaches"
     assert NEAR.names == (*far.split(), *(f"near {name}" for name in near.split()))
-    assert (messages.VERSION, FAR.itemsize, NEAR.itemsize) == (2, 21, 49)
+    assert (messages.VERSION, FAR.itemsize, NEAR.itemsize) == (2, 26, 54)
 
 
 def test_a_later_version_may_add_fields_and_messages():
