@@ -12,10 +12,10 @@ from npc.animation.gaze import Gaze
 from npc.animation.reaching import Reaching
 from npc.animation.support import Support
 from npc.base_event import Event
-from npc.behaviour.memory import Memory
+from npc.behaviour.memory import LineHistory, Memory
 from npc.behaviour.personality import Personality
 from npc.behaviour.traits import TRAITS
-from npc.behaviour.triggers import FiredTrigger, Trigger
+from npc.behaviour.triggers import FiredTrigger, Occurrence, Trigger
 from npc.body.clips import ClipLibrary
 from npc.body.looks import Looks, eye_heights, manners_of, stride_scales
 from npc.body.pose import at_rest
@@ -74,6 +74,7 @@ class Blackboard:
         self.time = 0.0
         self.personalities: dict[int, Personality] = {}
         self.memories: dict[int, Memory] = {}
+        self.line_history = LineHistory()
         self.users: dict[str, PerceivedUser] = {}
         self.events: list[Event] = []
         self.triggers: list[FiredTrigger] = []
@@ -90,6 +91,8 @@ class Blackboard:
         """The latest greeting of each who has begun one."""
         self.following: dict[int, tuple[Floats, float]] = {}
         """By row: what a user has pointed at, and until when it comes before the user's eyes."""
+        self._begun: tuple[float, dict[str, Occurrence]] = 0.0, {}
+        """When a world event last began, and the occurrences that began then."""
 
     def place(self, rows: list[int], positions: Floats, headings: Floats, looks: Looks) -> None:
         """Fill rows with the bodies of people who have just come."""
@@ -160,8 +163,25 @@ class Blackboard:
     def trigger(self, row: int, user: str, kind: str, name: str = "") -> None:
         self.triggers.append(FiredTrigger(row, user, Trigger(kind, name)))
 
+    def trigger_each(self, rows: Sequence[int], user: str, trigger: Trigger) -> None:
+        """Fire a trigger for those who notice what a user does, each to react in their own time."""
+        occurrence = Occurrence()
+        self.triggers += [FiredTrigger(row, user, trigger, occurrence=occurrence) for row in rows]
+
+    def occurrence(self, name: str) -> Occurrence:
+        """The occurrence of a world event that begins now. Events of one name are one together."""
+        time, occurrences = self._begun
+        if time != self.time:
+            occurrences = {}
+            self._begun = self.time, occurrences
+        return occurrences.setdefault(name, Occurrence())
+
     def trigger_all(
-        self, rows: Ints, trigger: Trigger, place: tuple[float, float, float] | None = None
+        self,
+        rows: Ints,
+        trigger: Trigger,
+        occurrence: Occurrence,
+        place: tuple[float, float, float] | None = None,
     ) -> Ints:
         """Fire a trigger that no user caused, and return the rows that it has come to.
 
@@ -169,7 +189,7 @@ class Blackboard:
         """
         if not self.users and trigger.kind == "event":
             for row in rows.tolist():
-                if any(self.personalities[row].rules_for(trigger)):
+                if self.personalities[row].has_rule_for(trigger):
                     self.emit(Dropped, None, row, trigger=str(trigger), reason="no user")
         if not (self.users and len(rows)):
             return rows[:0]
@@ -178,8 +198,10 @@ class Blackboard:
         apart = np.linalg.norm(self.bodies.positions[rows, None, :2] - eyes, axis=2)
         heard = self.named[rows] | (apart.min(axis=1) < TIMER_RANGE) | (trigger.kind == "event")
         for row, user in zip(rows[heard].tolist(), apart[heard].argmin(axis=1), strict=True):
-            if trigger.kind in self.personalities[row].kinds:
-                self.triggers.append(FiredTrigger(row, names[user], trigger, place))
+            if self.personalities[row].has_rule_for(trigger):
+                self.triggers.append(
+                    FiredTrigger(row, names[user], trigger, place, None, occurrence)
+                )
         return rows[heard]
 
     def toward(self, row: int, point: Floats) -> Floats:

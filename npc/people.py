@@ -75,6 +75,8 @@ class People:
         self.named: Bools = _read_only(board.named)
         self.emit = board.emit
         """Adds one of the world's own events to this step's, in order with the NPCs'."""
+        self.trigger = board.trigger
+        """Fires one of the world's own triggers for a row and a user, such as "customer"."""
 
     # The step
 
@@ -98,8 +100,7 @@ class People:
         for user, row in self._timers.count_silences(self._responses.running, dt):
             self._engagements.lose_patience(user, row)
         triggers, board.triggers = board.triggers, []
-        for fired in triggers:
-            self._responses.react(fired)
+        self._responses.receive(triggers)
         self._responses.step()
         self._reflexes.hear_speech(self._attention.engaged_rows())
         self._engagements.step()
@@ -224,7 +225,7 @@ class People:
         for row in reached:
             if gesture.pointed:
                 self._board.memory(row).pointed[user] = gesture.pointed
-            self._responses.receive_gesture(row, user, gesture)
+        self._responses.receive_gesture(reached, user, gesture)
         if not gesture.is_incidental:
             self._timers.break_silence(user)
         self._reflexes.see_gesture(user, gesture, reached, self._attention.engaged_rows())

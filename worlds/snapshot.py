@@ -10,6 +10,7 @@ from crowd import NavMesh
 from npc.body.clips import ClipLibrary
 from npc.body.pose import Postures
 from npc.interface import Activity
+from npc.labels import label_of
 from npc.world_event import WorldEvent
 from passerby_base.arrays import Floats, Ints
 from worlds.inputs import InputFrame
@@ -63,6 +64,9 @@ class Snapshot:
     ids: Ints
     """Ascending, and never reused."""
     names: tuple[str, ...]
+    """Each is unique. See `label` for what users read."""
+    named: frozenset[str]
+    """The names that the world's file gives. Everyone else is a stranger."""
     positions: Floats
     """(n, 3): on the ground between the feet."""
     headings: Floats
@@ -94,6 +98,10 @@ class Snapshot:
         if row == len(self.ids) or self.ids[row] != npc_id:
             raise KeyError(npc_id)
         return row
+
+    def label(self, name: str) -> str:
+        """What a user reads of an NPC's name: "Rafa" for the stranger rafa17."""
+        return label_of(name, is_named=name in self.named)
 
     def eyes(self, row: int) -> Floats:
         return self.positions[row] + (0.0, 0.0, self.eye_heights[row])

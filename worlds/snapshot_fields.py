@@ -176,6 +176,7 @@ WORLD_FIELDS = (
     WorldField("names"),
     WorldField("looks"),
     # Derived from the world, and the last from the obstacles too.
+    WorldField("named"),
     WorldField("clips"),
     WorldField("props"),
     WorldField("ground"),

@@ -50,6 +50,8 @@ class Conditions(Struct, frozen=True, forbid_unknown_fields=True):
     """Metres to the user."""
     engaged: bool | None = None
     """Whether the user has stopped them. A bystander who takes a wave is not engaged."""
+    seated: bool | None = None
+    """Whether they are sitting. A step that walks gets them up."""
     remembers: dict[str, Wanted] | None = None
     """What they remember of this user. What was never set counts as false, 0 or ""."""
     points_at: str | tuple[str, ...] | None = None
@@ -84,6 +86,7 @@ class Situation(NamedTuple):
     facts: Mapping[str, Any]
     points_at: tuple[str, ...] = ()
     """Every word for what the user last pointed at."""
+    seated: bool = False
 
 
 def words_for(pointed: Pointed | None, own_name: str) -> tuple[str, ...]:
@@ -105,6 +108,7 @@ def conditions_hold(when: Conditions, now: Situation) -> bool:
         and (when.mood is None or find_name(now.mood, when.moods) is not None)
         and (when.distance is None or _matches(now.distance, when.distance))
         and when.engaged in (None, now.engaged)
+        and when.seated in (None, now.seated)
         and (when.points_at is None or any(find_name(word, when.targets) for word in now.points_at))
         and all(_matches(facts.get(key_in(facts, name)), wanted) for name, wanted in remembers)
     )

@@ -43,7 +43,7 @@ class NpcController:
         self.board = board
         self.surroundings = board.surroundings
         self.attention = attention
-        self.row, self.user, self.trigger, self.place, gesture = fired
+        self.row, self.user, self.trigger, self.place, gesture, _ = fired
         self.origin = Origin(file=rule.file, rule=rule.number)
         is_timed = self.trigger.is_timed
         self.known_engagement = None if is_timed else self.engagement

@@ -1,6 +1,6 @@
 """A personality: traits and rules, as written in a file and as checked for use."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Annotated
@@ -15,9 +15,11 @@ from npc.behaviour.traits import AttentionTable, HabitsTable, WalkingTable
 from npc.behaviour.triggers import Trigger, parse_trigger
 from npc.errors import PersonalityError
 from passerby_base.errors import PasserbyError
+from passerby_base.spelling import fold
 
 DEFAULT_MOOD = "calm"
 Steps = Annotated[tuple[str, ...], Meta(max_length=1000)]
+_AT_MOST_HINTS = {"expected": "expected how many people may answer, from 1 up, as in at_most = 2"}
 
 
 class RuleTable(Struct, frozen=True, forbid_unknown_fields=True):
@@ -27,10 +29,15 @@ class RuleTable(Struct, frozen=True, forbid_unknown_fields=True):
     """What must hold for the rule to fire."""
     cooldown: Annotated[float, Meta(ge=0, le=86_400)] = 0.0
     """Seconds for which the rule is passed over, once it has fired for this person and user."""
+    at_most: Annotated[Annotated[int, Meta(ge=1)] | None, Meta(extra={"hints": _AT_MOST_HINTS})] = (
+        None
+    )
+    """How many may answer one event, call, gesture, start or timer by this rule: the first to
+    react. The rest go on to their later rules."""
     do: Steps | None = None
     """Steps, in order."""
     one_of: Annotated[tuple[Steps, ...], Meta(min_length=1, max_length=1000)] | None = None
-    """Several lists of steps. One is drawn, and never the same twice running."""
+    """Several lists of steps. One is drawn, avoiding lines that anyone has lately said."""
     weights: tuple[Annotated[float, Meta(ge=1e-9, le=1e9)], ...] | None = None
     """How likely each of one_of is."""
     script: str | None = None
@@ -61,6 +68,7 @@ class Rule:
     on: Trigger
     when: Conditions
     cooldown: float
+    at_most: int | None
     answers: tuple[tuple[Step, ...], ...]
     """One of these is drawn each time the rule fires. A rule with a script has none."""
     weights: tuple[float, ...]
@@ -68,6 +76,18 @@ class Rule:
     file: str
     number: int
     shipped: bool
+
+    @cached_property
+    def key(self) -> Hashable:
+        """What it is known by in every personality that inherits it. Files may share a name."""
+        return self.file, self.number, self.shipped, self.on, str(self.script), str(self.answers)
+
+    @cached_property
+    def lines(self) -> tuple[tuple[str, ...], ...]:
+        """What is said in each of its answers."""
+        return tuple(
+            tuple(step.argument for step in steps if step.verb == "say") for steps in self.answers
+        )
 
 
 @dataclass(frozen=True)
@@ -87,10 +107,17 @@ class Personality:
     def mood(self) -> str:
         return str(self.traits.get("mood", DEFAULT_MOOD))
 
+    def has_rule_for(self, trigger: Trigger) -> bool:
+        """Whether any of its own rules is on a trigger. It is quick enough to ask of thousands."""
+        names = self._names_by_kind.get(trigger.kind)
+        return names is not None and ("" in names or fold(trigger.name) in names)
+
     @cached_property
-    def kinds(self) -> frozenset[str]:
-        """The kinds of trigger that it has rules for."""
-        return frozenset(rule.on.kind for rule in self.rules)
+    def _names_by_kind(self) -> dict[str, set[str]]:
+        names: dict[str, set[str]] = {}
+        for rule in self.rules:
+            names.setdefault(rule.on.kind, set()).add(fold(rule.on.name))
+        return names
 
     @cached_property
     def timers(self) -> tuple[Trigger, ...]:
@@ -136,6 +163,7 @@ def check_rules(
                 on=on,
                 when=table.when,
                 cooldown=table.cooldown,
+                at_most=table.at_most,
                 answers=answers,
                 weights=table.weights or (1.0,) * len(answers),
                 script=script,

@@ -22,7 +22,7 @@ class Response:
     ) -> None:
         """Log the rule's firing. Its first step is taken by `advance`."""
         board = controller.board
-        steps = () if rule.script else board.memory(controller.row).draw(rule)
+        steps = () if rule.script else board.memory(controller.row).draw(rule, board.line_history)
 
         async def respond() -> None:
             npc = Npc(controller)

@@ -11,7 +11,7 @@ from npc.behaviour.personality import Rule
 from npc.behaviour.response import Response
 from npc.behaviour.script_interpreter import Interpreter
 from npc.behaviour.trigger_queue import TriggerQueue
-from npc.behaviour.triggers import FiredTrigger, Trigger
+from npc.behaviour.triggers import FiredTrigger, Occurrence, Trigger
 from npc.blackboard import Blackboard
 from npc.events import Cancelled, Continued, Interrupted
 from npc.interface import SeenGesture
@@ -47,11 +47,28 @@ class ResponseScheduler:
         running = self.running.items()
         return {row: line for row, response in running if (line := response.controller.caption)}
 
-    def receive_gesture(self, row: int, user: str, gesture: SeenGesture) -> None:
+    def receive(self, triggers: Sequence[FiredTrigger]) -> None:
+        """Take a step's triggers. Those of an occurrence wait for each NPC's reaction time."""
+        prompt = self._queue.stagger(triggers, self._attention.holds)
+        for fired in (*self._queue.pop_due(), *prompt):
+            if fired.gesture:
+                self._take_gesture(fired, fired.gesture)
+            else:
+                self.react(fired)
+
+    def receive_gesture(self, rows: Sequence[int], user: str, gesture: SeenGesture) -> None:
+        """Hand a gesture to those it reached: at once to the first, whom its event names."""
+        if rows and gesture.name is None:
+            self.react(FiredTrigger(rows[0], user, Trigger("unrecognised")))
+        elif rows and gesture.name:
+            trigger = Trigger("gesture", gesture.name)
+            first = FiredTrigger(rows[0], user, trigger, None, gesture, Occurrence())
+            self._take_gesture(first, gesture)
+            self._queue.delay([first._replace(row=row) for row in rows[1:]])
+
+    def _take_gesture(self, fired: FiredTrigger, gesture: SeenGesture) -> None:
         """Hand a gesture to a script that awaits one, or else to the rules."""
-        if gesture.name is None:
-            self.react(FiredTrigger(row, user, Trigger("unrecognised")))
-            return
+        row, user = fired.row, fired.user
         own = [old.controller for old in self.under_way(row) if old.controller.user == user]
         listener = next((controller for controller in own if controller.awaits(gesture)), None)
         running = self.running.get(row)
@@ -64,7 +81,7 @@ class ResponseScheduler:
             listener.keep_gesture(gesture)
             return
         running = self.running.get(row)
-        self.react(FiredTrigger(row, user, Trigger("gesture", gesture.name), gesture=gesture))
+        self.react(fired)
         scripts = [old for old in self.under_way(row) if old.is_script and old.controller in own]
         if scripts and running is self.running.get(row):  # no rule took it, and a script yet may
             scripts[-1].controller.keep_gesture(gesture)
@@ -76,6 +93,11 @@ class ResponseScheduler:
             fired = fired._replace(user=self._attention.holder(row) or fired.user)
         if not (self._may_fire(fired) and any(self._rules(fired))):
             return
+        # Other rules count on what `start` sets up, so nothing overtakes it.
+        for start in self._queue.pop_delayed(row, lambda other: other.trigger.kind == "start"):
+            self.react(start)
+            if row in self.running:
+                self._advance(row, self.running[row])
         if trigger.kind == "timer" and any(old.trigger == trigger for old in self.under_way(row)):
             self._queue.report_dropped(fired, "still answering it")
         elif self._is_free_for(fired):
@@ -94,15 +116,12 @@ class ResponseScheduler:
 
     def forget_users(self, gone: Collection[str], successor: str | None) -> None:
         """Cancel what concerns users who have gone. Answers to timers and events pass on."""
-        if successor is not None:
-            self._queue.reassign_ambient(gone, successor)
         for row in self.busy_rows():
             for old in self.under_way(row):
                 if successor is not None and old.is_background and old.controller.user in gone:
                     old.controller.user = successor
             self._cancel(row, "left", lambda response: response.controller.user in gone)
-        for row in self._queue.rows():
-            self._queue.drop(row, "left", lambda fired: fired.user in gone)
+        self._queue.forget_users(gone, successor)
 
     def step(self) -> None:
         for row, response in sorted(self.running.items()):
@@ -157,7 +176,7 @@ class ResponseScheduler:
         return settings.social == "interact" and heeds
 
     def _is_free_for(self, fired: FiredTrigger) -> bool:
-        row, user, trigger, _, gesture = fired
+        row, user, trigger, _, gesture, _ = fired
         holder = self._attention.holder(row)
         if holder not in (None, user) and not trigger.is_ambient:
             return False
@@ -181,7 +200,7 @@ class ResponseScheduler:
 
     def _fire(self, fired: FiredTrigger) -> bool:
         """Start the first rule whose conditions hold. Returns whether there was one."""
-        row, user, trigger, _, gesture = fired
+        row, user, trigger, _, gesture, _ = fired
         board = self._board
         engaged = self._attention.holds(user, row)
         self._events_answered += trigger.kind == "event"
@@ -189,8 +208,9 @@ class ResponseScheduler:
         met = memory.meetings[user] - (engaged or trigger.kind == "released")
         pointed = words_for(memory.pointed.get(user), board.names[row])
         distance = board.distance(row, user)
-        now = Situation(met, memory.mood, distance, engaged, memory.facts[user], pointed)
-        rule = memory.choose(self._rules(fired), user, now, board.time)
+        seated = bool(board.support.is_seated(row))
+        now = Situation(met, memory.mood, distance, engaged, memory.facts[user], pointed, seated)
+        rule = memory.choose(self._rules(fired), fired, now, board.time)
         if rule is None:
             return False
         if self._is_addressed(fired):

@@ -1,17 +1,19 @@
 """The triggers that time alone sets off: a long stare, lost patience, `start` and timers."""
 
+import math
 from collections.abc import Collection
 from dataclasses import dataclass
 
 import numpy as np
 
-from npc.behaviour.triggers import Trigger
+from npc.behaviour.triggers import Occurrence, Trigger
 from npc.blackboard import Blackboard
 from npc.perception.attention import Attention
 from passerby_base.arrays import Ints
 
 CHECK_EVERY = 0.1
 """Seconds between looks at the timers."""
+START = Trigger("start")
 
 
 @dataclass
@@ -35,11 +37,13 @@ class Timers:
         """Made again when it is next needed, after any change."""
         self._unstarted = np.zeros(len(board.names), bool)
         """Who has a rule for `start`, and has yet to get that trigger."""
+        self._rounds: dict[Trigger, tuple[int, Occurrence]] = {}
+        """Each timer's present period, by number. All its rings in that are one occurrence."""
         self._checked_at = 0.0
 
     def set_unstarted(self, rows: list[int]) -> None:
         """Have `start` come to people who have just entered, as soon as a timer could ring."""
-        self._unstarted[rows] = ["start" in self._board.personalities[row].kinds for row in rows]
+        self._unstarted[rows] = [self._board.personalities[row].has_rule_for(START) for row in rows]
 
     def forget(self, row: int) -> None:
         self.set_timers(row, ())
@@ -85,7 +89,7 @@ class Timers:
             return
         board = self._board
         since, self._checked_at = self._checked_at, board.time
-        started = board.trigger_all(np.flatnonzero(self._unstarted), Trigger("start"))
+        started = board.trigger_all(np.flatnonzero(self._unstarted), START, Occurrence())
         self._unstarted[started] = False
         if self._rows_by_timer is None:
             owners: dict[Trigger, list[int]] = {}
@@ -97,4 +101,10 @@ class Timers:
             # A named NPC's keep the world's time. The crowd's are spread out, against a chorus.
             phases = np.where(board.named[rows], 1e-9, board.seeds[rows] % 1000 / 1000)
             then, now = (np.floor(at / float(timer.name) + phases) for at in (since, board.time))
-            board.trigger_all(rows[now > then], timer)
+            board.trigger_all(rows[now > then], timer, self._occurrence(timer))
+
+    def _occurrence(self, timer: Trigger) -> Occurrence:
+        number = math.floor(self._board.time / float(timer.name) + 1e-9)
+        if timer not in self._rounds or self._rounds[timer][0] != number:
+            self._rounds[timer] = number, Occurrence()
+        return self._rounds[timer][1]

@@ -1,8 +1,12 @@
-"""The triggers that wait their turn while an NPC is busy, and the log of those that are dropped."""
+"""The triggers that wait, for an NPC to react or to be free, and the log of those dropped."""
 
 import math
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
+from itertools import groupby
 
+import numpy as np
+
+from npc.behaviour.reaction_times import reaction_times
 from npc.behaviour.triggers import FiredTrigger
 from npc.blackboard import Blackboard
 from npc.events import Dropped
@@ -29,6 +33,87 @@ class TriggerQueue:
         """By row, each trigger with the time at which it is dropped."""
         self._logged_timers: dict[int, set[str]] = {}
         """By row, the timers whose dropping has been logged since they last fired."""
+        self._delayed: dict[int, list[tuple[float, FiredTrigger]]] = {}
+        """By row, those not yet reacted to, in the order that they came, with when each is due."""
+        self._next_due = np.full(len(board.names), math.inf)
+
+    def stagger(
+        self, triggers: Sequence[FiredTrigger], holds: Callable[[str, int], bool]
+    ) -> list[FiredTrigger]:
+        """Delay the triggers of occurrences, and return those that are to be answered at once.
+
+        `holds` says whether a user has engaged a row.
+        """
+        prompt: list[FiredTrigger] = []
+        for occurrence, group in groupby(triggers, lambda fired: fired.occurrence):
+            shared = list(group)
+            urgent = self._urgent(shared, holds) if occurrence else shared
+            prompt += urgent
+            rows = {fired.row for fired in urgent}
+            self.delay([fired for fired in shared if fired.row not in rows])
+        return prompt
+
+    def _urgent(
+        self, triggers: list[FiredTrigger], holds: Callable[[str, int], bool]
+    ) -> list[FiredTrigger]:
+        """Those of one occurrence that are as good as meant for their NPC."""
+        kind = triggers[0].trigger.kind
+        if kind == "called" and (held := [each for each in triggers if holds(each.user, each.row)]):
+            return held
+        named = [fired for fired in triggers if self._board.named[fired.row]]
+        # With one named NPC to answer it, it is their cue. But a wave was for someone else.
+        return named if len(named) == 1 and kind != "gesture" else []
+
+    def delay(self, triggers: Sequence[FiredTrigger]) -> None:
+        """Hold back one occurrence's triggers, each for its NPC's reaction time."""
+        if not triggers:
+            return
+        board = self._board
+        rows = np.array([fired.row for fired in triggers])
+        _, user, trigger, place, _, _ = triggers[0]
+        if trigger.is_timed:  # the same delays each time, so that a timer keeps its beat
+            occasion = 0
+            distances = np.zeros(len(rows))
+        else:
+            occasion = round(1000 * board.time)
+            source = (place or board.users[user].eyes)[:2]
+            distances = np.linalg.norm(board.bodies.positions[rows, :2] - source, axis=1)
+        seconds = reaction_times(board.seeds[rows], occasion, distances, board.is_on_phone[rows])
+        for fired, due in zip(triggers, (board.time + seconds).tolist(), strict=True):
+            if fired.row not in self._delayed:
+                self._delayed[fired.row] = [(due, fired)]
+                self._next_due[fired.row] = due
+            elif len(self._delayed[fired.row]) < MOST_WAITING:
+                self._delayed[fired.row].append((due, fired))
+            else:
+                self.report_dropped(fired, "too many waiting")
+
+    def pop_due(self) -> list[FiredTrigger]:
+        """Take out the delayed triggers whose time has come: one for each NPC, earliest first."""
+        if not self._delayed:
+            return []
+        rows = np.flatnonzero(self._next_due <= self._board.time)
+        found = []
+        for row in rows[self._next_due[rows].argsort(kind="stable")].tolist():
+            (_, fired), *later = self._delayed[row]
+            self._set_delayed(row, later)
+            if fired.trigger.kind != "timer" or row not in self._board.leaving:
+                found.append(fired)
+        return found
+
+    def pop_delayed(self, row: int, which: Callable[[FiredTrigger], bool]) -> list[FiredTrigger]:
+        """Take out some of an NPC's delayed triggers before their time."""
+        if not (delayed := self._delayed.get(row)):
+            return []
+        self._set_delayed(row, [(due, fired) for due, fired in delayed if not which(fired)])
+        return [fired for _, fired in delayed if which(fired)]
+
+    def _set_delayed(self, row: int, delayed: list[tuple[float, FiredTrigger]]) -> None:
+        self._next_due[row] = delayed[0][0] if delayed else math.inf
+        if delayed:
+            self._delayed[row] = delayed
+        else:
+            del self._delayed[row]
 
     def rows(self) -> list[int]:
         """The rows that have triggers waiting. Whoever has waited longest comes first."""
@@ -65,14 +150,23 @@ class TriggerQueue:
     ) -> None:
         for fired in filter(which, self.waiting(row)):
             self.remove(fired, reason)
+        for fired in self.pop_delayed(row, which):
+            self.report_dropped(fired, reason)
 
-    def reassign_ambient(self, gone: Collection[str], successor: str) -> None:
+    def forget_users(self, gone: Collection[str], successor: str | None) -> None:
+        """Drop the triggers of users who have gone. Timers and events pass on, if they can."""
+
         def reassigned(fired: FiredTrigger) -> FiredTrigger:
-            passes_on = fired.user in gone and fired.trigger.is_ambient
-            return fired._replace(user=successor) if passes_on else fired
+            if successor is not None and fired.user in gone and fired.trigger.is_ambient:
+                return fired._replace(user=successor)
+            return fired
 
         for row, waiting in self._waiting.items():
             self._waiting[row] = {reassigned(fired): until for fired, until in waiting.items()}
+        for row, delayed in self._delayed.items():
+            self._delayed[row] = [(due, reassigned(fired)) for due, fired in delayed]
+        for row in [*self._waiting, *self._delayed]:
+            self.drop(row, "left", lambda fired: fired.user in gone)
 
     def report_dropped(self, fired: FiredTrigger, reason: str) -> None:
         """Log a dropped trigger: a timer once until it next fires, or it would fill the log."""

@@ -1,6 +1,7 @@
 """What a rule can wait for, as in on = "gesture wave"."""
 
-from collections.abc import Collection
+from collections import Counter
+from collections.abc import Collection, Hashable
 from typing import NamedTuple
 
 from npc.errors import PersonalityError
@@ -26,6 +27,8 @@ PLAIN_TRIGGERS = (
     "served",
 )
 TRIGGER_FORMS = (*PLAIN_TRIGGERS, "gesture", "event", "timer")
+SHARED_KINDS = ("event", "called", "gesture", "start", "timer")
+"""The kinds of trigger that can come to several people at once."""
 SPELLINGS = {"unrecognized": "unrecognised", "stared at": "stared"}
 YES_AND_NO = ("nod", "shake")
 """When the head makes these, only a rule that names them answers. People do so all the time."""
@@ -60,6 +63,14 @@ class Trigger(NamedTuple):
         return not (by_head and other.name in YES_AND_NO)
 
 
+class Occurrence:
+    """One thing that may reach several people, such as a call. Each reacts in their own time."""
+
+    def __init__(self) -> None:
+        self.answers: Counter[Hashable] = Counter()
+        """How many have answered it, by each rule that has `at_most`."""
+
+
 class FiredTrigger(NamedTuple):
     """A trigger that has come to one NPC."""
 
@@ -70,6 +81,8 @@ class FiredTrigger(NamedTuple):
     """Where an event is."""
     gesture: SeenGesture | None = None
     """How a gesture was made, if it was made to this NPC."""
+    occurrence: Occurrence | None = None
+    """What it has in common with others' triggers. Without one, it is for this NPC alone."""
 
 
 def parse_trigger(text: str, gestures: Collection[str]) -> Trigger:
@@ -88,5 +101,9 @@ def parse_trigger(text: str, gestures: Collection[str]) -> Trigger:
     if any(fold(gesture) == whole for gesture in gestures):
         raise PersonalityError(f'no trigger "{text}". Write it as on = "gesture {text.strip()}".')
     raise PersonalityError(
-        no_such(first if name and kind not in ("too", "left") else text, TRIGGER_FORMS, "trigger")
+        no_such(
+            first if name and kind not in ("too", "left", "pushed") else text,
+            TRIGGER_FORMS,
+            "trigger",
+        )
     )

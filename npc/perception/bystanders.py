@@ -5,6 +5,7 @@ from collections.abc import Collection
 
 import numpy as np
 
+from npc.behaviour.triggers import Trigger
 from npc.blackboard import Blackboard
 from npc.interface import Pointed
 from npc.perception.glances import GLANCE, LOOK, Glances
@@ -89,5 +90,5 @@ class Bystanders:
         rows = found.rows[found.distances.argsort(kind="stable")]
         rows = rows[board.is_approachable(rows)]
         rows = rows[~np.isin(rows, list(excluded)) & can_see(board, rows, user.eyes)]
-        for row in rows[board.rng.random(len(rows)) < board.traits["takes_waves"][rows]][:1]:
-            board.trigger(int(row), name, "gesture", "wave")
+        takers = rows[board.rng.random(len(rows)) < board.traits["takes_waves"][rows]]
+        board.trigger_each(takers[:1].tolist(), name, Trigger("gesture", "wave"))

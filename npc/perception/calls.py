@@ -1,11 +1,16 @@
 """A user calls out, and those who hear it turn."""
 
+import math
+
 import numpy as np
 
+from npc.behaviour.triggers import Trigger
 from npc.blackboard import Blackboard
 from npc.events import Called
+from npc.labels import label_of
 from npc.perception.glances import LOOK, STOP, Glances
-from npc.perception.senses import losses, near
+from npc.perception.senses import eyes_of, losses, near
+from passerby_base.arrays import Ints
 from passerby_base.spelling import fold
 
 HEARD_FROM = 55.0
@@ -21,6 +26,9 @@ CALL_GAP = 0.5
 """Seconds between one user's calls. Any sooner is the same call."""
 FACING = 0.5
 """The cosine within which someone need only look."""
+LOOKED_AT = math.cos(math.radians(12))
+"""The cosine within which a caller is looking at someone."""
+CALLED = Trigger("called")
 
 
 class Calls:
@@ -44,15 +52,13 @@ class Calls:
         keenest = HEARD_FROM - BY_CURIOSITY / 2 - BY_CHANCE - OWN_NAME * bool(name)
         found = near(board, eyes, min(10 ** ((loudness - keenest) / 20), FARTHEST))
         found = found.where(found.distances.argsort(kind="stable"))
-        wanted = fold(name or "")
-        is_named = [bool(name) and fold(board.names[row]) == wanted for row in found.rows]
-        meant = np.array(is_named, bool)
+        meant = np.array([self._answers_to(row, name) for row in found.rows.tolist()], bool)
         needs = HEARD_FROM - BY_CURIOSITY * (board.traits["curiosity"][found.rows] - 0.5)
         needs += board.rng.uniform(-BY_CHANCE, BY_CHANCE, len(needs)) - OWN_NAME * meant
         heard = (loudness - losses(board, found, eyes) >= needs) & board.settings.looks
         found = found.where(heard)
-        meant = meant[heard]
-        called = int(found.rows[meant][0]) if meant.any() else None
+        called = self._likeliest(user, found.rows[meant[heard]])
+        meant = found.rows == called
         board.emit(Called, user, called, loudness=loudness, name=name, heard=len(found.rows))
         # Someone else's name is no reason to stop.
         stops = meant if called is not None else found.facing < FACING
@@ -64,6 +70,23 @@ class Calls:
         if called is not None:
             board.trigger(called, user, "called", "by name")
             return
-        keen = [row for row in found.rows.tolist() if "called" in board.personalities[row].kinds]
-        for row in keen[:MOST_ANSWERS]:
-            board.trigger(row, user, "called")
+        keen = [row for row in found.rows.tolist() if board.personalities[row].has_rule_for(CALLED)]
+        board.trigger_each(keen[:MOST_ANSWERS], user, CALLED)
+
+    def _answers_to(self, row: int, called: str | None) -> bool:
+        """Whether a name is someone's own: the unique one, or the one on their label."""
+        if not called:
+            return False
+        name = self._board.names[row]
+        label = label_of(name, is_named=bool(self._board.named[row]))
+        return fold(called) in (fold(name), fold(label))
+
+    def _likeliest(self, user: str, namesakes: Ints) -> int | None:
+        """Whichever of some people, the nearest first, the user looks at. Or else the nearest."""
+        if not len(namesakes):
+            return None
+        caller = self._board.users[user]
+        ways = eyes_of(self._board, namesakes) - caller.eyes
+        gaze = caller.forward if caller.gaze is None else caller.gaze
+        cosines = ways @ gaze / np.maximum(np.linalg.norm(ways, axis=1), 1e-9)
+        return int(namesakes[cosines.argmax() if cosines.max() > LOOKED_AT else 0])

@@ -18,7 +18,7 @@ from npc.events import Looked
 from npc.perception.glances import GATHER, LOOK, STOP, Glances
 from npc.perception.senses import Near, can_see, eyes_of, losses, near
 from npc.world_event import Attraction, WorldEvent
-from passerby_base.arrays import Bools, Floats
+from passerby_base.arrays import Bools, Floats, Ints
 
 LOOKERS_SEEN = 7.0
 """Metres within which someone is seen to be looking."""
@@ -64,6 +64,7 @@ class EventReaction:
         self._glances = glances
         self.world_event = world_event
         self._attraction = attraction
+        self._occurrence = board.occurrence(world_event.name)
         self._lots = board.rng.random(len(board.names))
         """A random number for each row. Whose is lowest looks first, and stops first."""
         self._looked, self._stopped = np.zeros((2, len(board.names)), bool)
@@ -111,9 +112,7 @@ class EventReaction:
         self._sounded |= sudden
         if sudden and event.kind == "signal":
             rows = near(board, point, self._attraction.reach).rows
-            board.trigger_all(
-                rows[~self._looked[rows]], Trigger("event", event.name), event.point(board.time)
-            )
+            self._trigger(rows[~self._looked[rows]])
         elif (sudden and event.kind in ("bang", "fall")) or (spreads and event.kind == "performer"):
             self._hear(point, sudden=event.kind != "performer")
         if spreads and event.kind != "signal":
@@ -196,10 +195,15 @@ class EventReaction:
                 offset = self._take_place(row, here - point[:2])
                 self._glances.send(row, point[:2] + offset)
         newcomers = found.rows[looks & ~self._looked[found.rows]]
-        board.trigger_all(newcomers, Trigger("event", event.name), event.point(board.time))
+        self._trigger(newcomers)
         for row, stopped in zip(found.rows[looks].tolist(), stops[looks].tolist(), strict=True):
             board.emit(Looked, None, row, event=event.name, stopped=stopped)
         self._looked[found.rows[looks]] = self._stopped[found.rows[stops]] = True
+
+    def _trigger(self, rows: Ints) -> None:
+        event = self.world_event
+        place = event.point(self._board.time)
+        self._board.trigger_all(rows, Trigger("event", event.name), self._occurrence, place)
 
     def _take_place(self, row: int, here: Floats) -> Floats:
         """The best free standing place, as an offset from the event. With none free, `here`."""

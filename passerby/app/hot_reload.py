@@ -36,7 +36,7 @@ class HotReload:
         request = None
         for event in events:
             if isinstance(event, ScriptFailed) and (event.file, event.line) not in self._stopped:
-                title = f"{event.npc}'s script was stopped"
+                title = f"{self._source.latest.label(event.npc or '')}'s script was stopped"
                 self._stopped[event.file, event.line] = _fault(title, event.fault)
         while not self.watcher.edits.empty():
             self._apply(edit := self.watcher.edits.get())

@@ -32,6 +32,7 @@ class SnapshotBuilder:
         `taught` are the gestures that the run went on to use, whose clips took the next numbers.
         """
         self.world = world
+        self._named_npcs = frozenset(npc.name for npc in world.npcs)
         self.clips = clips_of(world)
         for gestures in taught:
             traced = traced_clips(gestures)
@@ -81,6 +82,7 @@ class SnapshotBuilder:
             time=time,
             ids=ids,
             names=names,
+            named=self._named_npcs,
             looks=looks,
             clips=self.clips,
             captions={npc_id: words for npc_id, words in captions.items() if has_id(ids, npc_id)},

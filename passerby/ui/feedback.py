@@ -48,10 +48,10 @@ class Feedback:
         own = [event for event in events if event.user == user]
         for event in (event for event in own if not is_greeting_motion(event, own)):
             if isinstance(event, Gestured) and not _is_stray(event):
-                title, note = _verdict(event, own)
+                title, note = _verdict(event, own, snapshot)
                 new = replace(new, title=title, note=note, read_at=event.time)
             elif isinstance(event, Called):
-                title = f"called {_with_spaces(event.npc or 'out')}"
+                title = f"called {snapshot.label(event.npc) if event.npc else 'out'}"
                 note = f"heard by {event.heard:,}" if event.heard else "unheard"
                 new = replace(new, title=title, note=note, read_at=event.time)
             elif isinstance(event, Touched):
@@ -98,7 +98,8 @@ def tags_over_heads(
     panels = {npc: cards.speech(words) for npc, words in captions.items() if npc in heard}
     if state and state.target is not None and state.ruled_out is None:
         if state.engaged and "name tag" in shown:
-            panels.setdefault(state.target, cards.label(snapshot.names[snapshot.row(state.target)]))
+            label = snapshot.label(snapshot.names[snapshot.row(state.target)])
+            panels.setdefault(state.target, cards.label(label))
         # A sweeping gaze should not flash a ring on everyone.
         elif not state.engaged and state.dwell > 0.08 and "dwell ring" in shown:
             panels.setdefault(state.target, cards.ring(round(100 * state.dwell)))
@@ -126,7 +127,7 @@ def _is_stray(event: Gestured) -> bool:
     return event.hands_free and event.hands == "head" and event.npc is None
 
 
-def _verdict(event: Gestured, events: Sequence[Event]) -> tuple[str, str]:
+def _verdict(event: Gestured, events: Sequence[Event], snapshot: Snapshot) -> tuple[str, str]:
     name, nearest, score = event.name, event.nearest, event.score
     if name is None:
         reason = event.reason or ""
@@ -134,14 +135,18 @@ def _verdict(event: Gestured, events: Sequence[Event]) -> tuple[str, str]:
         if nearest and reason.startswith("it could be"):
             likest = _with_spaces(reason)
         return "not recognised", likest or reason
-    title = _with_spaces(f"{name} at {event.target_words}" if event.target else name)
+    title = _with_spaces(name)
+    if target := event.target_words:
+        # Another user's name is their own choice, like a named NPC's.
+        is_npc = event.target == "person" and target in snapshot.names
+        title += f" at {snapshot.label(target) if is_npc else _with_spaces(target)}"
     if event.npc is None:
         return title, f"{score:.2f}  ·  hold someone's eye first"
     answers = (other for other in events if isinstance(other, Responded | GestureHeeded))
     answered = any((answer.time, answer.npc) == (event.time, event.npc) for answer in answers)
     # A nod waits for the end of a line, and pointing is at least followed with the eyes.
     is_taken = answered or event.target or (event.hands_free and event.hands == "head")
-    unanswered = "" if is_taken else f"  ·  {event.npc} has no answer to that"
+    unanswered = "" if is_taken else f"  ·  {snapshot.label(event.npc)} has no answer to that"
     return title, f"{score:.2f}{unanswered}"
 
 

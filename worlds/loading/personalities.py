@@ -155,10 +155,13 @@ def personalities_of(world: World) -> dict[str, Personality]:
 
 
 def spoken_lines(world: World) -> list[str]:
-    """What a world's people may say, as far as that can be known in advance."""
-    own = (rule for personality in personalities_of(world).values() for rule in personality.rules)
-    answers = (steps for rule in (*world.gestures.responses, *own) for steps in rule.answers)
-    return list({step.argument: None for steps in answers for step in steps if step.verb == "say"})
+    """What a world's people may say, as far as that can be known in advance.
+
+    Only the first are prepared, so the world's own lines come before the many shipped ones.
+    """
+    used = (rule for personality in personalities_of(world).values() for rule in personality.rules)
+    rules = sorted((*world.gestures.responses, *used), key=lambda rule: rule.shipped)
+    return list({line: None for rule in rules for lines in rule.lines for line in lines})
 
 
 # An application checks an edit beforehand, so the step that takes it in finds these done.

@@ -1,9 +1,8 @@
 """Who a world's people are: their names, personalities, looks and speeds."""
 
 import zlib
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from itertools import count
 
 import numpy as np
 
@@ -12,17 +11,9 @@ from npc.body.characters import CHARACTERS, look_of
 from npc.body.looks import LOOK, LookGenerator, Looks
 from npc.body.skeleton import EYE_HEIGHT
 from passerby_base.arrays import Floats, Ints
+from worlds.model.first_names import MEN, MEN_DEALT, WOMEN, WOMEN_DEALT, unused_names
 from worlds.model.world import NamedNpc, World
 
-_WOMEN = (
-    "ada amara bea carmen chloe dana elif esme farah freya greta hana imani ines jun kira lena "
-    "lucia maya mei nadia noor olga priya rosa sana tess uma vera wanda yara zoe"
-)
-_MEN = (
-    "arjun ben bob carlos dev diego emil felix gus hugo idris ivan jonas kenji kofi leo luca malik "
-    "mateo nils omar oscar pavel quinn rafa sam theo tomas umar viktor wei yusuf"
-)
-WOMEN, MEN = _WOMEN.split(), _MEN.split()
 GROUP_SPEED_SHARE = 0.92
 """The share of their speed at which people walk together."""
 CHILD_SHARE = 0.2
@@ -48,8 +39,8 @@ class ProfileGenerator:
         self._world = world
         self._rng = rng
         taken = {npc.name for npc in world.npcs}
-        self._women = _unused_names(WOMEN, taken)
-        self._men = _unused_names(MEN, taken)
+        self._women = unused_names(WOMEN_DEALT, taken)
+        self._men = unused_names(MEN_DEALT, taken)
         self._look_generator = LookGenerator(rng.spawn(1)[0])
         weights = np.array([weight for _, weight in world.personalities])
         self._personalities = [personality for personality, _ in world.personalities]
@@ -138,11 +129,6 @@ class ProfileGenerator:
         config = self._world.crowd_config
         drawn = config.speed + config.speed_spread * self._rng.normal(size=count).clip(-2.5, 2.5)
         return np.maximum(drawn, config.speed / 4)
-
-
-def _unused_names(names: list[str], taken: set[str]) -> Iterator[str]:
-    numbered = (name if n == 1 else f"{name}{n}" for n in count(1) for name in names)
-    return (name for name in numbered if name not in taken and name not in CHARACTERS)
 
 
 def _look_from_name(name: str) -> Looks:

@@ -42,6 +42,7 @@ class Simulation:
             raise WorldError(f"the seed must be 0 or more, not {seed}.")
         crowd_rng, people_rng = np.random.default_rng(seed).spawn(2)
         self._world = world
+        self._named = frozenset(npc.name for npc in world.npcs)
         population = Population(len(world.npcs) + max(world.crowd_config.limit, world.count))
         surroundings = WorldSurroundings(world, lambda: self._crowd_driver.ground)
         clips = clips_of(world)
@@ -112,6 +113,7 @@ class Simulation:
             time=self.time,
             ids=_frozen(self._crowd_driver.crowd.ids),
             names=names,
+            named=self._named,
             positions=present(people.positions),
             headings=present(people.headings),
             eye_heights=present(people.eye_heights),

@@ -176,7 +176,10 @@ def describe_attention(snapshot: Snapshot, state: UserState | None) -> cards.Row
         return (("Looking at", "nobody"),)
     row = snapshot.row(state.target)
     distance = np.linalg.norm((snapshot.positions[row] - state.frame.head.position)[:2])
-    who = ("Looking at", f"{snapshot.names[row]}, {distance:.1f} m")
+    name = snapshot.names[row]
+    # This card is for whoever looks someone up in a log, or sends them a command.
+    called = name if name in snapshot.named else f"{snapshot.label(name)} ({name})"
+    who = ("Looking at", f"{called}, {distance:.1f} m")
     if state.ruled_out:
         return who, ("Not stopping", state.ruled_out)
     return who, ("Attention", "engaged" if state.engaged else f"dwell {state.dwell:.0%}")
