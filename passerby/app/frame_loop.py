@@ -14,6 +14,7 @@ import gc
 from collections.abc import Callable, Sequence
 from typing import Generic, Protocol, TypeAlias, TypeVar
 
+from npc.events import Engaged
 from passerby.app.actions import Quit
 from passerby.app.snapshot_source import SnapshotSource
 from passerby.app.soundtrack import Soundtrack
@@ -23,6 +24,7 @@ from passerby.audio.speakers import Speakers
 from passerby.devices.microphone.capture import Microphone
 from worlds import Event, InputFrame, Pose, World
 from worlds.loading.personalities import spoken_lines
+from worlds.model.first_names import STRANGERS_LABELS
 
 STALE = 3.0
 """Seconds after which an event that was missed, as while rejoining, is no longer heard or felt."""
@@ -74,7 +76,7 @@ class FrameLoop(Generic[Source]):
         gc.unfreeze()
         self._source = source
         if self._microphone:
-            self._microphone.expect([npc.name for npc in world.npcs])
+            self._microphone.expect([npc.name for npc in world.npcs], STRANGERS_LABELS)
         self.display.enter(world, source)
         self.soundtrack.enter(soundscape, source, spoken_lines(world))
         # A full collection takes several frames. Frozen, all that is loaded is left out of them.
@@ -95,12 +97,21 @@ class FrameLoop(Generic[Source]):
                 events = source.step(frames)
                 after_step(frames, events)
                 fresh = [event for event in events if abs(source.latest.time - event.time) < STALE]
+                self._listen_for_strangers(fresh)
                 display.show(fresh)
                 self.soundtrack.update(fresh, display.head, self._state.settings)
                 self._state.actions.dispatch()
         finally:
             self.soundtrack.close()
             gc.unfreeze()
+
+    def _listen_for_strangers(self, events: Sequence[Event]) -> None:
+        """Let the user call by voice whoever has stopped for them, and so has shown their label."""
+        snapshot = self._source.latest
+        for event in events:
+            is_met = isinstance(event, Engaged) and event.user == self._source.user
+            if self._microphone and is_met and event.npc and event.npc not in snapshot.named:
+                self._microphone.meet(snapshot.label(event.npc))
 
     def _quit(self, _: Quit) -> None:
         self._running = False

@@ -17,6 +17,7 @@ from npc.behaviour.conditions import (
 from npc.behaviour.personality import Personality, Rule
 from npc.behaviour.steps import parse_assignment
 from npc.behaviour.traits import TRAITS, trait_values
+from npc.behaviour.triggers import SHARED_KINDS
 from npc.perception.contact import ARM_REACH
 from npc.perception.settings import AttentionSettings
 from passerby.authoring.script_hints import script_warnings, texts_near
@@ -29,6 +30,8 @@ from worlds.simulation.event_scheduler import EVENT_DEFAULTS
 ONLY_ENGAGED = ("engaged", "stared", "impatient", "unrecognised")
 MEETING_VERBS = ("shake hands", "high five", "mirror")
 """The steps that can be left hanging."""
+WALKING_VERBS = ("approach", "flee", "follow", "go", "lead", "leave", "step back")
+AT_A_COUNTER = ("customer", "served")
 DEFAULT_ATTENTION = AttentionSettings()
 
 
@@ -57,6 +60,7 @@ def personality_warnings(
         causes = (
             *_shadowing(rule, rules[:k], by_head=rule.on.name in by_head),
             *_impossible(rule, traits),
+            *_misplaced(rule),
             *_never_set(rule.when, moods, memories),
         )
         found += [_warning(rule, cause) for cause in causes]
@@ -107,7 +111,7 @@ def _shadowing(rule: Rule, earlier: Sequence[Rule], *, by_head: bool) -> Iterato
     """A warning if an earlier rule of its file always wins. An inherited one is meant to lose."""
     # A file and the one that it extends may share a name, but each counts its rules from 1.
     for other in earlier[max(len(earlier) - rule.number + 1, 0) :]:
-        always = other.when.chance in (None, 1) and not other.cooldown
+        always = other.when.chance in (None, 1) and not (other.cooldown or other.at_most)
         if always and other.on.covers(rule.on, by_head=by_head) and _implies(rule.when, other.when):
             cause = f"rule {other.number} always matches first"
             yield f"it never fires, because {cause}. Put this one above it."
@@ -122,6 +126,7 @@ def _implies(narrow: Conditions, wide: Conditions) -> bool:
         _within(narrow.times_met, wide.times_met, floor=0)
         and _within(narrow.distance, wide.distance, floor=0)
         and wide.engaged in (None, narrow.engaged)
+        and wide.seated in (None, narrow.seated)
         and (wide.mood is None or narrow.mood is not None)
         and (wide.mood is None or all(find_name(mood, wide.moods) for mood in narrow.moods))
         and (wide.points_at is None or narrow.points_at is not None)
@@ -190,6 +195,19 @@ def _impossible(rule: Rule, traits: dict[str, float]) -> Iterator[str]:
             f"their patience ends after {traits['patience']:g} s, before the stare_limit of "
             f"{traits['stare_limit']:g} s. Lower stare_limit."
         )
+
+
+def _misplaced(rule: Rule) -> Iterator[str]:
+    """Warnings about a limit or a step that does not suit the rule's trigger."""
+    on = rule.on
+    if rule.at_most and (on.kind not in SHARED_KINDS or str(on) == "called by name"):
+        yield (
+            f'at_most does nothing: "{on}" comes to one person at a time. '
+            'To have it answered less often, give "cooldown" or "chance".'
+        )
+    walks = [step for steps in rule.answers for step in steps if step.verb in WALKING_VERBS]
+    if walks and on.kind in AT_A_COUNTER:
+        yield f'"{walks[0]}" walks, but "{on}" comes to a seller, who is needed at the counter.'
 
 
 def _never_set(when: Conditions, moods: set[str], memories: set[str]) -> Iterator[str]:

@@ -19,10 +19,11 @@ from npc.perception.calls import CALL_GAP
 from npc.perception.contact import ARM_REACH, BODIES_MEET
 from passerby.authoring.npc_observer import NpcObserver
 from passerby.authoring.scripted_user import CREEPING, DISTANCE, Frames, ScriptedUser, open_spot
+from passerby.authoring.staged_simulation import StagedSimulation
 from passerby.runner.narration import narrate, timed
 from passerby.runner.options import USER
 from passerby_base.spelling import known_name
-from worlds import TICK, Call, Event, RaiseEvent, Simulation, World
+from worlds import TICK, Call, Event, RaiseEvent, World
 from worlds.commands import Command
 from worlds.errors import located
 from worlds.events import Gestured, Left
@@ -61,10 +62,14 @@ def alone_in(world: World, personality: Personality) -> World:
 class PersonalityTester:
     """Does acts to one NPC. Each act is a method that yields an input frame for each tick."""
 
-    def __init__(self, world: World, seed: int, output: Callable[[str], None]) -> None:
+    def __init__(
+        self, world: World, seed: int, output: Callable[[str], None], *, seated: bool = False
+    ) -> None:
         """The world is one from `alone_in`. `output` is given each line of the narration."""
         self._world = world
-        self._simulation = Simulation(world, seed)
+        self._simulation = StagedSimulation(world, seed)
+        if seated:
+            self._simulation.seat(NPC)
         self._output = output
         self._personality = world.npcs[0].personality
         self._traits = np.array(trait_values(self._personality.traits, world.attention), TRAITS)
@@ -106,6 +111,8 @@ class PersonalityTester:
                 if isinstance(event, Engaged | Released):
                     self._engaged = isinstance(event, Engaged)
                 self._output(narrate(event))
+                if isinstance(event, Responded) and (limit := self._limit_of(event)):
+                    self._note(f"in a crowd, only the first {limit} to react would answer so")
                 if isinstance(event, Left):
                     return
             for words in self._observer.observe(self._simulation.npc(NPC), self._user.position):
@@ -160,6 +167,23 @@ class PersonalityTester:
         x, y = open_spot(self._world, npc.position[:2], npc.heading + math.pi / 3).tolist()
         self._commands.append(RaiseEvent(name, (x, y)))
         yield from self._await_answer(Trigger("event", name), since, 5.0)
+
+    def _join(self, _: str) -> Frames:
+        return self._stage("joined", f"the {USER} steps into {NPC}'s circle")
+
+    def _push_in(self, _: str) -> Frames:
+        return self._stage("pushed in", f"the {USER} pushes in ahead of {NPC}")
+
+    def _buy(self, _: str) -> Frames:
+        yield from self._stage("customer", f"it is the {USER}'s turn at {NPC}'s counter")
+        yield from self._stage("served", f"{NPC} has served the {USER}")
+
+    def _stage(self, kind: str, words: str) -> Frames:
+        since = len(self.events)
+        self._note(words)
+        self._simulation.trigger(NPC, USER, kind)
+        yield self._user.frame()
+        yield from self._await_answer(Trigger(kind), since)
 
     def _wait(self, seconds: str) -> Frames:
         since = len(self.events)
@@ -239,6 +263,11 @@ class PersonalityTester:
             self._note(f"{NPC} holds out a hand")
         elif self._activity:
             self._note(f"{NPC} is still at it")
+
+    def _limit_of(self, answer: Responded) -> int | None:
+        rules = (*self._personality.rules, *self._world.gestures.responses)
+        fired = (rule for rule in rules if (rule.file, rule.number) == (answer.file, answer.rule))
+        return next((rule.at_most for rule in fired), None)
 
     @property
     def _activity(self) -> str | None:

@@ -38,7 +38,11 @@ def _check_seconds(context: click.Context, option: click.Parameter, given: Any) 
 @click.option(
     "--wait", multiple=True, type=float, callback=_check_seconds, metavar="S", help="Let time pass."
 )
+@click.option("--join", count=True, help="Step into their conversation.")
+@click.option("--push-in", count=True, help="Push into a queue ahead of them.")
+@click.option("--buy", count=True, help="Be their customer, and be served.")
 @click.option("--again", count=True, help="Look away, and meet them again.")
+@click.option("--seated", is_flag=True, help="Have them start on a seat.")
 @click.option("--world", metavar="WORLD", help="Meet there, with its goals, clips and gestures.")
 @integer_option("--seed", 0, None, "For other draws.", default=0)
 @click.option(
@@ -63,11 +67,12 @@ def try_(file: str, world: str | None, scripts: bool, trust: bool, **given: Any)
 
     seed = given.pop("seed")
     seconds = given.pop("seconds")
+    seated = given.pop("seated")
     names = {kind: iter(value if isinstance(value, tuple) else ()) for kind, value in given.items()}
     typed = click.get_current_context().meta["typed"]
     acts = [Act(kind, str(next(names[kind], ""))) for kind in typed if kind in names]
     test_world = load_test_world(file, world, scripts=scripts, trusted=trust)
-    tester = PersonalityTester(test_world, seed, click.echo)
+    tester = PersonalityTester(test_world, seed, click.echo, seated=seated)
     tester.run(acts or [Act("gesture", "wave")], seconds)
     raise SystemExit(2 if tester.events_since(0, ScriptFailed) else 0)
 

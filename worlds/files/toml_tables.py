@@ -80,7 +80,7 @@ def as_table(data: dict[str, Any], kind: type[Checked], keys: Keys = ()) -> Chec
     A file of an earlier version is migrated first, and one of a later version is refused.
     """
     try:
-        return msgspec.convert(_tidy(upgraded(data, kind), _type_info(kind), keys), kind)
+        return msgspec.convert(_tidy(upgraded(data, kind), _type_info(kind), keys, kind), kind)
     except msgspec.ValidationError as error:
         cause, _, path = str(error).partition(" - at `$")
         steps = re.findall(r"\.(\w+)|\[(\d+)\]", path)
@@ -122,7 +122,7 @@ def _field_hints(kind: inspect.Type, names: Sequence[str]) -> Mapping[str, str]:
     return extra.get("hints", {}) if extra else {}
 
 
-def _tidy(value: Any, kind: inspect.Type, keys: Keys) -> Any:
+def _tidy(value: Any, kind: inspect.Type, keys: Keys, root: type) -> Any:
     """Spell keys and choices as the struct does, or refuse them with a guess at what was meant."""
     if isinstance(kind, inspect.Metadata):
         kind = kind.type
@@ -130,22 +130,27 @@ def _tidy(value: Any, kind: inspect.Type, keys: Keys) -> Any:
         fitting = (member for member in kind.types if isinstance(member, inspect.StructType))
         kind = next(fitting, kind.types[0]) if isinstance(value, dict) else kind.types[0]
     if isinstance(kind, inspect.DictType) and isinstance(value, dict):
-        return {key: _tidy(item, kind.value_type, (*keys, key)) for key, item in value.items()}
+        return {
+            key: _tidy(item, kind.value_type, (*keys, key), root) for key, item in value.items()
+        }
     if isinstance(kind, inspect.LiteralType) and isinstance(value, str):
         return _known_spelling(value, [str(choice) for choice in kind.values], "choice", keys)
     if isinstance(kind, inspect.VarTupleType):
         if isinstance(value, list):
-            return [_tidy(item, kind.item_type, (*keys, k)) for k, item in enumerate(value)]
+            return [_tidy(item, kind.item_type, (*keys, k), root) for k, item in enumerate(value)]
         if isinstance(value, dict) and isinstance(kind.item_type, inspect.StructType):
             raise WorldError(_at(keys, f"write [[{keys[-1]}]], with two brackets, above each."))
     if isinstance(kind, inspect.StructType) and isinstance(value, dict):
         fields = {field.name: field.type for field in kind.fields}
         tidied = {}
         for key, item in value.items():
-            name = _known_spelling(key, list(fields), "key", keys)
+            try:
+                name = _known_spelling(key, list(fields), "key", keys)
+            except WorldError as error:
+                raise WorldError(f"{error}{_right_table(key, item, root)}") from None
             if name in tidied:
                 raise WorldError(_at(keys, f'"{name}" is given twice. Remove one.'))
-            tidied[name] = _tidy(item, fields[name], (*keys, name))
+            tidied[name] = _tidy(item, fields[name], (*keys, name), root)
         return tidied
     return value
 
@@ -156,6 +161,26 @@ def _known_spelling(text: str, known: list[str], what: str, keys: Keys) -> str:
     if keys and what == "key" and text in ("extends", "version"):
         raise WorldError(_at(keys, f'move "{text}" to the top of the file.'))
     raise WorldError(_at(keys, no_such(text, known, what)))
+
+
+def _right_table(key: str, value: Any, root: type) -> str:
+    """A hint at the one table that takes an unknown key, or else a key within that one."""
+    for name in (key, *(value if isinstance(value, dict) else ())):
+        homes = [home for known, home in _homes(_type_info(root)) if find_name(name, [known])]
+        if len(homes) == 1:
+            return f' "{name}" belongs {homes[0]}.'
+    return ""
+
+
+def _homes(kind: inspect.Type, place: str = "") -> Iterator[tuple[str, str]]:
+    """The keys of a file's tables and of those just within them, each with where it is written."""
+    for field in next(structs_in(kind)).fields:
+        if table := next(structs_in(field.type), None):
+            is_list = isinstance(getattr(field.type, "type", field.type), inspect.VarTupleType)
+            header = f"under [[{field.name}]]" if is_list else f"under [{field.name}]"
+            home = f'in "{field.name}", {place}' if place else header
+            yield from ((inner.name, home) for inner in table.fields)
+            yield from () if place else _homes(table, home)
 
 
 def _check_values(value: Any, keys: Keys) -> None:

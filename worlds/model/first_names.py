@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterator, Sequence
 from itertools import count
 
 from npc.body.characters import CHARACTERS
+from npc.labels import label_of
 from passerby_base.spelling import fold
 
 _WOMEN = (
@@ -41,6 +42,7 @@ WOMEN, MEN = _WOMEN.split(), _MEN.split()
 the looks of someone in an existing world."""
 WOMEN_DEALT, MEN_DEALT = WOMEN + _MORE_WOMEN.split(), MEN + _MORE_MEN.split()
 """In the order that strangers get them."""
+STRANGERS_LABELS = tuple(label_of(name, is_named=False) for name in WOMEN_DEALT + MEN_DEALT)
 
 
 def unused_names(first_names: Sequence[str], taken: Collection[str]) -> Iterator[str]:

@@ -60,7 +60,8 @@ def describe_script(file: str) -> str:
 def _rule_lines(rule: Rule) -> Iterator[str]:
     when = f", when {rule.when}" if str(rule.when) else ""
     cooldown = f", cooldown {rule.cooldown:g} s" if rule.cooldown else ""
-    yield f"  on {rule.on}{when}{cooldown} ({rule.file}, rule {rule.number})"
+    limit = f", at most {rule.at_most} at once" if rule.at_most else ""
+    yield f"  on {rule.on}{when}{cooldown}{limit} ({rule.file}, rule {rule.number})"
     if rule.script:
         yield f"    script {rule.script}"
     for k, (steps, weight) in enumerate(zip(rule.answers, rule.weights, strict=True)):

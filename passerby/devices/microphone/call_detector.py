@@ -1,6 +1,6 @@
 """From what the microphone hears to calls."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 import numpy as np
 
@@ -14,6 +14,8 @@ FULL_SCALE = 85.0
 """Decibels at a metre that would fill the microphone's range. Our guess: none is calibrated."""
 QUIETEST, LOUDEST = 50.0, 90.0
 """Below the first is a mutter, or someone else in the room."""
+MOST_MET = 6
+"""How many strangers' first names are listened for. With all of them, few would be told apart."""
 
 
 class CallDetector:
@@ -26,14 +28,25 @@ class CallDetector:
         self._utterances = UtteranceDetector()
         self._echo = EchoFilter()
         self._names: NameSpotter | None = None
+        self._met: tuple[str, ...] = ()
+        self._listened_for = self._met
         self._spare: Samples = np.zeros(0, np.int16)
 
-    def expect(self, names: Sequence[str]) -> None:
-        """Listen for these names. It takes a moment."""
-        self._names = NameSpotter(names) if names else None
+    def expect(self, names: Sequence[str], first_names: Collection[str] = ()) -> None:
+        """Listen for these names, and get ready to `meet` any of the others. It takes a moment."""
+        self._names = NameSpotter(names, first_names) if names or first_names else None
+        self._met = ()
+        self._listened_for = ()
+
+    def meet(self, first_name: str) -> None:
+        """Listen for a stranger's first name, until several more are met. Any thread may call it."""
+        self._met = (*(name for name in self._met if name != first_name), first_name)[-MOST_MET:]
 
     def hear(self, samples: Samples, played_power: float = 0.0) -> list[Call]:
         """The calls that end in these samples. `played_power` is our own sound's meanwhile."""
+        if self._names and (met := self._met) != self._listened_for:
+            self._names.listen_for(met)
+            self._listened_for = met
         samples = np.concatenate([self._spare, samples])
         calls = []
         whole, self._spare = np.split(samples, [len(samples) - len(samples) % BLOCK])

@@ -2,7 +2,7 @@
 
 import threading
 from collections import deque
-from collections.abc import Generator, Sequence
+from collections.abc import Collection, Generator, Sequence
 from dataclasses import replace
 from importlib.util import find_spec
 
@@ -55,10 +55,14 @@ class Microphone:
             raise PasserbyError(f"{NO_DEVICE}.") from None
         self._thread.start()
 
-    def expect(self, names: Sequence[str]) -> None:
+    def expect(self, names: Sequence[str], first_names: Collection[str] = ()) -> None:
         """Listen for the names of a new world. A call made in the old one is forgotten."""
-        self._detector.expect(names)
+        self._detector.expect(names, first_names)
         self._calls.clear()
+
+    def meet(self, first_name: str) -> None:
+        """Listen for one of the expected first names too, now that the user has read it."""
+        self._detector.meet(first_name)
 
     def add_call(self, frames: list[InputFrame]) -> list[InputFrame]:
         """The frames, with any call heard on the last. Talk during a pause is not for the crowd."""

@@ -1,7 +1,7 @@
 """Spots one of a few names in an utterance, with PocketSphinx's model of American English."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from pathlib import Path
 
 from pocketsphinx import Decoder, get_model_path
@@ -26,8 +26,10 @@ MOST_NAMES = 100
 
 
 class NameSpotter:
-    def __init__(self, names: Sequence[str]) -> None:
-        names = names[:MOST_NAMES]
+    def __init__(self, names: Sequence[str], first_names: Collection[str] = ()) -> None:
+        """It listens for `names`, and gets ready for any of `first_names` to be added."""
+        self._always = names[:MOST_NAMES]
+        names = list(dict.fromkeys([*self._always, *first_names]))
         model = Path(get_model_path("en-us"))
         words = {*GREETINGS.split(), *(word for name in names for word in words_of(name))}
         known = look_up(words, model / "cmudict-en-us.dict")
@@ -38,20 +40,29 @@ class NameSpotter:
             self._add_word(word, pronunciations(name, known))
         others = {f"_{phone}": ([phone], PHONE_ODDS) for phone in PHONES.split()}
         others |= {word: (known[word], GREETING_ODDS) for word in GREETINGS.split()}
-        arcs = []
+        self._arcs: list[tuple[int, int, float, str]] = []
         for word, (readings, odds) in others.items():
             self._add_word(word, readings)
-            arcs += [(0, 0, odds, word), (1, 1, odds, word)]
-        arcs += [(0, 1, NAME_ODDS, word) for word in self._names]
-        grammar = self._decoder.create_fsg("names", 0, 1, [*arcs, (0, 1, 1.0)])
-        self._decoder.add_fsg("names", grammar)
+            self._arcs += [(0, 0, odds, word), (1, 1, odds, word)]
         self._decoder.add_fsg("nothing", self._decoder.create_fsg("nothing", 0, 1, [(0, 1, 1.0)]))
+        self.listen_for(())
+
+    def listen_for(self, first_names: Collection[str]) -> None:
+        """Listen for these too, in place of earlier ones. Each one more makes mistakes likelier."""
+        wanted = {*self._always, *first_names}
+        arcs = [(0, 1, NAME_ODDS, word) for word, name in self._names.items() if name in wanted]
+        self._decoder.activate_search("nothing")  # the search that is replaced must not be in use
+        grammar = self._decoder.create_fsg("names", 0, 1, [*self._arcs, *arcs, (0, 1, 1.0)])
+        self._decoder.add_fsg("names", grammar)
+        self._has_names = bool(arcs)
 
     def spot(self, samples: Samples, rest: float = 0.0) -> str | None:
         """The name that is said, if any.
 
         PocketSphinx keeps the GIL, so it gets a block at a time, with `rest` seconds between.
         """
+        if not self._has_names:
+            return None
         decoder = self._decoder
         decoder.set_cmn(self._mean_spectrum(samples))
         decoder.activate_search("names")
