@@ -62,6 +62,7 @@ AGENT = np.dtype(
         ("claim_y", "f4"),
         ("corner_margin", "f4"),  # from 0 to 1: how wide it takes corners
         ("unaware", "?"),  # it does not see visitors coming
+        ("passable", "?"),  # while it is pinned, others may squeeze through its disc
         ("aloof", "u1"),  # tenths of a metre by which it passes visitors more widely
         ("goal_x", "f8"),  # the goal as asked for, reachable or not
         ("goal_y", "f8"),

@@ -153,7 +153,9 @@ class Crowd:
 
         Others steer round one that is `passable`, but squeeze by where there is no room to.
         """
-        self._slots.record(agent)["pinned"] = pinned
+        record = self._slots.record(agent)
+        record["pinned"] = pinned
+        record["passable"] = pinned and passable
 
     def set_aloof(self, agent: int, metres: float) -> None:
         """Have an agent pass visitors this much more widely, where there is room."""

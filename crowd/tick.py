@@ -52,7 +52,7 @@ def advance(
             agent.is_new = False
         if agent.leader != NOBODY:
             keep_formation(agents, slot, walls)
-        take_detour(agents, slot, routes[slot], visitors, ground)
+        take_detour(agents, slot, routes[slot], visitors, walls, ground)
         steer(agents, slot, visitors, walls, params, DECIDE_EVERY * dt)
         resting = agent.state == RESTING
         if resting and length(agent.vx, agent.vy) + length(agent.ax, agent.ay) < 0.01:

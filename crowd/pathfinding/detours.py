@@ -8,6 +8,7 @@ import math
 from crowd.compiled import kernel
 from crowd.geometry import cross, length
 from crowd.navmesh.triangulation import Triangulation, free_share
+from crowd.navmesh.walls import Walls, nearest_wall
 from passerby_base.arrays import Records
 
 MARGIN = 0.3
@@ -19,7 +20,12 @@ STANDING_SPEED = 0.4
 
 @kernel
 def take_detour(
-    agents: Records, slot: int, route: Records, visitors: Records, ground: Triangulation
+    agents: Records,
+    slot: int,
+    route: Records,
+    visitors: Records,
+    walls: Walls,
+    ground: Triangulation,
 ) -> None:
     """Turn an agent's preferred direction, to pass the first thing in its way."""
     agent = agents[slot]
@@ -38,7 +44,7 @@ def take_detour(
     if nearest == LOOK_AHEAD or free_share(ground, agent.x, agent.y, blocker.x, blocker.y) < 1.0:
         return
     if _can_route_around(agent, route, blocker, ground):
-        _pass_beside(agent, blocker, ground)
+        _pass_beside(agents, slot, blocker, walls, ground)
 
 
 @kernel
@@ -75,8 +81,11 @@ def _distance_to_margin(agent: Records, other: Records) -> float:
 
 
 @kernel
-def _pass_beside(agent: Records, other: Records, ground: Triangulation) -> None:
+def _pass_beside(
+    agents: Records, slot: int, other: Records, walls: Walls, ground: Triangulation
+) -> None:
     """Head along the tangent on the nearer side, or on the other if a wall closes that one."""
+    agent = agents[slot]
     dx, dy = other.x - agent.x, other.y - agent.y
     reach = agent.radius + other.radius + MARGIN
     distance = max(length(dx, dy), 1e-9)
@@ -86,9 +95,24 @@ def _pass_beside(agent: Records, other: Records, ground: Triangulation) -> None:
     leaning = cross(dx, dy, agent.dir_x + agent.vx, agent.dir_y + agent.vy)
     nearer = 1.0 if leaning > 0.0 else -1.0
     gap = (reach + agent.radius) / distance
+    close = (agent.radius + other.radius) / distance
     for side in (nearer, -nearer):
+        close_x, close_y = other.x - side * close * dy, other.y + side * close * dx
+        if other.passable and not _has_room(agents, slot, close_x, close_y, walls):
+            continue
         beside_x, beside_y = other.x - side * gap * dy, other.y + side * gap * dx
         if free_share(ground, other.x, other.y, beside_x, beside_y) == 1.0:
             heading = math.atan2(dy, dx) + side * turn
             agent.dir_x, agent.dir_y = math.cos(heading), math.sin(heading)
             return
+
+
+@kernel
+def _has_room(agents: Records, slot: int, x: float, y: float, walls: Walls) -> bool:
+    """Whether an agent fits at a point, among the walls and its pinned neighbours."""
+    agent = agents[slot]
+    for k in range(agent.neighbour_count):
+        other = agents[agent.neighbours[k]]
+        if other.pinned and length(other.x - x, other.y - y) < 0.95 * (agent.radius + other.radius):
+            return False
+    return nearest_wall(walls, x, y)[0] >= agent.radius

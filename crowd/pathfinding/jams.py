@@ -54,7 +54,8 @@ def assess_jam(
     # A queue moves on, but there is no telling when someone who stands in the way will.
     blocked = agent.stall_time > 3.0 or agent.near_visitor
     for k in range(agent.neighbour_count):
-        blocked |= agents[agent.neighbours[k]].pinned
+        other = agents[agent.neighbours[k]]
+        blocked |= other.pinned and not other.passable
     stuck = agent.jam_time if blocked else 0.0
     return bottleneck, DETOUR_SHARE * max(ahead / (FLOW * (width + 2 * agent.radius)), stuck)
 

@@ -132,8 +132,10 @@ def _settles(agents: Records, slot: int, nearly_there: bool) -> bool:
             continue
         if length(other.x - agent.x, other.y - agent.y) > touching + 0.3:
             continue
-        on_it = length(agent.target_x - other.x, agent.target_y - other.y) < touching
-        if nearly_there and on_it:
+        from_target = length(agent.target_x - other.x, agent.target_y - other.y)
+        if other.passable and from_target > other.radius:  # it has only the next seat
+            continue
+        if nearly_there and from_target < touching:
             return True
         shared = length(other.goal_x - agent.goal_x, other.goal_y - agent.goal_y) < 0.5
         if shared and other.has_goal and other.state == RESTING and has_tried:

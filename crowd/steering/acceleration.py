@@ -18,6 +18,10 @@ from passerby_base.arrays import Records
 
 CREEP_SPEED = 0.06
 """Metres a second at which a follower still edges on, so that no queue can wait on itself."""
+SQUEEZING_SPEED = 0.6
+"""Metres a second past the knees of someone seated. Our choice."""
+PASSABLE_CARE = 0.25
+"""How much it minds them. A detour leads round them, and a whole row must not stop it."""
 CONTACT_MARGIN = 0.06
 """Metres by which a neighbour may come nearer than its velocity foretells."""
 
@@ -111,10 +115,14 @@ def _avoid_agents(
             apparent_gap = length(ahead, params.sideways * left)
             allowed = (apparent_gap - params.standstill * touching) / params.time_gap
             speed = min(speed, max(allowed + params.anticipation * max(-closing, 0.0), CREEP_SPEED))
-        if closing > 0.0:
+        passable = other.pinned and other.passable
+        if passable and distance < touching + CONTACT_MARGIN:
+            speed = min(speed, SQUEEZING_SPEED)
+        elif closing > 0.0:
             push_x, push_y = _avoidance(agent, other, distance, params.comfort * caution, params)
             weight = care * (params.behind if ahead < 0.0 else 1.0)
             weight *= params.alongside if along > params.same_way else 1.0
+            weight *= PASSABLE_CARE if passable else 1.0
             ax, ay = ax + weight * push_x, ay + weight * push_y
     agent.close_count = close
     if crowding > 0.25 * params.crowding:  # less makes no difference, and a power is slow

@@ -13,6 +13,8 @@ MAX_PUSH_SPEED = 3.0
 """Metres a second at which contact can move an agent, so that a deep overlap does not fling it."""
 STIFFNESS = 36.0
 """Per second: how fast each of two bodies takes its share of an overlap away."""
+NUDGE_SPEED = 0.25
+"""Metres a second at which an agent is eased out of someone passable."""
 VELOCITY_SMOOTHING = 20.0
 """Per second: how fast the real velocity follows each tick's move."""
 
@@ -68,6 +70,9 @@ def _contact_push(
         other = agents[agent.neighbours[k]]
         dx, dy = _overlap(agent, other, params.give * (agent.radius + other.radius))
         share = STIFFNESS * dt * (2.0 if other.pinned else 1.0)
+        if other.pinned and other.passable:
+            dx, dy = _nudge(agent, share * dx, share * dy, dt)
+            share = 1.0
         x, y = x + share * dx, y + share * dy
     for k in range(len(visitors) if agent.near_visitor else 0):
         visitor = visitors[k]
@@ -77,6 +82,17 @@ def _contact_push(
             x, y = x + dx, y + dy
     limit = min(1.0, MAX_PUSH_SPEED * dt / max(length(x, y), 1e-12))
     return x * limit, y * limit
+
+
+@kernel
+def _nudge(agent: Records, dx: float, dy: float, dt: float) -> tuple[float, float]:
+    """What is left of a push from someone passable: gentle, and never against the way it goes."""
+    along = dx * agent.dir_x + dy * agent.dir_y
+    dx, dy = dx - along * agent.dir_x, dy - along * agent.dir_y
+    # Slower than it walks, or it could be held in the nook between two chairs.
+    speed = NUDGE_SPEED * min(agent.pref_speed, 1.0) if agent.pref_speed > 0.0 else NUDGE_SPEED
+    limit = min(1.0, speed * dt / max(length(dx, dy), 1e-12))
+    return dx * limit, dy * limit
 
 
 @kernel
