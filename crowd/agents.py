@@ -34,10 +34,15 @@ AGENT = np.dtype(
         ("near_visitor", "?"),
         ("ax", "f8"),
         ("ay", "f8"),
-        ("clearance", "f8"),  # no wall is nearer than this
+        ("clearance", "f4"),  # no wall is nearer than this
+        ("surface", "u1"),  # which navmesh it walks on
+        ("step_free", "?"),
+        ("held_up", "?"),  # someone slower walks ahead of it
+        ("near_pinned", "?"),  # one of its neighbours is pinned
         ("real_vx", "f8"),  # how it has lately moved, which in a crush is not how it tries to
         ("real_vy", "f8"),
-        ("pref_speed", "f8"),  # the speed that it would have if it were alone
+        ("pref_speed", "f4"),  # the speed that it would have if it were alone
+        ("squeeze", "f4"),  # up to 1, how tight a gap it passes; negative if that is on its right
         ("neighbours", "i4", MAX_NEIGHBOURS),
         ("neighbour_count", "i4"),
         ("range", "f4"),  # how far it looks for them

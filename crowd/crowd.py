@@ -8,20 +8,18 @@ import numpy as np
 import shapely
 from numpy.typing import ArrayLike
 
-from crowd.agents import AGENT, NOBODY, RESTING, ROUTE, WALKING
+from crowd.agents import NOBODY, RESTING, WALKING
 from crowd.errors import CrowdError
 from crowd.navmesh.mesh import NavMesh, in_centimetres
-from crowd.navmesh.obstacles import DynamicNavMesh
+from crowd.navmesh.surfaces import WHOLE, Surfaces
 from crowd.navmesh.triangulation import NOWHERE
 from crowd.navmesh.walls import MAX_RADIUS
-from crowd.pathfinding.path_queue import LENGTH, empty_queue, enqueue
-from crowd.pathfinding.planning import Planner, replan_near
 from crowd.slots import Slots
-from crowd.steering.parameters import PARAMETERS
-from crowd.steering.slopes import set_slope_paces
-from crowd.tick import DECIDE_EVERY, advance, copy_motion, move_visitors
+from crowd.stepper import Stepper
+from crowd.tick import copy_motion
 from crowd.validation import as_area, as_point, in_range
-from passerby_base.arrays import Bools, Floats, Ints, Records
+from crowd.visitors import Visitors
+from passerby_base.arrays import Bools, Floats, Ints
 
 if TYPE_CHECKING:
     from crowd.navmesh.height_field import HeightField
@@ -48,22 +46,22 @@ class Crowd:
         paths: NavMesh | None = None,
         height_field: "HeightField | None" = None,
     ) -> None:
-        self._height_field = height_field
-        self._navmesh = DynamicNavMesh(mesh, paths)
+        self._surfaces = Surfaces(mesh, paths, height_field)
+        self._navmesh = self._surfaces.navmeshes[WHOLE]
         self._slots = Slots()
-        self._planner = Planner()
+        self._visitors = Visitors()
+        self._stepper = Stepper(self._slots, self._surfaces, self._visitors, height_field)
         self._rng = np.random.default_rng(seed)
-        self._queue = empty_queue()
-        self._tick = 0
-        self._has_new_agents = False
-        self._visitors: Records = np.zeros(0, AGENT)
-        self._discs: dict[Hashable, tuple[float, float, float, bool]] = {}
-        """Where the visitors will be in the next step, in the order of their records."""
 
     @property
     def mesh(self) -> NavMesh:
         """The ground that routes are found on. It follows the obstacles within a few steps."""
         return self._navmesh.mesh
+
+    @property
+    def step_free_mesh(self) -> NavMesh:
+        """The same without steps and steep slopes. Where there are none, it is `mesh` itself."""
+        return self._surfaces.navmeshes[self._surfaces.step_free].mesh
 
     @property
     def ids(self) -> Ints:
@@ -88,6 +86,16 @@ class Crowd:
         """Who has found no way to their goal, and goes only as near as there is one."""
         return self._slots.column("unreachable")
 
+    @property
+    def squeezes(self) -> Floats:
+        """How tight a gap each is passing, up to 1. Negative if its right shoulder goes back."""
+        return self._slots.column("squeeze").astype(np.float64)
+
+    def prepare(self, radius: float = RADIUS, *, step_free: bool = False) -> None:
+        """Build now what the first agent of this kind would otherwise build in mid-run."""
+        for surface in (WHOLE, self._surfaces.step_free) if step_free else (WHOLE,):
+            self._surfaces.navmeshes[surface].layers(in_centimetres(radius))
+
     def add(
         self,
         position: ArrayLike,
@@ -111,16 +119,15 @@ class Crowd:
         new["speed"] = speed
         new["radius"], new["layer"] = radius, in_centimetres(radius)
         new["rank"], new["corner_margin"] = self._rng.uniform((0.1, 0.0), (1.0, 1.0))
-        self._has_new_agents = True
+        self._stepper.has_new_agents = True
         self._navmesh.layers(int(new["layer"]))
-        for area in self._navmesh.obstacles.values():  # the mesh may not have caught up yet
-            if shapely.contains_xy(area, *spot):
-                self._navmesh.displace(new)
+        self._navmesh.displace_if_covered(new)
         self.set_goal(agent, goal)
         return agent
 
     def remove(self, agent: int) -> None:
         self._slots.release(agent)
+        self._surfaces.forget(agent)
 
     def set_goal(self, agent: int, goal: ArrayLike | None) -> None:
         """Send an agent to a goal, or as near as it can get. With None it stops where it is."""
@@ -141,8 +148,7 @@ class Crowd:
             record["unreachable"] = False
         record["goal_x"], record["goal_y"] = x, y
         record["has_goal"] = True
-        record["state"] = WALKING
-        enqueue(self._slots.agents, self._queue, slot, ROUTE)
+        self._stepper.request_route(slot)
 
     def set_pace(self, agent: int, pace: float) -> None:
         """Have an agent use this share of its speed."""
@@ -166,7 +172,16 @@ class Crowd:
         self._slots.record(agent)["unaware"] = not aware
 
     def set_step_free(self, agent: int, step_free: bool = True) -> None:
-        """Have an agent keep off stairs, as one on wheels must."""
+        """Have an agent keep off stairs, as one on wheels must. One on them is put beside them."""
+        slot, record = self._slots.slot(agent), self._slots.record(agent)
+        record["step_free"] = step_free
+        surface = self._surfaces.step_free if step_free else WHOLE
+        if surface == record["surface"]:
+            return
+        self._stepper.abandon_search()
+        self._surfaces.move(record, surface)
+        if record["state"] == WALKING or record["unreachable"]:
+            self._stepper.request_route(slot)
 
     def group(self, agents: Sequence[int]) -> None:
         """Have agents walk with the first of them, whenever they have its goal.
@@ -198,15 +213,10 @@ class Crowd:
         """
         x, y = (as_point(position, "position") - self._navmesh.origin).tolist()
         radius = in_range(radius, 0.0, 10.0, "radius")
-        if name not in self._discs:
-            self._visitors = np.concatenate([self._visitors, np.zeros(1, AGENT)], dtype=AGENT)
-            self._visitors[-1]["x"], self._visitors[-1]["y"] = x, y
-        self._discs[name] = x, y, radius, bool(solid)
+        self._visitors.place(name, x, y, radius, solid=bool(solid))
 
     def remove_visitor(self, name: Hashable) -> None:
-        if name in self._discs:
-            self._visitors = np.delete(self._visitors, list(self._discs).index(name))
-            del self._discs[name]
+        self._visitors.remove(name)
 
     def set_obstacle(self, name: Hashable, area: shapely.Geometry | str) -> None:
         """Add an obstacle, or move the one of that name. Whoever it lands on is put beside it."""
@@ -214,54 +224,24 @@ class Crowd:
         if not area.intersects(self._navmesh.bounds):
             self.remove_obstacle(name)
             return
-        self._navmesh.place(name, area.intersection(self._navmesh.bounds))
+        self._surfaces.place(name, area.intersection(self._navmesh.bounds))
         self._slots.agents["clearance"] = 0.0
         for slot in self._slots.in_use[shapely.intersects_xy(area, *self.positions.T)].tolist():
-            self._navmesh.displace(self._slots.agents[slot])
+            record = self._slots.agents[slot]
+            self._surfaces.navmeshes[record["surface"]].displace(record)
 
     def remove_obstacle(self, name: Hashable) -> None:
         if name in self._navmesh.obstacles:
-            self._navmesh.place(name, None)
+            self._surfaces.place(name, None)
 
     def step(self, dt: float) -> None:
         """Advance by `dt` seconds. A long step is taken as several short ones."""
         if in_range(dt, 0.0, 3600.0, "dt") == 0.0:
             return
-        if len(self._visitors):
-            move_visitors(self._visitors, np.array([*self._discs.values()]), float(dt))
+        self._visitors.step(float(dt))
         ticks = math.ceil(dt / LONGEST_TICK)
         for _ in range(ticks):
-            self._advance(dt / ticks)
-
-    def _advance(self, dt: float) -> None:
-        navmesh = self._navmesh
-        queue = self._queue
-        agents, routes, grid = self._slots.agents, self._slots.routes, self._slots.grid
-        if changed := navmesh.update():
-            self._planner.abandon_search(agents, queue)
-            for x, y, reach in changed:
-                replan_near(agents, routes, queue, x, y, reach + MAX_RADIUS)
-        if len(self._slots.ids):
-            if self._height_field:
-                deciding = agents[self._tick % DECIDE_EVERY :: DECIDE_EVERY]
-                set_slope_paces(deciding, self._height_field, navmesh.origin)
-            advance(
-                agents,
-                routes,
-                queue,
-                grid,
-                self._visitors,
-                navmesh.walls,
-                navmesh.ground,
-                PARAMETERS,
-                self._tick,
-                self._has_new_agents,
-                dt,
-            )
-            self._tick += 1
-            self._has_new_agents = False
-        if queue[LENGTH]:
-            self._planner.plan(self._slots, queue, navmesh)
+            self._stepper.advance(dt / ticks)
 
     def _motion(self, *, moving: bool) -> Floats:
         pairs = np.empty((len(self._slots.in_use), 2))

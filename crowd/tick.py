@@ -1,10 +1,9 @@
 """A tick of the whole crowd. Agents take turns to decide, so that every tick costs the same."""
 
-import math
-
 from crowd.agents import ABSENT, AGENT, NOBODY, RESTING
 from crowd.compiled import kernel, prefetch
 from crowd.geometry import length
+from crowd.navmesh.surfaces import WHOLE
 from crowd.navmesh.triangulation import Triangulation
 from crowd.navmesh.walls import Walls
 from crowd.pathfinding.detours import take_detour
@@ -13,6 +12,7 @@ from crowd.steering.acceleration import steer
 from crowd.steering.groups import keep_formation
 from crowd.steering.integration import move
 from crowd.steering.neighbours import ProximityGrid, fill_grid, find_neighbours
+from crowd.steering.overtaking import overtake
 from crowd.steering.parameters import SteeringParameters
 from passerby_base.arrays import Floats, Ints, Records
 
@@ -20,8 +20,6 @@ DECIDE_EVERY = 6
 """Ticks. At 90 a second, that is well within a person's reaction time."""
 SORT_EVERY = 4
 AGENT_BYTES = AGENT.itemsize
-TELEPORT_SPEED = 10.0
-"""Metres a second above which a visitor has jumped rather than run."""
 
 
 @kernel
@@ -34,16 +32,18 @@ def advance(
     walls: Walls,
     ground: Triangulation,
     params: SteeringParameters,
+    surface: int,
     tick: int,
     has_new_agents: bool,
     dt: float,
 ) -> None:
-    if has_new_agents or tick % SORT_EVERY == 0:
+    """Advance the agents on one surface, whose `walls` and `ground` these are."""
+    if surface == WHOLE and (has_new_agents or tick % SORT_EVERY == 0):
         fill_grid(agents, grid)
     for slot in range(tick % DECIDE_EVERY, len(agents), DECIDE_EVERY):
         agent = agents[slot]
         turn = tick // DECIDE_EVERY + slot // DECIDE_EVERY
-        if agent.state == ABSENT:
+        if agent.state == ABSENT or agent.surface != surface:
             continue
         _prefetch_agents(agents, routes, slot + DECIDE_EVERY)
         follow_route(agents, slot, routes[slot], queue, ground, turn)
@@ -52,6 +52,8 @@ def advance(
             agent.is_new = False
         if agent.leader != NOBODY:
             keep_formation(agents, slot, walls)
+        elif agent.held_up:
+            overtake(agents, slot, walls)
         take_detour(agents, slot, routes[slot], visitors, walls, ground)
         steer(agents, slot, visitors, walls, params, DECIDE_EVERY * dt)
         resting = agent.state == RESTING
@@ -59,7 +61,7 @@ def advance(
             agent.vx = agent.vy = agent.ax = agent.ay = 0.0
         if abs(agent.real_vx) + abs(agent.real_vy) < 1e-6:  # denormal numbers are slow
             agent.real_vx = agent.real_vy = 0.0
-    move(agents, visitors, walls, params, dt)
+    move(agents, visitors, walls, params, surface, dt)
 
 
 @kernel
@@ -71,21 +73,6 @@ def _prefetch_agents(agents: Records, routes: Records, slot: int) -> None:
         prefetch(routes[slot], agents[slot].waypoint, 0)
         for k in range(agents[slot].neighbour_count):
             prefetch(agents, agents[slot].neighbours[k], 0)
-
-
-@kernel
-def move_visitors(visitors: Records, discs: Floats, dt: float) -> None:
-    """Move each visitor to its (x, y, radius, solid), and estimate its velocity from that."""
-    smoothing = 1.0 - math.exp(-dt / 0.15)
-    for k, visitor in enumerate(visitors):
-        x, y, radius, solid = discs[k]
-        vx, vy = (x - visitor.x) / dt, (y - visitor.y) / dt
-        if length(vx, vy) <= TELEPORT_SPEED:
-            visitor.vx += smoothing * (vx - visitor.vx)
-            visitor.vy += smoothing * (vy - visitor.vy)
-        visitor.x, visitor.y = x, y
-        visitor.radius = radius
-        visitor.solid = solid != 0.0
 
 
 @kernel

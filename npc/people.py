@@ -111,6 +111,10 @@ class People:
         """Put people where the crowd has walked them, in x and y."""
         self._board.bodies.move(rows, positions, velocities)
 
+    def squeeze(self, rows: Ints, squeezes: Floats) -> None:
+        """Have people turn their shoulders for the gaps that they are passing."""
+        self._board.gaze.squeezes[rows] = squeezes
+
     def lift(self, rows: Ints, metres: Floats) -> None:
         self._board.bodies.positions[rows, 2] += metres
 

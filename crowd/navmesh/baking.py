@@ -9,6 +9,7 @@ from scipy import ndimage, sparse
 
 from crowd.errors import CrowdError
 from crowd.navmesh.height_field import HeightField
+from crowd.navmesh.outline import outline
 from crowd.navmesh.roofs import find_roofs
 from crowd.navmesh.solid_blocks import ground_outside
 from crowd.navmesh.spans import NONE, SPAN, link, rasterise
@@ -108,7 +109,7 @@ def bake(
         outside = ground_outside(triangles, spans, floors & ~roofs, regions, chosen, corner, cell)
         if outside is not None:
             chosen = _choose_floors(spans, outside, regions, floor, shape, avoid_roofs)
-    area = _outline(_without_cliffs(chosen, spans, links), corner, cell)
+    area = outline(_without_cliffs(chosen, spans, links), corner, cell)
     floors[chosen[chosen != NONE]] = False
     left_out = _omitted(spans[floors], regions[floors], roofs[floors], corner, cell, shape[1])
     roofed = np.zeros(shape, bool)
@@ -119,7 +120,7 @@ def bake(
         opaque, _ = _rasterise(triangles[~glass], corner, cell, shape, agent)
         opaque_tops = _tops(opaque, heights, agent.head_room)
     height_field = HeightField(tuple(corner.tolist()), cell, heights, tops, opaque_tops)
-    return BakedGround(area, height_field, left_out, _outline(roofed, corner, cell))
+    return BakedGround(area, height_field, left_out, outline(roofed, corner, cell))
 
 
 def _normals(triangles: Floats) -> Floats:
@@ -195,22 +196,6 @@ def _without_cliffs(chosen: Ints, spans: Records, links: Ints) -> Bools:
         walls[here] |= cliff & (heights[here] >= heights[there])
         walls[there] |= cliff & (heights[here] < heights[there])
     return ground & ~walls
-
-
-def _outline(ground: Bools, corner: Floats, cell: float) -> shapely.Geometry:
-    # Cells that meet only at a corner would let the outline touch itself.
-    while (
-        pinched := (ground[1:, 1:] == ground[:-1, :-1])
-        & (ground[1:, :-1] == ground[:-1, 1:])
-        & (ground[1:, 1:] != ground[1:, :-1])
-    ).any():
-        ground[1:, 1:] &= ~pinched
-        ground[1:, :-1] &= ~pinched
-    row, column = np.nonzero(np.diff(ground, axis=1, prepend=False, append=False))
-    area = shapely.union_all(shapely.box(column[::2], row[::2], column[1::2], row[::2] + 1))
-    parts = shapely.get_parts(shapely.simplify(area, 1.0))
-    parts = parts[shapely.area(parts) * cell**2 >= MIN_REGION_AREA / 2]
-    return shapely.transform(shapely.multipolygons(parts), lambda points: corner + cell * points)
 
 
 def _heights(spans: Records, chosen: Ints) -> Floats32:

@@ -34,6 +34,19 @@ class DynamicNavMesh:
         self._changes: list[shapely.Geometry] = []
         self._work: Iterator[list[shapely.Geometry]] | None = None
 
+    def without(self, area: shapely.Geometry) -> "DynamicNavMesh | None":
+        """The same with an area cut out for good. None if that takes nothing, or leaves nothing."""
+        if not area.intersects(self._static_mesh.area):
+            return None
+        if (mesh := self._static_mesh.without([area])) is None:
+            return None
+        rest = DynamicNavMesh(mesh, self._static_paths and self._static_paths.without([area]))
+        for name, obstacle in self.obstacles.items():
+            rest.place(name, obstacle)
+        while rest._changes or rest._work:
+            rest.update()
+        return rest
+
     def layers(self, centimetres: int) -> tuple[Triangulation, Triangulation | None]:
         """The triangles in which an agent's centre may lie: of all the ground, and of the paths."""
         if centimetres not in self._layers:
@@ -67,6 +80,12 @@ class DynamicNavMesh:
             (*((box[:2] + box[2:]) / 2 - self.origin).tolist(), math.dist(box[:2], box[2:]) / 2)
             for box in bounds
         ]
+
+    def displace_if_covered(self, agent: Records) -> None:
+        """Put an agent beside any obstacle that it is in. The mesh may not have caught up yet."""
+        here = self.origin + (agent["x"], agent["y"])
+        if any(shapely.contains_xy(area, *here) for area in self.obstacles.values()):
+            self.displace(agent)
 
     def displace(self, agent: Records) -> None:
         """Put an agent beside the obstacles that have landed on it."""

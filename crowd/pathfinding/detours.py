@@ -32,7 +32,7 @@ def take_detour(
     if agent.pref_speed == 0.0 or agent.stall_time > 1.5:
         return
     nearest, blocker = LOOK_AHEAD, agent
-    for k in range(agent.neighbour_count):
+    for k in range(agent.neighbour_count if agent.near_pinned else 0):
         other = agents[agent.neighbours[k]]
         distance = _distance_to_margin(agent, other) if other.pinned else math.inf
         if distance < nearest:

@@ -47,10 +47,11 @@ class Planner:
         self._search = new_search(0)
         self._job = np.zeros(1, JOB)
 
-    def plan(self, slots: Slots, queue: Ints, navmesh: DynamicNavMesh) -> None:
+    def plan(self, slots: Slots, queue: Ints, navmeshes: list[DynamicNavMesh]) -> None:
         agents, routes, grid = slots.agents, slots.routes, slots.grid
         budget = int(BUDGET + PER_AGENT * len(agents) + PER_WAITING * queue[LENGTH])
         while budget > 0 and queue[LENGTH]:
+            navmesh = navmeshes[agents["surface"][queue[FIRST]]]
             ground, paths = navmesh.layers(int(agents["layer"][queue[FIRST]]))
             meshes = ground, paths or ground, paths is not None
             edges = max(len(mesh.twin) for mesh in meshes[:2])
@@ -86,13 +87,16 @@ def _serve_queue(
 ) -> int:
     """Plan routes until the budget is spent, and return what is left of it.
 
-    It stops early at the first agent whose radius needs other meshes.
+    It stops early at the first agent whose radius or surface needs other meshes.
     """
     state, job = search.state[0], jobs[0]
     layer = agents[queue[FIRST]].layer
-    while queue[LENGTH] and budget > 0 and agents[queue[FIRST]].layer == layer:
+    surface = agents[queue[FIRST]].surface
+    while queue[LENGTH] and budget > 0:
         slot = queue[FIRST]
         agent = agents[slot]
+        if agent.layer != layer or agent.surface != surface:
+            break
         if agent.state != WALKING or (state.status != IDLE and agent.id != job.id):
             state.status = IDLE
         if state.status == IDLE and agent.state == WALKING and agent.request != NO_REQUEST:
@@ -207,11 +211,13 @@ def _finish_job(
 
 @kernel
 def replan_near(
-    agents: Records, routes: Records, queue: Ints, x: float, y: float, reach: float
+    agents: Records, routes: Records, queue: Ints, surface: int, x: float, y: float, reach: float
 ) -> None:
-    """Queue every agent whose route could be changed by new ground within a circle."""
+    """Queue every agent on a surface whose route could be changed by new ground within a circle."""
     for slot in range(len(agents)):
         agent = agents[slot]
+        if agent.surface != surface:
+            continue
         agent.closed_edge = NOWHERE  # it numbered an edge of the old mesh
         if agent.state == ABSENT or not agent.has_goal:
             continue

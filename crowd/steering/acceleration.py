@@ -12,7 +12,9 @@ from crowd.agents import RESTING
 from crowd.compiled import kernel
 from crowd.geometry import cross, length, unit
 from crowd.navmesh.walls import Walls, nearest_wall, separates
+from crowd.steering.overtaking import holds_up
 from crowd.steering.parameters import SteeringParameters
+from crowd.steering.squeezing import OPEN_SIDE, SHOULDER, room_beside, update_squeeze
 from crowd.steering.yielding import MAX_STALL_TIME, give_way
 from passerby_base.arrays import Records
 
@@ -42,11 +44,14 @@ def steer(
     if agent.pinned:
         agent.ax, agent.ay = -2 * agent.vx / params.relaxation, -2 * agent.vy / params.relaxation
         agent.stall_time = agent.jam_time = agent.claim = agent.close_count = 0
+        agent.squeeze = 0.0
         return
     dir_x, dir_y, speed = give_way(agents, slot, params, dt)
     # The longer it waits, the closer it passes.
     caution = 1.0 / (1.0 + params.impatience * agent.stall_time)
-    speed, bearing, ax, ay = _avoid_agents(agents, slot, dir_x, dir_y, speed, caution, params, dt)
+    speed, bearing, ax, ay, rooms = _avoid_agents(
+        agents, slot, dir_x, dir_y, speed, caution, params, dt
+    )
     dir_x, dir_y = unit(dir_x - bearing * dir_y, dir_y + bearing * dir_x)
     ax += (speed * dir_x - agent.vx) / params.relaxation
     ay += (speed * dir_y - agent.vy) / params.relaxation
@@ -61,6 +66,9 @@ def steer(
             weight = 1.5 * (1.0 - agent.stall_time / MAX_STALL_TIME) * (not agent.unaware)
             ax, ay = ax + weight * push_x, ay + weight * push_y
             agent.near_visitor |= beyond < 1.0 and visitor.solid
+            if visitor.solid:  # its disc includes a margin, which its body does not fill
+                rooms = room_beside(agent, visitor, min(visitor.radius, agent.radius), rooms)
+    update_squeeze(agent, rooms, walls, dt)
 
     # Brake toward a wall in time, and lean away from one that is uncomfortably near.
     room = max(gap - agent.radius, 0.0)
@@ -84,8 +92,11 @@ def _avoid_agents(
     caution: float,
     params: SteeringParameters,
     dt: float,
-) -> tuple[float, float, float, float]:
-    """The speed that neighbours allow, how far to bear left, and the acceleration to avoid them."""
+) -> tuple[float, float, float, float, tuple[float, float]]:
+    """The speed that neighbours allow, how far to bear left, and the acceleration to avoid them.
+
+    Last come the metres that they leave free, to its left and right.
+    """
     agent = agents[slot]
     close = 0
     speed = pref_speed
@@ -93,6 +104,11 @@ def _avoid_agents(
     ax, ay = 0.0, 0.0
     # Whoever stands lets the other go round, unless the collision is close.
     care = caution * (0.3 if agent.state == RESTING else 1.0)
+    crowded = _crowdedness(agent, params)
+    comfort = caution * ((1.0 - crowded) * params.open_comfort + crowded * params.crowded_comfort)
+    rooms = OPEN_SIDE, OPEN_SIDE
+    held_up = agent.held_up
+    near_pinned = False
     for k in range(agent.neighbour_count):
         neighbour = agent.neighbours[k]
         other = agents[neighbour]
@@ -105,9 +121,9 @@ def _avoid_agents(
             close += 1
         ahead, left = dx * dir_x + dy * dir_y, cross(dir_x, dir_y, dx, dy)
         along = other.dir_x * dir_x + other.dir_y * dir_y
-        if ahead > 0.0 and along < 0.0:
+        if crowded > 0.0 and ahead > 0.0 and along < 0.0:
             falloff = distance * distance * (distance + 0.5)
-            bearing += params.lane_forming * along * left * ahead / falloff
+            bearing += crowded * params.lane_forming * along * left * ahead / falloff
         # Of two who converge on a door, both agree on which is behind, and it alone holds back.
         leads = ahead > 0.0 and ahead + dx * other.dir_x + dy * other.dir_y > 0.0
         if leads and along > params.same_way:
@@ -115,20 +131,34 @@ def _avoid_agents(
             apparent_gap = length(ahead, params.sideways * left)
             allowed = (apparent_gap - params.standstill * touching) / params.time_gap
             speed = min(speed, max(allowed + params.anticipation * max(-closing, 0.0), CREEP_SPEED))
+            held_up |= holds_up(agent, other, ahead, left, along)
+        if abs(left) < OPEN_SIDE + other.radius + SHOULDER:
+            rooms = room_beside(agent, other, other.radius, rooms)
+        near_pinned |= other.pinned
         passable = other.pinned and other.passable
         if passable and distance < touching + CONTACT_MARGIN:
             speed = min(speed, SQUEEZING_SPEED)
         elif closing > 0.0:
-            push_x, push_y = _avoidance(agent, other, distance, params.comfort * caution, params)
+            push_x, push_y = _avoidance(agent, other, distance, comfort, params)
             weight = care * (params.behind if ahead < 0.0 else 1.0)
             weight *= params.alongside if along > params.same_way else 1.0
             weight *= PASSABLE_CARE if passable else 1.0
             ax, ay = ax + weight * push_x, ay + weight * push_y
     agent.close_count = close
+    agent.held_up = held_up and crowded < 1.0
+    agent.near_pinned = near_pinned
     if crowding > 0.25 * params.crowding:  # less makes no difference, and a power is slow
         slowing = 1.0 + (crowding / params.crowding) ** params.crowding_power
         speed = min(speed, pref_speed / slowing)
-    return speed, min(max(bearing, -0.6), 0.6), ax, ay
+    return speed, min(max(bearing, -0.6), 0.6), ax, ay, rooms
+
+
+@kernel
+def _crowdedness(agent: Records, params: SteeringParameters) -> float:
+    """From 0 in the open to 1 in a crowd, by how far it had to look to find its neighbours."""
+    density = agent.neighbour_count / (math.pi * agent.range * agent.range)
+    share = (density - params.open_density) / (params.crowded_density - params.open_density)
+    return min(max(share, 0.0), 1.0)
 
 
 @kernel

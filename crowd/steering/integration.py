@@ -21,11 +21,16 @@ VELOCITY_SMOOTHING = 20.0
 
 @kernel
 def move(
-    agents: Records, visitors: Records, walls: Walls, params: SteeringParameters, dt: float
+    agents: Records,
+    visitors: Records,
+    walls: Walls,
+    params: SteeringParameters,
+    surface: int,
+    dt: float,
 ) -> None:
     for slot in range(len(agents)):
         agent = agents[slot]
-        if agent.state == ABSENT:
+        if agent.state == ABSENT or agent.surface != surface:
             continue
         agent.vx += agent.ax * dt
         agent.vy += agent.ay * dt

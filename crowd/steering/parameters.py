@@ -33,14 +33,20 @@ class SteeringParameters(NamedTuple):
     swerving: float = 22.0
     """The strengths of that urge: straight away from the collision, and to one side."""
     keep_right: float = 0.03
-    comfort: float = 0.38
-    """Metres that an agent tries to leave between bodies when passing."""
+    open_comfort: float = 0.18
+    """Metres that an agent tries to leave between bodies when passing in the open."""
+    crowded_comfort: float = 0.38
+    """And in a crowd, where the pushes of several people cancel, so that it gets far less."""
     behind: float = 2.4
     """How much it minds someone who comes from behind."""
     alongside: float = 0.6
     """And someone who is going its way."""
     lane_forming: float = 3.6
-    """How much it bears away from those who come toward it."""
+    """How much it bears away from those who come toward it, in a crowd."""
+    open_density: float = 0.25
+    crowded_density: float = 0.65
+    """People to the m² around an agent. Below the first it is in the open: it keeps to no lane, and
+    dodges only whom it would brush. Above the second it is in a crowd, and overtakes nobody."""
     impatience: float = 0.25
     """How quickly being stalled makes it less cautious."""
 

@@ -18,6 +18,8 @@ HEAD_SHARE = 0.85
 MAX_EYE_YAW, MAX_EYE_PITCH = math.radians(38), math.radians(28)
 MAX_NECK_YAW, MAX_HEAD_PITCH = math.radians(68), math.radians(38)
 MAX_CHEST_YAW, CHEST_FROM = math.radians(28), math.radians(20)
+SQUEEZE_YAW, SQUEEZE_TIME = math.radians(55), 0.14
+"""How far the shoulders turn for the tightest gap, and the seconds in which they do most of it."""
 IDLE_FOCUS = 8.0
 NOBODY = -1
 SEEN_WITHIN = 6.0
@@ -38,6 +40,8 @@ class Gaze:
         self.contact = np.ones(len(seeds))
         """The share of the time that it does. For the rest it glances aside."""
         self.has_target = np.zeros(len(seeds), np.bool_)
+        self.squeezes = np.zeros(len(seeds))
+        """How tight a gap each is passing, up to 1. Negative if the right shoulder goes back."""
         self._held = np.zeros(len(seeds))
         """Seconds for which each has had a target."""
         self._glances, self._watched = np.full((2, len(seeds)), NOBODY)
@@ -52,7 +56,8 @@ class Gaze:
         np.isfinite(self.targets[:, 0], out=self.has_target)
         state = self._held, self._glances, self._watched
         _choose(*where, self._seeds, self.targets, self.contact, *state, self._wanted, time, dt)
-        _look(*where, self._wanted, self._eye_turns, postures.head_turns, postures.gaze_points, dt)
+        turns = self._eye_turns, postures.head_turns
+        _look(*where, self._wanted, self.squeezes, *turns, postures.gaze_points, dt)
 
 
 @njit(cache=True)
@@ -127,6 +132,7 @@ def _look(
     headings: Floats,
     eye_heights: Floats,
     wanted: Floats,
+    squeezes: Floats,
     eye_turns: Floats,
     head_turns: Floats,
     points: Floats,
@@ -135,6 +141,7 @@ def _look(
     eyes = 1.0 - math.exp(-dt / EYE_TIME)
     head = 1.0 - math.exp(-dt / HEAD_TIME)
     chest = 1.0 - math.exp(-dt / CHEST_TIME)
+    shoulders = 1.0 - math.exp(-dt / SQUEEZE_TIME)
     for row in range(len(headings)):
         for axis, own, neck, base in (
             (0, MAX_EYE_YAW, MAX_NECK_YAW, head_turns[row, 2]),
@@ -149,7 +156,10 @@ def _look(
             head_turns[row, axis] += head * (_limit(goal, base, neck) - turn)
         yaw = head_turns[row, 0]
         twist = _limit(0.5 * (yaw - _limit(yaw, 0.0, CHEST_FROM)), 0.0, MAX_CHEST_YAW)
-        head_turns[row, 2] += chest * (twist + 1e-12 - head_turns[row, 2])
+        squeeze = squeezes[row]
+        twist += squeeze * SQUEEZE_YAW - abs(squeeze) * twist
+        rate = shoulders if squeeze else chest
+        head_turns[row, 2] += rate * (twist + 1e-12 - head_turns[row, 2])
         yaw = headings[row] + eye_turns[row, 0]
         pitch = eye_turns[row, 1]
         focus = wanted[row, 2]

@@ -72,6 +72,8 @@ class CrowdDriver:
         self.crowd.step(dt)
         rows, positions = self.population.rows, self.crowd.positions
         people.move(rows, positions, self.crowd.velocities)
+        if self._ticks % PLAN_EVERY == PLAN_EVERY // 2:  # as often as agents decide
+            people.squeeze(rows, self.crowd.squeezes)
         if not self._world.ground.is_flat:
             rise = self._world.ground.heights(positions) - people.positions[rows, 2]
             people.lift(rows, rise * dt / CLIMB_SECONDS)
