@@ -34,10 +34,15 @@ AGENT = np.dtype(
         ("near_visitor", "?"),
         ("ax", "f8"),
         ("ay", "f8"),
-        ("clearance", "f8"),  # no wall is nearer than this
+        ("clearance", "f4"),  # no wall is nearer than this
+        ("surface", "u1"),  # which navmesh it walks on
+        ("step_free", "?"),
+        ("held_up", "?"),  # someone slower walks ahead of it
+        ("near_pinned", "?"),  # one of its neighbours is pinned
         ("real_vx", "f8"),  # how it has lately moved, which in a crush is not how it tries to
         ("real_vy", "f8"),
-        ("pref_speed", "f8"),  # the speed that it would have if it were alone
+        ("pref_speed", "f4"),  # the speed that it would have if it were alone
+        ("squeeze", "f4"),  # up to 1, how tight a gap it passes; negative if that is on its right
         ("neighbours", "i4", MAX_NEIGHBOURS),
         ("neighbour_count", "i4"),
         ("range", "f4"),  # how far it looks for them
@@ -62,6 +67,7 @@ AGENT = np.dtype(
         ("claim_y", "f4"),
         ("corner_margin", "f4"),  # from 0 to 1: how wide it takes corners
         ("unaware", "?"),  # it does not see visitors coming
+        ("passable", "?"),  # while it is pinned, others may squeeze through its disc
         ("aloof", "u1"),  # tenths of a metre by which it passes visitors more widely
         ("goal_x", "f8"),  # the goal as asked for, reachable or not
         ("goal_y", "f8"),

@@ -111,9 +111,9 @@ def spots_for_group(
     return np.array([first, *(mesh.slide(first, first + offset, radius) for offset in offsets)])
 
 
-def connected_ground(mesh: NavMesh) -> shapely.Geometry:
+def connected_ground(mesh: NavMesh, radius: float = RADIUS) -> shapely.Geometry:
     """The largest piece of where a person's centre can be."""
-    largest = _largest(shrink(mesh.area, RADIUS))
+    largest = _largest(shrink(mesh.area, radius))
     shapely.prepare(largest)
     return largest
 

@@ -9,18 +9,21 @@ import numpy as np
 from crowd import Crowd
 from crowd.crowd import RADIUS
 from npc.base_event import Event
-from npc.body.items import ITEMS, NOTHING, PRAM
-from passerby_base.arrays import Floats, Ints
+from npc.body.items import ITEMS, NOTHING, PRAM, WHEELCHAIR
+from passerby_base.arrays import Bools, Floats, Ints
 from worlds.events import Entered
 from worlds.model.ground import Ground
 from worlds.model.npc_profiles import NpcProfile, ProfileGenerator
 from worlds.model.placement import spots_for_group, spread_groups
 from worlds.model.world import World
-from worlds.simulation.life.carrying import STEP_FREE, WIDE, WIDE_RADIUS, draw_items, pram_offsets
+from worlds.simulation.life.carrying import draw_items, pram_offsets
 from worlds.simulation.life.pastimes import Pastimes
+from worlds.simulation.life.step_free import STEP_FREE_ITEMS, WIDE_RADIUS
 from worlds.simulation.life.walkers import Walkers
 from worlds.simulation.population import Population
 from worlds.simulation.spawn_schedule import SpawnSchedule
+
+STEP_FREE = [ITEMS.index(item) for item in STEP_FREE_ITEMS]
 
 
 @dataclass(eq=False)
@@ -89,9 +92,8 @@ class Admission:
         npcs, walkers = self._world.npcs, self._walkers
         places = np.reshape([npc.position for npc in npcs], (-1, 2))
         items = np.array([ITEMS.index(npc.carrying or "nothing") for npc in npcs], np.int64)
-        rows = self._add(
-            self._profiles.named(), places, np.array([npc.heading for npc in npcs]), items
-        )
+        headings = np.array([npc.heading for npc in npcs])
+        rows = self._add(self._profiles.named(), places, headings, items, np.isin(items, STEP_FREE))
         self._pastimes.carrying.admit(rows, items)
         for row, npc in zip(rows, npcs, strict=True):
             walkers.people.roster.set_named(row)
@@ -113,42 +115,43 @@ class Admission:
     ) -> list[int]:
         profile = self._profiles.crowd_members(group_sizes)
         items = draw_items(self._world.crowd_config.carrying, profile.looks, self._rng)
-        for index in np.flatnonzero(np.isin(items, STEP_FREE)).tolist():
-            if not self._is_accessible(spots[index], exits):
-                items[index] = NOTHING
-        rows = self._add(profile, spots, headings, items)
-        for size, end in zip(group_sizes, np.cumsum(group_sizes).tolist(), strict=True):
-            party = rows[end - size : end]
-            self._walkers.itineraries.begin(party, visits, exits)
-            if size > 1:
-                self._join_up(party, items[end - size : end])
+        ends = np.cumsum(group_sizes, dtype=int).tolist()
+        parties = [slice(end - size, end) for size, end in zip(group_sizes, ends, strict=True)]
+        step_free = self._pastimes.step_free
+        level_exits = [number for number in exits if number in step_free.exits]
+        needs = np.isin(items, STEP_FREE)
+        for party in (party for party in parties if needs[party].any()) if needs.any() else ():
+            # Where they could not have come, or could not leave, they have no such need.
+            if not (step_free.reaches(spots[party]).all() and (level_exits or not exits)):
+                items[party][needs[party]] = NOTHING
+                needs[party] = False
+            needs[party] = needs[party].any()
+        rows = self._add(profile, spots, headings, items, needs)
+        for party in parties:
+            members = rows[party]
+            self._walkers.itineraries.begin(
+                members, visits, level_exits if needs[party.start] else exits
+            )
+            if len(members) > 1:
+                self._crowd.group(self._population.ids[members].tolist())
+                self._pastimes.children.admit(members)
         self._pastimes.carrying.admit(rows, items)
         return rows
 
-    def _join_up(self, party: list[int], items: Ints) -> None:
-        agents = self._population.ids[party].tolist()
-        self._crowd.group(agents)
-        self._pastimes.children.admit(party)
-        for agent in agents if any(item in STEP_FREE for item in items.tolist()) else ():
-            self._crowd.set_step_free(agent)
-
-    def _is_accessible(self, spot: Floats, exits: Sequence[int]) -> bool:
-        """Whether someone on wheels fits at a spot, and could get from there to every exit."""
-        return self._walkers.ground().contains(spot, WIDE_RADIUS)
-
-    def _add(self, profile: NpcProfile, spots: Floats, headings: Floats, items: Ints) -> list[int]:
-        ids = []
+    def _add(
+        self, profile: NpcProfile, spots: Floats, headings: Floats, items: Ints, step_free: Bools
+    ) -> list[int]:
         centres = spots.copy()
         for index in np.flatnonzero(items == PRAM).tolist():
             ahead = spots[index] + pram_offsets(headings[[index]])[0]
             centres[index] = self._walkers.ground().slide(spots[index], ahead, RADIUS)
-        for spot, speed, item in zip(centres, profile.speeds, items.tolist(), strict=True):
-            ids.append(
-                self._crowd.add(spot, speed=speed, radius=WIDE_RADIUS if item in WIDE else RADIUS)
-            )
-            if item in STEP_FREE:
-                self._crowd.set_step_free(ids[-1])
+        radii = np.where((items == PRAM) | (items == WHEELCHAIR), WIDE_RADIUS, RADIUS)
+        agents = zip(centres, profile.speeds, radii, strict=True)
+        ids = [self._crowd.add(at, speed=speed, radius=radius) for at, speed, radius in agents]
+        for index in np.flatnonzero(step_free).tolist():
+            self._crowd.set_step_free(ids[index])
         rows = self._population.admit(profile, ids)
+        self._walkers.is_step_free[rows] = step_free
         positions = self._world.ground.onto(spots)
         roster = self._walkers.people.roster
         roster.admit(rows, profile.personalities, positions, headings, profile.looks)

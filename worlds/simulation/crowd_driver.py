@@ -20,6 +20,7 @@ from worlds.simulation.hidden_spawns import HiddenSpawns
 from worlds.simulation.intents import IntentDriver
 from worlds.simulation.itineraries import STAYING, Itineraries
 from worlds.simulation.life.pastimes import Pastimes
+from worlds.simulation.life.step_free import StepFreeGround
 from worlds.simulation.life.walkers import Walkers
 from worlds.simulation.population import Population
 from worlds.simulation.spawn_schedule import SpawnSchedule
@@ -52,7 +53,7 @@ class CrowdDriver:
         """Who has been reported to find no way to their goal."""
         walkers = Walkers(people, self._intent_driver, self._itineraries, lambda: self.ground, rng)
         self._walkers = walkers
-        self._pastimes = Pastimes(world, walkers)
+        self._pastimes = Pastimes(world, walkers, StepFreeGround(world, self.crowd))
         self._admission = Admission(
             world, self.crowd, population, walkers, self._pastimes, self._profiles, rng
         )
@@ -80,6 +81,8 @@ class CrowdDriver:
         positions, velocities = self.crowd.positions, self.crowd.velocities
         self._pastimes.move(rows, positions, velocities, dt)
         people.move(rows, positions, velocities)
+        if self._ticks % PLAN_EVERY == PLAN_EVERY // 2:  # as often as agents decide
+            people.squeeze(rows, self.crowd.squeezes)
         if not self._world.ground.is_flat:
             rise = self._world.ground.heights(positions) - people.positions[rows, 2]
             people.lift(rows, rise * dt / CLIMB_SECONDS)

@@ -4,16 +4,12 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from npc.body.items import CUP, ITEMS, NOTHING, PHONE, PRAM, STICK, WHEELCHAIR
+from npc.body.items import CUP, ITEMS, NOTHING, PHONE, PRAM
 from npc.body.looks import Looks
 from passerby_base.arrays import Floats, Ints
 from worlds.files.world_file import Item, Ware
 from worlds.simulation.life.walkers import Walkers
 
-STEP_FREE = (STICK, PRAM, WHEELCHAIR)
-"""What keeps someone off stairs."""
-WIDE = (PRAM, WHEELCHAIR)
-WIDE_RADIUS = 0.35
 BEHIND_PRAM = 0.35
 """Metres from the middle of the disc back to whoever pushes."""
 OLD, SHARE_OLD = 0.5, 0.31

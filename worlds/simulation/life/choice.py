@@ -11,6 +11,7 @@ from worlds.model.world import World
 from worlds.simulation.life.queueing import Queueing
 from worlds.simulation.life.service import Service
 from worlds.simulation.life.spot_use import SpotUse
+from worlds.simulation.life.step_free import StepFreeGround
 from worlds.simulation.life.walkers import NONE, Walkers
 
 
@@ -57,7 +58,13 @@ class Chooser:
     """Chooses by what is free and near, and by the habits of each party's leader."""
 
     def __init__(
-        self, world: World, walkers: Walkers, spots: SpotUse, queueing: Queueing, service: Service
+        self,
+        world: World,
+        walkers: Walkers,
+        spots: SpotUse,
+        queueing: Queueing,
+        service: Service,
+        step_free: StepFreeGround,
     ) -> None:
         self._walkers = walkers
         self._spots = spots
@@ -81,6 +88,13 @@ class Chooser:
             k for k, queue in enumerate(world.queues) if queue.weight and queue.seller is None
         ]
         self._goals = sum(goal.weight for goal in config.goals)
+        self._is_level = step_free.reaches(spots.entries)
+        """Which spots need no stairs. For a seller's, it is where the customers stand."""
+        heads = np.reshape([queue.places[0] for queue in world.queues], (-1, 2))
+        self._is_line_level = step_free.reaches(heads)
+        for queue, is_level in zip(world.queues, self._is_line_level, strict=True):
+            if queue.seller is not None:
+                self._is_level[queue.seller] = is_level
         self._last_queue = np.full(len(walkers.claims), NONE)
 
     @property
@@ -170,6 +184,8 @@ class Chooser:
     def _queue(self, party: list[int]) -> Choice | None:
         """One of the world's own queues, which are drawn like goals, but not twice running."""
         numbers = [number for number in self._drawn if number != self._last_queue[party[0]]]
+        if self._walkers.is_step_free[party[0]]:
+            numbers = [number for number in numbers if self._is_line_level[number]]
         if not numbers:
             return None
         lines = [self._lines[number] for number in numbers]
@@ -182,6 +198,8 @@ class Chooser:
 
     def _compare(self, row: int, numbers: Ints, at_start: bool) -> tuple[Ints, Floats]:
         """Some of the spots, with the odds of each. At the start anyone may be anywhere."""
+        if self._walkers.is_step_free[row]:
+            numbers = numbers[self._is_level[numbers]]
         if len(numbers) > MOST_COMPARED:
             numbers = np.unique(self._walkers.rng.choice(numbers, MOST_COMPARED))
         away = np.hypot(*(self._spots.entries[numbers] - self._walkers.positions[row]).T)

@@ -20,6 +20,7 @@ from worlds.simulation.life.queueing import Queueing
 from worlds.simulation.life.queueing_users import QueueingUsers
 from worlds.simulation.life.service import Service
 from worlds.simulation.life.spot_use import SpotUse
+from worlds.simulation.life.step_free import StepFreeGround
 from worlds.simulation.life.walkers import NONE, SETTLED, UNCLAIMED, Walkers
 
 LEAST_LEFT = 0.05
@@ -31,7 +32,8 @@ ELBOW_ROOM = 0.6
 class Pastimes:
     """Turns each leg of an itinerary into a walk, and into what the party does at the end of it."""
 
-    def __init__(self, world: World, walkers: Walkers) -> None:
+    def __init__(self, world: World, walkers: Walkers, step_free: StepFreeGround) -> None:
+        self.step_free = step_free
         self._world = world
         self._walkers = walkers
         self.carrying = Carrying(walkers)
@@ -39,7 +41,9 @@ class Pastimes:
         self.spots = SpotUse(world, walkers)
         self._queueing = Queueing(world.queues, walkers)
         self._service = Service(world, walkers, self._queueing, self.spots, self.carrying)
-        self._chooser = Chooser(world, walkers, self.spots, self._queueing, self._service)
+        self._chooser = Chooser(
+            world, walkers, self.spots, self._queueing, self._service, step_free
+        )
         self._exit_queues = {queue.exit: number for number, queue in enumerate(world.queues)}
         circles = Circles(walkers)
         self._goal_waits = GoalWaits(walkers, circles)
@@ -137,13 +141,19 @@ class Pastimes:
         if leg.exit in self._exit_queues:
             self._queueing.approach(leg.rows, self._exit_queues[leg.exit])
         else:
-            self._walkers.send(leg.rows, leg.point)
+            is_bound = leg.goal and self._walkers.is_step_free[leg.rows[0]]
+            self._walkers.send(
+                leg.rows, self.step_free.nearest(leg.point) if is_bound else leg.point
+            )
             self._goal_waits.expect(leg)
 
     def _start_waiting(self, leg: Leg, left: float) -> None:
         """Have someone alone start at a goal that has something to look at, as often as not."""
         walkers = self._walkers
-        if not (leg.goal and leg.goal.look_at and len(leg.rows) == 1):
+        if (
+            not (leg.goal and leg.goal.look_at and len(leg.rows) == 1)
+            or walkers.is_step_free[leg.rows[0]]
+        ):
             return
         near = np.flatnonzero(np.abs(walkers.positions[:, 0] - leg.point[0]) < ELBOW_ROOM)
         is_taken = (walkers.distances(near, leg.point) < ELBOW_ROOM).any()

@@ -44,6 +44,8 @@ class Walkers:
         """Who is present, and not taken up with a user or an event."""
         self.resting = np.zeros(count, bool)
         self.blocked = np.zeros(count, bool)
+        self.is_step_free = np.zeros(count, bool)
+        """Who keeps off stairs, for their own sake or a companion's."""
         self.is_child = np.zeros(count, bool)
         self.claims = np.full(count, UNCLAIMED, np.int8)
         self.points = np.zeros((count, 2))
