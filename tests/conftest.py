@@ -101,6 +101,14 @@ def write(tmp_path):
 
 
 @pytest.fixture
+def simulate(write):
+    """A simulation of a world that is these pieces of TOML."""
+    from worlds import Simulation, load_world
+
+    return lambda *tables, seed=0: Simulation(load_world(write("w.toml", "\n".join(tables))), seed)
+
+
+@pytest.fixture
 def meet(write):
     """A user at the origin of a 40 m square, facing +x, and whatever TOML adds to that."""
     from tests.support.meetings import SQUARE, Meeting

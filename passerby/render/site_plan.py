@@ -18,6 +18,8 @@ from worlds.model.placement import islands
 WALLS, GROUND, PATH, MESH, ISLAND = "#4b5560", "#f1eee6", "#ddd3bd", "#8fa3b8", "#f0a39a"
 WATER = "#9cc7de"
 MARKS = {"goal": ("*", "#d9831a"), "entrance": ("^", "#2f8f5b"), "exit": ("v", "#2f6fc1")}
+SPOT_COLOURS = {"seat": "#8a5a2b", "rail": "#3d8f8f", "view": "#b5a13a", "seller": "#b0407a"}
+QUEUE = "#d06aa0"
 MOST_LABELS = 40
 
 
@@ -44,6 +46,7 @@ def draw_site_plan(world: World) -> Image.Image:
             legend[label] = Patch(facecolor=colour)
     edges = PolyCollection(list(world.mesh.triangles), facecolors="none", edgecolors=MESH, lw=0.35)
     axes.add_collection(edges)
+    legend |= _mark_amenities(axes, world)
     crowd_config = world.crowd_config
     places = {
         "goal": [(str(k), goal.place) for k, goal in enumerate(crowd_config.goals, 1)],
@@ -57,7 +60,7 @@ def draw_site_plan(world: World) -> Image.Image:
         if named:
             _mark(axes, named, marker, colour, below=kind == "exit")
             legend[kind] = Line2D([], [], marker=marker, color=colour, linestyle="")
-    figure.legend(legend.values(), list(legend), loc="outside lower center", ncols=8, frameon=False)
+    figure.legend(legend.values(), list(legend), loc="outside lower center", ncols=7, frameon=False)
     return as_image(figure)
 
 
@@ -66,6 +69,21 @@ def _fill(axes: Any, area: shapely.Geometry, colour: str, alpha: float = 1.0) ->
     triangles = shapely.get_parts(shapely.constrained_delaunay_triangles(area))
     corners = list(shapely.get_coordinates(triangles).reshape(-1, 4, 2))
     axes.add_collection(PolyCollection(corners, color=colour, alpha=alpha, lw=seams))
+
+
+def _mark_amenities(axes: Any, world: World) -> dict[str, Any]:
+    """Draw the queues, and an arrow from the feet at each spot. Returns their legend."""
+    legend = {}
+    for queue in world.queues:
+        [legend["queue"]] = axes.plot(*queue.places.T, ".-", color=QUEUE, ms=3, lw=0.8)
+    for kind, colour in SPOT_COLOURS.items():
+        if spots := [spot for spot in world.spots if spot.kind == kind]:
+            x, y = np.array([spot.stand for spot in spots]).T
+            headings = np.array([spot.heading for spot in spots])
+            size = {"units": "inches", "scale": 11, "width": 0.014, "headaxislength": 5}
+            axes.quiver(x, y, np.cos(headings), np.sin(headings), color=colour, zorder=2, **size)
+            legend[kind] = Line2D([], [], marker=">", color=colour, linestyle="")
+    return legend
 
 
 def _mark(axes: Any, named: list[tuple[str, Place]], marker: str, colour: str, below: bool) -> None:

@@ -1,6 +1,7 @@
 """From props and from [[spot]], [[queue]] and [[exit]] tables to a world's spots and queues."""
 
 import math
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -48,7 +49,7 @@ class Amenities:
         self._counters: list[Queue] = []
         for number, table in enumerate(written.spot, 1):
             with located(f"spot {number}"):
-                self._add_table(table, number)
+                self._add_table(table)
         rows = (repeat((table, n), table.count or 1) for n, table in enumerate(written.prop, 1))
         tables = chain(*rows, repeat((None, 0)))  # the rest are scattered
         for prop, (prop_table, number) in zip(props, tables, strict=False):
@@ -56,13 +57,20 @@ class Amenities:
                 self._add_prop(prop, prop_table)
 
     def counter_queues(self) -> Iterator[Queue]:
-        """The counters' queues, each as long as there is room for. Lay other lines first."""
+        """The counters' queues, each as long as there is room for. Lay other lines first.
+
+        Those that share a name are numbered, so that events tell them apart.
+        """
+        sharing = Counter(queue.name for queue in self._counters)
+        so_far = Counter[str]()
         for queue in self._counters:
+            so_far[queue.name] += 1
+            name = queue.name if sharing[queue.name] == 1 else f"{queue.name} {so_far[queue.name]}"
             onward = queue.facing + math.pi
             places = extended(queue.places, onward, COUNTER_PLACES, self._ground.mesh, self.taken)
             for place in places:
                 self.taken.add(place)
-            yield replace(queue, places=places)
+            yield replace(queue, name=name, places=places)
 
     def looked_at(self, point: XY) -> tuple[float, float, float]:
         """What a `look_at` means: eye level there, or the board or window that is there."""
@@ -74,7 +82,7 @@ class Amenities:
     def _boards(self) -> list[Prop]:
         return [prop for prop in self._props if prop.kind in ("departures", "window", "picture")]
 
-    def _add_table(self, table: SpotTable, number: int) -> None:
+    def _add_table(self, table: SpotTable) -> None:
         kind = table.kind
         least, usual, most = HEIGHTS[kind]
         height = usual if table.height is None else table.height
@@ -86,7 +94,7 @@ class Amenities:
         _check_keys(table, [fixture], f"a {kind}")
         for position in row_of(table):
             frame = Prop("rug", position, math.radians(table.facing), 1.0)
-            if fault := self._add(fixture, frame, table, table.name or f"counter {number}"):
+            if fault := self._add(fixture, frame, table, table.name.strip() or "counter"):
                 raise WorldError(f"at [{position[0]:.10g}, {position[1]:.10g}], {fault}")
             if len(self.spots) > MAX_TABLES:
                 raise WorldError(f"with the rows, that makes over {MAX_TABLES:,}. Place fewer.")
@@ -117,7 +125,7 @@ class Amenities:
         height = fixture.height * frame.scale
         look_at = table.look_at and self.looked_at(table.look_at)
         if kind == "view":
-            look_at = *edge.tolist(), self._ground.height(stand) + height
+            look_at = edge[0], edge[1], self._ground.height(stand) + height
         wait = WAITS[kind] if table.wait is None else read_span(table.wait, "wait")
         if kind == "counter":
             head = self._entry(edge + out * COUNTER_GAP, is_stood_on=True)

@@ -7,7 +7,7 @@ import pytest
 from scipy.spatial.distance import pdist, squareform
 
 from tests.support.meetings import SQUARE, npc
-from worlds import TICK, SetObstacle, Simulation, WorldError, load_world
+from worlds import TICK, SetObstacle, WorldError
 from worlds.interpolation import between
 
 HALL = '[ground]\narea = "POLYGON ((0 0, 20 0, 20 8, 0 8, 0 0))"\n[user]\nat = [10, 7.5]'
@@ -16,11 +16,6 @@ DOOR = "POLYGON ((9.9 0, 10.1 0, 10.1 8, 9.9 8, 9.9 0))"
 
 def end(table, x, more=""):
     return f'[[{table}]]\narea = "POLYGON (({x} 0, {x + 1} 0, {x + 1} 8, {x} 8, {x} 0))"\n{more}'
-
-
-@pytest.fixture
-def simulate(write):
-    return lambda *tables, seed=0: Simulation(load_world(write("w.toml", "\n".join(tables))), seed)
 
 
 def run(sim, seconds, every=1.0):

@@ -26,7 +26,7 @@ class Offer(NamedTuple):
 
 
 OFFERS = {
-    "seat": Offer("sits", 0.14, (LUGGAGE, PRAM, WHEELCHAIR)),
+    "seat": Offer("sits", 0.22, (LUGGAGE, PRAM, WHEELCHAIR)),
     "rail": Offer("leans", 0.06, (LUGGAGE, STICK, PRAM, WHEELCHAIR)),
     "view": Offer("browses", 0.15, (PRAM,)),
     "counter": Offer("buys", 0.2, (PRAM,)),
@@ -158,7 +158,7 @@ class Chooser:
         free, odds = self._compare(party[0], free, at_start)
         odds[walkers.has_user_near(spots.entries[free], FROM_USERS)] = 0.0
         found = None
-        for _ in range(min(SHORTLIST, np.count_nonzero(odds))):
+        for _ in range(min(SHORTLIST, int(np.count_nonzero(odds)))):
             index = _draw(odds, walkers.rng)
             odds[index] = 0.0
             beside = spots.beside(int(free[index]))

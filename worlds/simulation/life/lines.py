@@ -23,6 +23,11 @@ class Ticket:
     moves_at: float = math.inf
     """When it will step up."""
 
+    @property
+    def npcs(self) -> list[int | None]:
+        """The NPC of each event that it causes. A user's ticket causes one, which has none."""
+        return [*self.rows] or [None]
+
 
 class Line:
     """A queue as it now is."""

@@ -1,7 +1,8 @@
 """All that the crowd does of its own accord besides walking, behind one interface."""
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Protocol
 
 import numpy as np
 
@@ -29,6 +30,10 @@ ELBOW_ROOM = 0.6
 """Metres that someone who starts at a goal has from everyone."""
 
 
+class Planner(Protocol):
+    def plan(self) -> None: ...
+
+
 class Pastimes:
     """Turns each leg of an itinerary into a walk, and into what the party does at the end of it."""
 
@@ -53,7 +58,7 @@ class Pastimes:
         self._holders = browsing, *company, self.spots, self._queueing, self._service
         """Those that may have a hold on someone."""
         queues = QueueingUsers(walkers, self._queueing), self._queueing, self._service
-        self._planners = (
+        self._planners: Sequence[Planner] = (
             self.children,
             self.carrying,
             *([self.spots, browsing] if world.spots else []),

@@ -65,7 +65,7 @@ class Queueing:
     def join(self, line: Line, ticket: Ticket) -> Ticket:
         people = self._walkers.people
         ticket.place = line.next_place
-        for row in ticket.rows or [None]:
+        for row in ticket.npcs:
             people.emit(Queued, ticket.user, row, queue=line.queue.name, ahead=len(line.tickets))
         line.tickets.append(ticket)
         line.close_up(self._walkers.time)
@@ -88,7 +88,7 @@ class Queueing:
         """Take a ticket out unserved. Those who need an exit come to the tail again."""
         walkers = self._walkers
         self.dismiss(line, ticket)
-        for row in ticket.rows or [None]:
+        for row in ticket.npcs:
             walkers.people.emit(LeftQueue, ticket.user, row, queue=line.queue.name)
         if line.queue.exit is not None and ticket.rows:
             self.approach(ticket.rows, self.lines.index(line))

@@ -121,7 +121,7 @@ class Service:
 
     def _report(self, line: Line, head: Ticket) -> None:
         waited = round(self._walkers.time - head.joined, 2)
-        for row in head.rows or [None]:
+        for row in head.npcs:
             self._walkers.people.emit(Served, head.user, row, queue=line.queue.name, waited=waited)
 
     def _distance(self, line: Line, head: Ticket) -> float:
