@@ -30,6 +30,9 @@ FARTHEST = 0.8
 """A foot that is left further behind, by a shove, is dragged along."""
 STILL = 0.08
 """Metres a second."""
+CLIMBING = 1.7
+"""How much quicker and shorter steps get with the gradient, up or down. Our choice: on stairs they
+are little more than a tread long."""
 PLANTED = -1.0
 
 
@@ -46,15 +49,17 @@ class Footwork:
     def __init__(self, postures: Postures, scales: Floats) -> None:
         self._postures = postures
         self._scales = scales
-        self._places = np.zeros((len(scales), 3))
-        """Each body's x, y and heading a tick ago."""
+        self._places = np.zeros((len(scales), 5))
+        """Each body's x, y, heading and z a tick ago, and the gradient that it has lately had."""
         self._swings = np.full((len(scales), 2), PLANTED)
         """How far through its swing each foot is."""
         self._cadences = np.zeros(len(scales))
         """Strides a second. It is 0 for those who stand."""
 
     def place(self, rows: list[int], positions: Floats, headings: Floats) -> None:
-        self._places[rows] = np.column_stack([positions[:, :2], headings])
+        self._places[rows] = np.column_stack(
+            [positions[:, :2], headings, positions[:, 2], 0 * headings]
+        )
         self._postures.feet[rows] = STANDING
         self._swings[rows] = PLANTED
         self._cadences[rows] = 0
@@ -99,7 +104,13 @@ def _step(
 
         vx, vy = velocities[row, 0], velocities[row, 1]
         motion = cos * vx + sin * vy, cos * vy - sin * vx, turn / dt
-        gait = _gait(motion, walkings[row], runnings[row], scales[row], reach, dt)
+        if positions[row, 2] != places[row, 3] or places[row, 4]:
+            climb = abs(positions[row, 2] - places[row, 3]) / (
+                math.sqrt(dx * dx + dy * dy) + 0.2 * dt
+            )
+            gradient = places[row, 4] + (min(climb, 1.0) - places[row, 4]) * min(dt / 0.25, 1.0)
+            places[row, 3], places[row, 4] = positions[row, 2], gradient * (gradient > 1e-4)
+        gait = _gait(motion, walkings[row], runnings[row], scales[row], reach, places[row, 4], dt)
         walkings[row], runnings[row] = gait.walking, gait.running
         moving = motion[0] ** 2 + motion[1] ** 2 > STILL**2 or abs(motion[2]) > 0.4
         if not cadences[row]:
@@ -129,7 +140,13 @@ def _step(
 
 @njit(cache=True)
 def _gait(
-    motion: Vector, walking: float, running: float, scale: float, reach: float, dt: float
+    motion: Vector,
+    walking: float,
+    running: float,
+    scale: float,
+    reach: float,
+    gradient: float,
+    dt: float,
 ) -> Gait:
     """The gait for a `motion`: the speed ahead, the speed to the left, and the rate of turn."""
     ahead, aside, spin = motion
@@ -147,6 +164,7 @@ def _gait(
     # The first step is a quick one, while the walk has yet to catch up with the speed.
     cadence = max(striding, shuffling) + 1.2 * max(min(pace, 1.0) - walking, 0.0)
     cadence += running * (1.25 + 0.06 * speed - cadence)
+    cadence *= 1 + CLIMBING * max(gradient - 0.1, 0.0)
     hurry = 1 + 6 * max(reach - 0.62, 0.0)  # or the planted foot would be dragged
     return Gait(walking, running, stance, min(hurry * cadence, 2.6))
 

@@ -1,14 +1,21 @@
-"""Blending a clip's frames into a pose."""
+"""Blending a clip's frames into a pose, and turning a pose into matrices."""
 
 from typing import NamedTuple
 
 import numpy as np
 
-from npc.body.skeleton import BONES, INDEX, with_children
-from passerby_base.arrays import Floats, Ints
+from npc.body.skeleton import BONES, INDEX, JOINTS, PARENTS, with_children
+from passerby_base.arrays import Floats, Floats32, Ints
 from passerby_base.jit import njit
-from passerby_base.rotations import multiply, nlerp, quaternion_at, set_quaternion
-from passerby_base.vectors import Vector, add_scaled, subtract, vector_at
+from passerby_base.rotations import (
+    multiply,
+    nlerp,
+    quaternion_at,
+    rotate,
+    set_quaternion,
+    to_matrix,
+)
+from passerby_base.vectors import Vector, add, add_scaled, subtract, vector_at
 
 UNMOVED, REPLACED, ADDED = range(3)
 """What a clip does to a bone."""
@@ -64,3 +71,26 @@ def blend_clip(
     a, b = vector_at(frames.shifts, frame), vector_at(frames.shifts, frame + 1)
     wanted = add_scaled(a, share, subtract(b, a))
     return add_scaled(offset, weights[0], subtract(wanted, offset))
+
+
+@njit(cache=True)
+def forward_kinematics(rotations: Floats, offset: Vector, matrices: Floats32) -> None:
+    """Fill the skinning matrices from the root down, and take `rotations` into model space."""
+    for bone in range(len(rotations)):
+        parent = PARENTS[bone]
+        rotation = quaternion_at(rotations, bone)
+        joint = JOINTS[bone, 0], JOINTS[bone, 1], JOINTS[bone, 2]
+        position = add(joint, offset)
+        if parent >= 0:
+            parent_rotation = quaternion_at(rotations, parent)
+            m = matrices[parent]
+            rotation = multiply(parent_rotation, rotation)
+            translation = np.float64(m[0, 3]), np.float64(m[1, 3]), np.float64(m[2, 3])
+            position = add(rotate(parent_rotation, joint), translation)
+        set_quaternion(rotations, bone, rotation)
+        rows = to_matrix(rotation)
+        m = matrices[bone]
+        m[0, 0], m[0, 1], m[0, 2] = rows[0]
+        m[1, 0], m[1, 1], m[1, 2] = rows[1]
+        m[2, 0], m[2, 1], m[2, 2] = rows[2]
+        m[0, 3], m[1, 3], m[2, 3] = subtract(position, rotate(rotation, joint))

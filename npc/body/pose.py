@@ -6,13 +6,13 @@ import numpy as np
 
 from npc.body import clips, support_clips
 from npc.body.arm_ik import OUR_RIG, bend_arms
-from npc.body.blending import ClipFrames, blend_clip
+from npc.body.blending import ClipFrames, blend_clip, forward_kinematics
 from npc.body.clips import SHIPPED_CLIPS, ClipLibrary
 from npc.body.holding_pose import hold_item
 from npc.body.items import WHEELCHAIR
 from npc.body.legs import LIFT, STANDING, YAW, solve_legs
 from npc.body.reach import REACH_CHANNELS, WEIGHT, hold_out_arm, shift_hips
-from npc.body.skeleton import BONES, JOINTS, PARENTS
+from npc.body.skeleton import BONES
 from npc.body.support import placement, resting
 from npc.body.support.arms import rest_hands
 from npc.body.support.leg_ik import plant_feet
@@ -24,11 +24,9 @@ from passerby_base.rotations import (
     from_yaw_pitch,
     multiply,
     quaternion_at,
-    rotate,
     set_quaternion,
-    to_matrix,
 )
-from passerby_base.vectors import ZERO, Vector, add, add_scaled, subtract, vector_at
+from passerby_base.vectors import ZERO, Vector, add_scaled, vector_at
 
 NO_CLIP = -1
 GIRTH, STOOP, SWING, STANCE, SCALE, LEGS = range(6)
@@ -174,7 +172,9 @@ def _pose(
             weights = 1 - freedom, 1 - freedom, 1 - freedom
             phase = 4 * postures.cycles[row, 0] % 1.0
             offset = blend_clip(frames, _BREATHE, build, phase, weights, False, offset, rotations)
-            offset = _take_support(support, postures.held[row], manners, feet, offset, rotations)
+            place, size = placement_of(support, postures.held[row], manners), _size_of(manners)
+            resting.place_feet(place, size, is_wheeled, support[SITTING], support[HEIGHT], feet)
+            offset = resting.place_trunk(place, size.legs, offset, rotations)
         # The weight goes over the foot that stays down.
         freedom *= max(1.0 - 2 * walking, 0.0)
         sway = 0.4 * freedom * (feet[1, LIFT] - feet[0, LIFT])
@@ -194,7 +194,7 @@ def _pose(
             hold_out_arm(reach, rotations)
         for bone in range(1, len(_SHARES)):
             _turn_spine_bone(rotations, bone, postures, row)
-        _forward_kinematics(rotations, offset, matrices[row])
+        forward_kinematics(rotations, offset, matrices[row])
 
 
 @njit(cache=True)
@@ -215,21 +215,6 @@ def _play_clips(
             weights = weight * freedom, weight, weight
             offset = blend_clip(frames, clip, build, phase, weights, True, offset, rotations)
     return offset
-
-
-@njit(cache=True)
-def _take_support(
-    support: Floats, held: int, manners: Floats, feet: Floats, offset: Vector, rotations: Floats
-) -> Vector:
-    """Place the trunk and the feet, and return the hips' offset."""
-    place, size = placement_of(support, held, manners), _size_of(manners)
-    if held == WHEELCHAIR:
-        resting.feet_on_footrest(place, size, feet)
-    else:
-        resting.leave_feet(place, size, feet)
-        if support[SITTING] > 0:
-            resting.feet_before_seat(place, size, support[HEIGHT], feet)
-    return resting.place_trunk(place, size.legs, offset, rotations)
 
 
 @njit(cache=True)
@@ -270,26 +255,3 @@ def _turn_spine_bone(rotations: Floats, bone: int, postures: Postures, row: int)
     bend = _SHARES[bone, 4] * postures.manners[row, STOOP] - _SHARES[bone, 3] * head_up
     rotation = from_yaw_pitch(yaw + _SHARES[bone, 2] * feet, bend)
     set_quaternion(rotations, bone, multiply(rotation, quaternion_at(rotations, bone)))
-
-
-@njit(cache=True)
-def _forward_kinematics(rotations: Floats, offset: Vector, matrices: Floats32) -> None:
-    """Fill the skinning matrices from the root down, and take `rotations` into model space."""
-    for bone in range(len(rotations)):
-        parent = PARENTS[bone]
-        rotation = quaternion_at(rotations, bone)
-        joint = JOINTS[bone, 0], JOINTS[bone, 1], JOINTS[bone, 2]
-        position = add(joint, offset)
-        if parent >= 0:
-            parent_rotation = quaternion_at(rotations, parent)
-            m = matrices[parent]
-            rotation = multiply(parent_rotation, rotation)
-            translation = np.float64(m[0, 3]), np.float64(m[1, 3]), np.float64(m[2, 3])
-            position = add(rotate(parent_rotation, joint), translation)
-        set_quaternion(rotations, bone, rotation)
-        rows = to_matrix(rotation)
-        m = matrices[bone]
-        m[0, 0], m[0, 1], m[0, 2] = rows[0]
-        m[1, 0], m[1, 1], m[1, 2] = rows[1]
-        m[2, 0], m[2, 1], m[2, 2] = rows[2]
-        m[0, 3], m[1, 3], m[2, 3] = subtract(position, rotate(rotation, joint))

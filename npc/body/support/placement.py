@@ -65,7 +65,7 @@ def on_seat(progress: float, height: float, size: Size) -> Placement:
     # Onto a seat as high as the hips, they have to be up before they go back.
     hop = ramp(drop / size.legs, 0.14, 0.02)
     down = smoothstep(ramp(progress, 0.03, 0.8 - 0.3 * hop))
-    back = smoothstep(ramp(progress, 0.03 + 0.3 * hop, 0.8))
+    back = smoothstep(ramp(progress, 0.03 + 0.25 * hop, 0.8 + 0.15 * hop))
     settled = smoothstep(ramp(progress, 0.55, 1.0))
     deepest = 0.25 + 0.4 * ramp(drop / size.legs, 0.0, 0.35)
     bend = deepest * smoothstep(ramp(progress, 0.0, 0.5)) * (1 - settled)

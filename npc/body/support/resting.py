@@ -54,21 +54,34 @@ def place_trunk(place: Placement, legs: float, offset: Vector, rotations: Floats
 
 
 @njit(cache=True)
-def leave_feet(place: Placement, size: Size, feet: Floats) -> None:
-    """Leave the feet where the body stood."""
+def place_feet(
+    place: Placement, size: Size, is_wheeled: bool, sitting: float, height: float, feet: Floats
+) -> None:
+    """Put the feet on a footrest, or leave them where the body stood if its seat lets them."""
+    if is_wheeled:
+        _feet_on_footrest(place, size, feet)
+        return
     for side in range(2):
         feet[side, X] -= place.eyes_ahead / size.legs
+    if sitting > 0:
+        _feet_before_seat(place, size, sitting, height, feet)
 
 
 @njit(cache=True)
-def feet_before_seat(place: Placement, size: Size, height: float, feet: Floats) -> None:
+def _feet_before_seat(
+    place: Placement, size: Size, progress: float, height: float, feet: Floats
+) -> None:
+    """Raise the feet as far as a seat needs, and in good time, or legs would fly up at its edge."""
     hips = (place.hips_ahead - place.eyes_ahead) / size.legs, place.hips_height / size.legs
     edge = (-placement.SEAT_GAP - place.eyes_ahead) / size.legs, height / size.legs
-    _clear_edge(feet, hips, edge, size.girth)
+    seated = placement.on_seat(1.0, height, size).hips_height
+    last = _steepest((0.0, seated / size.legs), (placement.SEAT_DEPTH, edge[1]), size.girth)
+    eased = last + (math.pi / 2 - last) * (1 - smoothstep(ramp(progress, 0.25, 0.85)))
+    _raise_feet(feet, hips, min(_steepest(hips, edge, size.girth), eased))
 
 
 @njit(cache=True)
-def feet_on_footrest(place: Placement, size: Size, feet: Floats) -> None:
+def _feet_on_footrest(place: Placement, size: Size, feet: Floats) -> None:
     chair = size.scale / size.legs
     for side in range(2):
         feet[side, X] = chair * (placement.FOOTREST_AHEAD - 0.04)  # the ankle is behind the middle
@@ -76,20 +89,21 @@ def feet_on_footrest(place: Placement, size: Size, feet: Floats) -> None:
         feet[side, LIFT] = chair * placement.FOOTREST_HEIGHT
         feet[side, YAW] = feet[side, PITCH] = 0.0
     edge = placement.SEAT_DEPTH, chair * placement.WHEELCHAIR_SEAT
-    _clear_edge(feet, (0.0, place.hips_height / size.legs), edge, size.girth)
+    hips = 0.0, place.hips_height / size.legs
+    _raise_feet(feet, hips, _steepest(hips, edge, size.girth))
 
 
 @njit(cache=True)
-def _clear_edge(
-    feet: Floats, hips: tuple[float, float], edge: tuple[float, float], girth: float
-) -> None:
-    """Raise the heels, and then let the feet hang, so that the thighs pass over a seat's edge.
-
-    `hips` and `edge` are each an x and a z.
-    """
+def _steepest(hips: tuple[float, float], edge: tuple[float, float], girth: float) -> float:
+    """Radians that a thigh may slope down, to pass over a seat's edge. Each is an x and a z."""
     x, z = edge[0] - hips[0], hips[1] - edge[1]
     flesh = min((PRESSED_THIGH + STOUT_THIGH * girth) / max(math.hypot(x, z), 1e-6), 1.0)
-    slope = min(math.atan2(max(z, 0.0), x) - math.asin(flesh), math.pi / 2)
+    return math.atan2(max(z, 0.0), x) - math.asin(flesh)
+
+
+@njit(cache=True)
+def _raise_feet(feet: Floats, hips: tuple[float, float], slope: float) -> None:
+    """Raise the heels, and then let the feet hang, so that the thighs slope down by no more."""
     knee_x, knee_z = hips[0] + _THIGH * math.cos(slope), hips[1] - _THIGH * math.sin(slope)
     most = _heel_rise(HIGHEST_HEEL)
     for side in range(2):
@@ -123,7 +137,7 @@ def lap_frame(rotations: Floats) -> tuple[Quaternion, Vector]:
     turn = from_yaw_pitch(0.0, slope)
     hips = add(vector_at(JOINTS, 0), rotate(pelvis, (0.0, 0.0, -_HIP_TO_PELVIS)))
     # On a low seat the thighs come up to the belly, so the hands move out toward the knees.
-    return turn, subtract(hips, rotate(turn, (0.2 * min(slope, 0.0), 0.0, HIP_HEIGHT)))
+    return turn, subtract(hips, rotate(turn, (0.06 * min(slope, 0.0), 0.0, HIP_HEIGHT)))
 
 
 @njit(cache=True)

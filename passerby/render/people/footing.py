@@ -9,6 +9,7 @@ from npc.body.legs import LIFT, YAW, X, Y
 from npc.body.pose import LEANING, LEGS, SCALE, SITTING
 from npc.body.support.leg_ik import FACING, FOOTING_CHANNELS, LEVEL, RISE, TILT
 from passerby_base.arrays import Floats, Ints
+from passerby_base.easing import ramp, smoothstep
 from passerby_base.jit import njit
 from worlds import Snapshot
 
@@ -16,9 +17,9 @@ PROBES = np.array([-0.33, -0.24, -0.15, -0.06, 0.015, 0.09, 0.165, 0.25, 0.34, 0
 """Metres ahead of the ankle at which the ground is sampled, for the skeleton."""
 HEEL, TOE = 3, 6
 """The first and the last of them that are under the sole."""
-FULL_LIFT, CLEARING_SLOPE = 0.035, 0.4
+FULL_LIFT, CLEARING_SLOPE = 0.04, 0.55
 """A foot that is so many metres up passes over a step's edge on a path this steep."""
-MOST_RISE, STEEPEST = 0.45, 0.7
+MOST_RISE, STEEPEST = 0.55, 0.7
 """Metres, and a gradient. Ground beyond them is a wall or a drop beside the way."""
 
 
@@ -65,19 +66,20 @@ def _footings(heights: Floats, feet: Floats, manners: Floats, shares: Floats) ->
         for side in range(2):
             ground = heights[row, side]
             slope = _slope(ground, legs)
-            lifted = min(max(feet[row, side, LIFT] / FULL_LIFT, 1e-3), 1.0)
-            rise = -math.inf
+            planted = swinging = -math.inf
             for k, along in enumerate(PROBES):
                 # A planted foot rests on the highest ground under it. A swinging one looks further.
                 beyond = max(along - PROBES[TOE], PROBES[HEEL] - along, 0.0)
-                allowed = slope * along + CLEARING_SLOPE * beyond / lifted
-                rise = max(rise, ground[k] - legs * allowed)
-            rise = min(max(rise, -MOST_RISE), MOST_RISE)
+                height = ground[k] - legs * slope * along
+                swinging = max(swinging, height - legs * CLEARING_SLOPE * beyond)
+                planted = planted if beyond else max(planted, height)
+            lifted = smoothstep(ramp(feet[row, side, LIFT], 0.0, FULL_LIFT))
+            rise = min(max(planted + lifted * (swinging - planted), -MOST_RISE), MOST_RISE)
             found[row, side, RISE] = share * rise / manners[row, SCALE]
             found[row, side, TILT] = share * math.atan(slope)
             found[row, side, FACING] = feet[row, side, YAW]
         # The ground round both feet changes smoothly on stairs, where that under either one jumps.
-        level = heights[row].mean() - 0.6 * heights[row].std()
+        level = heights[row].mean() - 0.7 * heights[row].std()
         found[row, :, LEVEL] = share * min(max(level, -MOST_RISE), MOST_RISE) / manners[row, SCALE]
     return found
 

@@ -90,7 +90,7 @@ void drape(int material, float girth, inout vec3 at) {
     if (position.z > 0.9 || abs(position.y) > 0.3 || !(is_coat || is_skirt)) return;
     float raised = smoothstep(0.45, 0.9, -max(bone(LEFT_THIGH)[0].z, bone(RIGHT_THIGH)[0].z));
     float down = 0.87 - position.z, flesh = (0.079 - 0.055 * down) * (1.0 + 0.25 * girth);
-    float front = flesh + (is_coat ? 0.024 : 0.014) - 0.7 * max(down - 0.41, 0.0);
+    float front = flesh + (is_coat ? 0.024 : 0.012) + 0.045 * down - 0.7 * max(down - 0.41, 0.0);
     vec2 lying = vec2(clamp(at.x, 0.004 - flesh, front), at.y * (1.0 - 0.3 * down));
     at.xy = mix(at.xy, lying, raised * smoothstep(-0.03, 0.07, down));
 }
