@@ -64,6 +64,8 @@ class Blackboard:
         """Who is named in the world's file, and not one of the crowd."""
         self.is_busy = np.zeros(count, bool)
         """Who is dealing with a user, or has stopped for something that they have noticed."""
+        self.is_eyed = np.zeros(count, bool)
+        """Who has noticed a user's gaze, and is not yet engaged by it."""
         self.is_waiting = np.zeros(count, bool)
         """Who is passing the time at a place, as the world says: on a seat, or in a queue."""
         self.is_conversing = np.zeros(count, bool)

@@ -107,30 +107,67 @@ def bend_arms(matrices: Floats32, rig: Rig, reaches: Floats) -> None:
 
 
 @njit(cache=True)
+def place_palm(
+    matrices: Floats32,
+    rig: Rig,
+    side: int,
+    target: Vector,
+    turn: Quaternion,
+    elbow: Vector,
+    weight: float,
+) -> None:
+    """Bend an arm alone toward a target. `turn` is from fingers ahead and thumb up."""
+    wrist, rotation = _wrist_for(matrices, rig, side, target, turn, weight)
+    _bend_arm(matrices, rig, side, wrist, rotation, elbow, weight)
+
+
+@njit(cache=True)
 def _reach(matrices: Floats32, rig: Rig, reach: Floats) -> None:
     weight = weight_of(reach)
     side = int(reach[WEIGHT] > 0)
     collar = _COLLARS[side]
-    hand = collar + 3
     turn = from_rotation_vector(scaled(math.pi, (reach[TURN], reach[TURN + 1], reach[TURN + 2])))
-    wanted = multiply(turn, quaternion_at(rig.hands, side))
-    rotation = nlerp(_rotation(matrices, hand), wanted, weight)
     target = scaled(rig.scale, add(ORIGIN, (reach[TARGET], reach[TARGET + 1], reach[TARGET + 2])))
-    at_rest = vector_at(rig.palms, side)
-    palm = _posed(matrices, hand, at_rest)
-    palm = add_scaled(palm, weight, subtract(target, palm))
-    wrist = subtract(palm, rotate(rotation, subtract(at_rest, vector_at(rig.joints, hand))))
+    wrist, rotation = _wrist_for(matrices, rig, side, target, turn, weight)
 
-    head = _rotation(matrices, _HEAD)
+    head = bone_rotation(matrices, _HEAD)
     for bone, limit in ((collar, COLLAR_LIMIT), (_SPINE, SPINE_LIMIT), (_CHEST, CHEST_LIMIT)):
         if not math.isnan(rig.joints[bone, 0]):
             _lean(matrices, rig, bone, collar + 1, wrist, weight * limit)
-    _turn(matrices, rig, _HEAD, multiply(head, conjugate(_rotation(matrices, _HEAD))))
+    _turn(matrices, rig, _HEAD, multiply(head, conjugate(bone_rotation(matrices, _HEAD))))
+    _bend_arm(matrices, rig, side, wrist, rotation, (0.0, 0.55 - 1.1 * side, -1.0), weight)
 
-    forearm = _bend_elbow(matrices, rig, collar + 1, wrist, (0.0, 0.55 - 1.1 * side, -1.0), weight)
-    twist = twist_angle(multiply(rotation, conjugate(_rotation(matrices, hand))), forearm)
+
+@njit(cache=True)
+def _wrist_for(
+    matrices: Floats32, rig: Rig, side: int, target: Vector, turn: Quaternion, weight: float
+) -> tuple[Vector, Quaternion]:
+    """The wrist's place and the hand's rotation, `weight` of the way to a palm's target."""
+    hand = _COLLARS[side] + 3
+    wanted = multiply(turn, quaternion_at(rig.hands, side))
+    rotation = nlerp(bone_rotation(matrices, hand), wanted, weight)
+    at_rest = vector_at(rig.palms, side)
+    palm = posed_point(matrices, hand, at_rest)
+    palm = add_scaled(palm, weight, subtract(target, palm))
+    to_palm = rotate(rotation, subtract(at_rest, vector_at(rig.joints, hand)))
+    return subtract(palm, to_palm), rotation
+
+
+@njit(cache=True)
+def _bend_arm(
+    matrices: Floats32,
+    rig: Rig,
+    side: int,
+    wrist: Vector,
+    rotation: Quaternion,
+    elbow: Vector,
+    weight: float,
+) -> None:
+    hand = _COLLARS[side] + 3
+    forearm = _bend_elbow(matrices, rig, hand - 2, wrist, elbow, weight)
+    twist = twist_angle(multiply(rotation, conjugate(bone_rotation(matrices, hand))), forearm)
     _turn(matrices, rig, hand - 1, from_axis_angle(forearm, FOREARM_TWIST * twist))
-    _turn(matrices, rig, hand, multiply(rotation, conjugate(_rotation(matrices, hand))))
+    _turn(matrices, rig, hand, multiply(rotation, conjugate(bone_rotation(matrices, hand))))
 
 
 @njit(cache=True)
@@ -191,7 +228,7 @@ def _move(matrices: Floats32, bone: int, rotation: Quaternion, shift: Vector) ->
 
 
 @njit(cache=True)
-def _rotation(matrices: Floats32, bone: int) -> Quaternion:
+def bone_rotation(matrices: Floats32, bone: int) -> Quaternion:
     ahead, left = normalised(_column(matrices, bone, 0)), _column(matrices, bone, 1)
     swing = shortest_arc((1.0, 0.0, 0.0), ahead)
     swung = rotate(swing, (0.0, 1.0, 0.0))
@@ -201,11 +238,11 @@ def _rotation(matrices: Floats32, bone: int) -> Quaternion:
 
 @njit(cache=True)
 def _joint(matrices: Floats32, rig: Rig, bone: int) -> Vector:
-    return _posed(matrices, bone, vector_at(rig.joints, bone))
+    return posed_point(matrices, bone, vector_at(rig.joints, bone))
 
 
 @njit(cache=True)
-def _posed(matrices: Floats32, bone: int, at_rest: Vector) -> Vector:
+def posed_point(matrices: Floats32, bone: int, at_rest: Vector) -> Vector:
     point = _column(matrices, bone, 3)
     for axis in range(3):
         point = add_scaled(point, at_rest[axis], _column(matrices, bone, axis))

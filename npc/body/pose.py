@@ -8,7 +8,7 @@ from npc.body import clips
 from npc.body.arm_ik import OUR_RIG, bend_arms
 from npc.body.blending import ClipFrames, blend_clip
 from npc.body.clips import SHIPPED_CLIPS, ClipLibrary
-from npc.body.holding_pose import hold_item
+from npc.body.holding_pose import grip_items, hold_item
 from npc.body.legs import LIFT, STANDING, YAW, solve_legs
 from npc.body.reach import REACH_CHANNELS, WEIGHT, hold_out_arm, shift_hips
 from npc.body.skeleton import BONES, JOINTS, PARENTS
@@ -99,14 +99,19 @@ def at_rest(count: int) -> Postures:
     )
 
 
+def rows_of(postures: Postures, rows: Ints) -> Postures:
+    """Fresh arrays of some rows, so that read-only ones cost no second compilation."""
+    return Postures._make(array.take(rows, axis=0) for array in postures)
+
+
 def pose(postures: Postures, rows: Ints, library: ClipLibrary = SHIPPED_CLIPS) -> Floats32:
     """(row, bone, 3, 4): the matrices that take the rest pose to each NPC's, in model space."""
     matrices = np.empty((len(rows), len(BONES), 3, 4), np.float32)
-    # Taking makes fresh arrays, so that read-only ones cost no second compilation.
-    chosen = Postures._make(array.take(rows, axis=0) for array in postures)
+    chosen = rows_of(postures, rows)
     builds = clips.GIRTHS[:-1].searchsorted(chosen.manners[:, GIRTH])
     _pose(chosen, builds, library.frames, np.empty((len(BONES), 4)), matrices)
     bend_arms(matrices, OUR_RIG, chosen.reaches)
+    grip_items(matrices, OUR_RIG, chosen, library.frames)
     return matrices
 
 

@@ -16,6 +16,8 @@ EXPLAIN_WITHIN = 30.0
 LONGEST_POINT = 4.0
 """Seconds for which an outstretched arm keeps someone, while the user looks along it."""
 ONE_TICK = 0.02
+ON_PHONE = 2.5
+"""How many times as long a gaze takes to tell on someone who is on a phone. Our choice."""
 
 
 @dataclass
@@ -72,6 +74,9 @@ class Attention:
                 changes += self._keep(name, user, dt)
             else:
                 changes += self._dwell(name, user, dt)
+        self._board.is_eyed.fill(False)
+        for lock in self.locks.values():
+            self._board.is_eyed[lock.row] = lock.noticed and not lock.engaged
         return changes
 
     def holds(self, name: str, row: int) -> bool:
@@ -136,7 +141,7 @@ class Attention:
         if selected is None:
             return []
         lock = self.locks.setdefault(name, Lock(selected))
-        lock.dwell += dt
+        lock.dwell += dt / ON_PHONE if self._board.is_on_phone[selected] else dt
         lock.lost = 0.0
         reached: list[type[Noticed | Engaged]] = []
         hold = self._hold_to_engage[selected]

@@ -9,7 +9,7 @@ from npc.blackboard import Blackboard
 from npc.interface import Pointed
 from npc.perception.glances import GLANCE, LOOK, Glances
 from npc.perception.senses import can_see, near
-from passerby_base.arrays import Floats
+from passerby_base.arrays import Floats, Ints
 
 PASSING, STARING, OVERHEARING, SEES_POINTING = 5.0, 10.0, 6.0, 8.0
 """Metres within which each happens."""
@@ -20,6 +20,8 @@ POINT_SECONDS = 1.5, 2.5
 """The range of a look at what is pointed at."""
 WAVE_CONE = math.radians(25)
 """How far off the way the user faces someone may be, and still think that a wave was for them."""
+CURIOSITY_ON_PHONE = 0.3
+"""The share of their curiosity that those on a phone keep. Our choice."""
 
 
 class Bystanders:
@@ -40,7 +42,7 @@ class Bystanders:
             rows = found.rows[passing & ~stares & (self._may_glance_at[found.rows] <= board.time)]
             if len(rows):
                 self._may_glance_at[rows] = board.time + rng.uniform(*GLANCE_GAP, len(rows))
-                rows = rows[rng.random(len(rows)) < board.traits["curiosity"][rows]]
+                rows = rows[rng.random(len(rows)) < self._curiosity(rows)]
                 rows = rows[can_see(board, rows, user.eyes)]
                 seconds = rng.uniform(*GLANCE_SECONDS, len(rows))
                 self._glances.attract(rows, ("user", name), user.eyes, GLANCE, seconds)
@@ -55,7 +57,7 @@ class Bystanders:
         if board.settings.looks and board.settings.bystanders:
             found = near(board, point, OVERHEARING)
             rows = found.rows[(found.facing > -0.3) & ~np.isin(found.rows, list(excluded))]
-            rows = rows[rng.random(len(rows)) < 1.2 * board.traits["curiosity"][rows]]
+            rows = rows[rng.random(len(rows)) < 1.2 * self._curiosity(rows)]
             rows = rows[can_see(board, rows, point)]
             self._glances.attract(rows, None, point, LOOK, rng.uniform(0.8, 2.0, len(rows)))
 
@@ -91,3 +93,7 @@ class Bystanders:
         rows = rows[~np.isin(rows, list(excluded)) & can_see(board, rows, user.eyes)]
         for row in rows[board.rng.random(len(rows)) < board.traits["takes_waves"][rows]][:1]:
             board.trigger(int(row), name, "gesture", "wave")
+
+    def _curiosity(self, rows: Ints) -> Floats:
+        shares = np.where(self._board.is_on_phone[rows], CURIOSITY_ON_PHONE, 1.0)
+        return shares * self._board.traits["curiosity"][rows]

@@ -2,8 +2,10 @@
 
 import numpy as np
 
+from npc.body.arm_ik import OUR_RIG
 from npc.body.pose import at_rest, pose
 from passerby.render.mesh_cache import MeshCache, load_meshes
+from passerby.render.people.item_placement import HAND, place_items
 from passerby.runner.progress import progress
 
 
@@ -11,5 +13,6 @@ def prepare_meshes() -> MeshCache:
     with progress("Building people") as report:
         meshes = load_meshes(lambda done, total: report(f"{done} of {total}"))
     with progress("Compiling the animator"):
-        pose(at_rest(1), np.arange(1))
+        hands = pose(at_rest(1), np.arange(1))[:, HAND].copy()
+        place_items(at_rest(1), hands, OUR_RIG, np.ones(1))
     return meshes

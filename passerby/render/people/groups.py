@@ -7,8 +7,9 @@ import numpy as np
 
 from npc.animation.face import SMILE
 from npc.body.arm_ik import bend_arms
+from npc.body.holding_pose import grip_items
 from npc.body.looks import Looks
-from npc.body.pose import FACE_CHANNELS, NO_CLIP, pose
+from npc.body.pose import FACE_CHANNELS, NO_CLIP, pose, rows_of
 from npc.body.reach import WEIGHT
 from npc.body.skeleton import HEAD_CENTRE
 from passerby.avatar.appearance import Appearance, look_of
@@ -79,6 +80,9 @@ class Npcs(Group):
         self.centres = self.positions.copy()
         self.centres[:, 2] += self._centre_height
 
+    def snapshot_rows(self, rows: Ints) -> Ints:
+        return self._members[rows]
+
     def faces(self, rows: Ints) -> tuple[Floats, Floats]:
         postures = self._snapshot.postures
         npcs = self._members[rows]
@@ -135,6 +139,8 @@ class ImportedNpcs(Npcs):
         theirs = self._character.retargeter.pose(matrices, targets)
         # Its arms are of other lengths than ours, so its palm has yet to get to the target.
         bend_arms(theirs, self._rig, snapshot.postures.reaches.take(npcs, axis=0))
+        if snapshot.postures.held[npcs].any():
+            grip_items(theirs, self._rig, rows_of(snapshot.postures, npcs), snapshot.clips.frames)
         return theirs
 
 

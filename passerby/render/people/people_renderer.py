@@ -6,13 +6,16 @@ from itertools import pairwise
 
 import numpy as np
 
+from npc.body.arm_ik import OUR_RIG
 from passerby.avatar.posed_avatar import PosedAvatar
 from passerby.render.gl.batches import Batch, quad
 from passerby.render.gl.culling import distances_from, within
 from passerby.render.gl.programs import Pass
 from passerby.render.mesh_cache import MeshCache
 from passerby.render.people import baked_poses
+from passerby.render.people.character_fit import rig_of_character
 from passerby.render.people.groups import Avatars, Group, ImportedNpcs, Npcs
+from passerby.render.people.item_renderer import ItemRenderer
 from passerby.render.people.level_of_detail import ALL, Selection
 from passerby.render.people.mesh_sets import CharacterMeshes, GeneratedMeshes, Instances, MeshSet
 from passerby.render.people.shader_attributes import FAR, BoneTexture
@@ -46,6 +49,9 @@ class PeopleRenderer:
             ImportedNpcs(CharacterMeshes(textured, character, BUDGETS), character, number)
             for number, character in enumerate(world.imports.characters, 1)
         ]
+        rigs = [OUR_RIG, *map(rig_of_character, world.imports.characters)]
+        self._rigs = dict(zip(self._npcs, rigs, strict=True))
+        self._items = ItemRenderer(textured.programs)
         self._avatars: dict[Character | None, Avatars] = {None: Avatars(generated)}
         self._patch = Batch(textured.gl, quad(), FAR)
         self._patch_program = textured.programs.load("contact_shadow", "contact_shadow")
@@ -72,6 +78,7 @@ class PeopleRenderer:
         self._casting: list[tuple[MeshSet, Instances]] = []
         self._contact_shadows = b""
         self._bones.clear(keep=self._baked_rows)
+        self._items.clear(snapshot)
         for npcs in self._npcs:
             npcs.update(snapshot)
         for group in (*self._present, *self._npcs):
@@ -86,6 +93,7 @@ class PeopleRenderer:
             chosen = chosen[::-1]  # avatars, who are mostly the nearest, then come last
         for meshes, instances in chosen:
             meshes.draw(render_pass, instances)
+        self._items.draw(render_pass)
 
     def draw_own(self) -> None:
         """Draw the viewer's body alone."""
@@ -119,6 +127,11 @@ class PeopleRenderer:
         everyone[:, 5] = np.arange(len(everyone))
         self._seen.append((group.meshes, self._instances(group, everyone, seen)))
         self._casting.append((group.meshes, self._instances(group, everyone, casting)))
+        if isinstance(group, Npcs) and self._items.are_held:
+            for render_pass, chosen in ((Pass.SOLID, seen), (Pass.SHADOW, casting)):
+                rows = chosen.rows
+                holders = group.snapshot_rows(rows), everyone.take(rows, axis=0), distances[rows]
+                self._items.add(render_pass, *holders, self._bones, self._rigs[group])
         grounded = seen.rows[: seen.starts[group.lod.contact_shadow_levels]]
         self._contact_shadows += everyone.take(grounded, axis=0).tobytes()
 

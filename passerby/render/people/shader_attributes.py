@@ -91,6 +91,14 @@ class BoneTexture:
             self._texture.write(block, (0, row, 3 * block.shape[1], len(block)))
         return np.arange(first, self._used)
 
+    def matrices(self, rows: Ints, bone: int) -> Floats32:
+        """(n, 3, 4): one bone's, in each of those rows."""
+        found = np.empty((len(rows), 3, 4), np.float32)
+        for first, block in self._blocks:
+            inside = (rows >= first) & (rows < first + len(block))
+            found[inside] = block[rows[inside] - first, bone]
+        return found
+
     def bind(self) -> None:
         self._texture.use(TEXTURE_UNITS["bones"])
 

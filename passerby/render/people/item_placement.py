@@ -1,0 +1,100 @@
+"""Where each thing that is held goes, given its holder's posture and left hand."""
+
+import math
+
+import numpy as np
+
+from npc.body import items
+from npc.body.arm_ik import Rig, bone_rotation, posed_point
+from npc.body.holding_pose import IN_POCKET, handle_grip, reaching, set_down, stick_tip, taken_out
+from npc.body.items import CALL, PRAM, SHOPPING, SIP, STICK, WHEELCHAIR
+from npc.body.pose import GIRTH, Postures
+from npc.body.skeleton import INDEX
+from passerby_base.arrays import Floats, Floats32
+from passerby_base.easing import ramp, smoothstep
+from passerby_base.jit import njit
+from passerby_base.rotations import (
+    IDENTITY,
+    Quaternion,
+    conjugate,
+    from_yaw_pitch,
+    multiply,
+    quaternion_at,
+    rotate,
+    shortest_arc,
+    to_matrix,
+)
+from passerby_base.vectors import ZERO, Vector, add_scaled, scaled, subtract, vector_at
+
+HAND = INDEX["LeftHand"]
+LUGGAGE_TILT = math.radians(36)
+BAG_SWING = 0.11
+"""Radians to either side, in a walk."""
+
+
+@njit(cache=True)
+def place_items(postures: Postures, hands: Floats32, rig: Rig, sizes: Floats) -> Floats32:
+    """(n, 5, 3): where each item's axes and origin go, and how far its handle is drawn out.
+
+    They are in the space of the (n, 3, 4) matrices of the left hands, where each has its size.
+    """
+    placed = np.empty((len(hands), 5, 3), np.float32)
+    for row in range(len(hands)):
+        item, size = postures.held[row], sizes[row]
+        palm = posed_point(hands, row, vector_at(rig.palms, 0))
+        turn = multiply(bone_rotation(hands, row), conjugate(quaternion_at(rig.hands, 0)))
+        grown = smoothstep(ramp(postures.held_weights[row], 0.0, IN_POCKET if item < SIP else 1.0))
+        pull = ZERO
+        if item <= SIP:
+            # A left hand that is held out to someone has to be empty.
+            grown = (1.0 if item == SIP else grown) * (1.0 - reaching(postures, row, 0))
+            in_hand = items.PHONE_IN_HAND if item <= CALL else items.CUP_IN_HAND
+            origin = add_scaled(palm, size * grown, rotate(turn, in_hand))
+            turn = multiply(turn, from_yaw_pitch(0.0, items.PHONE_SLANT if item <= CALL else 0.0))
+        else:
+            fist = add_scaled(palm, rig.scale, rotate(turn, items.IN_FIST))
+            if item == SHOPPING:
+                origin, turn = _hang_bag(postures, row, fist, size)
+            else:
+                origin, turn, pull = _stand(postures, row, fist, rig.scale, size)
+        rows = to_matrix(turn)
+        for axis in range(3):
+            for column in range(3):
+                placed[row, column, axis] = size * grown * rows[axis][column]
+            placed[row, 3, axis] = origin[axis]
+            placed[row, 4, axis] = grown * pull[axis]
+    return placed
+
+
+@njit(cache=True)
+def _hang_bag(postures: Postures, row: int, fist: Vector, size: float) -> tuple[Vector, Quaternion]:
+    down = max(set_down(postures, row), reaching(postures, row, 0))
+    aside = 0.29 + 0.04 * postures.manners[row, GIRTH]
+    x, y, z = add_scaled(scaled(1 - down, fist), down * size, (0.04, aside, items.BAG_DROP))
+    swing = BAG_SWING * postures.walking[row] * math.cos(math.tau * postures.cycles[row, 1] - 0.9)
+    return (x, y, max(z, size * items.BAG_DROP)), from_yaw_pitch(0.0, swing * (1 - down))
+
+
+@njit(cache=True)
+def _stand(
+    postures: Postures, row: int, fist: Vector, scale: float, size: float
+) -> tuple[Vector, Quaternion, Vector]:
+    """The origin, turn and pull of a thing on the ground. Its handle comes to a short arm."""
+    item = postures.held[row]
+    if item == WHEELCHAIR:
+        return ZERO, IDENTITY, ZERO
+    holds = taken_out(postures, row) ** 2 * (1.0 - reaching(postures, row, 0))
+    grip = scaled(scale, handle_grip(postures, row)[0])
+    grip = add_scaled(grip, holds**8, subtract(fist, grip))
+    if item == PRAM:
+        x, _, z = add_scaled(grip, -size, items.PRAM_HANDLE)
+        return ZERO, IDENTITY, (x, 0.0, z)
+    if item == STICK:
+        origin, length = scaled(scale, stick_tip(postures, row)), items.STICK_LENGTH
+    else:
+        tilt = LUGGAGE_TILT * min(postures.walking[row], 1.0)
+        axle, length = size * items.LUGGAGE_WHEEL, items.LUGGAGE_HANDLE
+        origin = grip[0] - (grip[2] - axle) * math.tan(tilt), grip[1], axle
+    shaft = subtract(grip, origin)
+    turn = shortest_arc((0.0, 0.0, 1.0), shaft)
+    return origin, turn, subtract(shaft, rotate(turn, (0.0, 0.0, size * length)))

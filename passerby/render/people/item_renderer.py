@@ -1,0 +1,97 @@
+"""Draws what people hold, with one call for each kind of thing."""
+
+import moderngl
+import numpy as np
+
+from npc.body.arm_ik import Rig
+from npc.body.items import ITEMS, WHEELCHAIR
+from npc.body.looks import stride_scales
+from npc.body.pose import rows_of
+from passerby.render.gl.batches import Batch
+from passerby.render.gl.programs import Pass, Programs
+from passerby.render.people.item_meshes import KINDS
+from passerby.render.people.item_placement import HAND, place_items
+from passerby.render.people.shader_attributes import BoneTexture
+from passerby.render.scenery.props.materials import linear
+from passerby_base.arrays import Floats, Floats32, Ints
+from worlds import Snapshot
+
+INSTANCE = np.dtype(
+    [
+        *((name, "f4", 4) for name in ("place", "frame_x", "frame_y", "frame_z")),
+        ("pull", "f4", 3),
+        ("dye", "f4", 3),
+        ("stride", "f4"),
+    ]
+)
+SHRINKS_OVER = 0.1
+"""The last share of its reach, over which a thing dwindles, so that it does not pop."""
+
+_KIND_OF = np.array([
+    next((number for number, kind in enumerate(KINDS) if item in kind.items), -1)
+    for item in range(len(ITEMS))
+])  # fmt: skip
+_REACHES = np.array([*(kind.reach for kind in KINDS), -1.0])[_KIND_OF]
+_DYES = np.array([[linear(dye) for dye in kind.dyes] for kind in KINDS])
+
+
+class ItemRenderer:
+    """For each view, call `clear`, then `add` for each group of people, and then `draw`."""
+
+    def __init__(self, programs: Programs) -> None:
+        self._gl = programs.gl
+        self._programs = {
+            Pass.SOLID: programs.load("items", "scenery"),
+            Pass.SHADOW: programs.load("items", "shadow", "SHADOW"),
+        }
+        self._batches = [Batch(programs.gl, kind.build(), INSTANCE) for kind in KINDS]
+        self._instances: dict[Pass, list[tuple[Ints, Floats32]]] = {}
+        self.are_held = False
+        """Whether anyone in the snapshot holds anything."""
+
+    def clear(self, snapshot: Snapshot) -> None:
+        self._snapshot = snapshot
+        self._instances = {}
+        self.are_held = bool(snapshot.postures.held.any())
+
+    def add(
+        self,
+        render_pass: Pass,
+        npcs: Ints,
+        people: Floats32,
+        distances: Floats,
+        bones: BoneTexture,
+        rig: Rig,
+    ) -> None:
+        """Place the things of some rows of the snapshot. `people` has their instances, as FAR."""
+        snapshot = self._snapshot
+        reaches = _REACHES.take(snapshot.postures.held.take(npcs), mode="clip")
+        shown = np.flatnonzero(distances < reaches)
+        if not len(shown):
+            return
+        npcs, people = npcs[shown], people[shown]
+        postures, looks = rows_of(snapshot.postures, npcs), snapshot.looks.take(npcs)
+        # Generated people are posed at the skeleton's size, and imported ones at their own.
+        units = np.where(looks["character"], 1.0, looks["scale"])
+        sizes = np.where(postures.held == WHEELCHAIR, stride_scales(looks) / units, rig.scale)
+        hands = bones.matrices(people[:, 4].astype(np.int64), HAND)
+        placed = place_items(postures, hands, rig, sizes) * units[:, None, None]
+        left = np.minimum((1 - distances[shown] / reaches[shown]) / SHRINKS_OVER, 1.0)
+        placed[:, [0, 1, 2, 4]] *= left[:, None, None]
+        kinds = _KIND_OF.take(postures.held, mode="clip")
+        # One of their features serves as a random number.
+        dyes = _DYES[kinds, (997 * looks["eye_gap"]).astype(np.int64) % _DYES.shape[1]]
+        frames = placed[:, :4].mT.reshape(-1, 12)
+        columns = people[:, :4], frames, placed[:, 4], dyes, postures.cycles[:, 1:] % 1.0
+        instances = np.concatenate(columns, axis=1, dtype=np.float32)
+        self._instances.setdefault(render_pass, []).append((kinds, instances))
+
+    def draw(self, render_pass: Pass) -> None:
+        if render_pass not in self._instances:
+            return
+        kinds, instances = map(np.concatenate, zip(*self._instances[render_pass], strict=True))
+        if render_pass is Pass.SOLID:
+            self._gl.enable(moderngl.CULL_FACE)
+        for kind, batch in enumerate(self._batches):
+            batch.draw(self._programs[render_pass], instances[kinds == kind].tobytes())
+        self._gl.disable(moderngl.CULL_FACE)
