@@ -32,8 +32,8 @@ def shot(studio, name, postures, heading, size=SIZE):
     if ITEMS[postures.held[0]] == "phone":
         postures.head_turns[:, 1] = -0.6
         postures.gaze_points[:] = 0.3 * ahead + (0, 0, 1.15)
-    middle = (0, 0, 0.92) + 0.3 * ahead * (ITEMS[postures.held[0]] == "pram")
-    return studio.shoot(look_of(name), postures, (0, -4, 1.5), middle, 30, size, heading)
+    middle = (0, 0, 0.88) + 0.3 * ahead * (ITEMS[postures.held[0]] == "pram")
+    return studio.shoot(look_of(name), postures, (0, -4, 1.5), middle, 32, size, heading)
 
 
 def items(studio):

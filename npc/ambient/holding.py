@@ -19,7 +19,7 @@ PACES |= {"stick": 0.6, "pram": 0.9, "wheelchair": 0.9}
 and Muratori 2012). The numbers are our choice."""
 FASTEST_PACES = {"cup": 1.15, "luggage": 1.1, "stick": 0.75, "pram": 1.1, "wheelchair": 1.1}
 """The most that they can hurry, short of a run."""
-TAKING_OUT = 0.8
+TAKING_OUT = 1.0
 """Seconds, and as many to put something away."""
 READING, CALLING = (10.0, 40.0), (25.0, 75.0)
 """The ranges of a spell on the phone, in seconds. These and the next are our choice."""
@@ -30,7 +30,7 @@ POCKETED = (20.0, 160.0)
 STANDING_URGE, WAITING_URGE = 2.0, 4.0
 """How many times sooner it comes out."""
 BETWEEN_SIPS = (8.0, 30.0)
-SIP_SECONDS = 2.4
+SIP_SECONDS = 3.0
 """From raising a cup to having lowered it."""
 LOOK_UP_EVERY, LOOK_UP = 6.0, 0.9
 """Seconds. A reader skips some of these looks."""

@@ -21,8 +21,8 @@ def read(body: PoseBuilder, phase: Floats) -> None:
 
 
 def call(body: PoseBuilder, phase: Floats) -> None:
-    body.reach("Left", (0.05, 0.15, 1.44), (1, 0.5, -0.8), (0, -1, 0), (0.3, 0, 1), shrug=3)
-    body.hand("Left", (0.3, 0.1, 0.22, 0.32, 0.42), spread=-0.3)
+    body.reach("Left", (0.09, 0.13, 1.41), (0.5, 0.3, -1), (0, -1, 0), (-0.2, 0, 1), shrug=-3)
+    body.hand("Left", (0.3, 0.08, 0.14, 0.24, 0.36), spread=-0.3)
 
 
 def hold_cup(body: PoseBuilder, phase: Floats) -> None:

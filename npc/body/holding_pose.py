@@ -144,7 +144,7 @@ def handle_grip(postures: "Postures", row: int) -> tuple[Vector, Quaternion, Vec
         turn = from_yaw_pitch(0.0, math.pi / 2 - 0.25 + 0.2 * angle)
         return add(items.CHAIR_AXLE, spoke), turn, (-1.0, 0.7, 0.0)
     if item == LUGGAGE:
-        point = 0.1 - 0.25 * walking, 0.34 + 0.04 * girth, 0.88 - 0.06 * walking
+        point = 0.12 - 0.3 * walking, 0.33 + 0.04 * girth, 0.84 - 0.055 * walking
         palm_back = from_axis_angle(_AHEAD, math.pi / 2)
         turn = multiply(from_yaw_pitch(0.0, 0.9 + 0.85 * walking), palm_back)
         return point, turn, (-1.0, 0.3, 0.0)
@@ -180,12 +180,12 @@ def _raised_grip(
     item, girth = postures.held[row], postures.manners[row, GIRTH]
     head = bone_rotation(body, _HEAD)
     if item == CALL:
-        turn = multiply(head, multiply(from_yaw_pitch(-0.25, 0.0), from_yaw_pitch(0.0, -1.25)))
+        turn = multiply(head, multiply(from_yaw_pitch(-0.25, 0.0), from_yaw_pitch(0.0, -1.8)))
         return (
-            _by_head(body, rig, (0.045, 0.108, 1.515)),
+            _by_head(body, rig, (0.05, 0.11, 1.515)),
             turn,
-            items.PHONE_IN_HAND,
-            (1.0, 0.6, -1.0),
+            items.CALL_IN_HAND,
+            (0.5, 0.3, -1.0),
         )
     left, right = _UPPER_ARMS
     shoulder = posed_point(body, left, vector_at(rig.joints, left))
@@ -205,7 +205,7 @@ def _raised_grip(
     turn = multiply(facing, round_cup)
     if item == SIP:
         sip = smoothstep(1.0 - postures.held_weights[row])
-        point = add_scaled(point, sip, subtract(_by_head(body, rig, (0.178, 0.0, 1.47)), point))
+        point = add_scaled(point, sip, subtract(_by_head(body, rig, (0.184, 0.0, 1.458)), point))
         tipped = multiply(head, multiply(from_yaw_pitch(0.0, -0.85), round_cup))
         turn = nlerp(turn, tipped, sip**3)
         elbow = add_scaled(elbow, sip, (0.4, 0.3, 0.0))

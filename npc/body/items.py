@@ -15,14 +15,14 @@ NOTHING, PHONE, CALL, CUP, SIP, SHOPPING, LUGGAGE, STICK, PRAM, WHEELCHAIR = ran
 
 IN_FIST = (0.019, -0.008, 0.0)
 """The middle of a handle that the fingers are closed round."""
-PHONE_IN_HAND = (0.03, -0.012, 0.022)
-PHONE_SLANT = math.radians(35)
-"""Of its length, from the thumb toward the fingers."""
+PHONE_IN_HAND, CALL_IN_HAND = (0.03, -0.012, 0.022), (0.045, -0.018, 0.014)
+PHONE_SLANT, CALL_SLANT = math.radians(35), math.radians(68)
+"""Of a phone's length, from the thumb toward the fingers."""
 CUP_IN_HAND = (0.015, -0.035, 0.012)
 
 BAG_DROP = 0.42
 """From a shopping bag's handles to its bottom."""
-STICK_LENGTH = 0.84
+STICK_LENGTH = 0.81
 """From the tip to the middle of the handle."""
 LUGGAGE_WHEEL = 0.04
 """The radius."""

@@ -7,7 +7,7 @@ import numpy as np
 from npc.body import items
 from npc.body.arm_ik import Rig, bone_rotation, posed_point
 from npc.body.holding_pose import IN_POCKET, handle_grip, reaching, set_down, stick_tip, taken_out
-from npc.body.items import CALL, PRAM, SHOPPING, SIP, STICK, WHEELCHAIR
+from npc.body.items import PHONE, PRAM, SHOPPING, SIP, STICK, WHEELCHAIR
 from npc.body.pose import GIRTH, Postures
 from npc.body.skeleton import INDEX
 from passerby_base.arrays import Floats, Floats32
@@ -30,6 +30,12 @@ HAND = INDEX["LeftHand"]
 LUGGAGE_TILT = math.radians(36)
 BAG_SWING = 0.11
 """Radians to either side, in a walk."""
+_IN_HAND = (
+    (items.PHONE_IN_HAND, items.PHONE_SLANT),
+    (items.CALL_IN_HAND, items.CALL_SLANT),
+    *[(items.CUP_IN_HAND, 0.0)] * 2,
+)
+"""For each item from PHONE to SIP."""
 
 
 @njit(cache=True)
@@ -48,9 +54,9 @@ def place_items(postures: Postures, hands: Floats32, rig: Rig, sizes: Floats) ->
         if item <= SIP:
             # A left hand that is held out to someone has to be empty.
             grown = (1.0 if item == SIP else grown) * (1.0 - reaching(postures, row, 0))
-            in_hand = items.PHONE_IN_HAND if item <= CALL else items.CUP_IN_HAND
+            in_hand, slant = _IN_HAND[item - PHONE]
             origin = add_scaled(palm, size * grown, rotate(turn, in_hand))
-            turn = multiply(turn, from_yaw_pitch(0.0, items.PHONE_SLANT if item <= CALL else 0.0))
+            turn = multiply(turn, from_yaw_pitch(0.0, slant))
         else:
             fist = add_scaled(palm, rig.scale, rotate(turn, items.IN_FIST))
             if item == SHOPPING:
