@@ -2,11 +2,13 @@
 
 import numpy as np
 
+from npc.body.arm_ik import OUR_RIG
 from npc.body.pose import at_rest, pose
 from npc.body.support.leg_ik import FOOTING_CHANNELS
 from passerby.render.mesh_cache import MeshCache, load_meshes
 from passerby.render.people.baked_poses import nearest_frames
 from passerby.render.people.footing import compile_footings
+from passerby.render.people.item_placement import HAND, place_items
 from passerby.runner.progress import progress
 
 
@@ -15,7 +17,8 @@ def prepare_meshes() -> MeshCache:
         meshes = load_meshes(lambda done, total: report(f"{done} of {total}"))
     with progress("Compiling the animator"):
         postures, rows = at_rest(1), np.arange(1)
-        pose(postures, rows, footings=np.zeros((1, 2, FOOTING_CHANNELS)))
+        matrices = pose(postures, rows, footings=np.zeros((1, 2, FOOTING_CHANNELS)))
+        place_items(postures, matrices[:, HAND].copy(), OUR_RIG, np.ones(1))
         nearest_frames(postures, rows)
         compile_footings()
     return meshes

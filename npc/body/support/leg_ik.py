@@ -5,7 +5,7 @@ It works on skinning matrices, and so serves our skeleton and imported ones alik
 
 import math
 
-from npc.body.arm_ik import Rig, bone_length, joint_of, rotation_of, turn_bone
+from npc.body.arm_ik import Rig, bone_length, bone_rotation, joint_of, turn_bone
 from npc.body.skeleton import INDEX
 from npc.body.support.arms import bent_joint
 from passerby_base.arrays import Floats, Floats32
@@ -51,7 +51,7 @@ def plant_feet(matrices: Floats32, rig: Rig, footings: Floats) -> None:
 @njit(cache=True)
 def bend_leg(matrices: Floats32, rig: Rig, thigh: int, ankle: Vector) -> None:
     """Take an ankle as near to a point as it gets. The foot keeps its rotation."""
-    foot = rotation_of(matrices, thigh + 2)
+    foot = bone_rotation(matrices, thigh + 2)
     hip = joint_of(matrices, rig, thigh)
     before = subtract(joint_of(matrices, rig, thigh + 1), hip)
     to_ankle = subtract(ankle, hip)
@@ -62,7 +62,9 @@ def bend_leg(matrices: Floats32, rig: Rig, thigh: int, ankle: Vector) -> None:
     turn_bone(matrices, rig, thigh, shortest_arc(before, knee))
     shin = subtract(joint_of(matrices, rig, thigh + 2), add(hip, knee))
     turn_bone(matrices, rig, thigh + 1, shortest_arc(shin, subtract(to_ankle, knee)))
-    turn_bone(matrices, rig, thigh + 2, multiply(foot, conjugate(rotation_of(matrices, thigh + 2))))
+    turn_bone(
+        matrices, rig, thigh + 2, multiply(foot, conjugate(bone_rotation(matrices, thigh + 2)))
+    )
 
 
 @njit(cache=True)
