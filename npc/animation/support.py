@@ -127,21 +127,21 @@ def _step(
             continue
         state = states[row]
         x, y = positions[row, 0], positions[row, 1]
-        is_placed = not math.isnan(state.eyes[0])
-        if x != state.eyes[0] or y != state.eyes[1]:  # they have been moved since
-            is_placed &= x == state.spot[0] and y == state.spot[1]
-            state.spot[0], state.spot[1] = x, y
-        is_at_rest = state.wanted != STANDS and support[row, state.wanted] == 1
-        if not (is_placed and is_at_rest and support[row, HEIGHT] == state.height):
-            _advance(support[row], state.wanted, state.height, dt)
-            is_supported[row] = support[row, HEIGHT] != 0 or state.wanted != STANDS
+        is_placed = not math.isnan(state["eyes"][0])
+        if x != state["eyes"][0] or y != state["eyes"][1]:  # they have been moved since
+            is_placed &= x == state["spot"][0] and y == state["spot"][1]
+            state["spot"][0], state["spot"][1] = x, y
+        is_at_rest = state["wanted"] != STANDS and support[row, state["wanted"]] == 1
+        if not (is_placed and is_at_rest and support[row, HEIGHT] == state["height"]):
+            _advance(support[row], state["wanted"], state["height"], dt)
+            is_supported[row] = support[row, HEIGHT] != 0 or state["wanted"] != STANDS
             ahead, eye_heights[row] = 0.0, EYE_HEIGHT * manners[row, SCALE]
             if support[row, SITTING] or support[row, LEANING] or is_wheeled[row]:
                 place = placement_of(support[row], held[row], manners[row])
                 ahead, eye_heights[row] = place.eyes_ahead, place.eyes_height
-            state.eyes[0] = state.spot[0] + ahead * math.cos(headings[row])
-            state.eyes[1] = state.spot[1] + ahead * math.sin(headings[row])
-        positions[row, 0], positions[row, 1] = state.eyes[0], state.eyes[1]
+            state["eyes"][0] = state["spot"][0] + ahead * math.cos(headings[row])
+            state["eyes"][1] = state["spot"][1] + ahead * math.sin(headings[row])
+        positions[row, 0], positions[row, 1] = state["eyes"][0], state["eyes"][1]
 
 
 @njit(cache=True)

@@ -234,15 +234,16 @@ def _rest_arms(
 ) -> None:
     """Lay the arms in the lap or on the rail, where they stay as the back bends and turns."""
     support, manners, held = postures.support[row], postures.manners[row], postures.held[row]
-    weight = smoothstep(min(1.4 * progress, 1.0))
     if held == WHEELCHAIR or support[SITTING] > 0:
         # The swing of the arms serves as a random number, and is 1 for imported people.
         clip = _FIRST_LAP + int(abs(300 * manners[SWING])) % support_clips.LAPS
+        weight = smoothstep(min(1.4 * progress, 1.0))
         frame = resting.lap_frame(rotations)
     else:
         clip = _ARMS_ON_RAIL
+        weight = smoothstep(min(2.0 * progress, 1.0))
         place = placement_of(support, held, manners)
-        frame = resting.rail_frame(place, _size_of(manners), support[HEIGHT])
+        frame = resting.rail_frame(place, _size_of(manners), progress, support[HEIGHT])
     blend_clip(frames, clip, build, 0.0, (0.0, 0.0, weight), False, ZERO, rotations)
     back[:] = rotations
     _play_clips(postures, row, build, frames, 0.0, ZERO, back)

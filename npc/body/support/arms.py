@@ -67,7 +67,10 @@ def _rest_hand(
     elbow = add_scaled(elbow, weight, subtract(add(rotate(turn, elbow), shift), elbow))
     wrist = add_scaled(wrist, weight, subtract(add(rotate(turn, wrist), shift), wrist))
     to_wrist = subtract(wrist, shoulder)
-    to_elbow = bent_joint(to_wrist, subtract(elbow, shoulder), length(upper_arm), length(forearm))
+    # On the way, the elbow is kept back and out, or it could flip across a straight arm.
+    outward = -0.8, math.copysign(0.6, shoulder[1]), -0.2
+    toward = add_scaled(subtract(elbow, shoulder), weight * (1.015 - weight), outward)
+    to_elbow = bent_joint(to_wrist, toward, length(upper_arm), length(forearm))
     swing = shortest_arc(upper_arm, to_elbow)
     upper = multiply(swing, upper)
     bend = shortest_arc(rotate(swing, forearm), subtract(to_wrist, to_elbow))

@@ -33,7 +33,8 @@ def plant_feet(matrices: Floats32, rig: Rig, footings: Floats) -> None:
     """Change (n, bone, 3, 4) matrices, so that each foot is on its (n, 2, channel) footing."""
     for row in range(len(footings)):
         footing, bones = footings[row], matrices[row]
-        if not (footing[0, RISE] or footing[1, RISE] or footing[0, TILT] or footing[1, TILT]):
+        unevenness = abs(footing[0, RISE]) + abs(footing[1, RISE]) + abs(footing[0, LEVEL])
+        if unevenness + abs(footing[0, TILT]) + abs(footing[1, TILT]) < 1e-3:
             continue
         left = _ankle_on(bones, rig, THIGHS[0], footing[0])
         right = _ankle_on(bones, rig, THIGHS[1], footing[1])

@@ -20,6 +20,8 @@ SEAT_DEPTH = 0.22
 """Metres from a seat's edge to the hip joints, for the skeleton. It leaves room for a backpack."""
 PADDING, STOUT_PADDING = 0.078, 0.016
 """Metres from a seat up to the hip joints, for the skeleton, and how many more for the stoutest."""
+KNEES_UP = 0.034
+"""Metres by which that is less on the lowest seats."""
 WHEELCHAIR_SEAT, FOOTREST_AHEAD, FOOTREST_HEIGHT = 0.5, 0.4, 0.1
 """Metres, for the skeleton."""
 ELBOW_SHORT_OF_RAIL, ELBOW_ABOVE_RAIL = 0.05, 0.04
@@ -61,11 +63,13 @@ class Placement(NamedTuple):
 def on_seat(progress: float, height: float, size: Size) -> Placement:
     """The trunk tips forward, the hips go back and down, and the trunk comes upright again."""
     standing = HIP_HEIGHT * size.legs
-    drop = standing - height - _padding(size)
+    # With the knees up, the weight is on the buttocks, which are nearer the joints.
+    sunk = KNEES_UP * size.scale * ramp(height / size.legs, 0.45, 0.17)
+    drop = standing - height - _padding(size) + sunk
     # Onto a seat as high as the hips, they have to be up before they go back.
     hop = ramp(drop / size.legs, 0.14, 0.02)
     down = smoothstep(ramp(progress, 0.03, 0.8 - 0.3 * hop))
-    back = smoothstep(ramp(progress, 0.03 + 0.25 * hop, 0.8 + 0.15 * hop))
+    back = smoothstep(ramp(progress, 0.03 + 0.2 * hop, 0.8 + 0.15 * hop))
     settled = smoothstep(ramp(progress, 0.55, 1.0))
     deepest = 0.25 + 0.4 * ramp(drop / size.legs, 0.0, 0.35)
     bend = deepest * smoothstep(ramp(progress, 0.0, 0.5)) * (1 - settled)

@@ -11,6 +11,7 @@ from passerby_base.arrays import Floats
 from passerby_base.easing import ramp, smoothstep
 from passerby_base.jit import njit
 from passerby_base.rotations import (
+    IDENTITY,
     Quaternion,
     from_yaw_pitch,
     multiply,
@@ -29,6 +30,8 @@ PRESSED_THIGH, STOUT_THIGH = 0.051, 0.014
 """Metres from a thigh's axis to a seat's edge that presses into it, and more for the stoutest."""
 HIGHEST_HEEL, HANGING_PITCH = 0.65, 0.3
 """Radians: how far a heel rises before the toes leave the ground, and how a foot then hangs."""
+STEEPEST_LAP = 0.4
+"""Radians. Hands wait there for thighs that are steeper, and so out of reach."""
 
 _THIGH, _SHIN = math.dist(HIP, KNEE), math.dist(KNEE, ANKLE)
 _ANKLE_HEIGHT = float(ANKLE[2])
@@ -76,7 +79,8 @@ def _feet_before_seat(
     edge = (-placement.SEAT_GAP - place.eyes_ahead) / size.legs, height / size.legs
     seated = placement.on_seat(1.0, height, size).hips_height
     last = _steepest((0.0, seated / size.legs), (placement.SEAT_DEPTH, edge[1]), size.girth)
-    eased = last + (math.pi / 2 - last) * (1 - smoothstep(ramp(progress, 0.25, 0.85)))
+    early = 0.2 * ramp(edge[1], 0.5, 0.6)  # where feet will hang, the edge comes sooner
+    eased = last + (math.pi / 2 - last) * (1 - smoothstep(ramp(progress, 0.2, 0.85 - early)))
     _raise_feet(feet, hips, min(_steepest(hips, edge, size.girth), eased))
 
 
@@ -109,7 +113,7 @@ def _raise_feet(feet: Floats, hips: tuple[float, float], slope: float) -> None:
     for side in range(2):
         foot = feet[side]
         floor = foot[LIFT] + _ANKLE_HEIGHT
-        hanging = smoothstep(ramp(knee_z - _SHIN - floor, most, most + 0.08))
+        hanging = smoothstep(ramp(knee_z - _SHIN - floor, most, most + 0.14))
         foot[X] += hanging * (knee_x - 0.04 + 0.05 * side - foot[X])
         shin = math.sqrt(max(_SHIN**2 - (foot[X] - knee_x) ** 2, 0.5 * _SHIN**2))
         rise = knee_z - shin - floor
@@ -133,7 +137,7 @@ def lap_frame(rotations: Floats) -> tuple[Quaternion, Vector]:
     for bone in _THIGHS:
         thigh = multiply(pelvis, quaternion_at(rotations, bone))
         along = add(along, rotate(thigh, (0.0, 0.0, -1.0)))
-    slope = math.atan2(-along[2], along[0])
+    slope = min(math.atan2(-along[2], along[0]), STEEPEST_LAP)
     turn = from_yaw_pitch(0.0, slope)
     hips = add(vector_at(JOINTS, 0), rotate(pelvis, (0.0, 0.0, -_HIP_TO_PELVIS)))
     # On a low seat the thighs come up to the belly, so the hands move out toward the knees.
@@ -141,10 +145,17 @@ def lap_frame(rotations: Floats) -> tuple[Quaternion, Vector]:
 
 
 @njit(cache=True)
-def rail_frame(place: Placement, size: Size, height: float) -> tuple[Quaternion, Vector]:
+def rail_frame(
+    place: Placement, size: Size, progress: float, height: float
+) -> tuple[Quaternion, Vector]:
     """What takes the rail of the clip to the real one, with the hips' offset left out."""
     trunk = placement.trunk_scale(size)
     tilt = place.bend * BENDS[0]
     x = (placement.RAIL_GAP - place.hips_ahead) / trunk - _HIP_TO_PELVIS * math.sin(tilt)
     z = (height - place.hips_height) / trunk + JOINTS[0, 2] - _HIP_TO_PELVIS * math.cos(tilt)
-    return from_yaw_pitch(0.0, 0.0), subtract((x, 0.0, z), RAIL)
+    # The hands come up close to the body, and then out and down, so as not to pass through it.
+    early = 1 - smoothstep(ramp(progress, 0.3, 1.0))
+    x, z = x - RAIL[0], z - RAIL[2]
+    x -= early * (x + 0.1)
+    z += early * max(0.08 - z, 0.03)
+    return IDENTITY, (x, 0.0, z)

@@ -19,6 +19,8 @@ HEEL, TOE = 3, 6
 """The first and the last of them that are under the sole."""
 FULL_LIFT, CLEARING_SLOPE = 0.04, 0.55
 """A foot that is so many metres up passes over a step's edge on a path this steep."""
+SINK = 0.35
+"""How far the hips sink for each metre that the ground varies by, ahead of the legs' need."""
 MOST_RISE, STEEPEST = 0.55, 0.7
 """Metres, and a gradient. Ground beyond them is a wall or a drop beside the way."""
 
@@ -79,7 +81,7 @@ def _footings(heights: Floats, feet: Floats, manners: Floats, shares: Floats) ->
             found[row, side, TILT] = share * math.atan(slope)
             found[row, side, FACING] = feet[row, side, YAW]
         # The ground round both feet changes smoothly on stairs, where that under either one jumps.
-        level = heights[row].mean() - 0.7 * heights[row].std()
+        level = heights[row].mean() - SINK * heights[row].std()
         found[row, :, LEVEL] = share * min(max(level, -MOST_RISE), MOST_RISE) / manners[row, SCALE]
     return found
 
