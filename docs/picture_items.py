@@ -1,8 +1,11 @@
-"""Makes the picture of things in hands: uv run docs/picture_items.py"""
+"""Makes the picture of things in hands: uv run python -m docs.picture_items"""
 
 import numpy as np
-from picture_people import DOCS, TO_CAMERA, Studio, labelled, standing, strides, tiled
 
+from docs.picture_people import DOCS, TO_CAMERA, Studio, labelled, stacked, standing, strides, tiled
+from docs.picture_sitting import BENCH_EDGE, BENCH_TOP, Set
+from harness.sitters import Sitters
+from npc.animation.support import SEAT_GAP
 from npc.body.characters import look_of
 from npc.body.items import ITEMS
 from passerby.render.gl.context import open_window
@@ -46,6 +49,18 @@ def items(studio):
     return tiled(shots, 4)
 
 
+def seated(gl):
+    scene = Set(gl, [("bench", 0, y) for y in (-1.9, 0, 1.9)])
+    held = {"kofi": "phone", "ada": "cup", "rosa": "shopping", "hugo": "stick", "mei": "call"}
+    spots = [(BENCH_EDGE + SEAT_GAP, y) for y in (-1.55, -0.5, 0.3, 1.45, 2.25)]
+    sitters = Sitters(np.concatenate([look_of(name) for name in held]), spots)
+    sitters.postures.held[:] = [ITEMS.index(item) for item in held.values()]
+    sitters.postures.held_weights[:] = 1.0
+    sitters.postures.head_turns[0, 1] = -0.6
+    sitters.support.sit(sitters.rows, np.full(len(held), BENCH_TOP), at_once=True)
+    return scene.shoot(sitters, (4.6, 2.0, 1.45), (0.1, 0.55, 0.68), 21, (4 * SIZE[0], 480))
+
+
 if __name__ == "__main__":
     window, gl = open_window()
-    items(Studio(gl)).save(DOCS / "items.jpg", quality=86)
+    stacked(items(Studio(gl)), seated(gl)).save(DOCS / "items.jpg", quality=86)

@@ -8,7 +8,7 @@ import numpy as np
 from npc.animation.face import MOUTH
 from npc.blackboard import Blackboard
 from npc.body.items import CALL, CUP, ITEMS, NOTHING, PHONE, SIP
-from npc.body.pose import Postures
+from npc.body.postures import Postures
 from npc.noise import noise
 from passerby_base.arrays import Bools, Floats, Ints, Records
 from passerby_base.jit import njit

@@ -130,11 +130,11 @@ def _reach(matrices: Floats32, rig: Rig, reach: Floats) -> None:
     target = scaled(rig.scale, add(ORIGIN, (reach[TARGET], reach[TARGET + 1], reach[TARGET + 2])))
     wrist, rotation = _wrist_for(matrices, rig, side, target, turn, weight)
 
-    head = bone_rotation(matrices, _HEAD)
+    head = rotation_of(matrices, _HEAD)
     for bone, limit in ((collar, COLLAR_LIMIT), (_SPINE, SPINE_LIMIT), (_CHEST, CHEST_LIMIT)):
         if not math.isnan(rig.joints[bone, 0]):
             _lean(matrices, rig, bone, collar + 1, wrist, weight * limit)
-    _turn(matrices, rig, _HEAD, multiply(head, conjugate(bone_rotation(matrices, _HEAD))))
+    _turn(matrices, rig, _HEAD, multiply(head, conjugate(rotation_of(matrices, _HEAD))))
     _bend_arm(matrices, rig, side, wrist, rotation, (0.0, 0.55 - 1.1 * side, -1.0), weight)
 
 
@@ -145,7 +145,7 @@ def _wrist_for(
     """The wrist's place and the hand's rotation, `weight` of the way to a palm's target."""
     hand = _COLLARS[side] + 3
     wanted = multiply(turn, quaternion_at(rig.hands, side))
-    rotation = nlerp(bone_rotation(matrices, hand), wanted, weight)
+    rotation = nlerp(rotation_of(matrices, hand), wanted, weight)
     at_rest = vector_at(rig.palms, side)
     palm = posed_point(matrices, hand, at_rest)
     palm = add_scaled(palm, weight, subtract(target, palm))
@@ -165,9 +165,9 @@ def _bend_arm(
 ) -> None:
     hand = _COLLARS[side] + 3
     forearm = _bend_elbow(matrices, rig, hand - 2, wrist, elbow, weight)
-    twist = twist_angle(multiply(rotation, conjugate(bone_rotation(matrices, hand))), forearm)
+    twist = twist_angle(multiply(rotation, conjugate(rotation_of(matrices, hand))), forearm)
     _turn(matrices, rig, hand - 1, from_axis_angle(forearm, FOREARM_TWIST * twist))
-    _turn(matrices, rig, hand, multiply(rotation, conjugate(bone_rotation(matrices, hand))))
+    _turn(matrices, rig, hand, multiply(rotation, conjugate(rotation_of(matrices, hand))))
 
 
 @njit(cache=True)
@@ -228,7 +228,7 @@ def _move(matrices: Floats32, bone: int, rotation: Quaternion, shift: Vector) ->
 
 
 @njit(cache=True)
-def bone_rotation(matrices: Floats32, bone: int) -> Quaternion:
+def rotation_of(matrices: Floats32, bone: int) -> Quaternion:
     ahead, left = normalised(_column(matrices, bone, 0)), _column(matrices, bone, 1)
     swing = shortest_arc((1.0, 0.0, 0.0), ahead)
     swung = rotate(swing, (0.0, 1.0, 0.0))

@@ -5,16 +5,16 @@ matrices, and so serves our skeleton and imported ones alike.
 """
 
 import math
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from npc.body import items
-from npc.body.arm_ik import Rig, bone_rotation, place_palm, posed_point
+from npc.body.arm_ik import Rig, place_palm, posed_point, rotation_of
 from npc.body.blending import ClipFrames, blend_clip
 from npc.body.clips import CLIP_NAMES, FIRST_STANCE
-from npc.body.items import CALL, CUP, LUGGAGE, PHONE, PRAM, SHOPPING, SIP, STICK, WHEELCHAIR
+from npc.body.items import CALL, CUP, LUGGAGE, PHONE, PRAM, SHOPPING, SIP, WHEELCHAIR
 from npc.body.legs import LIFT, X
+from npc.body.postures import GIRTH, HEIGHT, LEANING, SCALE, SITTING, STANCE, Postures, placement_of
 from npc.body.reach import WEIGHT, weight_of
 from npc.body.skeleton import EYE_HEIGHT, INDEX, JOINTS
 from passerby_base.arrays import Floats, Floats32
@@ -27,15 +27,10 @@ from passerby_base.rotations import (
     mirrored,
     multiply,
     nlerp,
-    quaternion_at,
     rotate,
 )
 from passerby_base.vectors import ZERO, Vector, add, add_scaled, scaled, subtract, vector_at
 
-if TYPE_CHECKING:
-    from npc.body.pose import Postures
-
-GIRTH, STANCE, SITTING, LEANING, HEIGHT = 0, 3, 0, 1, 2
 IN_POCKET = 0.25
 """The weight up to which a thing is coming out of a pocket, and the arm has yet to rise."""
 PUSH_SHARE = 0.35
@@ -61,7 +56,7 @@ _AHEAD, _LEFT = (1.0, 0.0, 0.0), (0.0, 1.0, 0.0)
 
 
 @njit(cache=True)
-def taken_out(postures: "Postures", row: int) -> float:
+def taken_out(postures: Postures, row: int) -> float:
     """How far the hand has got to where it holds its item, from 0 to 1."""
     item, weight = postures.held[row], postures.held_weights[row]
     if item == SIP:
@@ -70,14 +65,14 @@ def taken_out(postures: "Postures", row: int) -> float:
 
 
 @njit(cache=True)
-def set_down(postures: "Postures", row: int) -> float:
+def set_down(postures: Postures, row: int) -> float:
     """How far someone who sits or leans has put their bag on the ground, from 0 to 1."""
     supported = postures.support[row, SITTING] + postures.support[row, LEANING]
     return smoothstep(ramp(supported, 0.3, 0.9))
 
 
 @njit(cache=True)
-def reaching(postures: "Postures", row: int, side: int) -> float:
+def reaching(postures: Postures, row: int, side: int) -> float:
     """How far a hand is held out to someone, from 0 to 1."""
     reach = postures.reaches[row]
     return weight_of(reach) if int(reach[WEIGHT] > 0) == side else 0.0
@@ -85,7 +80,7 @@ def reaching(postures: "Postures", row: int, side: int) -> float:
 
 @njit(cache=True)
 def hold_item(
-    postures: "Postures", row: int, build: int, frames: ClipFrames, on_top: bool, rotations: Floats
+    postures: Postures, row: int, build: int, frames: ClipFrames, on_top: bool, rotations: Floats
 ) -> None:
     """Pose the right arm for an item under the upper-body clips, or the left `on_top` of them."""
     item, weight = postures.held[row], taken_out(postures, row)
@@ -104,7 +99,7 @@ def hold_item(
 
 
 @njit(cache=True)
-def grip_items(matrices: Floats32, rig: Rig, postures: "Postures", frames: ClipFrames) -> None:
+def grip_items(matrices: Floats32, rig: Rig, postures: Postures, frames: ClipFrames) -> None:
     """Change (n, bone, 3, 4) matrices, so that the hands are on what each holds."""
     for row in range(len(matrices)):
         item = postures.held[row]
@@ -130,7 +125,7 @@ def grip_items(matrices: Floats32, rig: Rig, postures: "Postures", frames: ClipF
 
 
 @njit(cache=True)
-def handle_grip(postures: "Postures", row: int) -> tuple[Vector, Quaternion, Vector]:
+def handle_grip(postures: Postures, row: int) -> tuple[Vector, Quaternion, Vector]:
     """Where the left hand holds a thing that is on the ground, its turn, and the elbow's way."""
     item, girth = postures.held[row], postures.manners[row, GIRTH]
     walking = min(postures.walking[row], 1.0)
@@ -139,7 +134,7 @@ def handle_grip(postures: "Postures", row: int) -> tuple[Vector, Quaternion, Vec
         return items.PRAM_HANDLE, multiply(from_yaw_pitch(0.0, 0.2), palm_down), (-0.6, 0.6, -1.0)
     if item == WHEELCHAIR:
         angle, lifted = _push(postures.cycles[row, 1] % 1.0)
-        angle, radius = 0.2 + walking * (angle - 0.2), items.RIM_RADIUS + 0.04 * walking * lifted
+        radius = items.RIM_RADIUS + 0.012 * lifted  # so little that they can rest anywhere
         spoke = radius * math.sin(angle), items.RIM_ASIDE, radius * math.cos(angle)
         turn = from_yaw_pitch(0.0, math.pi / 2 - 0.25 + 0.2 * angle)
         return add(items.CHAIR_AXLE, spoke), turn, (-1.0, 0.7, 0.0)
@@ -149,19 +144,30 @@ def handle_grip(postures: "Postures", row: int) -> tuple[Vector, Quaternion, Vec
         turn = multiply(from_yaw_pitch(0.0, 0.9 + 0.85 * walking), palm_back)
         return point, turn, (-1.0, 0.3, 0.0)
     tip = stick_tip(postures, row)
-    slant = 0.6 * (tip[0] - 0.15) * (1.0 - postures.support[row, SITTING])
+    slant = 0.6 * (tip[0] - 0.15) * walking + 0.04 * postures.support[row, SITTING]
     height = tip[2] + math.sqrt(items.STICK_LENGTH**2 - slant * slant)
     turn = from_yaw_pitch(0.0, math.pi / 2 - 0.3 - slant - 0.7 * postures.support[row, SITTING])
     return (tip[0] - slant, tip[1], height), turn, (-1.0, 0.3, -0.3)
 
 
 @njit(cache=True)
-def stick_tip(postures: "Postures", row: int) -> Vector:
+def stick_tip(postures: Postures, row: int) -> Vector:
     """Where a stick's tip is. It is planted and lifted with the foot on the other side."""
     foot, sitting = postures.feet[row, 1], smoothstep(postures.support[row, SITTING])
     ahead = min(max(foot[X], -0.45), 0.4) + 0.15
-    aside = 0.28 + 0.05 * postures.manners[row, GIRTH] - 0.04 * sitting
-    return ahead - sitting * (ahead + 0.03), aside, foot[LIFT] * (1.0 - sitting)
+    ahead += spot_ahead(postures, row) - sitting * (ahead + 0.07)
+    aside = 0.28 + 0.05 * postures.manners[row, GIRTH] - 0.05 * sitting
+    return ahead, aside, foot[LIFT] * (1.0 - sitting)
+
+
+@njit(cache=True)
+def spot_ahead(postures: Postures, row: int) -> float:
+    """How far ahead the spot is where someone stood, who now sits or leans."""
+    support, manners = postures.support[row], postures.manners[row]
+    if support[SITTING] <= 0 and support[LEANING] <= 0:
+        return 0.0
+    place = placement_of(support, postures.held[row], manners)
+    return -place.eyes_ahead / max(manners[SCALE], 0.05)
 
 
 @njit(cache=True)
@@ -174,11 +180,11 @@ def _push(phase: float) -> tuple[float, float]:
 
 @njit(cache=True)
 def _raised_grip(
-    body: Floats32, rig: Rig, postures: "Postures", row: int
+    body: Floats32, rig: Rig, postures: Postures, row: int
 ) -> tuple[Vector, Quaternion, Vector, Vector]:
     """Where a phone or a cup is, the hand's turn, the thing's place in it, and the elbow's way."""
     item, girth = postures.held[row], postures.manners[row, GIRTH]
-    head = bone_rotation(body, _HEAD)
+    head = rotation_of(body, _HEAD)
     if item == CALL:
         turn = multiply(head, multiply(from_yaw_pitch(-0.25, 0.0), from_yaw_pitch(0.0, -1.8)))
         return (
@@ -194,7 +200,7 @@ def _raised_grip(
     offset = (0.3, 0.04, -0.11) if item == PHONE else (0.28, 0.11, -0.17)
     offset = rotate(facing, add_scaled(offset, girth, (0.05, 0.01, 0.02)))
     x, y, z = add_scaled(add_scaled(shoulder, -0.5, across), rig.scale, offset)
-    above_rail = postures.support[row, HEIGHT] + 0.13 * rig.scale
+    above_rail = (postures.support[row, HEIGHT] / postures.manners[row, SCALE] + 0.13) * rig.scale
     point = x, y, z + smoothstep(postures.support[row, LEANING]) * max(above_rail - z, 0.0)
     elbow = -0.2, 0.45 + 0.4 * girth, -1.0
     if item == PHONE:

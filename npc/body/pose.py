@@ -1,7 +1,5 @@
 """From animation layers to a matrix per bone."""
 
-from typing import NamedTuple
-
 import numpy as np
 
 from npc.body import clips, support_clips
@@ -10,12 +8,29 @@ from npc.body.blending import ClipFrames, blend_clip
 from npc.body.clips import SHIPPED_CLIPS, ClipLibrary
 from npc.body.holding_pose import grip_items, hold_item
 from npc.body.items import WHEELCHAIR
-from npc.body.legs import LIFT, STANDING, YAW, solve_legs
-from npc.body.reach import REACH_CHANNELS, WEIGHT, hold_out_arm, shift_hips
+from npc.body.legs import LIFT, YAW, solve_legs
+from npc.body.postures import (
+    FACE_CHANNELS,
+    GIRTH,
+    HEIGHT,
+    LEANING,
+    LEGS,
+    NO_CLIP,
+    SCALE,
+    SITTING,
+    STANCE,
+    STOOP,
+    SWING,
+    Postures,
+    at_rest,
+    placement_of,
+    rows_of,
+    size_of,
+)
+from npc.body.reach import WEIGHT, hold_out_arm, shift_hips
 from npc.body.skeleton import BONES, JOINTS, PARENTS
-from npc.body.support import placement, resting
+from npc.body.support import resting
 from npc.body.support.arms import rest_hands
-from npc.body.support.placement import Placement, Size
 from passerby_base.arrays import Floats, Floats32, Ints
 from passerby_base.easing import smoothstep
 from passerby_base.jit import njit
@@ -29,13 +44,10 @@ from passerby_base.rotations import (
 )
 from passerby_base.vectors import ZERO, Vector, add, add_scaled, subtract, vector_at
 
-NO_CLIP = -1
-GIRTH, STOOP, SWING, STANCE, SCALE, LEGS = range(6)
-"""The columns of `Postures.manners`: build, radians of stoop, how freely the arms swing, which way
-of standing, where 0 is with hanging arms, and the size of body and legs against the skeleton's."""
-FACE_CHANNELS = 7
-SITTING, LEANING, HEIGHT = range(3)
-"""The columns of `Postures.support`."""
+__all__ = [
+    "FACE_CHANNELS", "GIRTH", "HEIGHT", "LEANING", "LEGS", "NO_CLIP", "SCALE", "SITTING", "STANCE",
+    "STOOP", "SWING", "Postures", "at_rest", "placement_of", "pose",
+]  # fmt: skip
 
 _BREATHE = clips.FIRST_SUPPORT + support_clips.BREATHE
 _ARMS_ON_RAIL = clips.FIRST_SUPPORT + support_clips.ARMS_ON_RAIL
@@ -51,66 +63,6 @@ _SHARES = np.array([
 chest's, of the feet's, of the head's turn upward, and of a stoop."""
 
 
-class Postures(NamedTuple):
-    """All that it takes to pose people, a row each."""
-
-    manners: Floats
-    cycles: Floats
-    """(n, 2): how many times the idle has played, and how many strides have been taken."""
-    walking: Floats
-    """The weight of the walk against the idle. A brisk walk has more than 1."""
-    running: Floats
-    settled: Floats
-    """How far someone who has stood a while has taken up their own stance."""
-    feet: Floats
-    """(n, 2, 5): see `legs`. On a seat or at a rail, they are seen from where the body stood."""
-    clips: Ints
-    """(n, 2): upper-body clips, the later on top, or NO_CLIP."""
-    clip_times: Floats
-    clip_weights: Floats
-    head_turns: Floats
-    """(n, 3): radians from the heading. The head's to the left and up, and the chest's."""
-    gaze_points: Floats
-    """(n, 3): what the eyes rest on, in world space."""
-    faces: Floats
-    """(n, FACE_CHANNELS): see `npc.animation.face`."""
-    reaches: Floats
-    """(n, REACH_CHANNELS): a hand that is held out. See `reach`."""
-    support: Floats
-    """(n, 3): how far down on a seat, how far onto a rail, and its metres above the feet."""
-    held: Ints
-    """What is in hand: see `items`."""
-    held_weights: Floats
-    """How far it has been taken out."""
-
-
-def at_rest(count: int) -> Postures:
-    """People who stand idle, with blank faces."""
-    return Postures(
-        manners=np.tile((0.0, 0.0, 1.0, 0.0, 1.0, 1.0), (count, 1)),
-        cycles=np.zeros((count, 2)),
-        walking=np.zeros(count),
-        running=np.zeros(count),
-        settled=np.zeros(count),
-        feet=np.tile(STANDING, (count, 1, 1)),
-        clips=np.full((count, 2), NO_CLIP),
-        clip_times=np.zeros((count, 2)),
-        clip_weights=np.zeros((count, 2)),
-        head_turns=np.zeros((count, 3)),
-        gaze_points=np.zeros((count, 3)),
-        faces=np.zeros((count, FACE_CHANNELS)),
-        reaches=np.zeros((count, REACH_CHANNELS)),
-        support=np.zeros((count, 3)),
-        held=np.zeros(count, np.int64),
-        held_weights=np.zeros(count),
-    )
-
-
-def rows_of(postures: Postures, rows: Ints) -> Postures:
-    """Fresh arrays of some rows, so that read-only ones cost no second compilation."""
-    return Postures._make(array.take(rows, axis=0) for array in postures)
-
-
 def pose(postures: Postures, rows: Ints, library: ClipLibrary = SHIPPED_CLIPS) -> Floats32:
     """(row, bone, 3, 4): the matrices that take the rest pose to each NPC's, in model space."""
     matrices = np.empty((len(rows), len(BONES), 3, 4), np.float32)
@@ -118,24 +70,9 @@ def pose(postures: Postures, rows: Ints, library: ClipLibrary = SHIPPED_CLIPS) -
     builds = clips.GIRTHS[:-1].searchsorted(chosen.manners[:, GIRTH])
     _pose(chosen, builds, library.frames, np.empty((len(BONES), 4)), matrices)
     bend_arms(matrices, OUR_RIG, chosen.reaches)
-    grip_items(matrices, OUR_RIG, chosen, library.frames)
+    # Posing has moved the chosen feet.
+    grip_items(matrices, OUR_RIG, chosen._replace(feet=postures.feet[rows]), library.frames)
     return matrices
-
-
-@njit(cache=True)
-def placement_of(support: Floats, held: int, manners: Floats) -> Placement:
-    """Where the trunk is of one person, who is on a seat, at a rail or in a wheelchair."""
-    if held == WHEELCHAIR:
-        return placement.in_wheelchair(_size_of(manners))
-    if support[SITTING] > 0:
-        return placement.on_seat(min(support[SITTING], 1.0), support[HEIGHT], _size_of(manners))
-    return placement.at_rail(min(support[LEANING], 1.0), support[HEIGHT], _size_of(manners))
-
-
-@njit(cache=True)
-def _size_of(manners: Floats) -> Size:
-    # Damaged data may give anyone no size at all.
-    return Size(manners[GIRTH], max(manners[SCALE], 0.05), max(manners[LEGS], 0.05))
 
 
 @njit(cache=True)
@@ -216,7 +153,7 @@ def _take_support(
     support: Floats, held: int, manners: Floats, feet: Floats, offset: Vector, rotations: Floats
 ) -> Vector:
     """Place the trunk and the feet, and return the hips' offset."""
-    place, size = placement_of(support, held, manners), _size_of(manners)
+    place, size = placement_of(support, held, manners), size_of(manners)
     if held == WHEELCHAIR:
         resting.feet_on_footrest(place, size, feet)
     else:
@@ -246,7 +183,7 @@ def _rest_arms(
     else:
         clip = _ARMS_ON_RAIL
         place = placement_of(support, held, manners)
-        frame = resting.rail_frame(place, _size_of(manners), support[HEIGHT])
+        frame = resting.rail_frame(place, size_of(manners), support[HEIGHT])
     blend_clip(frames, clip, build, 0.0, (0.0, 0.0, weight), False, ZERO, rotations)
     back[:] = rotations
     _play_clips(postures, row, build, frames, 0.0, ZERO, back)

@@ -9,7 +9,8 @@ from npc.animation.face import SMILE
 from npc.body.arm_ik import bend_arms
 from npc.body.holding_pose import grip_items
 from npc.body.looks import Looks
-from npc.body.pose import FACE_CHANNELS, NO_CLIP, pose, rows_of
+from npc.body.pose import FACE_CHANNELS, NO_CLIP, pose
+from npc.body.postures import rows_of
 from npc.body.reach import WEIGHT
 from npc.body.skeleton import HEAD_CENTRE
 from passerby.avatar.appearance import Appearance, look_of

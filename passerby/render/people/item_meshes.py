@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
+from npc.animation.footwork import STRIDE
 from npc.body import items
 from npc.body.meshes.surface import Mesh, join
 from passerby.render.scenery.props.materials import Finish, group, linear, turned
@@ -31,9 +32,7 @@ VERTEX = np.dtype(
 DYED = Finish.DYED
 WHITE, PALE, DIM = 0xFFFFFF, 0xF0EADC, 0xB8B8B8
 RUBBER, STEEL, CORD = 0x34343A, 0xB9BDC4, 0x6A5644
-STRIDE = 1.25
-"""Metres that a wheel rolls in a stride, at a usual walk."""
-SPOKES = 6
+SPOKES = 8
 _ONTO_AXLE = np.array([[1.0, 0, 0], [0, 0, -1], [0, 1, 0]])
 
 

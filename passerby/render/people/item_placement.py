@@ -5,10 +5,18 @@ import math
 import numpy as np
 
 from npc.body import items
-from npc.body.arm_ik import Rig, bone_rotation, posed_point
-from npc.body.holding_pose import IN_POCKET, handle_grip, reaching, set_down, stick_tip, taken_out
+from npc.body.arm_ik import Rig, posed_point, rotation_of
+from npc.body.holding_pose import (
+    IN_POCKET,
+    handle_grip,
+    reaching,
+    set_down,
+    spot_ahead,
+    stick_tip,
+    taken_out,
+)
 from npc.body.items import PHONE, PRAM, SHOPPING, SIP, STICK, WHEELCHAIR
-from npc.body.pose import GIRTH, Postures
+from npc.body.postures import GIRTH, Postures
 from npc.body.skeleton import INDEX
 from passerby_base.arrays import Floats, Floats32
 from passerby_base.easing import ramp, smoothstep
@@ -28,6 +36,8 @@ from passerby_base.vectors import ZERO, Vector, add_scaled, scaled, subtract, ve
 
 HAND = INDEX["LeftHand"]
 LUGGAGE_TILT = math.radians(36)
+PRAM_MIDDLE = 0.65
+"""Metres ahead, between its axles."""
 BAG_SWING = 0.11
 """Radians to either side, in a walk."""
 _IN_HAND = (
@@ -39,16 +49,17 @@ _IN_HAND = (
 
 
 @njit(cache=True)
-def place_items(postures: Postures, hands: Floats32, rig: Rig, sizes: Floats) -> Floats32:
+def place_items(postures: Postures, hands: Floats32, rig: Rig, rises: Floats) -> Floats32:
     """(n, 5, 3): where each item's axes and origin go, and how far its handle is drawn out.
 
-    They are in the space of the (n, 3, 4) matrices of the left hands, where each has its size.
+    They are in the space of the (n, 3, 4) matrices of the left hands. So are `rises`, the
+    heights of the ground under the items.
     """
     placed = np.empty((len(hands), 5, 3), np.float32)
     for row in range(len(hands)):
-        item, size = postures.held[row], sizes[row]
+        item, size = postures.held[row], rig.scale
         palm = posed_point(hands, row, vector_at(rig.palms, 0))
-        turn = multiply(bone_rotation(hands, row), conjugate(quaternion_at(rig.hands, 0)))
+        turn = multiply(rotation_of(hands, row), conjugate(quaternion_at(rig.hands, 0)))
         grown = smoothstep(ramp(postures.held_weights[row], 0.0, IN_POCKET if item < SIP else 1.0))
         pull = ZERO
         if item <= SIP:
@@ -58,11 +69,11 @@ def place_items(postures: Postures, hands: Floats32, rig: Rig, sizes: Floats) ->
             origin = add_scaled(palm, size * grown, rotate(turn, in_hand))
             turn = multiply(turn, from_yaw_pitch(0.0, slant))
         else:
-            fist = add_scaled(palm, rig.scale, rotate(turn, items.IN_FIST))
+            fist = add_scaled(palm, size, rotate(turn, items.IN_FIST))
             if item == SHOPPING:
                 origin, turn = _hang_bag(postures, row, fist, size)
             else:
-                origin, turn, pull = _stand(postures, row, fist, rig.scale, size)
+                origin, turn, pull = _stand(postures, row, fist, size, rises[row])
         rows = to_matrix(turn)
         for axis in range(3):
             for column in range(3):
@@ -76,31 +87,34 @@ def place_items(postures: Postures, hands: Floats32, rig: Rig, sizes: Floats) ->
 def _hang_bag(postures: Postures, row: int, fist: Vector, size: float) -> tuple[Vector, Quaternion]:
     down = max(set_down(postures, row), reaching(postures, row, 0))
     aside = 0.29 + 0.04 * postures.manners[row, GIRTH]
-    x, y, z = add_scaled(scaled(1 - down, fist), down * size, (0.04, aside, items.BAG_DROP))
+    spot = 0.06 + spot_ahead(postures, row), aside, items.BAG_DROP
+    x, y, z = add_scaled(scaled(1 - down, fist), down * size, spot)
     swing = BAG_SWING * postures.walking[row] * math.cos(math.tau * postures.cycles[row, 1] - 0.9)
     return (x, y, max(z, size * items.BAG_DROP)), from_yaw_pitch(0.0, swing * (1 - down))
 
 
 @njit(cache=True)
 def _stand(
-    postures: Postures, row: int, fist: Vector, scale: float, size: float
+    postures: Postures, row: int, fist: Vector, size: float, rise: float
 ) -> tuple[Vector, Quaternion, Vector]:
     """The origin, turn and pull of a thing on the ground. Its handle comes to a short arm."""
     item = postures.held[row]
     if item == WHEELCHAIR:
         return ZERO, IDENTITY, ZERO
     holds = taken_out(postures, row) ** 2 * (1.0 - reaching(postures, row, 0))
-    grip = scaled(scale, handle_grip(postures, row)[0])
+    grip = scaled(size, handle_grip(postures, row)[0])
     grip = add_scaled(grip, holds**8, subtract(fist, grip))
     if item == PRAM:
-        x, _, z = add_scaled(grip, -size, items.PRAM_HANDLE)
-        return ZERO, IDENTITY, (x, 0.0, z)
+        turn = from_yaw_pitch(0.0, -math.atan2(rise, size * PRAM_MIDDLE))
+        x, _, z = add_scaled(grip, -size, rotate(turn, items.PRAM_HANDLE))
+        return ZERO, turn, (x, 0.0, z)
     if item == STICK:
-        origin, length = scaled(scale, stick_tip(postures, row)), items.STICK_LENGTH
+        origin = add_scaled((0.0, 0.0, rise), size, stick_tip(postures, row))
+        length = items.STICK_LENGTH
     else:
         tilt = LUGGAGE_TILT * min(postures.walking[row], 1.0)
         axle, length = size * items.LUGGAGE_WHEEL, items.LUGGAGE_HANDLE
-        origin = grip[0] - (grip[2] - axle) * math.tan(tilt), grip[1], axle
+        origin = grip[0] - (grip[2] - axle) * math.tan(tilt), grip[1], axle + rise
     shaft = subtract(grip, origin)
     turn = shortest_arc((0.0, 0.0, 1.0), shaft)
     return origin, turn, subtract(shaft, rotate(turn, (0.0, 0.0, size * length)))

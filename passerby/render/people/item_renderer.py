@@ -4,13 +4,12 @@ import moderngl
 import numpy as np
 
 from npc.body.arm_ik import Rig
-from npc.body.items import ITEMS, WHEELCHAIR
-from npc.body.looks import stride_scales
-from npc.body.pose import rows_of
+from npc.body.items import ITEMS, PRAM
+from npc.body.postures import rows_of
 from passerby.render.gl.batches import Batch
 from passerby.render.gl.programs import Pass, Programs
 from passerby.render.people.item_meshes import KINDS
-from passerby.render.people.item_placement import HAND, place_items
+from passerby.render.people.item_placement import HAND, PRAM_MIDDLE, place_items
 from passerby.render.people.shader_attributes import BoneTexture
 from passerby.render.scenery.props.materials import linear
 from passerby_base.arrays import Floats, Floats32, Ints
@@ -26,6 +25,8 @@ INSTANCE = np.dtype(
 )
 SHRINKS_OVER = 0.1
 """The last share of its reach, over which a thing dwindles, so that it does not pop."""
+MOST_RISE = 0.25
+"""Metres. Ground that is further from the level of someone's feet is a wall or a drop."""
 
 _KIND_OF = np.array([
     next((number for number, kind in enumerate(KINDS) if item in kind.items), -1)
@@ -73,9 +74,13 @@ class ItemRenderer:
         postures, looks = rows_of(snapshot.postures, npcs), snapshot.looks.take(npcs)
         # Generated people are posed at the skeleton's size, and imported ones at their own.
         units = np.where(looks["character"], 1.0, looks["scale"])
-        sizes = np.where(postures.held == WHEELCHAIR, stride_scales(looks) / units, rig.scale)
         hands = bones.matrices(people[:, 4].astype(np.int64), HAND)
-        placed = place_items(postures, hands, rig, sizes) * units[:, None, None]
+        placed = place_items(postures, hands, rig, np.zeros(len(npcs)))
+        if not snapshot.ground.is_flat:
+            middles = placed[:, 3] + PRAM_MIDDLE * placed[:, 0] * (postures.held[:, None] == PRAM)
+            rises = _rises(snapshot, npcs, units[:, None] * middles)
+            placed = place_items(postures, hands, rig, rises / units)
+        placed *= units[:, None, None]
         left = np.minimum((1 - distances[shown] / reaches[shown]) / SHRINKS_OVER, 1.0)
         placed[:, [0, 1, 2, 4]] *= left[:, None, None]
         kinds = _KIND_OF.take(postures.held, mode="clip")
@@ -95,3 +100,12 @@ class ItemRenderer:
         for kind, batch in enumerate(self._batches):
             batch.draw(self._programs[render_pass], instances[kinds == kind].tobytes())
         self._gl.disable(moderngl.CULL_FACE)
+
+
+def _rises(snapshot: Snapshot, npcs: Ints, offsets: Floats) -> Floats:
+    """Metres that the ground is above each one's feet, at a point ahead and to their left."""
+    positions, headings = snapshot.positions[npcs], snapshot.headings[npcs]
+    cos, sin = np.cos(headings), np.sin(headings)
+    x, y, _ = offsets.T
+    points = positions[:, :2] + np.column_stack([cos * x - sin * y, sin * x + cos * y])
+    return (snapshot.ground.heights(points) - positions[:, 2]).clip(-MOST_RISE, MOST_RISE)
