@@ -56,9 +56,9 @@ def seated(gl):
     sitters = Sitters(np.concatenate([look_of(name) for name in held]), spots)
     sitters.postures.held[:] = [ITEMS.index(item) for item in held.values()]
     sitters.postures.held_weights[:] = 1.0
-    sitters.postures.head_turns[0, 1] = -0.6
+    sitters.postures.head_turns[0, 1] = -0.35
     sitters.support.sit(sitters.rows, np.full(len(held), BENCH_TOP), at_once=True)
-    return scene.shoot(sitters, (4.6, 2.0, 1.45), (0.1, 0.55, 0.68), 21, (4 * SIZE[0], 480))
+    return scene.shoot(sitters, (4.6, 2.0, 1.45), (0.1, 0.55, 0.6), 23, (4 * SIZE[0], 480))
 
 
 if __name__ == "__main__":

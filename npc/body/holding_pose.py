@@ -9,7 +9,7 @@ import math
 import numpy as np
 
 from npc.body import items
-from npc.body.arm_ik import Rig, place_palm, posed_point, rotation_of
+from npc.body.arm_ik import Rig, bone_rotation, place_palm, posed_point
 from npc.body.blending import ClipFrames, blend_clip
 from npc.body.clips import CLIP_NAMES, FIRST_STANCE
 from npc.body.items import CALL, CUP, LUGGAGE, PHONE, PRAM, SHOPPING, SIP, WHEELCHAIR
@@ -184,7 +184,7 @@ def _raised_grip(
 ) -> tuple[Vector, Quaternion, Vector, Vector]:
     """Where a phone or a cup is, the hand's turn, the thing's place in it, and the elbow's way."""
     item, girth = postures.held[row], postures.manners[row, GIRTH]
-    head = rotation_of(body, _HEAD)
+    head = bone_rotation(body, _HEAD)
     if item == CALL:
         turn = multiply(head, multiply(from_yaw_pitch(-0.25, 0.0), from_yaw_pitch(0.0, -1.8)))
         return (

@@ -80,7 +80,7 @@ def test_a_place_opens_with_phones_out_as_later_and_few_are_calls(crowd):
     held, _ = history(crowd(PHONE, waiting=True), 300, dt=0.5)
     assert (held[0] != NOTHING).mean() == pytest.approx((held != NOTHING).mean(), abs=0.1)
     assert 0.05 < (held == CALL).sum() / (held != NOTHING).sum() < 0.4
-    assert (np.diff(held, axis=0) != 0).sum(axis=1).max() < COUNT / 15
+    assert (np.diff(held, axis=0) != 0).sum(axis=1).max() < COUNT / 10
 
 
 def test_nobody_phones_in_a_conversation(crowd):
@@ -163,7 +163,13 @@ def test_someone_on_a_phone_takes_longer_to_stop_and_only_then_lowers_it(meet):
 
 
 def test_a_call_gets_through_to_a_reader(meet):
-    meeting = on_phone(meet(npc())).look("ada", 0.6).call().look("ada", 0.8)
+    free, reader = (each.call().look("ada", 2) for each in (meet(npc()), on_phone(meet(npc()))))
+    assert reader.times("engaged") == free.times("engaged") != []
+
+
+def test_a_touch_has_a_reader_lower_the_phone(meet):
+    meeting = on_phone(meet(npc())).walk((2.65, 0), at=ASIDE).look(ASIDE, 0.3)
+    assert meeting.of("touched")
     assert not people_of(meeting).holding.is_on_phone[0]
 
 

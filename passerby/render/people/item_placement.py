@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from npc.body import items
-from npc.body.arm_ik import Rig, posed_point, rotation_of
+from npc.body.arm_ik import Rig, bone_rotation, posed_point
 from npc.body.holding_pose import (
     IN_POCKET,
     handle_grip,
@@ -59,7 +59,7 @@ def place_items(postures: Postures, hands: Floats32, rig: Rig, rises: Floats) ->
     for row in range(len(hands)):
         item, size = postures.held[row], rig.scale
         palm = posed_point(hands, row, vector_at(rig.palms, 0))
-        turn = multiply(rotation_of(hands, row), conjugate(quaternion_at(rig.hands, 0)))
+        turn = multiply(bone_rotation(hands, row), conjugate(quaternion_at(rig.hands, 0)))
         grown = smoothstep(ramp(postures.held_weights[row], 0.0, IN_POCKET if item < SIP else 1.0))
         pull = ZERO
         if item <= SIP:
