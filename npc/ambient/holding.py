@@ -111,12 +111,6 @@ class Holding:
         self._state.has_new_pace[rows] = False
         return rows
 
-    def paces(self, rows):
-        return np.ones(len(rows))
-
-    def pop_changed(self):
-        return np.zeros(0, np.int64)
-
     def forget(self, row: int) -> None:
         for array in (*self._state, self._board.postures.held, self._board.postures.held_weights):
             array[row] = 0

@@ -9,7 +9,7 @@ from functools import cache
 import numpy as np
 
 from npc.animation.footwork import Footwork
-from npc.body.items import ITEMS, WHEELCHAIR
+from npc.body.items import ITEMS, SIP, WHEELCHAIR
 from npc.body.pose import GIRTH, HEIGHT, LEANING, SCALE, SITTING, Postures, at_rest, pose
 from passerby_base.arrays import Floats, Floats32, Ints
 from passerby_base.jit import njit
@@ -89,7 +89,7 @@ def _nearest_frames(
             for effort in efforts:
                 speed += walking[row] + running[row] > effort
             frame = FRAMES * speed + (int(FRAMES * cycles[row, min(speed, 1)]) & (FRAMES - 1))
-        is_shown = held_weights[row] > 0.5 or held[row] == WHEELCHAIR
+        is_shown = held_weights[row] > 0.5 or held[row] in (SIP, WHEELCHAIR)
         frames[k] = frame + _SET * held[row] * is_shown
     return frames
 
