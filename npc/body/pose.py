@@ -1,22 +1,37 @@
 """From animation layers to a matrix per bone."""
 
-from typing import NamedTuple
-
 import numpy as np
 
 from npc.body import clips, support_clips
 from npc.body.arm_ik import OUR_RIG, bend_arms
-from npc.body.blending import ClipFrames, blend_clip
+from npc.body.blending import ClipFrames, blend_clip, forward_kinematics
 from npc.body.clips import SHIPPED_CLIPS, ClipLibrary
-from npc.body.holding_pose import hold_item
+from npc.body.holding_pose import grip_items, hold_item
 from npc.body.items import WHEELCHAIR
-from npc.body.legs import LIFT, STANDING, YAW, solve_legs
-from npc.body.reach import REACH_CHANNELS, WEIGHT, hold_out_arm, shift_hips
-from npc.body.skeleton import BONES, JOINTS, PARENTS
-from npc.body.support import placement, resting
+from npc.body.legs import LIFT, YAW, solve_legs
+from npc.body.postures import (
+    FACE_CHANNELS,
+    GIRTH,
+    HEIGHT,
+    LEANING,
+    LEGS,
+    NO_CLIP,
+    SCALE,
+    SITTING,
+    STANCE,
+    STOOP,
+    SWING,
+    Postures,
+    at_rest,
+    placement_of,
+    rows_of,
+    size_of,
+)
+from npc.body.reach import WEIGHT, hold_out_arm, shift_hips
+from npc.body.skeleton import BONES
+from npc.body.support import resting
 from npc.body.support.arms import rest_hands
 from npc.body.support.leg_ik import plant_feet
-from npc.body.support.placement import Placement, Size
 from passerby_base.arrays import Floats, Floats32, Ints
 from passerby_base.easing import smoothstep
 from passerby_base.jit import njit
@@ -24,19 +39,14 @@ from passerby_base.rotations import (
     from_yaw_pitch,
     multiply,
     quaternion_at,
-    rotate,
     set_quaternion,
-    to_matrix,
 )
-from passerby_base.vectors import ZERO, Vector, add, add_scaled, subtract, vector_at
+from passerby_base.vectors import ZERO, Vector, add_scaled, vector_at
 
-NO_CLIP = -1
-GIRTH, STOOP, SWING, STANCE, SCALE, LEGS = range(6)
-"""The columns of `Postures.manners`: build, radians of stoop, how freely the arms swing, which way
-of standing, where 0 is with hanging arms, and the size of body and legs against the skeleton's."""
-FACE_CHANNELS = 7
-SITTING, LEANING, HEIGHT = range(3)
-"""The columns of `Postures.support`."""
+__all__ = [
+    "FACE_CHANNELS", "GIRTH", "HEIGHT", "LEANING", "LEGS", "NO_CLIP", "SCALE", "SITTING", "STANCE",
+    "STOOP", "SWING", "Postures", "at_rest", "placement_of", "pose",
+]  # fmt: skip
 
 _BREATHE = clips.FIRST_SUPPORT + support_clips.BREATHE
 _ARMS_ON_RAIL = clips.FIRST_SUPPORT + support_clips.ARMS_ON_RAIL
@@ -52,61 +62,6 @@ _SHARES = np.array([
 chest's, of the feet's, of the head's turn upward, and of a stoop."""
 
 
-class Postures(NamedTuple):
-    """All that it takes to pose people, a row each."""
-
-    manners: Floats
-    cycles: Floats
-    """(n, 2): how many times the idle has played, and how many strides have been taken."""
-    walking: Floats
-    """The weight of the walk against the idle. A brisk walk has more than 1."""
-    running: Floats
-    settled: Floats
-    """How far someone who has stood a while has taken up their own stance."""
-    feet: Floats
-    """(n, 2, 5): see `legs`. On a seat or at a rail, they are seen from where the body stood."""
-    clips: Ints
-    """(n, 2): upper-body clips, the later on top, or NO_CLIP."""
-    clip_times: Floats
-    clip_weights: Floats
-    head_turns: Floats
-    """(n, 3): radians from the heading. The head's to the left and up, and the chest's."""
-    gaze_points: Floats
-    """(n, 3): what the eyes rest on, in world space."""
-    faces: Floats
-    """(n, FACE_CHANNELS): see `npc.animation.face`."""
-    reaches: Floats
-    """(n, REACH_CHANNELS): a hand that is held out. See `reach`."""
-    support: Floats
-    """(n, 3): how far down on a seat, how far onto a rail, and its metres above the feet."""
-    held: Ints
-    """What is in hand: see `items`."""
-    held_weights: Floats
-    """How far it has been taken out."""
-
-
-def at_rest(count: int) -> Postures:
-    """People who stand idle, with blank faces."""
-    return Postures(
-        manners=np.tile((0.0, 0.0, 1.0, 0.0, 1.0, 1.0), (count, 1)),
-        cycles=np.zeros((count, 2)),
-        walking=np.zeros(count),
-        running=np.zeros(count),
-        settled=np.zeros(count),
-        feet=np.tile(STANDING, (count, 1, 1)),
-        clips=np.full((count, 2), NO_CLIP),
-        clip_times=np.zeros((count, 2)),
-        clip_weights=np.zeros((count, 2)),
-        head_turns=np.zeros((count, 3)),
-        gaze_points=np.zeros((count, 3)),
-        faces=np.zeros((count, FACE_CHANNELS)),
-        reaches=np.zeros((count, REACH_CHANNELS)),
-        support=np.zeros((count, 3)),
-        held=np.zeros(count, np.int64),
-        held_weights=np.zeros(count),
-    )
-
-
 def pose(
     postures: Postures,
     rows: Ints,
@@ -118,30 +73,15 @@ def pose(
     Feet are on level ground, unless each of the rows has `footings`: see `support.leg_ik`.
     """
     matrices = np.empty((len(rows), len(BONES), 3, 4), np.float32)
-    # Taking makes fresh arrays, so that read-only ones cost no second compilation.
-    chosen = Postures._make(array.take(rows, axis=0) for array in postures)
+    chosen = rows_of(postures, rows)
     builds = clips.GIRTHS[:-1].searchsorted(chosen.manners[:, GIRTH])
     _pose(chosen, builds, library.frames, np.empty((len(BONES), 4)), matrices)
     if footings is not None:
         plant_feet(matrices, OUR_RIG, footings)
     bend_arms(matrices, OUR_RIG, chosen.reaches)
+    # Posing has moved the chosen feet.
+    grip_items(matrices, OUR_RIG, chosen._replace(feet=postures.feet[rows]), library.frames)
     return matrices
-
-
-@njit(cache=True)
-def placement_of(support: Floats, held: int, manners: Floats) -> Placement:
-    """Where the trunk is of one person, who is on a seat, at a rail or in a wheelchair."""
-    if held == WHEELCHAIR:
-        return placement.in_wheelchair(_size_of(manners))
-    if support[SITTING] > 0:
-        return placement.on_seat(min(support[SITTING], 1.0), support[HEIGHT], _size_of(manners))
-    return placement.at_rail(min(support[LEANING], 1.0), support[HEIGHT], _size_of(manners))
-
-
-@njit(cache=True)
-def _size_of(manners: Floats) -> Size:
-    # Damaged data may give anyone no size at all.
-    return Size(manners[GIRTH], max(manners[SCALE], 0.05), max(manners[LEGS], 0.05))
 
 
 @njit(cache=True)
@@ -174,7 +114,9 @@ def _pose(
             weights = 1 - freedom, 1 - freedom, 1 - freedom
             phase = 4 * postures.cycles[row, 0] % 1.0
             offset = blend_clip(frames, _BREATHE, build, phase, weights, False, offset, rotations)
-            offset = _take_support(support, postures.held[row], manners, feet, offset, rotations)
+            place, size = placement_of(support, postures.held[row], manners), size_of(manners)
+            resting.place_feet(place, size, is_wheeled, support[SITTING], support[HEIGHT], feet)
+            offset = resting.place_trunk(place, size.legs, offset, rotations)
         # The weight goes over the foot that stays down.
         freedom *= max(1.0 - 2 * walking, 0.0)
         sway = 0.4 * freedom * (feet[1, LIFT] - feet[0, LIFT])
@@ -194,7 +136,7 @@ def _pose(
             hold_out_arm(reach, rotations)
         for bone in range(1, len(_SHARES)):
             _turn_spine_bone(rotations, bone, postures, row)
-        _forward_kinematics(rotations, offset, matrices[row])
+        forward_kinematics(rotations, offset, matrices[row])
 
 
 @njit(cache=True)
@@ -218,21 +160,6 @@ def _play_clips(
 
 
 @njit(cache=True)
-def _take_support(
-    support: Floats, held: int, manners: Floats, feet: Floats, offset: Vector, rotations: Floats
-) -> Vector:
-    """Place the trunk and the feet, and return the hips' offset."""
-    place, size = placement_of(support, held, manners), _size_of(manners)
-    if held == WHEELCHAIR:
-        resting.feet_on_footrest(place, size, feet)
-    else:
-        resting.leave_feet(place, size, feet)
-        if support[SITTING] > 0:
-            resting.feet_before_seat(place, size, support[HEIGHT], feet)
-    return resting.place_trunk(place, size.legs, offset, rotations)
-
-
-@njit(cache=True)
 def _rest_arms(
     postures: Postures,
     row: int,
@@ -244,15 +171,16 @@ def _rest_arms(
 ) -> None:
     """Lay the arms in the lap or on the rail, where they stay as the back bends and turns."""
     support, manners, held = postures.support[row], postures.manners[row], postures.held[row]
-    weight = smoothstep(min(1.4 * progress, 1.0))
     if held == WHEELCHAIR or support[SITTING] > 0:
         # The swing of the arms serves as a random number, and is 1 for imported people.
         clip = _FIRST_LAP + int(abs(300 * manners[SWING])) % support_clips.LAPS
+        weight = smoothstep(min(1.4 * progress, 1.0))
         frame = resting.lap_frame(rotations)
     else:
         clip = _ARMS_ON_RAIL
+        weight = smoothstep(min(2.0 * progress, 1.0))
         place = placement_of(support, held, manners)
-        frame = resting.rail_frame(place, _size_of(manners), support[HEIGHT])
+        frame = resting.rail_frame(place, size_of(manners), progress, support[HEIGHT])
     blend_clip(frames, clip, build, 0.0, (0.0, 0.0, weight), False, ZERO, rotations)
     back[:] = rotations
     _play_clips(postures, row, build, frames, 0.0, ZERO, back)
@@ -270,26 +198,3 @@ def _turn_spine_bone(rotations: Floats, bone: int, postures: Postures, row: int)
     bend = _SHARES[bone, 4] * postures.manners[row, STOOP] - _SHARES[bone, 3] * head_up
     rotation = from_yaw_pitch(yaw + _SHARES[bone, 2] * feet, bend)
     set_quaternion(rotations, bone, multiply(rotation, quaternion_at(rotations, bone)))
-
-
-@njit(cache=True)
-def _forward_kinematics(rotations: Floats, offset: Vector, matrices: Floats32) -> None:
-    """Fill the skinning matrices from the root down, and take `rotations` into model space."""
-    for bone in range(len(rotations)):
-        parent = PARENTS[bone]
-        rotation = quaternion_at(rotations, bone)
-        joint = JOINTS[bone, 0], JOINTS[bone, 1], JOINTS[bone, 2]
-        position = add(joint, offset)
-        if parent >= 0:
-            parent_rotation = quaternion_at(rotations, parent)
-            m = matrices[parent]
-            rotation = multiply(parent_rotation, rotation)
-            translation = np.float64(m[0, 3]), np.float64(m[1, 3]), np.float64(m[2, 3])
-            position = add(rotate(parent_rotation, joint), translation)
-        set_quaternion(rotations, bone, rotation)
-        rows = to_matrix(rotation)
-        m = matrices[bone]
-        m[0, 0], m[0, 1], m[0, 2] = rows[0]
-        m[1, 0], m[1, 1], m[1, 2] = rows[1]
-        m[2, 0], m[2, 1], m[2, 2] = rows[2]
-        m[0, 3], m[1, 3], m[2, 3] = subtract(position, rotate(rotation, joint))

@@ -16,6 +16,10 @@ EXPLAIN_WITHIN = 30.0
 LONGEST_POINT = 4.0
 """Seconds for which an outstretched arm keeps someone, while the user looks along it."""
 ONE_TICK = 0.02
+ON_PHONE = 2.5
+"""How many times as long a gaze takes to tell on someone who is on a phone. Our choice."""
+AFTER_CALL = 4.0
+"""Seconds for which a user who has called out catches such an eye as quickly as any other."""
 
 
 @dataclass
@@ -50,6 +54,8 @@ class Attention:
         self._ranges = board.traits["range"]
         self._refusals: dict[tuple[str, int], float] = {}
         """Until when each user cannot stop an NPC who has walked off."""
+        self._called: dict[str, float] = {}
+        """When each user last called out."""
         self._claims: Mapping[int, str] = {}
         self.widest_range = 0.0
         self.locks: dict[str, Lock] = {}
@@ -65,13 +71,20 @@ class Attention:
         for name in [name for name in self.locks if name not in users]:
             changes += self._release(name, "left")
         self._ruled_out = {}
+        since = self._board.time - AFTER_CALL
+        self._called = {name: at for name, at in self._called.items() if at > since}
         for name, user in users.items():
             if user.paused:
                 continue
+            if user.call:
+                self._called[name] = self._board.time
             if name in self.locks and self.locks[name].engaged:
                 changes += self._keep(name, user, dt)
             else:
                 changes += self._dwell(name, user, dt)
+        self._board.is_eyed.fill(False)
+        for lock in self.locks.values():
+            self._board.is_eyed[lock.row] = lock.noticed and not lock.engaged
         return changes
 
     def holds(self, name: str, row: int) -> bool:
@@ -136,7 +149,8 @@ class Attention:
         if selected is None:
             return []
         lock = self.locks.setdefault(name, Lock(selected))
-        lock.dwell += dt
+        is_absorbed = self._board.is_on_phone[selected] and name not in self._called
+        lock.dwell += dt / ON_PHONE if is_absorbed else dt
         lock.lost = 0.0
         reached: list[type[Noticed | Engaged]] = []
         hold = self._hold_to_engage[selected]

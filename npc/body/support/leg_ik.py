@@ -5,7 +5,7 @@ It works on skinning matrices, and so serves our skeleton and imported ones alik
 
 import math
 
-from npc.body.arm_ik import Rig, bone_length, joint_of, rotation_of, turn_bone
+from npc.body.arm_ik import Rig, bone_length, bone_rotation, joint_of, turn_bone
 from npc.body.skeleton import INDEX
 from npc.body.support.arms import bent_joint
 from passerby_base.arrays import Floats, Floats32
@@ -33,7 +33,8 @@ def plant_feet(matrices: Floats32, rig: Rig, footings: Floats) -> None:
     """Change (n, bone, 3, 4) matrices, so that each foot is on its (n, 2, channel) footing."""
     for row in range(len(footings)):
         footing, bones = footings[row], matrices[row]
-        if not (footing[0, RISE] or footing[1, RISE] or footing[0, TILT] or footing[1, TILT]):
+        unevenness = abs(footing[0, RISE]) + abs(footing[1, RISE]) + abs(footing[0, LEVEL])
+        if unevenness + abs(footing[0, TILT]) + abs(footing[1, TILT]) < 1e-3:
             continue
         left = _ankle_on(bones, rig, THIGHS[0], footing[0])
         right = _ankle_on(bones, rig, THIGHS[1], footing[1])
@@ -51,7 +52,7 @@ def plant_feet(matrices: Floats32, rig: Rig, footings: Floats) -> None:
 @njit(cache=True)
 def bend_leg(matrices: Floats32, rig: Rig, thigh: int, ankle: Vector) -> None:
     """Take an ankle as near to a point as it gets. The foot keeps its rotation."""
-    foot = rotation_of(matrices, thigh + 2)
+    foot = bone_rotation(matrices, thigh + 2)
     hip = joint_of(matrices, rig, thigh)
     before = subtract(joint_of(matrices, rig, thigh + 1), hip)
     to_ankle = subtract(ankle, hip)
@@ -62,7 +63,9 @@ def bend_leg(matrices: Floats32, rig: Rig, thigh: int, ankle: Vector) -> None:
     turn_bone(matrices, rig, thigh, shortest_arc(before, knee))
     shin = subtract(joint_of(matrices, rig, thigh + 2), add(hip, knee))
     turn_bone(matrices, rig, thigh + 1, shortest_arc(shin, subtract(to_ankle, knee)))
-    turn_bone(matrices, rig, thigh + 2, multiply(foot, conjugate(rotation_of(matrices, thigh + 2))))
+    turn_bone(
+        matrices, rig, thigh + 2, multiply(foot, conjugate(bone_rotation(matrices, thigh + 2)))
+    )
 
 
 @njit(cache=True)
