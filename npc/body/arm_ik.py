@@ -36,6 +36,7 @@ from passerby_base.rotations import (
     quaternion_at,
     rotate,
     shortest_arc,
+    to_matrix,
     twist_angle,
 )
 from passerby_base.vectors import (
@@ -219,10 +220,12 @@ def turn_bone(matrices: Floats32, rig: Rig, bone: int, rotation: Quaternion) -> 
 
 @njit(cache=True)
 def _move(matrices: Floats32, bone: int, rotation: Quaternion, shift: Vector) -> None:
+    x, y, z = to_matrix(rotation)
     for other in range(len(matrices)):
         if _CARRIES[bone, other if other < len(_CARRIES) else _HEAD]:  # the rest are eyes
             for column in range(4):
-                moved = rotate(rotation, _column(matrices, other, column))
+                before = _column(matrices, other, column)
+                moved = dot(x, before), dot(y, before), dot(z, before)
                 for axis in range(3):
                     matrices[other, axis, column] = moved[axis] + shift[axis] * (column == 3)
 

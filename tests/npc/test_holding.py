@@ -6,7 +6,7 @@ import pytest
 from npc.animation.face import MOUTH
 from npc.body.items import CALL, CUP, LUGGAGE, NOTHING, PHONE, PRAM, SHOPPING, SIP, STICK
 from tests.support.meetings import ASIDE, npc
-from worlds import TICK
+from worlds import TICK, Hand, Pose
 
 FIRST = np.array([0])
 COUNT = 200
@@ -22,7 +22,7 @@ def on_phone(meeting, use=PHONE):
     for _ in range(1000):
         people.holding.give(FIRST, np.array([PHONE]), at_once=True)
         people.animate(0.0)
-        if people.postures(FIRST).held[0] == use and people.holding._state.left[0] > 20:
+        if people.postures(FIRST).held[0] == use and people.holding._uses.left[0] > 20:
             return meeting
     pytest.fail("they never start on the phone")
 
@@ -95,6 +95,7 @@ def test_cups_are_sipped_without_a_jump_and_not_in_chorus(crowd):
     held, weights = history(crowd(CUP), 60)
     assert set(held.flat) == {CUP, SIP}
     assert (weights.min(axis=0) == 0).all()
+    assert (held[:30] == SIP).any()
     assert (weights[held == CUP] == 1).all()
     assert np.abs(np.diff(weights, axis=0)).max() < 0.11
     assert (held == SIP).mean(axis=1).max() < 0.35
@@ -168,7 +169,8 @@ def test_a_call_gets_through_to_a_reader(meet):
 
 
 def test_a_touch_has_a_reader_lower_the_phone(meet):
-    meeting = on_phone(meet(npc())).walk((2.65, 0), at=ASIDE).look(ASIDE, 0.3)
+    meeting = on_phone(meet(npc(at=(0.9, 0))))
+    meeting.look("ada", 0.3).look("ada", 0.8, right=Hand(Pose((0.8, 0, 1.3))))
     assert meeting.of("touched")
     assert not people_of(meeting).holding.is_on_phone[0]
 
