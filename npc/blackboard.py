@@ -127,6 +127,7 @@ class Blackboard:
         self.memories.pop(row, None)
         self.greeters.pop(row, None)
         self.following.pop(row, None)
+        self.animator.forget(row)
         self.reaching.forget(row)
         self.support.forget(row)
 

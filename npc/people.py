@@ -7,6 +7,7 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
+from npc.ambient.clip_tracks import ClipTracks
 from npc.ambient.conversations import Conversations
 from npc.ambient.fidgets import Fidgets
 from npc.ambient.holding import Holding
@@ -54,6 +55,7 @@ class People:
         glances = self._reflexes.glances
         self._engagements = EngagementController(board, self._attention, self._responses, glances)
         self.support = board.support
+        self._clip_tracks = ClipTracks(board)
         self.holding = Holding(board)
         self.conversations = Conversations(board)
         self.interests = Interests(board)
@@ -115,6 +117,7 @@ class People:
         self._board.bodies.positions[rows, 2] += metres
 
     def animate(self, dt: float) -> None:
+        self._clip_tracks.step()
         for part in self._ambient:
             part.step(dt)
         self._board.support.step(dt)

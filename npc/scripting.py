@@ -85,10 +85,16 @@ class Npc:
         """Wait, for one step at least."""
         await self._controller.wait(max(checked_seconds(seconds), 1e-6))
 
-    async def play(self, clip: str) -> None:
-        """Start a clip and go on, so that it can accompany speech. A second waits for the first."""
-        playable = self._controller.board.animator.library.playable
-        await self._controller.play(known_name(str(clip), playable, "clip"))
+    async def play(self, clip: str, seconds: float | None = None) -> None:
+        """Start a clip and go on, so that it can accompany speech. A second waits for the first.
+
+        With `seconds` it repeats for that long. Without, a loop goes on and is not waited for.
+        """
+        animator = self._controller.board.animator
+        name = known_name(str(clip), animator.library.playable, "clip")
+        await self._controller.play(name, None if seconds is None else checked_seconds(seconds))
+        if animator.seconds_left(self._controller.row) == math.inf or seconds is not None:
+            await self.wait(0)  # or a `while` round it might never let time pass
 
     async def mirror(self, gesture: str) -> bool:
         """Make a gesture back, as its reflection would. False if a greeting is left hanging."""

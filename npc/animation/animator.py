@@ -4,11 +4,12 @@ import math
 
 import numpy as np
 
+from npc.animation.clip_layers import ClipLayers, advance_clips, layers_of
 from npc.animation.footwork import Footwork
 from npc.body.clips import IDLE, ClipLibrary
 from npc.body.pose import NO_CLIP, Postures
 from npc.interface import NpcBodies
-from passerby_base.arrays import Floats, Ints
+from passerby_base.arrays import Floats, Records
 from passerby_base.jit import njit
 from passerby_base.rotations import wrap_angle
 
@@ -40,24 +41,31 @@ class Animator:
         # No two breathe or fidget at quite the same rate, against lockstep.
         self._tempos = 0.8 + 0.4 * (97 * postures.cycles[:, 1] % 1.0)
         self._stood = np.zeros(count)
-        self._waiting: dict[int, int] = {}
+        self.layers: ClipLayers = layers_of(postures)
+        self._waiting: dict[int, tuple[int, float | None]] = {}
 
-    def play(self, row: int, clip: str) -> None:
-        self._change(row, self.library.numbers[clip])
+    def play(self, row: int, clip: str, seconds: float | None = None) -> None:
+        """Play a clip once, or repeat it for so many seconds. Any ambient clip gives way."""
+        self._change(row, self.library.numbers[clip], seconds)
 
     def stop(self, row: int) -> None:
-        self._change(row, NO_CLIP)
+        self._change(row, NO_CLIP, None)
+
+    def forget(self, row: int) -> None:
+        """Clear the row of someone who has left, so that the next does not take up their clip."""
+        self._waiting.pop(row, None)
+        self.layers.clips[row] = NO_CLIP
+        self.layers.times[row] = self.layers.weights[row] = 0.0
 
     def seconds_left(self, row: int) -> float:
-        """Seconds until the upper-body clip begins to fade out."""
-        clip = self._postures.clips[row, 1]
-        played = self._postures.clip_times[row, 1]
+        """Seconds until the clip begins to fade out: 0 for an ambient one, infinite for a loop."""
+        layers = self.layers
+        clip = NO_CLIP if layers.is_ambient[row] else layers.clips[row, 1]
+        left = layers.left[row]
         if row in self._waiting:
-            clip = self._waiting[row]
-            played = 0.0
-        if clip == NO_CLIP:
-            return 0.0
-        return self.library.seconds[clip] - self.library.fades[clip] - played
+            clip, seconds = self._waiting[row]
+            left = self._duration(clip, seconds)
+        return 0.0 if clip == NO_CLIP else float(left - self.library.timings["fade"][clip])
 
     def clip(self, row: int) -> str:
         """The name of the upper-body clip that plays, or else of the gait."""
@@ -72,25 +80,44 @@ class Animator:
         bodies = self._bodies
         postures = self._postures
         library = self.library
-        for row, clip in list(self._waiting.items()):
-            self._change(row, clip)
+        for row, (clip, seconds) in list(self._waiting.items()):
+            self._change(row, clip, seconds)
         _turn(bodies.velocities, bodies.headings, self.facing, self.resting_facing, dt)
         self.footwork.step(bodies.positions, bodies.velocities, bodies.headings, dt)
-        _settle(postures, self._tempos, self._stood, library.seconds[IDLE], dt)
-        layers = postures.clips, postures.clip_times, postures.clip_weights
-        _fade_clips(*layers, library.seconds, library.fades, dt)
+        _settle(postures, library.timings, self._tempos, self._stood, dt)
+        advance_clips(self.layers, library.timings, bodies.velocities, dt)
 
-    def _change(self, row: int, clip: int) -> None:
+    def _change(self, row: int, clip: int, seconds: float | None) -> None:
         """Fade to a clip. There is room for one to fade out, so a change may have to wait."""
-        postures = self._postures
-        if NO_CLIP not in postures.clips[row]:
-            self._waiting[row] = clip
+        layers = self.layers
+        stacks = layers.clips, layers.times, layers.weights
+        under, top = layers.clips[row].tolist()
+        repeats = clip != NO_CLIP and self.library.timings["repeats"][clip]
+        if repeats and (top == clip or (under, top) == (clip, NO_CLIP)):
+            if top == NO_CLIP:  # it had been stopped, and was fading out
+                for stack in stacks:
+                    stack[row] = stack[row, 1], stack[row, 0]
+            layers.left[row] = self._duration(clip, seconds, played=layers.times[row, 1])
+        elif NO_CLIP in (under, top):
+            if top != NO_CLIP:
+                for stack in stacks:
+                    stack[row] = stack[row, 1], 0
+            layers.clips[row, 1] = clip
+            layers.left[row] = self._duration(clip, seconds)
+        else:
+            self._waiting[row] = clip, seconds
             return
         self._waiting.pop(row, None)
-        if postures.clips[row, 1] != NO_CLIP:
-            for layers in (postures.clips, postures.clip_times, postures.clip_weights):
-                layers[row] = layers[row, 1], 0
-        postures.clips[row, 1] = clip
+        layers.is_ambient[row] = layers.has_stood[row] = False
+
+    def _duration(self, clip: int, seconds: float | None, played: float = 0.0) -> float:
+        """Seconds for which to play a clip. One that is over half played goes round again."""
+        timing = self.library.timings[clip]
+        if seconds is not None:
+            return seconds
+        if timing["loops"]:
+            return math.inf
+        return float(timing["end"] - played + timing["period"] * (played > timing["end"] / 2))
 
 
 @njit(cache=True)
@@ -114,36 +141,16 @@ def _turn(velocities: Floats, headings: Floats, facing: Floats, resting: Floats,
 
 
 @njit(cache=True)
-def _settle(
-    postures: Postures, tempos: Floats, stood: Floats, idle_seconds: float, dt: float
-) -> None:
+def _settle(postures: Postures, timings: Records, tempos: Floats, stood: Floats, dt: float) -> None:
+    idle_seconds = timings[IDLE].period
     walking = postures.walking
     clips = postures.clips
     settled = postures.settled
     cycles = postures.cycles
     for row in range(len(walking)):
-        is_busy = walking[row] > 0.15 or clips[row, 1] != NO_CLIP
+        clip = clips[row, 1]
+        is_busy = walking[row] > 0.15 or (clip != NO_CLIP and timings[clip].uses_arms)
         stood[row] = 0.0 if is_busy else stood[row] + tempos[row] * dt
         change = dt / SETTLES_IN * (1 if stood[row] > SETTLES_AFTER else -1)
         settled[row] = min(max(settled[row] + change, 0.0), 1.0)
         cycles[row, 0] += tempos[row] * dt / idle_seconds
-
-
-@njit(cache=True)
-def _fade_clips(
-    clips: Ints, times: Floats, weights: Floats, seconds: Floats, fades: Floats, dt: float
-) -> None:
-    for row in range(len(clips)):
-        for layer in range(2):
-            clip = clips[row, layer]
-            if clip == NO_CLIP:
-                continue
-            times[row, layer] += dt
-            left = seconds[clip] - times[row, layer]
-            change = dt if layer == 1 else -dt
-            weights[row, layer] = min(
-                weights[row, layer] + change / fades[clip], left / fades[clip], 1.0
-            )
-            if weights[row, layer] <= 0.0 and dt:
-                clips[row, layer] = NO_CLIP
-                times[row, layer] = weights[row, layer] = 0.0

@@ -5,6 +5,7 @@ import unicodedata
 
 import numpy as np
 
+from npc.body.pose import FACE_CHANNELS
 from npc.noise import noise
 from passerby_base.arrays import Bools, Floats, Ints
 from passerby_base.jit import njit
@@ -17,6 +18,7 @@ EXPRESSIONS = {
     "frown": (-0.6, -0.55, 0.0, 0.0, 0.25, -1.0, -0.6),
     "surprise": (0.0, 1.4, 0.95, 0.0, 0.85, 0.15, 1.0),
     "worry": (-0.55, 0.4, 0.06, 0.0, 0.2, 1.0, 0.2),
+    "laugh": (1.2, 0.7, 1.25, 0.45, 0.0, 0.45, -0.9),
 }
 BLINKS_A_MINUTE, BLINKS_IN_COMPANY = 17, 26
 """As Bentivoglio and others (1997) counted at rest and in conversation."""
@@ -42,6 +44,11 @@ class Faces:
         self._values = values
         self._in_company = in_company
         self._expressions = np.tile(EXPRESSIONS["neutral"], (len(seeds), 1))
+        self.passing = np.zeros_like(values)
+        """A face that comes before someone's expression, in a step for which `is_passing`."""
+        self.is_passing: Bools = np.zeros(len(seeds), bool)
+        self._lids = np.zeros(len(seeds))
+        """How far the eyes are shut between blinks."""
         self._speeches: dict[int, tuple[float, str]] = {}
         self._visemes = np.full((len(seeds), 2), np.nan)
         self._blinks = (seeds % 1000) / 1000
@@ -66,8 +73,9 @@ class Faces:
             else:
                 self._visemes[row] = np.nan
                 del self._speeches[row]
-        _move_faces(self._expressions, self._visemes, self._values, dt)
-        _blink(self._seeds, self._in_company, self._blinks, self._values, dt)
+        wanted = self._expressions, self.passing, self.is_passing, self._visemes
+        _move_faces(*wanted, self._lids, self._values, dt)
+        _blink(self._seeds, self._in_company, self._blinks, self._lids, self._values, dt)
 
 
 def _viseme(letter: str) -> tuple[float, float]:
@@ -77,24 +85,41 @@ def _viseme(letter: str) -> tuple[float, float]:
 
 
 @njit(cache=True)
-def _move_faces(expressions: Floats, visemes: Floats, values: Floats, dt: float) -> None:
+def _move_faces(
+    expressions: Floats,
+    passing: Floats,
+    is_passing: Bools,
+    visemes: Floats,
+    lids: Floats,
+    values: Floats,
+    dt: float,
+) -> None:
     slow, quick = 1.0 - math.exp(-dt / 0.16), 1.0 - math.exp(-dt / 0.04)
     for row in range(len(values)):
-        for channel in range(values.shape[1]):
-            wanted = expressions[row, channel]
+        passes = is_passing[row]
+        is_passing[row] = False
+        speaks = not math.isnan(visemes[row, 0])
+        values[row, BLINK] = lids[row]
+        for channel in range(FACE_CHANNELS):
+            wanted = passing[row, channel] if passes else expressions[row, channel]
             pace = slow
-            if (channel in (MOUTH, PUCKER)) and not math.isnan(visemes[row, 0]):
-                wanted = 0.3 * wanted + visemes[row, int(channel == PUCKER)]
+            if (passes or speaks) and channel in (MOUTH, PUCKER):
                 pace = quick
+                if speaks:
+                    wanted = 0.3 * wanted + visemes[row, int(channel == PUCKER)]
             # The tiny term keeps a channel that fades to 0 clear of slow, denormal numbers.
             values[row, channel] += pace * (wanted + 1e-12 - values[row, channel])
+        lids[row] = values[row, BLINK]
 
 
 @njit(cache=True)
-def _blink(seeds: Ints, in_company: Bools, blinks: Floats, values: Floats, dt: float) -> None:
+def _blink(
+    seeds: Ints, in_company: Bools, blinks: Floats, lids: Floats, values: Floats, dt: float
+) -> None:
     for row in range(len(seeds)):
         rate = (BLINKS_IN_COMPANY if in_company[row] else BLINKS_A_MINUTE) / 60
         blinks[row] += rate * dt
         turn = int(blinks[row])
         shut_at = turn + 0.1 + 0.8 * noise(seeds[row] + 2, turn)
-        values[row, BLINK] = max(1.0 - 2 * abs(blinks[row] - shut_at) / (rate * BLINK_SECONDS), 0.0)
+        shut = 1.0 - 2 * abs(blinks[row] - shut_at) / (rate * BLINK_SECONDS)
+        values[row, BLINK] = max(shut, lids[row])

@@ -185,15 +185,16 @@ class NpcController:
             await self.next_step()
             stopped_for = self.time - self._stopped_at
 
-    async def play(self, clip: str) -> None:
+    async def play(self, clip: str, seconds: float | None = None) -> None:
         """Start a clip and go on, so that it can accompany speech. A second waits for the first."""
         await self.finish_clip()
         self._has_played = True
-        self.board.animator.play(self.row, clip)
+        self.board.animator.play(self.row, clip, seconds)
 
     async def finish_clip(self) -> None:
-        if self._has_played:
-            await self.wait(self.board.animator.seconds_left(self.row))
+        """Wait until its clip begins to fade out. A loop has no end to wait for."""
+        if self._has_played and (left := self.board.animator.seconds_left(self.row)) < math.inf:
+            await self.wait(left)
 
     async def say(self, text: str) -> None:
         board = self.board

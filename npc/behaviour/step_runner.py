@@ -23,13 +23,15 @@ def takes_over(rule: Rule) -> bool:
 
 async def run_steps(npc: Npc, user: User, controller: NpcController, steps: Sequence[Step]) -> None:
     trigger = controller.trigger
-    greeting_at = {GREETING_VERBS[v]: k for k, (v, _) in enumerate(steps) if v in GREETING_VERBS}
-    for number, (verb, argument) in enumerate(steps):
+    greeting_at = {GREETING_VERBS[v]: k for k, (v, *_) in enumerate(steps) if v in GREETING_VERBS}
+    for number, (verb, argument, seconds) in enumerate(steps):
         controller.coming_greetings = [name for name, k in greeting_at.items() if k > number]
         match verb:
             case "wait":
                 await npc.wait(float(argument))
-            case "play" | "say" | "express":
+            case "play":
+                await npc.play(argument, seconds)
+            case "say" | "express":
                 await getattr(npc, verb)(argument)
             case "shake hands" | "high five" | "mirror":
                 if not await _answer_in_kind(npc, verb, trigger):

@@ -43,9 +43,12 @@ class Step(NamedTuple):
 
     verb: str
     argument: str = ""
+    seconds: float | None = None
+    """For how long a clip is played, if the step says."""
 
     def __str__(self) -> str:
-        return f"{self.verb} {self.argument}".strip()
+        lasting = "" if self.seconds is None else f" for {self.seconds:g}"
+        return f"{self.verb} {self.argument}{lasting}".strip()
 
 
 def parse_step(text: str, vocabulary: Vocabulary) -> Step:
@@ -65,7 +68,7 @@ def parse_step(text: str, vocabulary: Vocabulary) -> Step:
         case "go" | "lead" | "point" if argument and vocabulary.places is not None:
             argument = known_place(argument, vocabulary.places)
         case "play":
-            argument = known_name(argument, {*UPPER_BODY_CLIPS, *vocabulary.clips}, "clip")
+            return _parse_play(argument, {*UPPER_BODY_CLIPS, *vocabulary.clips})
         case "express":
             argument = known_name(argument, EXPRESSIONS, "expression")
         case "look":
@@ -83,6 +86,16 @@ def parse_step(text: str, vocabulary: Vocabulary) -> Step:
         case "count" | "forget" | "mood" | "raise":
             argument = checked_name(argument, verb)
     return Step(verb, argument)
+
+
+def _parse_play(text: str, clips: Collection[str]) -> Step:
+    """The step for "wave" or "wave for 20". A clip's own name may have a "for" in it."""
+    timed = re.fullmatch(r"(?i)(.+) for(?: (.*))?", text)
+    if not timed or find_name(text, clips):
+        return Step("play", known_name(text, clips, "clip"))
+    clip = known_name(timed[1], clips, "clip")
+    seconds = number_in(timed[2] or "", 0, LONGEST_WAIT, f"play {clip} for", "seconds", "20")
+    return Step("play", clip, seconds)
 
 
 def checked_line(text: str) -> str:

@@ -7,9 +7,11 @@ from typing import NamedTuple
 import numpy as np
 
 from npc.body import gait, held_clips, support_clips, upper_body_clips
+from npc.body.ambient_clips import idling, talking
 from npc.body.blending import ADDED, REPLACED, UNMOVED, ClipFrames
 from npc.body.imported_clip import ImportedClip
 from npc.body.pose_builder import Clip, PoseBuilder
+from npc.body.seams import seam_intervals, with_seam
 from npc.body.skeleton import BONES, INDEX, with_children
 from passerby_base.arrays import Floats, Ints
 from passerby_base.rotations import from_matrices
@@ -17,6 +19,9 @@ from passerby_base.rotations import from_matrices
 GIRTHS = np.array([0.3, 0.65, 1.0])
 """Our clips are sampled for each. An NPC plays the first that is stout enough."""
 FRAME_RATE = 30
+MOST_INTERVALS = 90
+SEAM_SECONDS = 0.2
+"""Of our own clips, which end much as they begin."""
 
 
 _GAITS = {
@@ -33,22 +38,54 @@ _UPPER_BODY = {
     "shake_head": Clip(upper_body_clips.shake_head, 1.6, 0.25),
     "shrug": Clip(upper_body_clips.shrug, 1.9),
     "beckon": Clip(upper_body_clips.beckon, 2.4),
-    "point": Clip(upper_body_clips.point, 2.4, 0.5),
+    "point": Clip(upper_body_clips.point, 2.4, 0.5, hold=0.5),
     "bow": Clip(upper_body_clips.bow, 2.4, 0.5),
     "clap": Clip(upper_body_clips.clap, 2.6),
     "thumbs_up": Clip(upper_body_clips.thumbs_up, 2.2),
-    "cross_arms": Clip(upper_body_clips.cross_arms, 4.5, 0.5),
+    "cross_arms": Clip(upper_body_clips.cross_arms, 4.5, 0.5, hold=0.5),
     "startle": Clip(upper_body_clips.startle, 1.4, 0.22),
+    "talk": Clip(talking.talk, 3.0, 0.55),
+    "small_talk": Clip(talking.small_talk, 2.6, 0.55),
+    "explain": Clip(talking.explain, 3.6, 0.6),
+    "insist": Clip(talking.insist, 2.4, 0.5),
+    "open_hand": Clip(talking.open_hand, 2.6, 0.55, hold=0.5),
+    "laugh": Clip(talking.laugh, 2.8, 0.55),
+    "check_time": Clip(idling.check_time, 2.8, 0.6, hold=0.5),
+    "yawn": Clip(idling.yawn, 3.8, 0.75),
+    "bored": Clip(idling.bored, 6.0, 0.6, hold=0.6),
+    "stretch": Clip(idling.stretch, 4.6, 0.75),
+    "scratch_head": Clip(idling.scratch_head, 3.2, 0.75),
+    "look_about": Clip(idling.look_about, 5.0, 0.6, uses_arms=False),
+}
+_AMBIENT_ONLY = {
+    "agree": Clip(talking.agree, 1.1, 0.2, uses_arms=False),
+    "chuckle": Clip(talking.chuckle, 2.0, 0.35, uses_arms=False),
+    "rub_neck": Clip(idling.rub_neck, 3.6, 0.75),
 }
 IDLE, WALK, RUN, FIRST_STANCE = range(4)
 STANCES = len(_GAITS) - FIRST_STANCE
 """How many ways to stand there are, besides with hanging arms."""
 UPPER_BODY_CLIPS = tuple(_UPPER_BODY)
-_OURS = {**_GAITS, **support_clips.CLIPS, **held_clips.CLIPS, **_UPPER_BODY}
+_PLAYED = {
+    name: clip._replace(repeats=True) for name, clip in (_UPPER_BODY | _AMBIENT_ONLY).items()
+}
+_OURS = {**_GAITS, **support_clips.CLIPS, **held_clips.CLIPS, **_PLAYED}
 FIRST_SUPPORT = len(_GAITS)
 FIRST_HELD = FIRST_SUPPORT + len(support_clips.CLIPS)
 CLIP_NAMES = tuple(_OURS)
 _SPINE_BONES = [INDEX[name] for name in ("Spine", "Chest", "Neck", "Head")]
+TIMING = np.dtype(
+    [
+        ("end", float),  # seconds that it lasts when it is played once
+        ("period", float),  # the same with its seam
+        ("fade", float),
+        ("hold", float),  # the time at which it waits in place of repeating, or NaN
+        ("repeats", bool),
+        ("loops", bool),
+        ("uses_arms", bool),
+    ],
+    align=True,
+)
 
 
 class ClipLibrary:
@@ -64,10 +101,9 @@ class ClipLibrary:
         """Those that a personality may name."""
         self.numbers = {name: number for number, name in enumerate(self.names)}
         """A world's clip takes the place of ours with the same name."""
-        self.seconds = np.array([clip.seconds for clip in clips])
-        self.fades = np.array(
-            [clip.fade if isinstance(clip, Clip) else min(0.4, clip.seconds / 4) for clip in clips]
-        )
+        self.timings = np.array([_timing(clip) for clip in clips], TIMING)
+        self.seconds = self.timings["period"].copy()
+        """How long each one's frames last, with the seam of one that repeats."""
 
     def with_traced(self, traced: Mapping[str, Clip]) -> "ClipLibrary":
         """The library with these clips added or renewed. Every clip keeps its number."""
@@ -95,14 +131,29 @@ class ClipLibrary:
         )
 
 
-SHIPPED_CLIPS = ClipLibrary()
-
-
 class _Sampled(NamedTuple):
     rotations: Floats
     """(girth, frame, bone, 4)"""
     shifts: Floats
     effects: Ints
+
+
+def _timing(clip: Clip | ImportedClip) -> tuple[float, float, float, float, bool, bool, bool]:
+    """A clip's record of TIMING."""
+    intervals, seam = _intervals(clip)
+    period = clip.seconds * (1 + seam / intervals)
+    if isinstance(clip, ImportedClip):
+        return clip.seconds, period, min(0.4, clip.seconds / 4), np.nan, True, clip.loops, True
+    hold = np.nan if clip.hold is None else clip.hold * clip.seconds
+    return clip.seconds, period, clip.fade, hold, clip.repeats, False, clip.uses_arms
+
+
+def _intervals(clip: Clip | ImportedClip) -> tuple[int, int]:
+    """How many intervals between frames a clip has, and how many more its seam takes."""
+    if isinstance(clip, ImportedClip):
+        return len(clip.shifts) - 1, seam_intervals(clip)
+    intervals = max(min(round(FRAME_RATE * clip.seconds), MOST_INTERVALS), 1)
+    return intervals, round(SEAM_SECONDS * intervals / clip.seconds) if clip.repeats else 0
 
 
 @cache
@@ -111,16 +162,21 @@ def _sample_ours() -> list[_Sampled]:
 
 
 def _sample(clip: Clip) -> _Sampled:
-    phases = np.linspace(0, 1, min(round(FRAME_RATE * clip.seconds), 90) + 1)
+    intervals, seam = _intervals(clip)
+    phases = np.linspace(0, 1, intervals + 1)
     body = PoseBuilder((len(GIRTHS), len(phases)), GIRTHS[:, None])
     clip.pose(body, phases)
     effects = np.full(len(BONES), UNMOVED)
     posed = sorted(body.posed)
     effects[posed] = np.where(np.isin(posed, _SPINE_BONES), ADDED, REPLACED)
-    return _Sampled(from_matrices(body.rotations), body.shift, effects)
+    return _Sampled(*with_seam(from_matrices(body.rotations), body.shift, seam), effects)
 
 
 def _from_imported(clip: ImportedClip) -> _Sampled:
     effects = np.full(len(BONES), UNMOVED)
     effects[with_children("Hips" if clip.whole_body else "Spine")] = REPLACED
-    return _Sampled(clip.rotations[None].astype(float), clip.shifts[None], effects)
+    rotations, shifts = clip.rotations[None].astype(float), clip.shifts[None]
+    return _Sampled(*with_seam(rotations, shifts, seam_intervals(clip)), effects)
+
+
+SHIPPED_CLIPS = ClipLibrary()

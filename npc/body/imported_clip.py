@@ -15,3 +15,5 @@ class ImportedClip(NamedTuple):
     seconds: float
     whole_body: bool
     """Whether it moves the hips and legs too, while its player stands."""
+    loops: bool = False
+    """Whether it goes on until something ends it."""

@@ -11,6 +11,7 @@ import numpy as np
 from npc.body import skeleton
 from npc.body.skeleton import ALONG_ARM, BACK_OF_HAND, FORWARD, INDEX, LEFT, SIDES, UP
 from passerby_base.arrays import Floats
+from passerby_base.easing import smoothstep
 from passerby_base.rotations import axis_angle_matrices, shortest_arc_matrices
 from passerby_base.vectors import unit
 
@@ -30,6 +31,11 @@ def rotation(axis: Floats, degrees: Number) -> Floats:
 def euler(turn: Number = 0.0, bend: Number = 0.0, lean: Number = 0.0) -> Floats:
     """The matrix for degrees turned to the left, bent forward, and leant to the right."""
     return rotation(UP, turn) @ rotation(LEFT, bend) @ rotation(FORWARD, lean)
+
+
+def envelope(phase: Floats, start: float, full: float, until: float, end: float) -> Floats:
+    """A curve that eases from 0 to 1, stays there, and eases back."""
+    return smoothstep(np.interp(phase, (start, full, until, end), (0, 1, 1, 0)))
 
 
 class PoseBuilder:
@@ -144,3 +150,8 @@ class Clip(NamedTuple):
     pose: Callable[[PoseBuilder, Floats], None]
     seconds: float
     fade: float = 0.4
+    repeats: bool = False
+    """Whether a seam leads from its end back to its start, so that it can play for any time."""
+    hold: float | None = None
+    """A phase at which it waits, in place of repeating."""
+    uses_arms: bool = True

@@ -8,10 +8,9 @@ from math import tau
 
 import numpy as np
 
-from npc.body.pose_builder import PoseBuilder
+from npc.body.pose_builder import Number, PoseBuilder, envelope
 from npc.body.skeleton import SIDES
 from passerby_base.arrays import Floats
-from passerby_base.easing import smoothstep
 
 OPEN = (0.0, 0.02, 0.02, 0.04, 0.06)
 
@@ -60,7 +59,7 @@ def shake_head(body: PoseBuilder, phase: Floats) -> None:
 
 
 def shrug(body: PoseBuilder, phase: Floats) -> None:
-    up = _envelope(phase, 0.12, 0.35, 0.6, 0.85)
+    up = envelope(phase, 0.12, 0.35, 0.6, 0.85)
     for side in SIDES:
         body.arm(
             side,
@@ -92,7 +91,7 @@ def beckon(body: PoseBuilder, phase: Floats) -> None:
 
 def point(body: PoseBuilder, phase: Floats) -> None:
     """Points ahead and to the right, past whoever is in front."""
-    jab = _envelope(phase, 0.1, 0.3, 0.7, 1.0)
+    jab = envelope(phase, 0.1, 0.3, 0.7, 1.0)
     body.arm(
         "Right",
         upper=(0.72, 0.62, -0.45 + 0.3 * jab),
@@ -108,7 +107,7 @@ def point(body: PoseBuilder, phase: Floats) -> None:
 
 
 def bow(body: PoseBuilder, phase: Floats) -> None:
-    depth = _envelope(phase, 0.08, 0.38, 0.58, 0.92)
+    depth = envelope(phase, 0.08, 0.38, 0.58, 0.92)
     body.set("Spine", bend=17 * depth)
     body.set("Chest", bend=10 * depth)
     body.set("Head", bend=6 * depth)
@@ -142,19 +141,23 @@ def thumbs_up(body: PoseBuilder, phase: Floats) -> None:
 
 def cross_arms(body: PoseBuilder, phase: Floats) -> None:
     """The forearms come up in front before they fold, and leave the same way."""
-    folded = _envelope(phase, 0.04, 0.2, 0.8, 0.96)
-    stout = 0.055 * body.girth
-    for side, ahead, height, rise in (("Left", 0.195, 1.085, -0.1), ("Right", 0.225, 1.15, 0.05)):
-        wrist = (ahead + stout + 0.07 * (1 - folded), 0.13 - 0.15 * folded, height + 0.3 * stout)
-        fingers = (0.6 - 1.0 * folded, -1.0, rise)
-        body.reach(side, wrist, (0.3, 1, -0.6), (-1, 0.2, 0), fingers, shrug=3, hunch=13)
-        body.hand(side, (0.3, 0.22, 0.25, 0.28, 0.3))
+    folded = envelope(phase, 0.04, 0.2, 0.8, 0.96)
+    fold_arms(body, folded, shrug=3)
     body.set("Spine", bend=-2.5 * folded)
     body.set("Head", bend=2 * folded, lean=-3 * folded)
 
 
+def fold_arms(body: PoseBuilder, folded: Floats, shrug: Number) -> None:
+    stout = 0.055 * body.girth
+    for side, ahead, height, rise in (("Left", 0.195, 1.085, -0.1), ("Right", 0.225, 1.15, 0.05)):
+        wrist = (ahead + stout + 0.07 * (1 - folded), 0.13 - 0.15 * folded, height + 0.3 * stout)
+        fingers = (0.6 - 1.0 * folded, -1.0, rise)
+        body.reach(side, wrist, (0.3, 1, -0.6), (-1, 0.2, 0), fingers, shrug=shrug, hunch=13)
+        body.hand(side, (0.3, 0.22, 0.25, 0.28, 0.3))
+
+
 def startle(body: PoseBuilder, phase: Floats) -> None:
-    jolt = _envelope(phase, 0.0, 0.16, 0.35, 0.9)
+    jolt = envelope(phase, 0.0, 0.16, 0.35, 0.9)
     for side in SIDES:
         body.arm(
             side,
@@ -168,8 +171,3 @@ def startle(body: PoseBuilder, phase: Floats) -> None:
     body.set("Spine", bend=-8 * jolt)
     body.set("Chest", bend=-3 * jolt)
     body.set("Head", bend=8 * jolt)
-
-
-def _envelope(phase: Floats, start: float, full: float, until: float, end: float) -> Floats:
-    """Eases from 0 to 1, stays there, and eases back."""
-    return smoothstep(np.interp(phase, (start, full, until, end), (0, 1, 1, 0)))

@@ -141,7 +141,7 @@ def test_every_expression_looks_different_and_a_smile_turns_up_where_a_frown_tur
         return studio.shoot(posed(snapshot, faces=np.array([values], float)), camera)
 
     shots = {name: face(values) for name, values in EXPRESSIONS.items()}
-    assert set(shots) == {"neutral", "smile", "frown", "surprise", "worry"}
+    assert set(shots) == {"neutral", "smile", "frown", "surprise", "worry", "laugh"}
     assert min(changed(a, b).sum() for a, b in combinations(shots.values(), 2)) > 1500
 
     def curve(picture):

@@ -191,6 +191,7 @@ class ClipTable(RiggedTable, frozen=True):
     start: Amount = 0.0
     end: Amount | None = None
     upper_body: bool = False
+    loop: bool = False
     up: Literal["y", "z"] | None = None
 
 

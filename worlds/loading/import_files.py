@@ -70,7 +70,7 @@ class ImportFiles:
                     end=table.end,
                     up=table.up,
                     whole_body=not table.upper_body,
-                )
+                )._replace(loops=table.loop)
         return tuple(found.values())
 
     def models(
