@@ -53,10 +53,10 @@ class Blackboard:
         self.bodies = NpcBodies(positions, np.zeros((count, 2)), np.zeros(count), np.zeros(count))
         self.postures = at_rest(count)
         self._scales = np.ones(count)
-        self.support = Support(self.bodies, self.postures, self._scales)
+        self.support = Support(self.bodies, self.postures)
         self.animator = Animator(self.bodies, self.postures, self._scales, clips, rng)
         self.gaze = Gaze(self.bodies, self.postures, row_seeds)
-        self.reaching = Reaching(self.bodies, self.postures.reaches)
+        self.reaching = Reaching(self.bodies, self.postures)
         self.faces = Faces(row_seeds, self.postures.faces, self.gaze.has_target)
         self._seed_rng, self.rng = rng.spawn(2)
         self.traits = np.zeros(count, TRAITS)
@@ -64,6 +64,8 @@ class Blackboard:
         """Who is named in the world's file, and not one of the crowd."""
         self.is_busy = np.zeros(count, bool)
         """Who is dealing with a user, or has stopped for something that they have noticed."""
+        self.is_eyed = np.zeros(count, bool)
+        """Who has noticed a user's gaze, and is not yet engaged by it."""
         self.is_waiting = np.zeros(count, bool)
         """Who is passing the time at a place, as the world says: on a seat, or in a queue."""
         self.is_conversing = np.zeros(count, bool)
