@@ -7,8 +7,10 @@ from tempfile import TemporaryDirectory
 import numpy as np
 from PIL import Image, ImageDraw
 
+from npc.ambient.clip_tracks import FACES, GAZES, PHASES
 from npc.animation.face import EXPRESSIONS
 from npc.animation.footwork import Footwork
+from npc.animation.gaze import HEAD_SHARE, MAX_HEAD_PITCH
 from npc.body.characters import CHARACTERS, look_of
 from npc.body.clips import SHIPPED_CLIPS, UPPER_BODY_CLIPS
 from npc.body.looks import LookGenerator, manners_of
@@ -133,7 +135,7 @@ def cast(studio):
 
 def faces(studio):
     shots = [
-        labelled(studio.portrait(look_of(name), expression, (288, 320)), expression)
+        labelled(studio.portrait(look_of(name), expression, (240, 300)), expression)
         for name in ("ada", "kofi")
         for expression in EXPRESSIONS
     ]
@@ -162,6 +164,13 @@ def clips(studio):
     }
     for k, clip in enumerate(UPPER_BODY_CLIPS):
         postures = playing(standing(1, feelings.get(clip, "smile")), 0, clip, 0.4)
+        sample = PHASES.searchsorted(0.4)
+        if clip in FACES:
+            postures.faces[0] = FACES[clip][sample]
+        if clip in GAZES:
+            postures.head_turns[0, :2] = (HEAD_SHARE * GAZES[clip][sample, :2]).clip(
+                -MAX_HEAD_PITCH
+            )
         shot = studio.figure(look_of(names[k % 6]), postures, (240, 270), TO_CAMERA + 0.3, 0.65)
         shots.append(labelled(shot, clip))
     return tiled(shots, 6)

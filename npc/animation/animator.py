@@ -112,13 +112,14 @@ class Animator:
         layers.is_ambient[row] = layers.has_stood[row] = False
 
     def _duration(self, clip: int, seconds: float | None, played: float = 0.0) -> float:
-        """Seconds for which to play a clip. One that is over half played goes round again."""
+        """Seconds for which to play a clip. One that is playing already goes on for no less."""
         timing = self.library.timings[clip]
         if seconds is not None:
             return seconds
         if timing["loops"]:
             return math.inf
-        return float(timing["end"] - played + timing["period"] * (played > timing["end"] / 2))
+        end = float(timing["end"])
+        return float(end + timing["period"] - played) if played > end / 2 else end
 
 
 @njit(cache=True)

@@ -80,3 +80,5 @@ def advance_clips(layers: ClipLayers, timings: Records, velocities: Floats, dt: 
             if weight <= 1e-9 and dt:
                 clips[row, layer] = NO_CLIP
                 times[row, layer] = weights[row, layer] = 0.0
+                if layer == 1:
+                    left[row] = 0.0

@@ -18,7 +18,7 @@ EXPRESSIONS = {
     "frown": (-0.6, -0.55, 0.0, 0.0, 0.25, -1.0, -0.6),
     "surprise": (0.0, 1.4, 0.95, 0.0, 0.85, 0.15, 1.0),
     "worry": (-0.55, 0.4, 0.06, 0.0, 0.2, 1.0, 0.2),
-    "laugh": (1.2, 0.7, 1.25, 0.45, 0.0, 0.45, -0.9),
+    "laugh": (1.2, 0.7, 1.25, 0.3, 0.0, 0.45, -0.9),
 }
 BLINKS_A_MINUTE, BLINKS_IN_COMPANY = 17, 26
 """As Bentivoglio and others (1997) counted at rest and in conversation."""

@@ -26,6 +26,8 @@ CAPTION_SECONDS = 1.3
 """How long a line is shown, beyond the time that its letters take."""
 EARLY_GESTURE = 3.0
 """Seconds before a script listens, within which a gesture still counts."""
+TIMER_SLACK = 0.15
+"""Seconds by which a timer may ring late, since timers are not looked at in every step."""
 
 
 class Look(Enum):
@@ -84,6 +86,8 @@ class NpcController:
         """The folded names of those that it awaits, or None for any but a pose."""
         self.cancelled = False
         self._has_played = False
+        self._played_once: str | None = None
+        """Its latest clip, unless that was given a time."""
         self._stopped_at: float | None = None
         self._paused_at = 0.0
         self._paused_for = 0.0
@@ -189,12 +193,14 @@ class NpcController:
         """Start a clip and go on, so that it can accompany speech. A second waits for the first."""
         await self.finish_clip()
         self._has_played = True
+        self._played_once = clip if seconds is None else None
         self.board.animator.play(self.row, clip, seconds)
 
     async def finish_clip(self) -> None:
         """Wait until its clip begins to fade out. A loop has no end to wait for."""
         if self._has_played and (left := self.board.animator.seconds_left(self.row)) < math.inf:
             await self.wait(left)
+            self._play_until_timer()
 
     async def say(self, text: str) -> None:
         board = self.board
@@ -213,6 +219,16 @@ class NpcController:
         self.stands = self.escorts = False
         for change in self.attention.refuse(self.user, self.row, REFUSAL_SECONDS, reason):
             self.board.events.append(change.event)
+
+    def _play_until_timer(self) -> None:
+        """Keep an imported clip going, if a timer that is no longer than it will play it again."""
+        animator = self.board.animator
+        library = animator.library
+        clip = animator.clip(self.row)
+        if self.trigger.kind == "timer" and clip == self._played_once and clip in library.imported:
+            timing = library.timings[library.numbers[clip]]
+            if (period := float(self.trigger.name)) <= timing["end"] + TIMER_SLACK:
+                animator.play(self.row, clip, period + TIMER_SLACK + timing["fade"])
 
     def _faces_user(self) -> bool:
         dx, dy = self.board.toward(self.row, self.user_eyes)

@@ -96,8 +96,8 @@ class ClipLibrary:
         self._own = own
         clips = [*_OURS.values(), *(clip for _, clip in own)]
         self.names = (*CLIP_NAMES, *(name for name, _ in own))
-        imported = (name for name, clip in own if isinstance(clip, ImportedClip))
-        self.playable = {*UPPER_BODY_CLIPS, *imported}
+        self.imported = {name for name, clip in own if isinstance(clip, ImportedClip)}
+        self.playable = {*UPPER_BODY_CLIPS, *self.imported}
         """Those that a personality may name."""
         self.numbers = {name: number for number, name in enumerate(self.names)}
         """A world's clip takes the place of ours with the same name."""

@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 from scipy.spatial import KDTree
 
 from harness.treadmill import ONLY, Treadmill, bone_point, joints
+from npc.ambient.fidgets import FIDGETS
 from npc.body.clips import SHIPPED_CLIPS, UPPER_BODY_CLIPS, ClipLibrary
 from npc.body.imported_clip import ImportedClip
 from npc.body.pose import at_rest, pose
@@ -129,7 +130,7 @@ def deepest(meshes, matrices, girth, curves):
     return np.where(gaps[:, 0] < 0.08, depths.mean(axis=1), -1).max()
 
 
-@pytest.mark.parametrize("clip", [*UPPER_BODY_CLIPS, 1, 2])
+@pytest.mark.parametrize("clip", [*dict.fromkeys([*UPPER_BODY_CLIPS, *FIDGETS]), 1, 2])
 def test_no_arm_goes_through_a_body(meshes, clip):
     """Clips play on the move and at rest. A number is a way of standing."""
     for girth, curves, speed in ((0.3, 1, 1.5), (1, 0, 0), (1, 1, 1.2)):

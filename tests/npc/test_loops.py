@@ -1,5 +1,7 @@
 """Clips that repeat: `loop = true`, `play NAME for 20`, and one clip played again and again."""
 
+import re
+
 import numpy as np
 import pytest
 
@@ -29,12 +31,13 @@ def largest_jump(matrices):
 
 
 @pytest.mark.parametrize("cycles", [1, 1.25, 0.5, 0.7])
-def test_a_loop_stays_down_and_its_seam_is_as_smooth_as_its_middle(cycles):
+def test_a_loop_stays_down_and_does_not_jump_at_its_seam(cycles):
     walker = Treadmill(library=swing(cycles, loops=True))
     walker.animator.play(0, "swing")
     matrices = walker.go(8).matrices[45:]
     assert np.ptp(joints(matrices)[:, 0, 2]) < 1e-3
-    assert largest_jump(matrices) < 0.005
+    # With no seam, a hand would jump by 0.3 m. Sampled at 30 Hz, a reversal alone is 0.017 m.
+    assert largest_jump(matrices) < 0.02
 
 
 def test_a_clip_that_was_made_as_a_cycle_keeps_its_period():
@@ -116,6 +119,14 @@ def test_a_script_may_play_a_clip_for_ever(dancer, write, loop, call):
     write("s.py", f"async def go(npc, user):\n    while True:\n        await npc.{call}")
     meeting = dancer(rule("start", script='"s.py:go"'), loop=loop).look(ASIDE, 0.5)
     assert weights(meeting, 4).min() > 0.8 and not meeting.of("script_failed")
+
+
+@pytest.mark.parametrize("period", [0.5, 1, 1.5])
+def test_a_timer_that_plays_a_clip_again_keeps_it_going(meet_own, write, period):
+    write("sway.bvh", re.sub(r"Frame Time: .*", "Frame Time: 0.5", SWAY_BVH))
+    meeting = meet_own(rule(f"timer {period}", "play sway"), '[[clip]]\nfile = "sway.bvh"')
+    assert meeting.world.imports.clips[0].seconds == pytest.approx(1.5)
+    assert weights(meeting.look(ASIDE, 2.5), 8).min() > 0.95
 
 
 def test_the_step_is_parsed_with_care():

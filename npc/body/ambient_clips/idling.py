@@ -25,8 +25,8 @@ def yawn(body: PoseBuilder, phase: Floats) -> None:
     """A long breath in behind a hand, with the head back, and a short one out."""
     breath = envelope(phase, 0.05, 0.45, 0.6, 0.85)
     near = envelope(phase, 0.08, 0.3, 0.66, 0.9)
-    wrist = (0.25 - 0.075 * near, 0.12 - 0.045 * near, 1.3 + 0.115 * near + 0.015 * breath)
-    fingers = (0.25 - 0.2 * near, -0.65, 0.75)
+    wrist = (0.25 - 0.08 * near, 0.12 - 0.04 * near, 1.29 + 0.085 * near + 0.012 * breath)
+    fingers = (0.25 - 0.2 * near, -0.75, 0.68)
     body.reach("Right", wrist, (0.4, 0.7, -1), (-1, -0.1, 0), fingers, shrug=9 * breath, hunch=8)
     body.hand("Right", (0.15, 0.12, 0.15, 0.2, 0.24))
     body.set("Spine", bend=-2 * breath)
@@ -73,7 +73,7 @@ def scratch_head(body: PoseBuilder, phase: Floats) -> None:
 def rub_neck(body: PoseBuilder, phase: Floats) -> None:
     near = envelope(phase, 0.08, 0.32, 0.68, 0.92)
     rub = np.sin(4 * tau * phase) * envelope(phase, 0.25, 0.35, 0.65, 0.75)
-    wrist = (0.2 - 0.135 * near + 0.01 * rub, 0.2 - 0.07 * near, 1.3 + 0.105 * near)
+    wrist = (0.2 - 0.135 * near + 0.01 * rub, 0.2 - 0.062 * near, 1.305 + 0.105 * near)
     fingers = (0.3 - 1.3 * near, -0.3 * near, 1.0 - 0.8 * near)
     body.reach("Right", wrist, (1, 0.45, -0.8), (-0.2, -1, -0.3), fingers, shrug=4, hunch=6)
     body.hand("Right", (0.3, *(curl + 0.05 * rub for curl in (0.16, 0.18, 0.2, 0.24))))
@@ -84,7 +84,7 @@ def rub_neck(body: PoseBuilder, phase: Floats) -> None:
 def look_about(body: PoseBuilder, phase: Floats) -> None:
     """Cranes to one side and then to the other."""
     left = envelope(phase, 0.02, 0.2, 0.38, 0.56) - envelope(phase, 0.44, 0.62, 0.8, 0.98)
-    body.set("Spine", bend=2 * left**2, lean=-5 * left, turn=4 * left)
-    body.set("Chest", bend=-2, lean=-4 * left, turn=4 * left)
-    body.set("Neck", bend=4 * left**2)
-    body.set("Head", bend=-6 * left**2, lean=6 * left)
+    body.set("Spine", bend=2 * left**2, lean=-3 * left, turn=5 * left)
+    body.set("Chest", bend=-2, lean=-2 * left, turn=5 * left)
+    body.set("Neck", bend=6 * left**2, lean=-6 * left)
+    body.set("Head", bend=-9 * left**2, lean=6 * left, turn=5 * left)

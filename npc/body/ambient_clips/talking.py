@@ -106,7 +106,7 @@ def laugh(body: PoseBuilder, phase: Floats) -> None:
     back = envelope(phase, 0.0, 0.16, 0.3, 0.55)
     over = envelope(phase, 0.35, 0.6, 0.7, 1.0)
     shake = laugh_pulses(phase, 11)
-    wrist = (0.185 + 0.06 * body.girth, 0.085, 1.17 + 0.003 * shake)
+    wrist = (0.18 + 0.045 * body.girth, 0.085, 1.17 + 0.003 * shake)
     fingers = (-0.1, -0.85, 0.5)
     body.reach("Right", wrist, (0.2, 1, -0.8), (-1, 0, -0.2), fingers, shrug=4 + 2 * shake, hunch=8)
     body.hand("Right", LOOSE)
