@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,6 +11,7 @@ from crowd import NavMesh
 from npc.body.clips import ClipLibrary
 from npc.body.pose import Postures
 from npc.interface import Activity
+from npc.labels import label_of
 from npc.world_event import WorldEvent
 from passerby_base.arrays import Floats, Ints
 from worlds.inputs import InputFrame
@@ -47,6 +49,8 @@ class NpcState:
     """The upper-body clip while one plays, else "idle", "walk" or "run"."""
     mood: str
     expression: str
+    posture: Literal["stand", "sit"]
+    """Someone in a wheelchair sits."""
     activity: Activity | None
     """While a response runs. To escort is to lead or follow, to listen is to await a gesture, and
     to offer is to hold out a hand and wait for the user's."""
@@ -63,10 +67,14 @@ class Snapshot:
     ids: Ints
     """Ascending, and never reused."""
     names: tuple[str, ...]
+    """Each is unique. See `label` for what users read."""
+    named: frozenset[str]
+    """The names that the world's file gives. Everyone else is a stranger."""
     positions: Floats
-    """(n, 3): on the ground between the feet."""
+    """(n, 3): under the eyes, at the height of the ground between the feet."""
     headings: Floats
     eye_heights: Floats
+    """Metres above the positions. They are lower on a seat or at a rail."""
     looks: NDArray[np.void]
     postures: Postures
     clips: ClipLibrary
@@ -94,6 +102,10 @@ class Snapshot:
         if row == len(self.ids) or self.ids[row] != npc_id:
             raise KeyError(npc_id)
         return row
+
+    def label(self, name: str) -> str:
+        """What a user reads of an NPC's name: "Rafa" for the stranger rafa17."""
+        return label_of(name, is_named=name in self.named)
 
     def eyes(self, row: int) -> Floats:
         return self.positions[row] + (0.0, 0.0, self.eye_heights[row])

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from crowd import NavMesh
+from npc.body.items import ITEMS, NOTHING
 from npc.body.looks import Looks
 from npc.body.pose import NO_CLIP
 from passerby_base.arrays import Ints
@@ -32,6 +33,7 @@ class SnapshotBuilder:
         `taught` are the gestures that the run went on to use, whose clips took the next numbers.
         """
         self.world = world
+        self._named_npcs = frozenset(npc.name for npc in world.npcs)
         self.clips = clips_of(world)
         for gestures in taught:
             traced = traced_clips(gestures)
@@ -76,11 +78,13 @@ class SnapshotBuilder:
         arrays = self.derived(looks) | arrays
         # Compiled code would read past a clip's frames, were damaged data to say so.
         arrays["clip_times"] = arrays["clip_times"].clip(0, self.clips.seconds[arrays["clips"]])
+        arrays["held"] = np.where(arrays["held"] < len(ITEMS), arrays["held"].clip(0), NOTHING)
         self._move_obstacles(obstacles)
         return Snapshot(
             time=time,
             ids=ids,
             names=names,
+            named=self._named_npcs,
             looks=looks,
             clips=self.clips,
             captions={npc_id: words for npc_id, words in captions.items() if has_id(ids, npc_id)},
