@@ -16,6 +16,8 @@ from passerby_base.jit import njit
 VISITOR = -2
 """In place of the row of whom someone looks at."""
 CLIPS = ("agree", "chuckle", "laugh", "small_talk", "talk", "insist", "open_hand", "explain")
+GESTURES = CLIPS[3:]
+"""Those that only a speaker plays."""
 AGREE, CHUCKLE, LAUGH, SMALL_TALK, TALK, INSIST, OPEN_HAND, EXPLAIN = range(len(CLIPS))
 SYLLABLES = 4.4
 """In a second."""
@@ -184,7 +186,10 @@ def move_bodies(
             hands = free_hands(held, support, row)
             liveliness = noise(talker.seed + 12, 1) * min(traits[row].eye_contact / 0.8, 1.0)
             if time >= talker.laughs_at:
-                clip = clips[LAUGH if hands and draw(talker) < 0.2 + liveliness else CHUCKLE]
+                is_hearty = hands > 0 and draw(talker) < 0.2 + liveliness
+                for other in circle.members[: circle.size]:  # two alike would look rehearsed
+                    is_hearty &= layers.clips[other, 1] != clips[LAUGH]
+                clip = clips[LAUGH if is_hearty else CHUCKLE]
                 end_ambient(layers, row)
                 if start_ambient(layers, row, clip, timings[clip].end):
                     talker.laughs_at = math.inf

@@ -7,6 +7,7 @@ from itertools import cycle
 import numpy as np
 import shapely
 
+from npc.ambient.talkers import GESTURES
 from passerby.audio import event_sounds, speech, synthesis
 from passerby.audio.decoding import decode_all
 from passerby.audio.mixer import LEFT_EAR, RIGHT_EAR, Mixer, Samples
@@ -27,6 +28,8 @@ MURMUR_EVERY = 0.1
 """Seconds between updates."""
 MURMUR_BLUR = 5.0
 """Metres within which nobody stands out: their mouths are shut."""
+TALKER_POWER = 6.0
+"""How many others someone counts for in the murmur, while they are seen to talk."""
 FOUNTAINS = 8
 BIRDS = 4
 SINGING_HOURS = (4.0, 20.0)
@@ -140,7 +143,11 @@ class Soundscape:
         """Makes each direction as loud as the people there together. A handful make no crowd."""
         offsets = snapshot.positions - head.position
         spans = (offsets**2).sum(axis=1) + MURMUR_BLUR**2
-        power = (1 / spans**2) @ np.maximum(offsets @ MURMUR_DIRECTIONS.T, 0.0) ** 2
+        shares = np.ones(len(snapshot.clips.names) + 1)  # the last is for no clip
+        shares[[snapshot.clips.numbers[name] for name in GESTURES]] = TALKER_POWER
+        power = (shares[snapshot.postures.clips[:, 1]] / spans**2) @ np.maximum(
+            offsets @ MURMUR_DIRECTIONS.T, 0.0
+        ) ** 2
         crowd = min(max((len(offsets) - 3) / 12, 0.0), 1.0)
         voices = self.mixer.voices[: len(MURMUR_DIRECTIONS)]
         voices["volume"] = 0.6 * crowd * np.tanh(np.sqrt(power))

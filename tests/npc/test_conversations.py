@@ -1,13 +1,12 @@
 import numpy as np
 import pytest
 
-from npc.ambient.talkers import CLIPS
+from npc.ambient.talkers import CLIPS, GESTURES
 from npc.animation.face import MOUTH, SMILE
 from npc.body.items import CUP
 from tests.support.bystanders import Watch, people_of, ring, rows_of
 
 NAMES = ("ada", "kofi", "mei", "one", "two")
-GESTURES = ("small_talk", "talk", "insist", "open_hand", "explain")
 AWAY = (-9, 0, 1.6)
 
 

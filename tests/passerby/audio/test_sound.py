@@ -1,5 +1,6 @@
 import subprocess
 from contextlib import closing, suppress
+from dataclasses import replace
 
 import av
 import numpy as np
@@ -87,6 +88,21 @@ def test_a_crowd_murmurs_from_where_it_is_and_a_few_people_do_not(write):
     assert loudness(many)[0] > 1.3 * max(loudness(many)[1], loudness(some)[0])
     hertz, power = signal.welch(many[:, 0], RATE, nperseg=2048)
     assert power[(hertz > 150) & (hertz < 2500)].sum() > 0.9 * power.sum()
+
+
+def test_the_murmur_is_louder_on_the_side_where_people_are_seen_to_talk(write):
+    people = (npc(f"n{k}", (k % 8 - 4, 4 if k < 8 else -4)) for k in range(16))
+    world = load_world(write("w.toml", "\n".join([SQUARE, *people])))
+
+    def sides(clip):
+        snapshot, soundscape = Simulation(world).snapshot(), Soundscape(world)
+        on_left = snapshot.positions[:, 1:2] > 0
+        clips = np.where(on_left, (-1, snapshot.clips.numbers[clip]), -1)
+        soundscape.update(replace(snapshot, postures=snapshot.postures._replace(clips=clips)), HEAD)
+        return loudness(soundscape.mixer.mix(2 * RATE))
+
+    quiet, talking = sides("yawn"), sides("talk")
+    assert talking[0] > 1.5 * quiet[0] and talking[0] / talking[1] > 1.2 * quiet[0] / quiet[1]
 
 
 def test_birds_sing_in_trees_by_day_and_out_of_doors(write):
