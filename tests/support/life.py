@@ -10,7 +10,7 @@ YARD = (
 )
 
 
-def table(name, **keys):
+def table(name, /, **keys):
     def written(value):
         return f'"{value}"' if isinstance(value, str) else value
 

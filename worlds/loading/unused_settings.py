@@ -13,7 +13,7 @@ from worlds.loading.loader import source_data
 from worlds.loading.personalities import SHIPPED_PREFIX
 from worlds.model.world import World
 
-CROWD_KEYS = ("personalities", "characters", "group_sizes", "visits", "exit")
+CROWD_KEYS = ("personalities", "characters", "group_sizes", "visits", "exit", "carrying")
 ENGAGEMENT_KEYS = (
     "engaged_cone",
     "look_away_grace",
@@ -53,6 +53,7 @@ def unused_settings(world: World, *, crowd_may_come: bool = False) -> list[str]:
     found = (
         *_of_ground(world),
         *(_of_crowd(written, world) if has_crowd else _without_crowd(written, world)),
+        *_of_sitters(world),
         *_of_characters(world),
         *_of_attention(written, world, has_crowd),
         *_of_events(written, has_crowd or config.limit > 0),
@@ -82,10 +83,25 @@ def _without_crowd(written: WorldFile, world: World) -> Iterator[UnusedSetting]:
     if not world.npcs:
         yield UnusedSetting("crowd", ("speed", "speed_spread"), cause, mend)
     for index, goal in enumerate(written.goal):
-        keys = ("wait", "weight") if goal.weight > 0 else ("wait",)
+        keys = ("wait", "look_at", "weight") if goal.weight > 0 else ("wait", "look_at")
         yield UnusedSetting("goal", keys if goal.name else (), cause, mend, index)
     for index, table in enumerate(written.exit):
         yield UnusedSetting("exit", ("weight",) if table.name else (), cause, mend, index)
+    yield from _of_amenities(written, world, cause, mend)
+
+
+def _of_amenities(
+    written: WorldFile, world: World, cause: str, mend: str
+) -> Iterator[UnusedSetting]:
+    """The queues and spots of a world whose crowd never comes to them."""
+    for index in range(len(written.queue)):
+        yield UnusedSetting("queue", (), cause, mend, index)
+    has_sitters = any(npc.seat is not None for npc in world.npcs)
+    for index, spot in enumerate(written.spot):
+        if not (has_sitters and spot.kind == "seat"):
+            yield UnusedSetting("spot", (), cause, mend, index)
+    for index in range(len(written.prop)):
+        yield UnusedSetting("prop", ("weight", "wait", "sells"), cause, mend, index)
 
 
 def _of_crowd(written: WorldFile, world: World) -> Iterator[UnusedSetting]:
@@ -116,16 +132,26 @@ def _of_crowd(written: WorldFile, world: World) -> Iterator[UnusedSetting]:
     if not only_arrivals:
         visits.append(config.visits)
     unvisited = bool(config.exits) and not any(most for _, most in visits)
+    straight_out = "visits is 0, so all go straight to an exit"
+    if unvisited:
+        yield from _of_amenities(written, world, straight_out, "Raise that.")
     for index, goal in enumerate(written.goal):
         if not goal.weight:
             cause = "its weight is 0, so the crowd never goes there"
-            yield UnusedSetting("goal", ("wait",), cause, index=index)
+            yield UnusedSetting("goal", ("wait", "look_at"), cause, index=index)
         elif unvisited:
-            keys = ("wait", "weight") if goal.name else ()
-            cause = "visits is 0, so all go straight to an exit"
-            yield UnusedSetting("goal", keys, cause, "Raise that.", index)
-        elif len(config.goals) == 1:
+            keys = ("wait", "look_at", "weight") if goal.name else ()
+            yield UnusedSetting("goal", keys, straight_out, "Raise that.", index)
+        elif len(config.goals) == 1 and not written.queue:
             yield UnusedSetting("goal", ("weight",), "the crowd has no other goal", index=index)
+
+
+def _of_sitters(world: World) -> Iterator[UnusedSetting]:
+    for index, npc in enumerate(world.npcs):
+        if npc.seat is not None:
+            yield UnusedSetting(
+                "npc", ("facing",), "they face the way their seat does", index=index
+            )
 
 
 def _of_characters(world: World) -> Iterator[UnusedSetting]:

@@ -35,6 +35,7 @@ def describe_world(file: str, picture: Path | None) -> str:
     total = sum(weight for _, weight in world.personalities)
     mix = ", ".join(f"{weight / total:.0%} {kind.name}" for kind, weight in world.personalities)
     props = Counter(prop.kind for prop in world.props)
+    spots = Counter(spot.kind for spot in world.spots)
     crowd = world.crowd_config
     plain = msgspec.structs.replace(world.attention, social="interact", starers=0.0)
     model = next((name for name, known in MODELS.items() if known == plain), "custom")
@@ -49,6 +50,8 @@ def describe_world(file: str, picture: Path | None) -> str:
         "obstacles": listed(f"{block.area.area:.1f} m² by {block.height:g} m" for block in blocks),
         "props": listed(f"{count} {kind}" for kind, count in props.most_common()),
         **({"loose": listed(prop.kind for prop in world.loose)} if world.loose else {}),
+        "spots": listed(f"{count} {kind}" for kind, count in spots.most_common()),
+        "queues": listed(f"{queue.name} ({len(queue.places)} places)" for queue in world.queues),
         "time": f"{minutes // 60}:{minutes % 60:02}",
         "characters": listed(f"{name} ({share:.0%} of the crowd)" for name, share in characters),
         "clips": listed(f"{clip.name} ({clip.seconds:.1f} s)" for clip in imports.clips),
