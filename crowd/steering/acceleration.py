@@ -14,7 +14,7 @@ from crowd.geometry import cross, length, unit
 from crowd.navmesh.walls import Walls, nearest_wall, separates
 from crowd.steering.overtaking import holds_up
 from crowd.steering.parameters import SteeringParameters
-from crowd.steering.squeezing import OPEN_SIDE, SHOULDER, room_beside, update_squeeze
+from crowd.steering.squeezing import OPEN_SIDE, may_pass_closely, room_beside, update_squeeze
 from crowd.steering.yielding import MAX_STALL_TIME, give_way
 from passerby_base.arrays import Records
 
@@ -121,29 +121,30 @@ def _avoid_agents(
             close += 1
         ahead, left = dx * dir_x + dy * dir_y, cross(dir_x, dir_y, dx, dy)
         along = other.dir_x * dir_x + other.dir_y * dir_y
-        if crowded > 0.0 and ahead > 0.0 and along < 0.0:
-            falloff = distance * distance * (distance + 0.5)
-            bearing += crowded * params.lane_forming * along * left * ahead / falloff
+        # Written without branches: which way a neighbour goes is a toss-up to the processor.
+        falloff = distance * distance * (distance + 0.5)
+        bearing += min(along, 0.0) * left * max(ahead, 0.0) / falloff
         # Of two who converge on a door, both agree on which is behind, and it alone holds back.
-        leads = ahead > 0.0 and ahead + dx * other.dir_x + dy * other.dir_y > 0.0
-        if leads and along > params.same_way:
+        leads = (ahead > 0.0) & (ahead + dx * other.dir_x + dy * other.dir_y > 0.0)
+        if leads & (along > params.same_way):
             crowding += along * max(1.0 - distance / params.crowding_reach, 0.0)
             apparent_gap = length(ahead, params.sideways * left)
             allowed = (apparent_gap - params.standstill * touching) / params.time_gap
             speed = min(speed, max(allowed + params.anticipation * max(-closing, 0.0), CREEP_SPEED))
             held_up |= holds_up(agent, other, ahead, left, along)
-        if abs(left) < OPEN_SIDE + other.radius + SHOULDER:
+        if may_pass_closely(agent, other, ahead, left):
             rooms = room_beside(agent, other, other.radius, rooms)
         near_pinned |= other.pinned
         passable = other.pinned and other.passable
         if passable and distance < touching + CONTACT_MARGIN:
             speed = min(speed, SQUEEZING_SPEED)
-        elif closing > 0.0:
+        elif _would_collide(agent, other, distance, comfort):
             push_x, push_y = _avoidance(agent, other, distance, comfort, params)
             weight = care * (params.behind if ahead < 0.0 else 1.0)
             weight *= params.alongside if along > params.same_way else 1.0
             weight *= PASSABLE_CARE if passable else 1.0
             ax, ay = ax + weight * push_x, ay + weight * push_y
+    bearing *= crowded * params.lane_forming
     agent.close_count = close
     agent.held_up = held_up and crowded < 1.0
     agent.near_pinned = near_pinned
@@ -159,6 +160,15 @@ def _crowdedness(agent: Records, params: SteeringParameters) -> float:
     density = agent.neighbour_count / (math.pi * agent.range * agent.range)
     share = (density - params.open_density) / (params.crowded_density - params.open_density)
     return min(max(share, 0.0), 1.0)
+
+
+@kernel
+def _would_collide(agent: Records, other: Records, distance: float, comfort: float) -> bool:
+    """Whether two would come within their margin if neither changed course. Few would."""
+    vx, vy = agent.vx - other.vx, agent.vy - other.vy
+    closing = (other.x - agent.x) * vx + (other.y - agent.y) * vy
+    reach = min(agent.radius + other.radius + comfort, 0.98 * distance)
+    return closing * abs(closing) > (vx * vx + vy * vy) * (distance * distance - reach * reach)
 
 
 @kernel

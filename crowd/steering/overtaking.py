@@ -32,12 +32,13 @@ MAX_BEARING = 0.45
 
 @kernel
 def holds_up(agent: Records, other: Records, ahead: float, left: float, along: float) -> bool:
-    """Whether the other walks in the agent's lane, not far ahead, and is slower by choice."""
-    if along < IN_LINE or abs(left) > agent.radius + other.radius + MARGIN:
-        return False
-    closing = agent.pref_speed - other.pref_speed
-    is_slower = closing > SLOWER_BY and other.pref_speed > SLOWEST
-    return is_slower and 0.0 < ahead < BEGINS_AT + LEAD_TIME * closing
+    """Whether the other walks in the agent's lane, not far ahead, and is slower."""
+    speed = other.vx * other.dir_x + other.vy * other.dir_y
+    closing = agent.pref_speed - speed
+    # With `&` there is no branch to mispredict.
+    in_lane = (along > IN_LINE) & (abs(left) < agent.radius + other.radius + MARGIN)
+    is_near = (ahead > 0.0) & (ahead < BEGINS_AT + LEAD_TIME * closing)
+    return in_lane & is_near & (closing > SLOWER_BY) & (speed > SLOWEST)
 
 
 @kernel
@@ -52,12 +53,13 @@ def overtake(agents: Records, slot: int, walls: Walls) -> None:
     for k in range(agent.neighbour_count):
         other = agents[agent.neighbours[k]]
         ahead, left, along = _relative(agent, other)
-        if ahead < nearest and other.leader != slot and holds_up(agent, other, ahead, left, along):
+        if ahead >= nearest or not holds_up(agent, other, ahead, left, along):
+            continue
+        # Someone who would walk as fast is only held up too.
+        if other.pref_speed < agent.pref_speed - SLOWER_BY and other.leader != slot:
             nearest, slower = ahead, agent.neighbours[k]
     to_go = length(agent.target_x - agent.x, agent.target_y - agent.y)
     if slower == NOBODY or to_go < nearest + MIN_RUN:
-        return
-    if length(agents[slower].real_vx, agents[slower].real_vy) < SLOWEST:
         return
     to_left = _free_lane(agents, slot, agents[slower], 1.0, walls)
     to_right = _free_lane(agents, slot, agents[slower], -1.0, walls)

@@ -29,6 +29,14 @@ RELEASE_RATE = 2.0
 
 
 @kernel
+def may_pass_closely(agent: Records, other: Records, ahead: float, left: float) -> bool:
+    """A quick test that spares most neighbours `room_beside`. With `&` it needs no branch."""
+    closing = (agent.vx - other.vx) * agent.dir_x + (agent.vy - other.vy) * agent.dir_y
+    is_near = (ahead > -other.radius) & (ahead < other.radius + LEAD_TIME * closing)
+    return is_near & (closing > MIN_SPEED) & (abs(left) < OPEN_SIDE + other.radius + SHOULDER)
+
+
+@kernel
 def room_beside(
     agent: Records, other: Records, radius: float, rooms: tuple[float, float]
 ) -> tuple[float, float]:
@@ -41,7 +49,8 @@ def room_beside(
     # Where the other will be as they draw level: someone who crosses ahead is gone by then.
     drift = cross(agent.dir_x, agent.dir_y, other.vx - agent.vx, other.vy - agent.vy)
     then = left + drift * max(ahead, 0.0) / closing
-    if then * left <= 0.0 or (abs(then) < radius and not other.passable):  # it follows, or stops
+    in_the_way = abs(then) < radius and not (other.pinned and other.passable)
+    if then * left <= 0.0 or in_the_way:
         return rooms
     room = abs(then) - radius - SHOULDER
     return (min(rooms[0], room), rooms[1]) if then > 0.0 else (rooms[0], min(rooms[1], room))
