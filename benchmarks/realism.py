@@ -1,16 +1,20 @@
 """The crowd beside real people, and RiMEA's scenes: uv run benchmarks/realism.py [PLOT]
 
 The real figures are from experiments by Forschungszentrum Jülich and the University of Wuppertal,
-measured with PedPy. Each of ours is the mean of three seeds.
+measured with PedPy. Each of ours is the mean of three seeds. With PASSERBY_TEST_DATA, it also walks
+the tracks filmed in three streets, which CONTRIBUTING.md credits.
 """
 
+import os
 import sys
+from pathlib import Path
 
 import numpy as np
 import shapely
 from matplotlib.figure import Figure
 
 from crowd import Crowd, NavMesh
+from harness import streets
 from worlds.model.placement import spread_groups
 
 ONE_WAY = [
@@ -141,6 +145,30 @@ def hall(seed, exits):
     return trial.empty(lambda ids, x, y: np.abs(y - 10) > 10.5).max()
 
 
+def overtaking(seed, abreast):
+    """Seconds that someone at 1.4 m/s loses over 40 m, to people at 0.9 who walk abreast."""
+    times = []
+    for others in ((0.0, -0.65, 0.65)[:abreast], ()):
+        trial = Trial(box(-1, -2, 60, 2), seed)
+        fast = trial.crowd.add((0, trial.rng.uniform(-0.3, 0.3)), (59, 0), 1.4)
+        trial.crowd.group([trial.crowd.add((4, y), (59, 0), 0.9) for y in others])
+        times.append(trial.empty(lambda ids, x, y: x > 40, [fast])[0])
+    return times[0] - times[1]
+
+
+def street(file):
+    real = streets.steady_walkers(file)
+    walked = streets.simulate(real)
+    ours, theirs = streets.passes(walked), streets.passes(real)
+    print(
+        f"{file.stem}, {len(real)} walkers: {ours.count} passes, people {theirs.count};",
+        f"median {ours.median:.2f} m, people {theirs.median:.2f};",
+        f"closest tenth {ours.closest_tenth:.2f} m, people {theirs.closest_tenth:.2f};",
+        f"{streets.path_error(walked, real):.2f} m from the real path,",
+        f"a straight line {streets.path_error(streets.straightened(real), real):.2f}",
+    )
+
+
 def mean(scene, *more):
     return np.mean([scene(seed, *more) for seed in range(3)], axis=0)
 
@@ -162,6 +190,14 @@ def plot(curve, file):
 
 
 if __name__ == "__main__":
+    if folder := os.environ.get("PASSERBY_TEST_DATA"):
+        for name in streets.NAMES:
+            street(Path(folder) / "open_air" / f"{name}.txt")
+    else:
+        print("The streets are left out: set PASSERBY_TEST_DATA to the folder that has open_air.")
+    print(
+        "Lost to one, two and three slower:", *(f"{mean(overtaking, n):.1f} s" for n in (1, 2, 3))
+    )
     curve = [mean(one_way, density) for density in np.arange(0.25, 3.3, 0.25)]
     for density, real in ONE_WAY:
         speed = np.interp(density, *np.transpose(curve))

@@ -11,7 +11,7 @@ from crowd.pathfinding.routes import follow_route
 from crowd.steering.acceleration import steer
 from crowd.steering.groups import keep_formation
 from crowd.steering.integration import move
-from crowd.steering.neighbours import ProximityGrid, fill_grid, find_neighbours
+from crowd.steering.neighbours import ProximityGrid, fill_grid, find_neighbours, search_period
 from crowd.steering.overtaking import overtake
 from crowd.steering.parameters import SteeringParameters
 from passerby_base.arrays import Floats, Ints, Records
@@ -47,7 +47,7 @@ def advance(
             continue
         _prefetch_agents(agents, routes, slot + DECIDE_EVERY)
         follow_route(agents, slot, routes[slot], queue, ground, turn)
-        if agent.is_new or turn % 2 == 0:
+        if agent.is_new or turn % search_period(agent) == 0:
             find_neighbours(agents, slot, grid, walls)
             agent.is_new = False
         if agent.leader != NOBODY:

@@ -47,11 +47,11 @@ def separates(walls: Walls, x: float, y: float, to_x: float, to_y: float) -> boo
         for item in range(first, last):
             wall = walls.grid.items[item]
             ax, ay, bx, by = ends[wall, 0], ends[wall, 1], ends[wall, 2], ends[wall, 3]
-            if (
-                cross(bx - ax, by - ay, to_x - ax, to_y - ay) < 0.0
-                and cross(bx - ax, by - ay, x - ax, y - ay) >= 0.0
-                and cross(dx, dy, ax - x, ay - y) * cross(dx, dy, bx - x, by - y) <= 0.0
-            ):
+            in_front = cross(bx - ax, by - ay, x - ax, y - ay)
+            beyond = cross(bx - ax, by - ay, to_x - ax, to_y - ay)
+            astride = cross(dx, dy, ax - x, ay - y) * cross(dx, dy, bx - x, by - y)
+            # Each test alone is a toss-up, and a mispredicted branch costs more than all three.
+            if (in_front >= 0.0) & (beyond < 0.0) & (astride <= 0.0):
                 return True
     return False
 
@@ -61,15 +61,16 @@ def nearest_wall(walls: Walls, x: float, y: float) -> tuple[float, float, float]
     """The distance to the nearest wall (at most REACH), and the direction away from it."""
     first, last = cell_range(walls.grid, x, y)
     ends = walls.ends
-    least, away_x, away_y = REACH, 0.0, 0.0
+    least, away_x, away_y = REACH * REACH, 0.0, 0.0
     for item in range(first, last):
         wall = walls.grid.items[item]
         ax, ay, bx, by = ends[wall, 0], ends[wall, 1], ends[wall, 2], ends[wall, 3]
         px, py = closest_on_segment(x, y, ax, ay, bx, by)
-        gap = length(x - px, y - py)
-        if 0.0 < gap < least:
-            least, away_x, away_y = gap, (x - px) / gap, (y - py) / gap
-    return least, away_x, away_y
+        squared = (x - px) ** 2 + (y - py) ** 2
+        if (squared > 0.0) & (squared < least):
+            least, away_x, away_y = squared, x - px, y - py
+    gap = math.sqrt(least)
+    return gap, away_x / gap, away_y / gap
 
 
 @kernel

@@ -99,6 +99,12 @@ def query_circle(grid: ProximityGrid, x: float, y: float, reach: float) -> int:
 
 
 @kernel
+def search_period(agent: Records) -> int:
+    """Decisions from one search to the next. The further it sees, the longer its list holds."""
+    return 4 if agent.range > 2.5 else 3 if agent.range > 1.5 else 2
+
+
+@kernel
 def find_neighbours(agents: Records, slot: int, grid: ProximityGrid, walls: Walls) -> None:
     agent = agents[slot]
     least = agent.radius + grid.layout[WIDEST] + MIN_RANGE
