@@ -5,7 +5,7 @@ from pathlib import Path
 
 from npc.behaviour.personality import Personality
 from npc.behaviour.steps import Vocabulary
-from passerby.authoring.personality_tester import alone_in
+from passerby.authoring.staged_simulation import alone_in
 from passerby.files import own_gesture_folder
 from passerby.runner.progress import progress
 from passerby.runner.script_notice import announce_scripts, own_scripts

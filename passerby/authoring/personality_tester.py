@@ -5,11 +5,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import NamedTuple, TypeVar
 
-import msgspec
 import numpy as np
 
 from gestures.templates import Stroke, Take
-from npc.behaviour.personality import Personality
 from npc.behaviour.steps import checked_name
 from npc.behaviour.traits import TRAITS, trait_values
 from npc.behaviour.trigger_queue import DEFAULT_WAIT
@@ -19,7 +17,7 @@ from npc.perception.calls import CALL_GAP
 from npc.perception.contact import ARM_REACH, BODIES_MEET
 from passerby.authoring.npc_observer import NpcObserver
 from passerby.authoring.scripted_user import CREEPING, DISTANCE, Frames, ScriptedUser, open_spot
-from passerby.authoring.staged_simulation import StagedSimulation
+from passerby.authoring.staged_simulation import NPC, StagedSimulation
 from passerby.runner.narration import narrate, timed
 from passerby.runner.options import USER
 from passerby_base.spelling import known_name
@@ -27,9 +25,7 @@ from worlds import TICK, Call, Event, RaiseEvent, World
 from worlds.commands import Command
 from worlds.errors import located
 from worlds.events import Gestured, Left
-from worlds.model.world import NamedNpc
 
-NPC = "ada"
 SCRIBBLE = Take((Stroke(((0, 0, 0), (0.2, 0.3, 0), (0.25, 0, 0), (0, 0.2, 0), (0.3, 0.2, 0))),))
 LONGEST_WAIT = 20.0
 """Seconds for which an NPC is given the chance to stop, or to let go."""
@@ -44,19 +40,6 @@ class Act(NamedTuple):
     kind: str
     """The name of a method of `PersonalityTester`, without its underscore."""
     name: str = ""
-
-
-def alone_in(world: World, personality: Personality) -> World:
-    """The world with one NPC, who faces the user, and nothing that happens unasked."""
-    x, y = open_spot(world, np.array(world.start), world.start_heading).tolist()
-    facing = math.atan2(world.start[1] - y, world.start[0] - x)
-    return replace(
-        world,
-        count=0,
-        crowd_config=replace(world.crowd_config, entrances=()),
-        npcs=(NamedNpc(NPC, (x, y), facing, personality, None),),
-        events=tuple(msgspec.structs.replace(event, time=None, npc=None) for event in world.events),
-    )
 
 
 class PersonalityTester:

@@ -1,11 +1,32 @@
-"""A simulation for `passerby try`, which stands in for the seats and queues that a field lacks."""
+"""Where `passerby try` meets a personality: alone, with stand-ins for seats and queues."""
 
+import math
+from dataclasses import replace
+
+import msgspec
 import numpy as np
 
-from worlds import Simulation
+from npc.behaviour.personality import Personality
+from passerby.authoring.scripted_user import open_spot
+from worlds import Simulation, World
+from worlds.model.world import NamedNpc
 
+NPC = "ada"
 SEAT_HEIGHT = 0.45
 """Metres."""
+
+
+def alone_in(world: World, personality: Personality) -> World:
+    """The world with one NPC, who faces the user, and nothing that happens unasked."""
+    x, y = open_spot(world, np.array(world.start), world.start_heading).tolist()
+    facing = math.atan2(world.start[1] - y, world.start[0] - x)
+    return replace(
+        world,
+        count=0,
+        crowd_config=replace(world.crowd_config, entrances=()),
+        npcs=(NamedNpc(NPC, (x, y), facing, personality, None),),
+        events=tuple(msgspec.structs.replace(event, time=None, npc=None) for event in world.events),
+    )
 
 
 class StagedSimulation(Simulation):

@@ -10,7 +10,7 @@ import pytest
 from npc.behaviour.conditions import Conditions
 from npc.behaviour.personality import PersonalityFile, RuleTable
 from npc.behaviour.steps import VERBS
-from npc.behaviour.traits import AttentionTable, WalkingTable
+from npc.behaviour.traits import AttentionTable, HabitsTable, WalkingTable
 from npc.behaviour.triggers import TRIGGER_FORMS
 from npc.scripting import Npc, User
 from passerby.trust import store_trust
@@ -59,7 +59,7 @@ def test_every_example_does_what_the_page_shows(name, tmp_path, monkeypatch):
 
 
 def test_the_reference_leaves_nothing_out():
-    structs = PersonalityFile, RuleTable, Conditions, AttentionTable, WalkingTable
+    structs = PersonalityFile, RuleTable, Conditions, AttentionTable, WalkingTable, HabitsTable
     keys = [key for struct in structs for key in struct.__struct_fields__]
     methods = [it for kind in (Npc, User) for it in vars(kind) if not it.startswith("_")]
     for name, words in {

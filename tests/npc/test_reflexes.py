@@ -71,7 +71,7 @@ def test_a_name_carries_further_and_stops_only_its_owner(meet):
 
 def test_a_held_call_is_one_call_and_few_answer_it(meet, write):
     write("own.toml", rule("called", "say Yes?"))
-    meeting = meet(crowd(200, "own.toml")).look(UP, 0.4, call=Call())
+    meeting = meet(crowd(200, "own.toml")).look(UP, 0.4, call=Call()).look(UP, 1.5)
     assert meeting.of("called")[0].detail["heard"] > 20
     assert (len(meeting.of("called")), len(meeting.said)) == (1, 3)
 

@@ -63,7 +63,9 @@ def test_friendly_remembers_you(meet):
     meeting = meet(npc(personality="friendly"))
     for _ in range(2):
         meeting.look("ada", 2).gesture("wave").look(ASIDE, 5)
-    assert [event.detail["rule"] for event in meeting.of("response")] == [1, 2]
+    answers = meeting.of("response")
+    assert [event.rule for event in answers if event.gesture] == [1, 2]
+    assert [event.trigger for event in answers[1:3]] == ["released", "engaged"]
 
 
 def test_answers_come_from_the_file(meet, write):

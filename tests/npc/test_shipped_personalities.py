@@ -26,7 +26,7 @@ def test_the_same_ten_seconds_look_different_with_each(stop):
         while meeting.sim.time < 10:
             smile = meeting.look("ada", 0.25).sim.snapshot().postures.faces[0, 0]
             films[name].append((meeting.sim.npc("ada").clip, smile, meeting.distance()))
-    assert len(films) == 8
+    assert len(films) == 9
     for (one, ones), (other, others) in combinations(films.items(), 2):
         unlike = sum(
             a[0] != b[0] or abs(a[1] - b[1]) > 0.4 or abs(a[2] - b[2]) > 0.5

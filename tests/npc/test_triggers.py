@@ -6,6 +6,7 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
+from npc.behaviour.reaction_times import LONGEST_REACTION
 from tests.support.meetings import ASIDE, STRICT, npc, rule
 from worlds import TICK, Hand, InputFrame, Pose, RaiseEvent, SetPersonalities, WorldError
 
@@ -179,8 +180,8 @@ def crowd_answers(meet, write, text, times):
         '[crowd]\ncount = 400\npersonalities = { "own.toml" = 1 }',
         '[[event]]\nkind = "signal"\nat = [0, 0]\nreach = 50',
     )
-    for _ in range(times):  # not all answer in one step
-        meeting.command(RaiseEvent("signal"), at=ASIDE).look(ASIDE, 0.2)
+    for _ in range(times):
+        meeting.command(RaiseEvent("signal"), at=ASIDE).look(ASIDE, LONGEST_REACTION)
     return meeting.of("response")
 
 

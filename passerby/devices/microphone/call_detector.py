@@ -39,7 +39,7 @@ class CallDetector:
         self._listened_for = ()
 
     def meet(self, first_name: str) -> None:
-        """Listen for a stranger's first name, until several more are met. Any thread may call it."""
+        """Listen for a stranger's first name, until more are met. Any thread may call it."""
         self._met = (*(name for name in self._met if name != first_name), first_name)[-MOST_MET:]
 
     def hear(self, samples: Samples, played_power: float = 0.0) -> list[Call]:

@@ -1,5 +1,6 @@
 """`passerby check`, `try` and `new`, on personalities and scripts."""
 
+import re
 import shutil
 import tomllib
 
@@ -284,3 +285,41 @@ def test_a_rule_for_any_gesture_shadows_a_nod_that_only_a_hand_can_make(write):
     personality, _ = read_personality(str(file), vocabulary_beside(file), in_a_world=False)
     found = personality_warnings(personality, gestures=as_gesture_set(files))
     assert any("rule 2: it never fires" in warning for warning in found)
+
+
+def test_try_stands_in_for_a_circle_a_queue_a_counter_and_a_seat(write):
+    kinds = "joined", "pushed in", "customer", "served"
+    seated = (rule(kind, "seated = true", f'["say {kind}"]') for kind in kinds)
+    acts = "try", write("a.toml", "".join(seated)), "--join", "--push-in", "--buy"
+    assert re.findall('says "(.*)"', passerby(*acts, "--seated")[1]) == list(kinds)
+    assert passerby(*acts)[1].count("did not apply") == 4
+
+
+@pytest.mark.parametrize("name", [name for name in SHIPPED_NAMES if name != "guide"])
+def test_nobody_who_is_seated_gets_up_for_a_trifle(name):
+    acts = "--call --gesture wave --gesture nod --gesture thumbs_up --stare --touch"
+    answers = re.findall("answers .*", passerby("try", name, "--seated", *acts.split())[1])
+    assert answers and not re.search("approach|step back|leave|flee|follow", "\n".join(answers))
+
+
+def test_a_limit_is_listed_explained_and_lets_later_rules_fire(write):
+    file = write("a.toml", rule("event bang", more="at_most = 2") + rule("event bang"))
+    assert "at most 2" in passerby("check", file)[1] and warnings(file) == []
+    assert "only the first 2 to react" in passerby("try", file, "--event", "bang")[1]
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        (rule("touched", more="at_most = 1"), "Warning: a.toml, rule 1: at_most does nothing"),
+        (rule("customer", do='["approach"]'), "needed at the counter"),
+        *((rule(more=f"at_most = {bad}"), "from 1 up, as in") for bad in (0, 1.5, '"two"')),
+        (rule(when="at_most = 2"), '"at_most" belongs under [[rule]].'),
+        (rule(more="seated = true"), '"seated" belongs in "when", under [[rule]].'),
+        ("[attention]\npersonal_space = 1", '"personal_space" belongs under [walking].'),
+        ("sits = 2", '"sits" belongs under [habits].'),
+        (f"{SQUARE}\n[walking]\npersonal_space = 1", '"personal_space" belongs under [attention].'),
+    ],
+)
+def test_check_names_the_mend_for_a_misplaced_key_or_limit(write, text, words):
+    assert words in passerby("check", write("a.toml", text))[1]

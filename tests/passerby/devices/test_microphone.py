@@ -175,3 +175,19 @@ def test_a_name_arrives_through_a_real_sound_server(tmp_path, monkeypatch):
             subprocess.run(play, input=sound, check=True)
             time.sleep(0.3)
     assert [frame.call and frame.call.name for frame in heard] == [None, None, "Hugo"]
+
+
+def test_a_stranger_s_first_name_is_heard_once_they_have_been_met():
+    others = ["Ben", "Dana", "Gus", "Lena", "Nils", "Tess"]
+    detector = CallDetector()
+    detector.expect([], ["Oscar", *others])
+
+    def heard():
+        return [call.name for call in detector.hear(in_a_room(spoken("Oscar!")))]
+
+    assert heard() == [None]
+    detector.meet("Oscar")
+    assert heard() == ["Oscar"]
+    for name in others:
+        detector.meet(name)
+    assert heard() != ["Oscar"]
