@@ -167,7 +167,6 @@ def _right_table(key: str, value: Any, root: type) -> str:
     """A hint at the one table that takes an unknown key, or else a key within that one."""
     for name in (key, *(value if isinstance(value, dict) else ())):
         homes = [home for known, home in _homes(_type_info(root)) if find_name(name, [known])]
-        homes = [home for home in homes if home.startswith("under")] or homes
         if len(homes) == 1:
             return f' "{name}" belongs {homes[0]}.'
     return ""

@@ -29,7 +29,7 @@ class CallDetector:
         self._echo = EchoFilter()
         self._names: NameSpotter | None = None
         self._met: tuple[str, ...] = ()
-        self._listened_for = self._met
+        self._listened_for: tuple[str, ...] = ()
         self._spare: Samples = np.zeros(0, np.int16)
 
     def expect(self, names: Sequence[str], first_names: Collection[str] = ()) -> None:

@@ -317,7 +317,7 @@ def test_a_limit_is_listed_explained_and_lets_later_rules_fire(write):
         (rule(when="at_most = 2"), '"at_most" belongs under [[rule]].'),
         (rule(more="seated = true"), '"seated" belongs in "when", under [[rule]].'),
         ("[attention]\npersonal_space = 1", '"personal_space" belongs under [walking].'),
-        ("sits = 2", '"sits" belongs under [habits].'),
+        ('extends = "shy"\nsits = 2', '"sits" belongs under [habits].'),
         (f"{SQUARE}\n[walking]\npersonal_space = 1", '"personal_space" belongs under [attention].'),
     ],
 )
