@@ -24,12 +24,15 @@ from worlds.snapshot_fields import (
 def between(earlier: Snapshot, later: Snapshot, share: float) -> Snapshot:
     """The moment a share of the way from one snapshot to the next. It has the later one's NPCs."""
     old, new = _earlier_arrays(earlier, later), npc_arrays(later)
+    old["clip_times"] = _unwrapped(old, new, later.clips.seconds)
     same_clip = (old["clips"] == new["clips"]) & (old["clip_times"] <= new["clip_times"])
     for field, mix in _MIXED_NPC_FIELDS:
         mixed = mix(old[field.name], new[field.name], share)
         if field.interpolation is Interpolation.CLIP:
             mixed = np.where(same_clip, mixed, new[field.name])
         new[field.name] = mixed
+    if (wrapping := new["clip_times"] < 0).any():
+        new["clip_times"][wrapping] += later.clips.seconds[new["clips"][wrapping]]
     others = {
         field.name: mix(getattr(earlier, field.name), getattr(later, field.name), share)
         for field, mix in _MIXED_WORLD_FIELDS
@@ -47,6 +50,16 @@ def _earlier_arrays(earlier: Snapshot, later: Snapshot) -> NpcArrays:
     for name, array in aligned.items():
         array[now] = old[name][then]
     return aligned
+
+
+def _unwrapped(old: NpcArrays, new: NpcArrays, periods: Floats) -> Floats:
+    """The earlier clip times, less a period for each clip that has since gone round."""
+    times: Floats = old["clip_times"]
+    wrapped = (times > new["clip_times"]) & (old["clips"] == new["clips"])
+    if wrapped.any():
+        times = times.copy()
+        times[wrapped] -= periods[new["clips"][wrapped]]
+    return times
 
 
 def _linear(old: Any, new: Any, share: float) -> Any:

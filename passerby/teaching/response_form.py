@@ -82,7 +82,7 @@ class ResponseForm:
             return self.keyboard.body(QUESTIONS[verb])
         if verb:
             steps = [f"{verb} {argument}".strip() for argument in CHOICES[verb]]
-            return _grid([Button(_label(step), partial(self._add, step)) for step in steps], 3)
+            return _grid([Button(_label(step), partial(self._add, step)) for step in steps], 4)
         dots = {
             verb: "…" for verb in OFFERED if verb in QUESTIONS or len(CHOICES.get(verb, ())) > 1
         }

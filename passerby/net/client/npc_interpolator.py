@@ -129,7 +129,10 @@ class NpcInterpolator:
         arrays = {name: array.take(slots, axis=0) for name, array in self._unmixed.items()}
         arrays |= {field.name: field.shaped(shown[:, _SPANS[field.name]]) for field in _MIXED}
         arrays["clips"][arrays["clip_weights"] < FADED] = NO_CLIP
-        arrays["clip_times"] = self._shown_at[slots, None] - self._clips_began[slots]
+        times = self._shown_at[slots, None] - self._clips_began[slots]
+        # A clip that has gone round on the server has yet to here. One that begins is still faint.
+        periods = self._builder.clips.seconds[arrays["clips"]]
+        arrays["clip_times"] = np.where(arrays["clip_weights"] > 0.5, times % periods, times)
         support = arrays["support"]
         support[support < FADED] = 0.0
         support[:, HEIGHT] *= support[:, SITTING] + support[:, LEANING] > 0
