@@ -13,7 +13,6 @@ import shapely
 from crowd import Crowd, NavMesh
 
 NAMES = ("crowds_zara02", "students003", "biwi_hotel")
-"""The last was held out when the crowd's numbers were chosen."""
 SAMPLE = 0.4
 """Seconds between two positions."""
 RUN_UP = 4

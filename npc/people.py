@@ -79,8 +79,6 @@ class People:
         self.named: Bools = _read_only(board.named)
         self.emit = board.emit
         """Adds one of the world's own events to this step's, in order with the NPCs'."""
-        self.trigger = board.trigger
-        """Fires one of the world's own triggers for a row and a user, such as "customer"."""
 
     # The step
 
@@ -231,6 +229,7 @@ class People:
         self._board.animator.play(row, clip)
 
     def trigger(self, row: int, user: str, kind: str) -> None:
+        """Fire one of the world's own triggers, such as "customer"."""
         self._board.trigger(row, user, kind)
 
     def stare_at(self, rows: Ints, user: str, seconds: float) -> None:

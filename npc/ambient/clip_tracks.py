@@ -1,9 +1,9 @@
 """The face and the gaze that go with some clips, whoever has started them."""
 
 import math
-from collections.abc import Sequence
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from npc.animation.clip_layers import WALKS_ABOVE, ClipLayers, end_ambient
 from npc.animation.face import EXPRESSIONS, MOUTH
@@ -28,9 +28,7 @@ AHEAD = (0.0, 0.0, 4.0)
 AT_WRIST = (-0.05, -0.85, 0.42)
 
 
-def _track(
-    rest: Sequence[float], *keys: tuple[Sequence[float], tuple[float, float, float, float]]
-) -> Floats:
+def _track(rest: ArrayLike, *keys: tuple[ArrayLike, tuple[float, float, float, float]]) -> Floats:
     """Values at each of PHASES, which go from `rest` to each key's under its envelope."""
     track = np.tile(rest, (len(PHASES), 1))
     for values, phases in keys:

@@ -60,8 +60,8 @@ EPILOG = "\b\nOther commands:" + "".join(
 def run(world: str | None, count: int | None, headless: bool, **given: Any) -> None:
     """Walk through a crowd whose people notice your gaze and answer your gestures.
 
-    WORLD is a world file, or a shipped one: park, plaza, station or lab. The default is park, or
-    whichever you last chose in the menu.
+    WORLD is a world file, or a shipped one: park, plaza, station, lab or audience. The default
+    is park, or whichever you last chose in the menu.
     """
     options = Options(**given)
     headless = headless or bool(options.screenshot or options.video)

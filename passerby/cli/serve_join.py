@@ -56,7 +56,8 @@ listener_options = common.stacked(
 def serve(world: str, count: int | None, keys: Path | None, users: int, **given: Any) -> None:
     """Run a world for several users, with no display, and print their invitation.
 
-    WORLD is a world file, or a shipped one: park, plaza, station or lab. Ctrl+C stops it.
+    WORLD is a world file, or a shipped one: park, plaza, station, lab or audience.
+    Ctrl+C stops it.
     """
     address = _address(given)
     options = Options(**given)

@@ -1,4 +1,4 @@
-"""What a user is told about their gaze, gestures, calls and touches, on any display."""
+"""What a user is told about their gaze, gestures, calls, touches and queueing, on any display."""
 
 import math
 from collections.abc import Collection, Iterator, Sequence
@@ -11,7 +11,7 @@ from passerby.ui.shapes import Panel
 from passerby.ui.visual_aids import ALL_OVERLAYS, Overlay
 from passerby_base.arrays import Floats
 from worlds import Event, Snapshot, World
-from worlds.events import Gestured
+from worlds.events import Gestured, LeftQueue, PushedIn, Queued, Served, TurnCame
 from worlds.loading.personalities import spoken_lines
 from worlds.snapshot import UserState
 
@@ -35,7 +35,7 @@ class Feedback:
     title: str = ""
     note: str = ""
     read_at: float = 0.0
-    """When the gesture was recognised or rejected, or the call made."""
+    """When the gesture was recognised or rejected, or the call made, or the queue joined."""
     touched: str = ""
     """On which side: left, right or both."""
     touched_at: float = 0.0
@@ -54,6 +54,8 @@ class Feedback:
                 title = f"called {snapshot.label(event.npc) if event.npc else 'out'}"
                 note = f"heard by {event.heard:,}" if event.heard else "unheard"
                 new = replace(new, title=title, note=note, read_at=event.time)
+            elif words := _in_queue(event):
+                new = replace(new, title=words[0], note=words[1], read_at=event.time)
             elif isinstance(event, Touched):
                 new = replace(new, touched=touched_side(event), touched_at=event.time)
         return new
@@ -125,6 +127,22 @@ def is_greeting_motion(event: Event, events: Sequence[Event]) -> bool:
 def _is_stray(event: Gestured) -> bool:
     """Whether it is a nod to nobody, which is not worth a word."""
     return event.hands_free and event.hands == "head" and event.npc is None
+
+
+def _in_queue(event: Event) -> tuple[str, str] | None:
+    """The title and the note for what has become of a user in a queue, if that is the event."""
+    match event:
+        case Queued(ahead=ahead) if ahead:
+            return "in the queue", f"{ahead} ahead of you"
+        case TurnCame():
+            return "your turn", "step up to the front"
+        case Served():
+            return "served", "make way for the next"
+        case PushedIn():
+            return "pushing in", "the queue ends further back"
+        case LeftQueue():
+            return "out of the queue", "stand at its end to join again"
+    return None
 
 
 def _verdict(event: Gestured, events: Sequence[Event], snapshot: Snapshot) -> tuple[str, str]:

@@ -34,6 +34,7 @@ class IntentDriver:
         self._paces, self._spaces = np.ones((2, len(population.ids)))
         self._burdens, self._dawdling = np.ones((2, len(population.ids)))
         """The shares of their pace that what they carry, and what they look at, leave them."""
+        self._fastest = np.full(len(population.ids), FASTEST_PACE)
         self._parked: set[int] = set()
         self._diversions: dict[int, Intent] = {}
         self._intents: Mapping[int, Intent] = {}
@@ -75,8 +76,10 @@ class IntentDriver:
         intending = (row for row, intent in self._intents.items() if intent.goal)
         return sorted({*intending, *self._diversions})
 
-    def set_burden(self, row: int, pace: float) -> None:
+    def set_burden(self, row: int, pace: float, fastest: float = math.inf) -> None:
+        """Set the pace that what someone carries leaves them, and the most that they can hurry."""
         self._burdens[row] = pace
+        self._fastest[row] = min(fastest, FASTEST_PACE)
         self._set_pace(row)
 
     def set_dawdling(self, row: int, pace: float) -> None:
@@ -140,7 +143,7 @@ class IntentDriver:
 
     def _set_pace(self, row: int) -> None:
         own = self._paces[row] * self._burdens[row] * self._dawdling[row]
-        self._crowd.set_pace(self._ids[row], min(self._intent(row).pace * own, FASTEST_PACE))
+        self._crowd.set_pace(self._ids[row], min(self._intent(row).pace * own, self._fastest[row]))
 
     def _apply(self, row: int) -> None:
         intent = self._intent(row)

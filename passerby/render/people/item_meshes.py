@@ -121,8 +121,8 @@ def pram() -> Mesh:
     # The hood is a quarter of a ball, over the far end, so the baby faces whoever pushes.
     fold, across = np.radians([[0], [25], [50], [75], [100]]), np.linspace(0, np.pi, 9)
     arch = np.sin(across) ** 0.6
-    hood = np.dstack([np.cos(fold) * arch, np.cos(across) + 0 * fold, np.sin(fold) * arch])
-    hood = sheet(hood[::-1] * (0.2, 0.18, 0.25) + (0.695, 0, 0.69), linear(DIM), DYED)
+    dome = np.dstack([np.cos(fold) * arch, np.cos(across) + 0 * fold, np.sin(fold) * arch])
+    hood = sheet(dome[::-1] * (0.2, 0.18, 0.25) + (0.695, 0, 0.69), linear(DIM), DYED)
     body = _fixed(
         rounded((0.645, 0, 0.6), (0.5, 0.37, 0.22), 0.07, WHITE, DYED),
         rounded((0.62, 0, 0.7), (0.38, 0.28, 0.07), 0.034, PALE),

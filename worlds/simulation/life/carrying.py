@@ -1,6 +1,6 @@
 """Who has what with them, and how that changes the way that they get about."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 
 import numpy as np
 
@@ -85,7 +85,7 @@ class Carrying:
         """Have each one's party keep the pace of its slowest."""
         walkers = self._walkers
         for row in rows.tolist():
-            party: Sequence[int] = walkers.itineraries.party_of(row)
-            pace = float(self._holding.paces(np.array(party)).min())
-            for member in party:
-                walkers.intents.set_burden(member, pace)
+            party = np.array(walkers.itineraries.party_of(row))
+            pace = float(self._holding.paces(party).min())
+            for member, fastest in zip(party, self._holding.fastest_paces(party), strict=True):
+                walkers.intents.set_burden(member, pace, fastest)

@@ -1,7 +1,7 @@
 """All that the crowd does of its own accord besides walking, behind one interface."""
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from typing import Protocol
 
 import numpy as np
@@ -58,13 +58,12 @@ class Pastimes:
         self._holders = browsing, *company, self.spots, self._queueing, self._service
         """Those that may have a hold on someone."""
         queues = QueueingUsers(walkers, self._queueing), self._queueing, self._service
-        self._planners: Sequence[Planner] = (
-            self.children,
-            self.carrying,
-            *([self.spots, browsing] if world.spots else []),
-            *(queues if world.queues else ()),
-            *company,
-        )
+        self._planners: list[Planner] = [self.children, self.carrying]
+        if world.spots:
+            self._planners += self.spots, browsing
+        if world.queues:
+            self._planners += queues
+        self._planners += company
 
     @property
     def opens_in_use(self) -> bool:
