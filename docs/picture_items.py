@@ -3,7 +3,7 @@
 import numpy as np
 
 from docs.picture_people import DOCS, TO_CAMERA, Studio, labelled, stacked, standing, strides, tiled
-from docs.picture_sitting import BENCH_EDGE, BENCH_TOP, Set
+from docs.picture_sitting import BENCH_EDGE, BENCH_TOP, Scene
 from harness.sitters import Sitters
 from npc.animation.support import SEAT_GAP
 from npc.body.characters import look_of
@@ -50,7 +50,7 @@ def items(studio):
 
 
 def seated(gl):
-    scene = Set(gl, [("bench", 0, y) for y in (-1.9, 0, 1.9)])
+    scene = Scene(gl, [("bench", 0, y) for y in (-1.9, 0, 1.9)])
     held = {"kofi": "phone", "ada": "cup", "rosa": "shopping", "hugo": "stick", "mei": "call"}
     spots = [(BENCH_EDGE + SEAT_GAP, y) for y in (-1.55, -0.5, 0.3, 1.45, 2.25)]
     sitters = Sitters(np.concatenate([look_of(name) for name in held]), spots)

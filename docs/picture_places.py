@@ -22,6 +22,7 @@ VIEWS = {
     "plaza": ((-13, -2, 1.65), (0, 1.5, 3.3), 55),
     "station": ((-27, -2.5, 1.65), (0, 0.5, 5.0), 55),
     "lab": ((-3.6, -0.3, 1.6), (3, 0.1, 1.15), 46),
+    "audience": ((-3.4, 0.2, 1.65), (3, 0, 0.9), 50),
 }
 """From where, toward where, and how many degrees from the bottom of the picture to the top."""
 MARKET = (4.5, -11, 1.65), (22, -1, 5.5)

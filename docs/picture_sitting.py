@@ -19,7 +19,7 @@ from worlds import Pose, Simulation, load_world
 BENCH_EDGE, BENCH_TOP = 0.27, 0.47
 
 
-class Set:
+class Scene:
     """A floor with props on it, all facing +x."""
 
     def __init__(self, gl, props, floor=FLOOR):
@@ -38,7 +38,7 @@ class Set:
 
 
 def down_and_up(gl):
-    scene = Set(gl, [("bench", 0, 0)])
+    scene = Scene(gl, [("bench", 0, 0)])
     shots = []
     for name, sits in (("omar", True), ("priya", False)):
         sitters = Sitters(look_of(name), [(BENCH_EDGE + SEAT_GAP, -0.35)])
@@ -52,7 +52,7 @@ def down_and_up(gl):
 
 
 def builds(gl):
-    scene = Set(gl, [("bench", 0, y) for y in (-2.85, -0.95, 0.95, 2.85)])
+    scene = Scene(gl, [("bench", 0, y) for y in (-2.85, -0.95, 0.95, 2.85)])
     spots = [(BENCH_EDGE + SEAT_GAP, 1.9 * (k // 2) - 3.22 + 0.74 * (k % 2)) for k in range(8)]
     sitters = Sitters(np.concatenate([look_of(name) for name in CHARACTERS]), spots)
     sitters.support.sit(sitters.rows, np.full(8, BENCH_TOP), at_once=True)

@@ -16,7 +16,7 @@ from passerby.ui.cards import Rows
 from passerby.ui.visual_aids import ALL_OVERLAYS, Overlay
 from worlds import World
 
-MOST_WORLDS = 8
+MOST_WORLDS = 9
 """That the menu offers, and that the settings list as recent."""
 
 
