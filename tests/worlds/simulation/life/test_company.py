@@ -100,6 +100,18 @@ def test_someone_with_a_stick_walks_slower(simulate):
     assert (sim.npc("ada").position[0] + 10) / (sim.npc("bob").position[0] + 10) < 0.75
 
 
+@pytest.mark.parametrize("thing", ["cup", "luggage", "stick", "pram", "wheelchair"])
+def test_nobody_runs_away_with_a_load(meet, write, thing):
+    write("own.toml", rule("engaged", "flee"))
+    fastest = []
+    for load in ({}, {"carrying": thing}):
+        ada = table("npc", name="ada", at=[2.5, 0], facing=180, personality="own.toml", **load)
+        meeting = meet(ada)
+        places = [meeting.look("ada", 0.5).sim.npc("ada").position for _ in range(12)]
+        fastest.append(2 * np.linalg.norm(np.diff(places, axis=0), axis=1).max())
+    assert 0.5 < fastest[1] < 1.7 < fastest[0]
+
+
 def test_wheelchairs_keep_off_stairs_and_find_goals_below(simulate, write):
     import pyvista
 

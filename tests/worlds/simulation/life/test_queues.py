@@ -5,6 +5,7 @@ import pytest
 
 from harness.life_watch import LifeWatch
 from npc.body.items import SHOPPING
+from passerby.ui.feedback import Feedback
 from tests.support.life import YARD, facing_error, play, table
 from tests.support.meetings import rule
 from worlds import SendTo, SetCrowd
@@ -122,6 +123,8 @@ def test_a_user_who_joins_is_given_their_turn_in_order(meet):
     served = npcs(meeting.events, "served")
     assert served == npcs(meeting.events, "queued")[: len(served)] and served[-1] is not None
     assert not meeting.of("pushed_in")
+    shown = (Feedback().after(meeting.sim.snapshot(), [event], "me") for event in meeting.events)
+    assert [told.title for told in shown if told.title] == ["in the queue", "your turn", "served"]
 
 
 def test_a_user_who_walks_off_or_never_steps_up_loses_their_place(meet):
