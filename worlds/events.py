@@ -94,6 +94,16 @@ class Queued(TypedEvent, kind="queued"):
         return f"{self.npc or user} joins the queue at {self.queue}"
 
 
+class MovedUp(TypedEvent, kind="moved_up"):
+    """There are fewer before a user in a queue than there were."""
+
+    queue: str
+    ahead: int
+
+    def describe(self, user: str | None) -> str:
+        return f"{user} moves up the queue at {self.queue}"
+
+
 class TurnCame(TypedEvent, kind="turn"):
     """It is a user's turn at the head of a queue. `npc` is the seller, if there is one."""
 

@@ -55,7 +55,7 @@ def export(recording: Recording, folder: Path, *, overwrite: bool = False) -> li
                 write_csv(draft_of(name), marked, [*source, *table.columns])
         if area:
             with writing(folder / AREA):
-                wkt = shapely.to_wkt(area, rounding_precision=-1)
+                wkt = shapely.to_wkt(tracks.area(), rounding_precision=-1)
                 draft_of(AREA).write_bytes(f"{wkt}\n".encode())
     if not area:
         with writing(folder / AREA):  # one from an earlier export would pass for this one's

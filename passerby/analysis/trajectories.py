@@ -8,6 +8,7 @@ import shapely
 
 from passerby.analysis.frames import FRAME_RATE, Frame
 from passerby.analysis.rows import FIRST_USER_ID, user_ids
+from passerby.analysis.site import spot_approaches
 from passerby.analysis.user_walks import Walk
 from passerby.recording import Recording
 from passerby_base.arrays import Floats
@@ -31,6 +32,9 @@ class TrajectoryWriter:
         self.rows = self.outside = 0
         """How many positions were written, and how many of them are not within the area."""
         shapely.prepare(area)
+        approaches = spot_approaches(world) if world and area else []
+        self._approaches = shapely.STRtree([way for way in approaches if way.intersects(area)])
+        self._used: set[int] = set()
         # PedPy searches these lines for its rate and unit, so no name that a user chose is in them.
         comments = [
             "Passerby trajectories",
@@ -55,7 +59,15 @@ class TrajectoryWriter:
         self._last |= dict.fromkeys(ids, frame.number)
         self.rows += len(ids)
         if self._area:
-            self.outside += int((~shapely.contains_xy(self._area, positions[:, :2])).sum())
+            beyond = positions[~shapely.contains_xy(self._area, positions[:, :2]), :2]
+            at_spots, used = self._approaches.query(shapely.points(beyond), "within")
+            self._used.update(used.tolist())
+            self.outside += len(beyond) - len(np.unique(at_spots))
+
+    def area(self) -> shapely.Geometry:
+        """The area with the seats and counters that were used, so that PedPy takes their users."""
+        used = self._approaches.geometries.take(sorted(self._used))
+        return shapely.union_all([self._area, *used]) if self._used else self._area
 
     def stays(self) -> dict[int, Floats]:
         """The first and last time of each id."""

@@ -40,7 +40,8 @@ def verify(recording: Recording, *, run_scripts: bool = False) -> Verdict:
     simulation = Simulation(world, recording.seed)
     expected = defaultdict(list)
     for event in recording.events:
-        expected[round(event.time / TICK)].append(event)
+        # The first step also reports what a world opens with, such as who is in its queues.
+        expected[max(round(event.time / TICK), 1)].append(event)
     stored, inputs = recording.stored_snapshots(), recording.inputs()
     due = next(stored, None)
     events = snapshots = tick = 0

@@ -11,7 +11,7 @@ from passerby.ui.shapes import Panel
 from passerby.ui.visual_aids import ALL_OVERLAYS, Overlay
 from passerby_base.arrays import Floats
 from worlds import Event, Snapshot, World
-from worlds.events import Gestured, LeftQueue, PushedIn, Queued, Served, TurnCame
+from worlds.events import Gestured, LeftQueue, MovedUp, PushedIn, Queued, Served, TurnCame
 from worlds.loading.personalities import spoken_lines
 from worlds.snapshot import UserState
 
@@ -134,6 +134,8 @@ def _in_queue(event: Event) -> tuple[str, str] | None:
     match event:
         case Queued(ahead=ahead) if ahead:
             return "in the queue", f"{ahead} ahead of you"
+        case MovedUp(ahead=ahead):
+            return "step up", f"{ahead} ahead of you"
         case TurnCame():
             return "your turn", "step up to the front"
         case Served():

@@ -16,10 +16,11 @@ from passerby_base.arrays import Floats
 from worlds.errors import WorldError, located
 from worlds.files.world_file import MAX_TABLES, PropTable, SpotTable, UsableTable, WorldFile
 from worlds.loading.landscape import row_of
+from worlds.loading.spot_heights import SpotHeights
 from worlds.model.crowd_config import read_span
 from worlds.model.ground import Ground
 from worlds.model.placement import connected_ground
-from worlds.model.props import Prop
+from worlds.model.props import Obstacle, Prop
 from worlds.model.queues import Occupied, Queue, extended
 from worlds.model.spots import FIXTURES, HEIGHTS, WAITS, XY, Fixture, Spot
 
@@ -40,8 +41,12 @@ DEFAULTS = UsableTable()
 class Amenities:
     """Gathers spots, and the queues of counters. A prop's that nobody could use are left out."""
 
-    def __init__(self, written: WorldFile, props: Sequence[Prop], ground: Ground) -> None:
+    def __init__(
+        self, written: WorldFile, props: Sequence[Prop], blocks: Sequence[Obstacle], ground: Ground
+    ) -> None:
         self._ground = ground
+        self._heights = SpotHeights(blocks, ground, has_models=bool(written.model))
+        self._warnings: dict[str, str] = {}
         self._props = props
         self._reachable = connected_ground(ground.mesh) if props or written.spot else None
         self.taken = Occupied()
@@ -49,12 +54,17 @@ class Amenities:
         self._counters: list[Queue] = []
         for number, table in enumerate(written.spot, 1):
             with located(f"spot {number}"):
-                self._add_table(table)
+                self._add_table(table, f"spot {number}")
         rows = (repeat((table, n), table.count or 1) for n, table in enumerate(written.prop, 1))
         tables = chain(*rows, repeat((None, 0)))  # the rest are scattered
         for prop, (prop_table, number) in zip(props, tables, strict=False):
             with located(f"prop {number}"):
-                self._add_prop(prop, prop_table)
+                self._add_prop(prop, prop_table, f"prop {number}")
+
+    @property
+    def warnings(self) -> list[str]:
+        """At most one for each table."""
+        return [f"{place}: {cause}" for place, cause in self._warnings.items()]
 
     def counter_queues(self) -> Iterator[Queue]:
         """The counters' queues, each as long as there is room for. Lay other lines first.
@@ -82,7 +92,7 @@ class Amenities:
     def _boards(self) -> list[Prop]:
         return [prop for prop in self._props if prop.kind in ("departures", "window", "picture")]
 
-    def _add_table(self, table: SpotTable) -> None:
+    def _add_table(self, table: SpotTable, place: str) -> None:
         kind = table.kind
         least, usual, most = HEIGHTS[kind]
         height = usual if table.height is None else table.height
@@ -94,19 +104,29 @@ class Amenities:
         _check_keys(table, [fixture], f"a {kind}")
         for position in row_of(table):
             frame = Prop("rug", position, math.radians(table.facing), 1.0)
-            if fault := self._add(fixture, frame, table, table.name.strip() or "counter"):
-                raise WorldError(f"at [{position[0]:.10g}, {position[1]:.10g}], {fault}")
+            at = f"at [{position[0]:.10g}, {position[1]:.10g}]"
+            height, doubt = self._heights.of(table, frame)
+            name = table.name.strip() or "counter"
+            if fault := self._add(fixture._replace(height=height), frame, table, name):
+                raise WorldError(f"{at}, {fault}")
+            if doubt:
+                self._warnings.setdefault(place, f"{at}, {doubt}")
             if len(self.spots) > MAX_TABLES:
                 raise WorldError(f"with the rows, that makes over {MAX_TABLES:,}. Place fewer.")
 
-    def _add_prop(self, prop: Prop, table: PropTable | None) -> None:
+    def _add_prop(self, prop: Prop, table: PropTable | None, place: str) -> None:
         fixtures = FIXTURES.get(prop.kind, ())
         if table:
             _check_keys(table, fixtures, f'"{prop.kind}"')
+        faults = []
         for fixture in fixtures:
             least, _, most = HEIGHTS[fixture.kind]
+            fault: str | None = f"at that scale it is no height for a {fixture.kind}."
             if least <= fixture.height * prop.scale <= most:
-                self._add(fixture, prop, table or DEFAULTS, prop.text or prop.kind)
+                fault = self._add(fixture, prop, table or DEFAULTS, prop.text or prop.kind)
+            faults.append(fault)
+        if table and _is_meant_for_use(table) and all(faults):
+            self._warnings.setdefault(place, f"nobody can use this {prop.kind}: {faults[0]}")
 
     def _add(self, fixture: Fixture, frame: Prop, table: UsableTable, name: str) -> str | None:
         """Add a fixture's spot, or return why it cannot be used."""
@@ -119,7 +139,7 @@ class Amenities:
         way_in = _in_world(frame, fixture.entry) if fixture.entry else stand
         if (entry := self._entry(way_in, is_stood_on=not fixture.entry)) is None:
             side = "behind it for a seller" if kind == "counter" else "in front of it"
-            return f"there is no room {side}, or no way there. Is its facing right?"
+            return f"there is no room {side}, or no way there. Are its at and facing right?"
         if not self.taken.is_clear(entry, ELBOW_ROOM):
             return f"it is within {ELBOW_ROOM:g} m of another spot. Space them out."
         height = fixture.height * frame.scale
@@ -171,6 +191,11 @@ def _in_world(frame: Prop, point: XY) -> Floats:
     cos, sin = math.cos(frame.heading), math.sin(frame.heading)
     x, y = point
     return frame.position + frame.scale * np.array([cos * x - sin * y, sin * x + cos * y])
+
+
+def _is_meant_for_use(table: UsableTable) -> bool:
+    has_keys = table.wait is not None or table.look_at or table.sells
+    return bool(table.weight and (has_keys or table.weight != DEFAULTS.weight))
 
 
 def _check_keys(table: UsableTable, fixtures: Sequence[Fixture], what: str) -> None:

@@ -88,7 +88,8 @@ def build_world(
     bare_mesh = mesh if walkable is bare else NavMesh(bare)
     written, moved = move_to_free_spots(written, site.covered, bare_mesh)
     _warn(moved)
-    amenities = Amenities(written, props, Ground(terrain, bare_mesh))
+    amenities = Amenities(written, props, obstacles, Ground(terrain, bare_mesh))
+    _warn(amenities.warnings)
     crowd_config = read_crowd_config(written, bare_mesh, count, amenities.looked_at)
     queues = (
         *written_queues(written.queue, bare_mesh, amenities.taken),

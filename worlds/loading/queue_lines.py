@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 import numpy as np
 import shapely
@@ -15,11 +16,14 @@ from worlds.files.world_file import QueueTable
 from worlds.model.crowd_config import Exit, read_span
 from worlds.model.placement import check_spot, connected_ground
 from worlds.model.queues import SPACING, Occupied, Queue, extended, places_along
+from worlds.model.spots import XY
 
 MOST_PLACES = 300
 UNDRAWN_PLACES = 40
 """In a line that finds its own way."""
-FASTEST_LINE = 1.5
+USUAL_PLACES = 10
+"""Of those, the ones that counters' lines keep clear of. The rest are seldom used."""
+FASTEST_LINE = 1.0
 """People a second. No single file moves faster, so at a faster exit they crowd round."""
 FROM_EXIT = 0.9
 """Metres from an exit to the head of its queue."""
@@ -35,6 +39,7 @@ def written_queues(tables: Sequence[QueueTable], mesh: NavMesh, taken: Occupied)
             names.add(fold(name))
             service = read_span(table.service, "service")
             with located("through"):
+                _check_line(table.through, mesh)
                 drawn = places_along(table.through, MOST_PLACES).tolist()
                 places = np.array([check_spot(mesh, at, RADIUS) for at in drawn])
         if len(places) == 1:
@@ -53,10 +58,17 @@ def exit_queues(exits: Sequence[Exit], mesh: NavMesh, taken: Occupied) -> Iterat
             yield Queue(
                 name=way_out.name,
                 places=places,
-                facing=_claim(places, taken),
+                facing=_claim(places[:USUAL_PLACES], taken),
                 service=(1 / way_out.rate, 1 / way_out.rate),
                 exit=number,
             )
+
+
+def _check_line(through: Sequence[XY], mesh: NavMesh) -> None:
+    for start, end in pairwise(check_spot(mesh, at, RADIUS) for at in through):
+        if shapely.LineString([start, end]).difference(mesh.area).length > 0.01:
+            a, b = (f"[{x:.10g}, {y:.10g}]" for x, y in np.round([start, end], 2))
+            raise WorldError(f"a wall or an obstacle is between {a} and {b}. Add a point round it.")
 
 
 def _toward_middle(start: shapely.Geometry, gap: float, mesh: NavMesh, taken: Occupied) -> Floats:

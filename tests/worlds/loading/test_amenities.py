@@ -12,6 +12,7 @@ from worlds import WorldError, load_world
 from worlds.model.spots import FIXTURES
 
 SITTER = {"name": "ada", "at": [0, 0], "posture": "sit"}
+BLOCK = "POLYGON ((-1 -2, 0 -2, 0 2, -1 2, -1 -2))"
 CHAIR = table("prop", kind="chair", at=[0, 0])
 
 
@@ -54,6 +55,28 @@ def test_a_seat_that_faces_a_wall_or_is_too_high_is_left_out(load):
     assert not load(table("prop", kind="bench", at=[0, 0], scale=2)).spots
 
 
+def test_a_prop_that_is_meant_for_use_and_has_none_is_warned_of(load, caplog):
+    load(table("prop", kind="bench", at=[11.65, 0]))
+    assert not caplog.text
+    load(table("prop", kind="bench", at=[11.65, 0], weight=4))
+    assert "prop 1: nobody can use this bench: there is no room in front" in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("block", "keys", "height", "warning"),
+    [
+        (0.7, {}, 0.7, ""),
+        (0.7, {"height": 0.75}, 0.75, ""),
+        (0.7, {"height": 0.3}, 0.3, "what is there is 0.70 m above their feet"),
+        (3, {}, 0.45, "3.00 m high, too high for a seat"),
+    ],
+)
+def test_a_seat_is_as_high_as_the_block_under_it(load, caplog, block, keys, height, warning):
+    seat = table("spot", kind="seat", at=[-0.2, 0], **keys)
+    [spot] = load(table("obstacle", area=BLOCK, height=block), seat).spots
+    assert spot.height == height and warning in caplog.text and bool(warning) == bool(caplog.text)
+
+
 def test_a_counters_line_turns_along_a_wall(load):
     [queue] = load(table("prop", kind="stall", at=[9, 0])).queues
     assert len(queue.places) == 6 and np.ptp(queue.places[:, 1]) > 1
@@ -83,6 +106,10 @@ def test_counters_have_names_of_their_own(load):
         ([table("prop", kind="tree", at=[0, 0], wait=3)], 'prop 1: "tree" offers nothing to do'),
         ([CHAIR + "\nwait = [9, 2]"], "prop 1: wait: put the lesser first"),
         ([table("queue", through=[[0, 0], [30, 0]])], "queue 1: through: .* off the ground"),
+        (
+            [table("obstacle", area=BLOCK), table("queue", through=[[3, 0], [-3, 0]])],
+            r"an obstacle is between \[3, 0\] and \[-3, 0\]",
+        ),
         (
             [table("queue", name=name, through=[[0, 0]]) for name in "aA"],
             "queue 2: that name is taken",

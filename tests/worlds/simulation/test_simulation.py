@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from scipy.spatial.distance import pdist
 from scipy.spatial.transform import Rotation
 
+from passerby.analysis.site import spot_approaches
 from tests.support.meetings import ASIDE, npc
 from worlds import Hand, InputFrame, Pose, SendTo, Simulation, WorldError, load_world
 from worlds.interpolation import between
@@ -33,9 +34,12 @@ def walked(world, seed, seconds):
 
 def assert_a_lively_crowd(world):
     frames = walked(world, 0, 120)
-    assert shapely.contains_xy(world.mesh.area, *frames.reshape(-1, 2).T).all()
+    spots = shapely.union_all(spot_approaches(world))
+    assert shapely.contains_xy(world.mesh.area.union(spots), *frames.reshape(-1, 2).T).all()
     assert min(pdist(frame).min() for frame in frames) > 0.3
-    assert np.linalg.norm(np.diff(frames[-40:], axis=0), axis=2).sum(axis=0).min() > 5
+    walks = np.linalg.norm(np.diff(frames[-40:], axis=0), axis=2).sum(axis=0)
+    at_spots = shapely.contains_xy(spots, *frames[-40:].T).any(axis=1)
+    assert walks[~at_spots].min() > 5 and at_spots.mean() < 0.7
     return frames
 
 
@@ -43,7 +47,8 @@ def test_the_park_crowd_keeps_walking_mostly_on_the_paths(park):
     frames = assert_a_lively_crowd(park)
     assert frames.shape[1] == 60
     # Companions abreast step onto the grass to let others by.
-    assert shapely.contains_xy(park.terrain.paths, *frames.reshape(-1, 2).T).mean() > 0.92
+    proper = shapely.union_all([park.terrain.paths, *spot_approaches(park)])
+    assert shapely.contains_xy(proper, *frames.reshape(-1, 2).T).mean() > 0.92
 
 
 def test_nobody_sticks_in_a_real_floor_plan(write, outside_data):

@@ -10,8 +10,8 @@ from passerby_base.arrays import Floats, Ints
 from worlds.files.world_file import Item, Ware
 from worlds.simulation.life.walkers import Walkers
 
-BEHIND_PRAM = 0.35
-"""Metres from the middle of the disc back to whoever pushes."""
+BEHIND_PRAM = 0.17
+"""Metres from the middle of the disc back to whoever pushes. Any more, and others tread on them."""
 OLD, SHARE_OLD = 0.5, 0.31
 """The age of a look from which people have sticks and no prams, and the share of adults past it."""
 DRINK_SECONDS = (90.0, 240.0)
@@ -73,7 +73,7 @@ class Carrying:
         self.set_paces(self._holding.pop_changed())
 
     def move(self, rows: Ints, positions: Floats) -> None:
-        """Set those who push a pram back from their agents, whose discs then cover both."""
+        """Set those who push a pram back from their agents, whose discs then cover some of it."""
         if self._has_prams:
             pushing = np.flatnonzero(self._holding.items[rows] == PRAM)
             positions[pushing] -= pram_offsets(self._walkers.people.headings[rows[pushing]])

@@ -4,11 +4,13 @@ import math
 
 import numpy as np
 
+from passerby_base.arrays import Ints
 from worlds.simulation.life.walkers import NONE, Walkers
 
 STRAYS_BEYOND = 2.0
+REJOINS_WITHIN = 1.3
 KEEPS_WITHIN = 0.8
-"""Both in metres."""
+"""All in metres."""
 HURRY = 1.3
 """The pace of whoever catches up."""
 
@@ -46,16 +48,18 @@ class Children:
 
     def plan(self) -> None:
         walkers = self._walkers
-        if walkers.is_new_second:
-            self._choose_followers()
-        walkers.free[list(self._following)] = False
-
-    def _choose_followers(self) -> None:
-        walkers = self._walkers
         children = np.flatnonzero(self._adults != NONE)
-        adults = self._adults[children]
+        if len(children):
+            self._choose_followers(children, self._adults[children])
+            walkers.free[list(self._following)] = False
+
+    def _choose_followers(self, children: Ints, adults: Ints) -> None:
+        walkers = self._walkers
+        is_following = np.isin(children, list(self._following))
+        gaps = walkers.distances(children, walkers.positions[adults])
+        is_astray = gaps > np.where(is_following, REJOINS_WITHIN, STRAYS_BEYOND)
         is_parted = walkers.itineraries.leaders[children] != walkers.itineraries.leaders[adults]
-        follows = walkers.free[children] & (is_parted | ~walkers.free[adults])
+        follows = walkers.free[children] & (is_parted | is_astray | ~walkers.free[adults])
         fetches = walkers.free[adults] & ~walkers.free[children] & ~is_parted
         pairs = zip(
             [*children[follows].tolist(), *adults[fetches].tolist()],
@@ -68,6 +72,8 @@ class Children:
             apart = math.dist(here, there)
             if apart > STRAYS_BEYOND or row in self._following:
                 following[row] = other
+                if row in self._following and not walkers.is_new_second:  # a goal costs a route
+                    continue
                 soon = there + walkers.people.velocities[other]
                 goal = soon + (here - there) * min(KEEPS_WITHIN / max(apart, 1e-9), 1.0)
                 walkers.intents.divert(row, goal, HURRY if apart > STRAYS_BEYOND else 1.0)

@@ -57,12 +57,12 @@ class Pastimes:
         company = acquaintances, self._goal_waits, circles
         self._holders = browsing, *company, self.spots, self._queueing, self._service
         """Those that may have a hold on someone."""
-        queues = QueueingUsers(walkers, self._queueing), self._queueing, self._service
+        queueing_users = QueueingUsers(walkers, self._queueing, self._service)
         self._planners: list[Planner] = [self.children, self.carrying]
         if world.spots:
             self._planners += self.spots, browsing
         if world.queues:
-            self._planners += queues
+            self._planners += queueing_users, self._queueing, self._service
         self._planners += company
 
     @property

@@ -16,6 +16,8 @@ from worlds.simulation.life.walkers import NONE, Walkers
 AT_HEAD, NEAR_HEAD = 0.35, 1.3
 """Metres from the head that will do: for someone who walks, and who can get no nearer."""
 USER_AT_HEAD = 0.8
+PAST_USER = 1.8
+"""Metres from the head at which someone is served while a user stands in their way."""
 PATIENCE, SECONDS_A_METRE = 12.0, 2.0
 """How long a queue waits for whoever's turn it is."""
 LET_THROUGH_EARLY = 3.0
@@ -98,6 +100,8 @@ class Service:
         if head.rows:
             is_stopped = walkers.resting[head.rows[0]] or not walkers.free[head.rows[0]]
             within = NEAR_HEAD if is_stopped and not head.place else AT_HEAD
+            if walkers.has_user_near(line.queue.places[:1], NEAR_HEAD)[0]:
+                within = PAST_USER
         if self._distance(line, head) < within and self.is_open(line):
             # Stepping up counts toward the service, so that a queue keeps the rate asked of it.
             seconds = walkers.rng.uniform(*line.queue.service)

@@ -62,13 +62,14 @@ def test_a_slow_exit_has_a_line_and_lets_people_out_in_the_order_they_came(simul
     assert np.diff([e.time for e in events if e.kind == "left"]) == pytest.approx(3, abs=0.15)
 
 
-def test_hundreds_pass_a_slow_exit_at_its_rate(simulate):
+@pytest.mark.parametrize("rate", [60, 80])
+def test_hundreds_pass_a_slow_exit_at_its_rate(simulate, rate):
     sim = simulate(
         YARD,
         "[crowd]\ncount = 200\ngroup_sizes = [3, 1]",
-        table("exit", at=[11.5, 0], per_minute=80),
+        table("exit", at=[11.5, 0], per_minute=rate),
     )
-    assert len(npcs(play(sim, 120), "left")) == pytest.approx(160, abs=12)
+    assert len(npcs(play(sim, 90), "left")) == pytest.approx(1.5 * rate, rel=0.05)
 
 
 def test_a_stall_has_a_seller_whose_customers_leave_with_shopping(simulate):
@@ -124,13 +125,35 @@ def test_a_user_who_joins_is_given_their_turn_in_order(meet):
     assert served == npcs(meeting.events, "queued")[: len(served)] and served[-1] is not None
     assert not meeting.of("pushed_in")
     shown = (Feedback().after(meeting.sim.snapshot(), [event], "me") for event in meeting.events)
-    assert [told.title for told in shown if told.title] == ["in the queue", "your turn", "served"]
+    first, *steps, turn, last = (told.title for told in shown if told.title)
+    assert (first, set(steps), turn, last) == ("in the queue", {"step up"}, "your turn", "served")
+
+
+def test_a_user_who_lingers_at_the_head_does_not_stop_the_queue(meet):
+    meeting = at_the_tail(meet)
+    follow_the_line(meeting, 50)
+    [served] = own(meeting, "served")
+    meeting.look(SKY, 30)
+    assert sum(time > served.time for time in meeting.times("served")) >= 3
+    assert not meeting.of("left_queue") and not meeting.of("pushed_in")
+
+
+def test_a_user_can_join_behind_a_line_that_is_full(meet):
+    meeting = meet("[crowd]\ncount = 4", table("queue", through=[[5, 5], [2.9, 5]], service=99))
+    meeting.look(SKY, 20).eyes[:2] = 2.1, 5
+    assert [event.detail["ahead"] for event in own(meeting.look(SKY, 3), "queued")] == [4]
+
+
+def test_a_counter_with_no_seller_has_no_queue_to_join(meet):
+    meeting = meet(table("prop", kind="stall", at=[3, 0], facing=180))
+    assert not meeting.walk((1.8, 0), at=SKY).look(SKY, 20).events
 
 
 def test_a_user_who_walks_off_or_never_steps_up_loses_their_place(meet):
     assert own(at_the_tail(meet).walk((0, 0), at=SKY).look(SKY, 2), "left_queue")
     meeting = at_the_tail(meet).look(SKY, 70)
     assert own(meeting, "left_queue") and not own(meeting, "served")
+    assert len(own(meeting, "queued")) == 1 and not meeting.of("pushed_in")
     assert meeting.times("served")[-1] > own(meeting, "left_queue")[0].time
 
 
@@ -143,7 +166,7 @@ def test_a_user_who_pushes_in_is_noticed_and_one_who_crosses_is_not(meet, write)
     meeting.walk((3.95, 5.3), at=SKY).look(SKY, 3)
     [pushed] = meeting.of("pushed_in")
     assert pushed.npc in waiting(meeting.events)[1:3] and meeting.said == ["Excuse me!"]
-    assert meeting.gaze_error(name=waiting(meeting.events)[3]) < 10 and not own(meeting, "queued")
+    assert meeting.gaze_error(name=waiting(meeting.events)[3]) < 2 and not own(meeting, "queued")
 
 
 def test_a_seller_greets_and_serves_a_user(meet, write):

@@ -141,7 +141,7 @@ def test_sitters_look_at_a_performer_from_their_seats(simulate):
 
 
 def test_seats_and_counters_are_taken_again_after_the_crowd_is_replaced(simulate):
-    props = BENCH + "\nweight = 50", table("prop", kind="stall", at=[-5, 3])
+    props = BENCH + "\nweight = 50", table("prop", kind="stall", at=[-5, 3], weight=50)
     sim = simulate(YARD, "[crowd]\ncount = 12", *props)
     play(sim, 1, [ClearCrowd()])
     events = play(sim, 90, [SetCrowd(12)])
@@ -177,7 +177,7 @@ def test_passers_by_slow_down_and_look_at_a_window(simulate, write):
         places = np.array([snapshot.positions[0, :2] for snapshot in snapshots])
         gazes = np.array([snapshot.postures.gaze_points[0, :2] for snapshot in snapshots])
         passing = np.hypot(*(places - (0, 8.7)).T)[1:] < 1.5
-        looks = np.hypot(*(gazes - (0, 10)).T) < 0.6
+        looks = np.hypot(*(gazes - (0, 10)).T) < 0.05
         return 2 * np.hypot(*np.diff(places, axis=0).T)[passing].min(), looks.any()
 
     assert walk(0) == (pytest.approx(1.2, abs=0.05), False)
