@@ -82,7 +82,9 @@ def update_squeeze(agent: Records, rooms: tuple[float, float], walls: Walls, dt:
 @kernel
 def _room_between_walls(agent: Records, walls: Walls) -> tuple[float, float]:
     """The metres to a wall on the left and on the right, just ahead, up to OPEN_SIDE."""
-    x, y = agent.x + WALL_AHEAD * agent.dir_x, agent.y + WALL_AHEAD * agent.dir_y
+    # The room that a sidestep wins from someone is lost at the wall, so this follows the velocity.
+    seconds = WALL_AHEAD / max(length(agent.vx, agent.vy), MIN_SPEED)
+    x, y = agent.x + seconds * agent.vx, agent.y + seconds * agent.vy
     near, away_x, away_y = nearest_wall(walls, x, y)
     away_left = cross(agent.dir_x, agent.dir_y, away_x, away_y)
     if near >= OPEN_SIDE or abs(away_left) < 0.7:
