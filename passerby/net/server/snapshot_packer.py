@@ -91,7 +91,8 @@ class SnapshotPacker:
         parts: list[SnapshotPart] = []
         while close or distant or not parts:
             first = min(PART_BYTES // NEAR.itemsize * NEAR.itemsize, len(close))
-            second = (PART_BYTES - first) // FAR.itemsize * FAR.itemsize
+            room = PART_BYTES - first if first == len(close) else 0  # the nearer go first
+            second = room // FAR.itemsize * FAR.itemsize
             parts.append(self._part(close[:first], distant[:second]))
             close, distant = close[first:], distant[second:]
         return parts
