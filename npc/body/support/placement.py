@@ -22,6 +22,8 @@ PADDING, STOUT_PADDING = 0.078, 0.016
 """Metres from a seat up to the hip joints, for the skeleton, and how many more for the stoutest."""
 KNEES_UP = 0.034
 """Metres by which that is less on the lowest seats."""
+LEVEL_SEAT, LOW_SEAT = 0.45, 0.17
+"""Metres high, for the skeleton: where the knees begin to come up, and where they are fully so."""
 WHEELCHAIR_SEAT, FOOTREST_AHEAD, FOOTREST_HEIGHT = 0.5, 0.4, 0.1
 """Metres, for the skeleton."""
 ELBOW_SHORT_OF_RAIL, ELBOW_ABOVE_RAIL = 0.05, 0.04
@@ -64,7 +66,7 @@ def on_seat(progress: float, height: float, size: Size) -> Placement:
     """The trunk tips forward, the hips go back and down, and the trunk comes upright again."""
     standing = HIP_HEIGHT * size.legs
     # With the knees up, the weight is on the buttocks, which are nearer the joints.
-    sunk = KNEES_UP * size.scale * ramp(height / size.legs, 0.45, 0.17)
+    sunk = KNEES_UP * size.scale * knees_up(height, size)
     drop = standing - height - _padding(size) + sunk
     # Onto a seat as high as the hips, they have to be up before they go back.
     hop = ramp(drop / size.legs, 0.14, 0.02)
@@ -98,6 +100,12 @@ def in_wheelchair(size: Size) -> Placement:
     """Seated over the spot itself."""
     seated = _with_eyes(0.0, WHEELCHAIR_SEAT * size.scale + _padding(size), 0.0, 1.0, size)
     return Placement(0.0, seated.hips_height, 0.0, 1.0, 0.0, seated.eyes_height)
+
+
+@njit(cache=True)
+def knees_up(height: float, size: Size) -> float:
+    """How far a seat of that height has the knees above the hips, from 0 to 1."""
+    return ramp(height / size.legs, LEVEL_SEAT, LOW_SEAT)
 
 
 @njit(cache=True)

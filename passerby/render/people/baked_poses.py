@@ -59,7 +59,7 @@ def _empty_handed() -> tuple[Postures, Floats]:
             rows = FRAMES * np.arange(count) + (FRAMES * (walkers.cycles[:, 1] % 1)).astype(int)
             for name in ("cycles", "walking", "running", "feet"):
                 getattr(frames, name)[rows] = getattr(walkers, name)
-    frames.cycles[:FRAMES, 0] = np.arange(FRAMES) / FRAMES
+    frames.cycles[:FRAMES] = np.arange(FRAMES)[:, None] / FRAMES
     frames.support[_FIRST_SEAT:_FIRST_RAIL, SITTING] = frames.support[_FIRST_RAIL:, LEANING] = 1.0
     frames.support[_FIRST_SEAT:, HEIGHT] = np.concatenate([SEATS, RAILS])
     efforts = walkers.walking + walkers.running
@@ -88,7 +88,9 @@ def _nearest_frames(
             speed = 0
             for effort in efforts:
                 speed += walking[row] + running[row] > effort
-            frame = FRAMES * speed + (int(FRAMES * cycles[row, min(speed, 1)]) & (FRAMES - 1))
+            # Someone in a wheelchair never walks, and pushes its rims once for each stride.
+            cycle = cycles[row, int(speed > 0 or held[row] == WHEELCHAIR)]
+            frame = FRAMES * speed + (int(FRAMES * cycle) & (FRAMES - 1))
         is_shown = held_weights[row] > 0.5 or held[row] in (SIP, WHEELCHAIR)
         frames[k] = frame + _SET * held[row] * is_shown
     return frames

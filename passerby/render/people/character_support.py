@@ -11,6 +11,7 @@ from npc.body.arm_ik import OUR_RIG, Rig, bend_elbow, joint_of, posed_point
 from npc.body.items import WHEELCHAIR
 from npc.body.pose import (
     GIRTH,
+    HEIGHT,
     LEANING,
     LEGS,
     SCALE,
@@ -22,7 +23,16 @@ from npc.body.pose import (
 )
 from npc.body.skeleton import INDEX, JOINTS
 from npc.body.support.leg_ik import THIGHS, bend_leg
-from npc.body.support.placement import HIP_HEIGHT, PADDING, STOUT_PADDING, Size, trunk_scale
+from npc.body.support.placement import (
+    HIP_HEIGHT,
+    KNEES_UP,
+    LOW_SEAT,
+    PADDING,
+    STOUT_PADDING,
+    Size,
+    knees_up,
+    trunk_scale,
+)
 from passerby_base.arrays import Floats, Floats32, Ints
 from passerby_base.easing import ramp, smoothstep
 from passerby_base.jit import njit
@@ -42,7 +52,8 @@ class Measures(NamedTuple):
     ankles: Floats
     """(2, 3): from our ankles, scaled to its legs, to its own."""
     padding: float
-    """From a seat up to its hip joints."""
+    low_padding: float
+    """From a seat up to its hip joints: with its thighs level, and with its knees up."""
 
 
 class CharacterSupport:
@@ -58,7 +69,11 @@ class CharacterSupport:
         ]
         sunk = legs * (HIP_HEIGHT - _hips(ours[0], OUR_RIG)[2])
         hip_height = _hips(theirs[0], rig)[2] + sunk
-        self._measures = Measures(hip_height, np.array(ankles), _padding(character, rig))
+        level, low = at_rest(1), at_rest(1)
+        level.held[:] = WHEELCHAIR
+        low.support[0, [SITTING, HEIGHT]] = 1.0, LOW_SEAT
+        paddings = (_padding(character, rig, seated) for seated in (level, low))
+        self._measures = Measures(hip_height, np.array(ankles), *paddings)
         self.fit(theirs, ours, postures, np.arange(1))  # so that it is compiled
 
     def fit(self, theirs: Floats32, ours: Floats32, postures: Postures, npcs: Ints) -> None:
@@ -67,10 +82,8 @@ class CharacterSupport:
         _fit(theirs, ours, self._rig, self._measures, *(array[npcs] for array in arrays))
 
 
-def _padding(character: Character, rig: Rig) -> float:
-    """How far its flesh is below its hip joints when its thighs are level."""
-    postures = at_rest(1)
-    postures.held[:] = WHEELCHAIR
+def _padding(character: Character, rig: Rig, postures: Postures) -> float:
+    """How far its flesh is below its hip joints, in a seated posture."""
     (matrices,) = character.retargeter.pose(pose(postures, np.arange(1)), _FAR_AHEAD)
     vertices = np.concatenate([submesh.vertices for submesh in character.submeshes])
     vertices = vertices[np.isin(vertices["joints"][:, 0], (0, *THIGHS))]
@@ -104,6 +117,9 @@ def _fit(
         weight = smoothstep(ramp(progress, 0.0, 0.3))
         standing = measures.hip_height - HIP_HEIGHT * size.legs
         seated = measures.padding - (PADDING + STOUT_PADDING * size.girth) * size.scale
+        if support[row, SITTING] > 0:
+            lower = measures.low_padding - measures.padding + KNEES_UP * size.scale
+            seated += knees_up(support[row, HEIGHT], size) * lower
         height = placement_of(support[row], held[row], manners[row]).hips_height + standing
         height += smoothstep(ramp(sitting, 0.03, 0.8)) * (seated - standing)
         rise = weight * (height - _hips(bones, rig)[2])

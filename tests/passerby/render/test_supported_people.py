@@ -101,7 +101,7 @@ def test_an_imported_person_stands_on_a_slope_with_both_feet(write):
         assert (foot[:, 2] - world.ground.heights(foot)).min() == pytest.approx(0, abs=0.015)
 
 
-@pytest.mark.parametrize(("legs", "height"), [(1.0, 0.4), (1.2, 0.47), (0.7, 0.25)])
+@pytest.mark.parametrize(("legs", "height"), [(1.0, 0.4), (1.2, 0.47), (0.7, 0.25), (1.0, 0.2)])
 def test_an_imported_person_sits_on_the_seat_with_their_feet_where_they_stood(write, legs, height):
     write("a.glb", figure(legs=legs).glb())
     world = load_world(write("world.toml", SQUARE + CHARACTER))
