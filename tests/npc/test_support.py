@@ -98,9 +98,8 @@ def test_any_build_is_on_any_seat_and_not_in_it(scale, girth, curves, height):
 def test_going_down_and_up_neither_pops_nor_passes_through_the_seat(name, height):
     sitters = person(name)
     path = down_and_up(sitters, sitters.support.sit, height, all_joints)
-    speed, jolt = (
-        (3.5, 0.025) if height > 0.6 * sitters.looks["scale"][0] else (1.7, 0.007)
-    )  # a hop
+    hops = skin(seated(height, name))[:, 2].min() > 0.02  # the feet end up off the ground
+    speed, jolt = (3.5, 0.025) if hops else (1.7, 0.007)
     assert np.linalg.norm(np.diff(path, axis=0), axis=2).max() < speed * TICK
     assert np.linalg.norm(np.diff(path, 2, axis=0), axis=2).max() < jolt
     sitters.support.sit(sitters.rows, np.array([height]))
@@ -177,8 +176,10 @@ def test_clips_play_from_a_seat_and_leave_the_legs_there(clip):
     sitters = seated(0.47, "ada", [ClipLibrary([("leap", leap)])])
     before = all_joints(sitters)
     sitters.animator.play(0, clip)
-    sitters.wait(0.7)
-    moved = np.linalg.norm(all_joints(sitters) - before, axis=1)
+    moved = np.zeros(len(before))
+    for _ in range(7):
+        sitters.wait(0.1)
+        moved = np.maximum(moved, np.linalg.norm(all_joints(sitters) - before, axis=1))
     assert moved[LEGS].max() < 1e-4 and moved.max() > 0.003
 
 
