@@ -22,6 +22,8 @@ MURMUR, WATER, BIRDSONG = (len(SURFACES) * VARIANTS + k for k in range(3))
 """Their places among the clips, after the footsteps."""
 STEP_VOICES = 12
 STEPS_AT_ONCE = 3
+STEP_VOLUME = 0.7
+"""At 1, a single step on paving beside the listener takes nearly all of the mixer's headroom."""
 EARSHOT = 12.0
 MURMUR_DIRECTIONS = np.array([(math.cos(a), math.sin(a), 0.0) for a in np.arange(5) * math.tau / 5])
 MURMUR_EVERY = 0.1
@@ -128,7 +130,7 @@ class Soundscape:
                     next(self._step_voices),
                     variant + VARIANTS * self._surface_at(place),
                     place,
-                    volume=postures.walking[rows[k]] * self._rng.uniform(0.75, 1.0),
+                    volume=STEP_VOLUME * postures.walking[rows[k]] * self._rng.uniform(0.75, 1.0),
                     reach=1.5,
                     pitch=1 / snapshot.looks["scale"][rows[k]],
                 )

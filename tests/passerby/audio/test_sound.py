@@ -12,7 +12,7 @@ from scipy import signal
 from npc.animation.footwork import STRIDE
 from passerby.audio import decoding
 from passerby.audio.mixer import RATE, Mixer
-from passerby.audio.soundscape import Soundscape
+from passerby.audio.soundscape import Soundscape, prepare_sound
 from passerby.audio.speakers import Speakers
 from tests.support.meetings import SQUARE, npc
 from tests.support.sounds import HEAD, loudness, needs_pulseaudio, pitch, sound_server, tone, wav
@@ -95,7 +95,8 @@ def test_the_murmur_is_louder_on_the_side_where_people_are_seen_to_talk(write):
     world = load_world(write("w.toml", "\n".join([SQUARE, *people])))
 
     def sides(clip):
-        snapshot, soundscape = Simulation(world).snapshot(), Soundscape(world)
+        snapshot, soundscape = Simulation(world).snapshot(), prepare_sound(world)
+        soundscape.mixer.volume = 1.0
         on_left = snapshot.positions[:, 1:2] > 0
         clips = np.where(on_left, (-1, snapshot.clips.numbers[clip]), -1)
         soundscape.update(replace(snapshot, postures=snapshot.postures._replace(clips=clips)), HEAD)
