@@ -167,9 +167,9 @@ def test_a_performer_gathers_a_ring_that_later_breaks_up(meet, who):
 
 
 def test_more_lookers_draw_more_looks_as_milgram_found(tmp_path):
-    (one, one_stop), (many, many_stop) = (
-        passers_by(tmp_path, n, seed=0).mean(axis=0) for n in (1, 15)
-    )
+    # A share near a half, of the 40 or so in one trial, has a standard error of 0.08.
+    one, one_stop = np.vstack([passers_by(tmp_path, 1, seed) for seed in range(3)]).mean(axis=0)
+    many, many_stop = passers_by(tmp_path, 15, seed=0).mean(axis=0)
     assert (one, many) == pytest.approx((0.42, 0.85), abs=0.17)
     assert (one_stop, many_stop) == pytest.approx((0.04, 0.40), abs=0.15)
 
