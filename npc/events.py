@@ -181,6 +181,18 @@ class HandsMet(TypedEvent, kind="hands_met"):
         return f"{self.npc} {verb} {user}"
 
 
+class OutOfReach(TypedEvent, kind="out_of_reach"):
+    """A user's hand is too high or too low for an NPC, who holds their own where they can."""
+
+    greeting: Greeting
+    rise: float
+    """Metres from the user's hand up to the NPC's. It is negative if theirs is too high."""
+
+    def describe(self, user: str | None) -> str:
+        way = "raise" if self.rise > 0 else "lower"
+        return f"{self.npc} waits for {user} to {way} their hand"
+
+
 class LeftHanging(TypedEvent, kind="left_hanging"):
     """An NPC gives up on a greeting, to which the user's hand has not come."""
 

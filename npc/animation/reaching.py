@@ -6,7 +6,20 @@ from typing import NamedTuple
 import numpy as np
 
 from npc.body.pose import SCALE, Postures
-from npc.body.reach import GRIP, ORIGIN, TARGET, TURN, WEIGHT, within_reach, within_supported_reach
+from npc.body.reach import (
+    FLAT_FOOTED,
+    GRIP,
+    HIGHEST,
+    HOP,
+    LOWEST,
+    ORIGIN,
+    TARGET,
+    TURN,
+    UPRIGHT,
+    WEIGHT,
+    within_reach,
+    within_supported_reach,
+)
 from npc.body.skeleton import EYE_HEIGHT
 from npc.interface import NpcBodies, Side
 from passerby_base.arrays import Floats
@@ -53,6 +66,19 @@ class Reaching:
     def scale(self, row: int) -> float:
         return float(self._manners[row, SCALE])
 
+    def drop(self, row: int) -> float:
+        """How much lower than standing a seat or a rail has someone, in model space."""
+        drop = EYE_HEIGHT - float(self._bodies.eye_heights[row]) / self.scale(row)
+        return drop if abs(drop) > 1e-6 else 0.0
+
+    def heights(self, row: int, *, hopping: bool = False) -> tuple[float, float]:
+        """The lowest and the highest that a palm gets, in world space."""
+        lowest, highest = LOWEST, HIGHEST + HOP * hopping
+        if drop := self.drop(row):
+            lowest, highest = UPRIGHT - drop, FLAT_FOOTED - drop
+        ground = float(self._bodies.positions[row, 2])
+        return ground + self.scale(row) * lowest, ground + self.scale(row) * highest
+
     def raised(self, row: int, side: Side) -> float:
         """How far an arm is out, up to 1."""
         return max(-FLIPS[side] * float(self._reaches[row, WEIGHT]), 0.0)
@@ -98,8 +124,7 @@ class Reaching:
     def _within_reach(self, row: int, side: Side, point: Floats, hopping: bool) -> Floats:
         """In model space, the nearest to a point of the world that a palm gets."""
         point = self._to_model(row, point)
-        drop = EYE_HEIGHT - self._bodies.eye_heights[row] / self.scale(row)
-        if abs(drop) > 1e-6:
+        if drop := self.drop(row):
             return within_supported_reach(point, FLIPS[side], drop)
         return within_reach(point, FLIPS[side], hopping=hopping)
 

@@ -8,7 +8,7 @@ from itertools import chain
 import numpy as np
 
 from gestures.templates import Template
-from npc.events import HandsMet
+from npc.events import HandsMet, OutOfReach
 from passerby.runner.postures import (
     HandState,
     Posture,
@@ -22,11 +22,12 @@ from passerby.runner.postures import (
 )
 from passerby.runner.take_motion import UPRIGHT, hand_motions, head_rotations, into_view
 from passerby_base.arrays import Floats
+from passerby_base.easing import smoothstep
 from passerby_base.rotations import (
     from_matrices,
     multiply,
 )
-from worlds import Event, InputFrame, Pose
+from worlds import TICK, Event, InputFrame, Pose
 from worlds.events import Gestured
 from worlds.simulation.motion_log import performer_axes
 
@@ -41,6 +42,8 @@ NECK_TURN = math.radians(50)
 """By which the head may turn before a hand that is held out goes with it."""
 PUMPS, PUMP_SECONDS, PUMP_HEIGHT = 3, 0.42, 0.03
 """Of a handshake. The height is in metres either way."""
+ADJUSTS_IN = 0.6
+"""Seconds in which a hand goes down or up to someone who cannot reach it."""
 PERFORMER_AXES = performer_axes(0.0)
 FROM_PERFORMER = from_matrices(PERFORMER_AXES.T).tolist()
 
@@ -78,6 +81,8 @@ class Performance:
         """Radians above the horizontal at which the eyes see the lowest hand of the take."""
         self._offered_toward: float | None = None
         """The heading along which a greeting was made."""
+        self._rise = 0.0
+        """Metres by which the other person needs the hand to be higher."""
         self._met = False
         self._unheard = False
         self._stopped = False
@@ -119,6 +124,8 @@ class Performance:
         for event in events:
             if event.user == user and isinstance(event, HandsMet):
                 self._met = True
+            elif event.user == user and isinstance(event, OutOfReach):
+                self._rise = event.rise
             elif event.user == user and isinstance(event, Gestured):
                 self._unheard = event.npc is None or event.name != self.template.name
 
@@ -173,14 +180,18 @@ class Performance:
         yield from (held() for _ in tick_shares(LINGER))
         if self.template.name not in GREETINGS:
             return
+        rise = adjusted = 0.0
         for _ in tick_shares(LONGEST_OFFER):
             if self._met or self._unheard:
                 break
-            yield held()
+            if self._rise:
+                adjusted = min(adjusted + TICK / ADJUSTS_IN, 1.0)
+                rise = smoothstep(adjusted) * self._rise
+            yield held(up=rise)
         if self._met and self.template.name == HANDSHAKE:
             for share in tick_shares(PUMPS * PUMP_SECONDS):
-                yield held(up=-PUMP_HEIGHT * math.sin(math.tau * PUMPS * share))
-        yield from (held() for _ in tick_shares(LINGER))
+                yield held(up=rise - PUMP_HEIGHT * math.sin(math.tau * PUMPS * share))
+        yield from (held(up=rise) for _ in tick_shares(LINGER))
 
     def _facing(self, head: Pose) -> Pose:
         """The frame that the hands are in. For `point` it turns to the target as the arm rises."""

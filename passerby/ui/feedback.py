@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Self, TypeAlias
 
-from npc.events import Called, GestureHeeded, Responded, Touched
+from npc.events import Called, GestureHeeded, OutOfReach, Responded, Touched
 from passerby.ui import cards
 from passerby.ui.shapes import Panel
 from passerby.ui.visual_aids import ALL_OVERLAYS, Overlay
@@ -56,6 +56,9 @@ class Feedback:
                 new = replace(new, title=title, note=note, read_at=event.time)
             elif words := _in_queue(event):
                 new = replace(new, title=words[0], note=words[1], read_at=event.time)
+            elif isinstance(event, OutOfReach):
+                note = f"{'raise' if event.rise > 0 else 'lower'} your hand to theirs"
+                new = replace(new, title="out of reach", note=note, read_at=event.time)
             elif isinstance(event, Touched):
                 new = replace(new, touched=touched_side(event), touched_at=event.time)
         return new

@@ -9,6 +9,7 @@ import numpy as np
 from crowd import Crowd
 from crowd.crowd import RADIUS
 from npc.base_event import Event
+from npc.body.footprints import WIDE_RADIUS
 from npc.body.items import ITEMS, NOTHING, PRAM, WHEELCHAIR
 from passerby_base.arrays import Bools, Floats, Ints
 from worlds.events import Entered
@@ -18,7 +19,7 @@ from worlds.model.placement import spots_for_group, spread_groups
 from worlds.model.world import World
 from worlds.simulation.life.carrying import draw_items, pram_offsets
 from worlds.simulation.life.pastimes import Pastimes
-from worlds.simulation.life.step_free import STEP_FREE_ITEMS, WIDE_RADIUS
+from worlds.simulation.life.step_free import STEP_FREE_ITEMS
 from worlds.simulation.life.walkers import Walkers
 from worlds.simulation.population import Population
 from worlds.simulation.spawn_schedule import SpawnSchedule

@@ -18,7 +18,7 @@ from npc.behaviour.greetings.hands import (
 from npc.behaviour.greetings.stance import Stance
 from npc.behaviour.movement import moving
 from npc.body.reach import UPRIGHT
-from npc.events import Greeting, HandsMet, LeftHanging
+from npc.events import Greeting, HandsMet, LeftHanging, OutOfReach
 from npc.interface import Greeter, SeenGesture, Side
 from passerby_base.arrays import Floats
 from passerby_base.easing import smoothstep
@@ -40,6 +40,8 @@ SLIPS_AT = 0.05
 SLAP_SECONDS, REBOUND_SECONDS, REBOUND = 0.05, 0.3, 0.13
 HOP_SECONDS = 0.22
 """The least time that a hop takes to its top."""
+SPARE_HEIGHT = 0.06
+"""Metres by which an offered hand stays within its reach, since the user's only comes near it."""
 
 
 async def greet(controller: NpcController, greeting: Greeting) -> bool:
@@ -77,6 +79,7 @@ class _Greeting:
         self._steady_at = np.zeros(3)
         self._steady_since = controller.time
         self._is_closing = False
+        self._has_told = False
         self._has_met = False
 
     async def run(self) -> bool:
@@ -95,6 +98,7 @@ class _Greeting:
             if self._is_closing and await self._close_in():
                 await (self._slap() if self._hops else self._shake())
                 return True
+            self._tell_if_out_of_reach()
             await self._hold(self._poised(), lag=0.12)
             if self._stance.is_in_place and not self._board.users[controller.user].gesturing:
                 waited += controller.time - before
@@ -110,6 +114,8 @@ class _Greeting:
             self._finder.expect("left" if latest.hands == "left" else "right")
         own_eyes = self._board.bodies.eyes(self._row)
         self._offer = offer_point(self._style, user.eyes, own_eyes, self._feet[2])
+        lowest, highest = self._arms.heights(self._row, hopping=self._hops)
+        self._offer[2] = np.clip(self._offer[2], lowest + SPARE_HEIGHT, highest - SPARE_HEIGHT)
         self._hand = self._finder.find(user, level(own_eyes - user.eyes), self._offer)
         palm = self._hand.palm if self._hand else self._offer
         is_out = self._hand is not None and self._hand.side == self._side
@@ -119,22 +125,34 @@ class _Greeting:
         if self._hand and not self._has_met:
             self._side = self._hand.side
         turn = -FLIPS[self._side] * self._style.shoulder_forward
-        self._stance.step(palm, bool(self._hand), turn)
+        meets_at = self._within_heights(palm)
+        if not self._stance.stay_seated(is_in_reach=self._has_met or self._miss(meets_at) < 1e-6):
+            self._stance.step(meets_at, bool(self._hand), self._side, turn)
         return self._hand if self._hand and self._hand.side == self._side else None
 
     def _is_ready(self) -> bool:
         """Whether the NPC's hand can now close in on the user's."""
         if not self._hand or self._arms.raised(self._row, self._side) < 1.0:
             return False
-        is_still = self._stance.is_in_place and self._controller.speed < 0.3
-        is_steady = is_still and self._controller.time >= self._steady_since + STEADY_FOR
         is_at_hand = math.dist(self._arms.palm(self._row), self._hand.palm) < AT_HAND
         own_eyes = self._board.bodies.eyes(self._row)
         return (
-            (is_steady or is_at_hand)
+            (self._is_steady or is_at_hand)
             and self._miss(self._hand.palm) < 1e-6
             and self._board.surroundings.can_see(own_eyes, self._hand.palm)
         )
+
+    def _tell_if_out_of_reach(self) -> None:
+        """Say, once, how far a hand that no step would bring within reach has to come."""
+        if self._hand and self._is_steady and not self._has_told:
+            rise = float(self._within_heights(self._hand.palm)[2] - self._hand.palm[2])
+            if rise:
+                self._has_told = True
+                user = self._controller.user
+                greeting = self._greeting
+                self._board.emit(
+                    OutOfReach, user, self._row, greeting=greeting, rise=round(rise, 2)
+                )
 
     async def _close_in(self) -> bool:
         """Close the gap between the palms, wherever the user's goes. Returns whether they met."""
@@ -186,10 +204,19 @@ class _Greeting:
         """Where the hand waits: short of the user's, or else where it is offered."""
         point = self._offer.copy()
         if self._hand:
-            point = self._hand.palm + self._style.poised * level(self._feet - self._hand.palm)
+            point = self._within_heights(self._hand.palm)
+            point += self._style.poised * level(self._feet - point)
         if not self._stance.is_in_place:  # nobody walks stooping
             point[2] = max(point[2], self._feet[2] + UPRIGHT * self._arms.scale(self._row))
         return point
+
+    def _within_heights(self, point: Floats) -> Floats:
+        """A copy of a point. If that is too high or too low to reach, it is brought well within."""
+        lowest, highest = self._arms.heights(self._row, hopping=self._hops)
+        height = point[2]
+        if not lowest <= height <= highest:
+            height = np.clip(height, lowest + SPARE_HEIGHT, highest - SPARE_HEIGHT)
+        return np.append(point[:2], height)
 
     async def _hold(self, palm: Floats, *, grip: float = 0.0, lag: float = 0.0) -> None:
         """Aim the hand, if the NPC is near enough to raise it, and let the tick end."""
@@ -201,7 +228,8 @@ class _Greeting:
             scale = self._arms.scale(self._row)
             heading = self._board.bodies.headings[self._row]
             left = np.array([-math.sin(heading), math.cos(heading), 0.0])
-            elbow = self._feet + scale * (0.12 * FLIPS[self._side] * left + 1.05 * UP)
+            height = 1.05 - self._arms.drop(self._row)
+            elbow = self._feet + scale * (0.12 * FLIPS[self._side] * left + height * UP)
             axes = hand_axes(self._greeting, self._side, palm - elbow, self._hand)
             self._arms.aim(self._row, Aim(self._side, palm, axes, grip, lag, hopping))
         self._board.greeters[self._row] = Greeter(
@@ -221,6 +249,12 @@ class _Greeting:
         return math.dist(
             self._arms.nearest(self._row, self._side, point, hopping=self._hops), point
         )
+
+    @property
+    def _is_steady(self) -> bool:
+        """Whether the NPC has stopped, and the user's hand has been still for a moment."""
+        is_still = self._stance.is_in_place and self._controller.speed < 0.3
+        return is_still and self._controller.time >= self._steady_since + STEADY_FOR
 
     @property
     def _feet(self) -> Floats:

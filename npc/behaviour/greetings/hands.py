@@ -15,6 +15,9 @@ from passerby_base.vectors import unit
 UP = np.array([0.0, 0.0, 1.0])
 AT_THE_OFFER = 0.22
 """Metres from where a hand is offered, within which a user's has come to it."""
+HELD_OUT, BELOW_THE_OFFER = 0.35, 0.08
+"""Metres ahead of the eyes beyond which a hand is not just hanging, and how far below a low offer
+it then still counts."""
 MOST_TILT = math.radians(40)
 """How far a palm turns from its own way, to lie flat on the user's."""
 CROSSING, SHAKING_PITCH = math.radians(25), np.radians([-48, -24])
@@ -109,7 +112,10 @@ class HandFinder:
             ahead = math.hypot(*offset[:2]) if is_known else float(toward @ offset)
             # A seated user's lap is ahead of them too, so a hand that has come far back is gone.
             least = max(bounds.ahead, 0.6 * self._furthest if bounds.ahead and is_known else 0.0)
-            is_out = ahead >= least and bounds.lowest <= offset[2] <= bounds.highest
+            lowest = bounds.lowest
+            if is_known and ahead > HELD_OUT:  # it may have come down to someone seated
+                lowest = min(lowest, offer[2] - user.eyes[2] - BELOW_THE_OFFER)
+            is_out = ahead >= least and lowest <= offset[2] <= bounds.highest
             if is_out or math.dist(palm, offer) < AT_THE_OFFER:
                 self._furthest = max(self._furthest, ahead) if is_known else ahead
                 self._known = side

@@ -4,12 +4,15 @@ import math
 
 import numpy as np
 
+from npc.animation.reaching import FLIPS
 from npc.behaviour.controller import NpcController
 from npc.behaviour.greetings.hands import level
 from npc.behaviour.movement import head_for
+from npc.body.footprints import FOOTPRINTS, ON_FOOT
+from npc.body.postures import LEANING, SITTING
 from npc.body.reach import HIGHEST, LOWEST, NEAREST, level_reach
 from npc.body.skeleton import SHOULDER
-from npc.interface import Intent
+from npc.interface import Intent, Side
 from passerby_base.arrays import Floats
 
 EASY_REACH = 0.43
@@ -40,6 +43,8 @@ LONGEST_DETOUR = 4.0
 """Metres that it will add to its walk, to get round something."""
 DETOUR_SLACK = 3.0
 """Seconds that a detour may take beyond its length, before the NPC makes do with where it is."""
+GETS_UP_AFTER = 0.6
+"""Seconds for which a hand is out of reach of a seat, before its sitter gets up."""
 MOVED_ON = 0.15
 """Metres that a hand moves before a detour to it is planned again."""
 
@@ -49,6 +54,10 @@ class Stance:
 
     def __init__(self, controller: NpcController) -> None:
         self._controller = controller
+        item = int(controller.board.postures.held[controller.row])
+        self._footprint = FOOTPRINTS.get(item, ON_FOOT)
+        self._closest = CLOSEST + self._footprint.radius - ON_FOOT.radius
+        self._has_left_seat = False
         self._front: Floats | None = None
         """The way that the user faced as they held out their hand."""
         self._moved_at = self._fitted_at = controller.time
@@ -60,10 +69,31 @@ class Stance:
         self.is_near = False
         """Whether it is time to raise the hand."""
 
-    def step(self, point: Floats, is_users: bool, turn: float) -> None:
+    def stay_seated(self, *, is_in_reach: bool) -> bool:
+        """Stay on a seat or at a rail while the hand is in reach. Returns whether it stays."""
+        controller = self._controller
+        support = controller.board.postures.support[controller.row]
+        if self._has_left_seat or max(support[SITTING], support[LEANING]) < 1.0:
+            self._has_left_seat = True
+        elif is_in_reach:
+            self._fitted_at = controller.time
+            self.is_in_place = self.is_near = True
+        else:
+            self._has_left_seat = controller.time >= self._fitted_at + GETS_UP_AFTER
+            self.is_in_place = False
+        if not self._has_left_seat:
+            controller.intent = Intent(pinned=True)
+        return not self._has_left_seat
+
+    def step(self, point: Floats, is_users: bool, side: Side, turn: float) -> None:
         """Set the intent, for the user's hand or its own offer, facing it but for `turn`."""
         controller = self._controller
         time = controller.time
+        if controller.board.support.is_supported[controller.row]:
+            self._get_up()
+            return
+        if self._footprint.aside:
+            turn = -FLIPS[side] * self._footprint.aside
         least, best, most = self._distances(point)
         spot = self._spot(point, best, is_users)
         anchor = point if is_users else controller.user_eyes  # its own offer turns as it walks
@@ -73,7 +103,11 @@ class Stance:
             self._detour = anchor, self._plan_detour(point, spot, (best, most - IN_PLACE / 2))
         if self._detour:
             spot = self._detour[1] if time < self._detour_until else controller.position
-        to_go = controller.distance_to(spot)
+        # It is the disc that walks, and a body that is off its middle swings round as it turns.
+        heading = controller.board.bodies.headings[controller.row]
+        middle = self._middle(controller.position, heading)
+        target = self._middle(spot, self._bearing(spot, point) + turn)
+        to_go = math.dist(middle, target)
         apart = controller.distance_to(point[:2])
         fits = least <= apart <= most and controller.distance > CROWDED
         if to_go < IN_PLACE + BRAKING * controller.speed:
@@ -90,11 +124,26 @@ class Stance:
         if is_settled:
             controller.intent = Intent(pinned=True)
         else:
-            goal = spot + OVERSHOOT * (spot - controller.position) / max(to_go, 1e-9)
+            goal = target + OVERSHOOT * (target - middle) / max(to_go, 1e-9)
             head_for(controller, goal, IN_PLACE, NEAR_PACE if self.is_near else FAR_PACE)
-        dx, dy = 0.85 * point[:2] + 0.15 * controller.user_eyes[:2] - controller.position
         faces = self.is_in_place or to_go < FACES_WITHIN
-        controller.facing = math.atan2(dy, dx) + turn if faces else None
+        controller.facing = self._bearing(controller.position, point) + turn if faces else None
+
+    def _get_up(self) -> None:
+        """Leave a seat or a rail, as any goal makes it, with its hand down until it is upright."""
+        controller = self._controller
+        head_for(controller, controller.user_eyes[:2], math.inf, NEAR_PACE)
+        self._moved_at = controller.time
+        self.is_in_place = self.is_near = False
+
+    def _bearing(self, place: Floats, point: Floats) -> float:
+        """The heading from a place to the hand, drawn a little toward the user."""
+        dx, dy = 0.85 * point[:2] + 0.15 * self._controller.user_eyes[:2] - place
+        return math.atan2(dy, dx)
+
+    def _middle(self, place: Floats, heading: float) -> Floats:
+        """Where the middle of its disc is, for a body at a place."""
+        return place + self._footprint.ahead * np.array([math.cos(heading), math.sin(heading)])
 
     def _is_usable(self, spot: Floats, point: Floats) -> bool:
         """Whether it could stand at a spot, with no wall between there and the hand."""
@@ -109,7 +158,8 @@ class Stance:
         headings = math.atan2(dy, dx) + WAYS_ROUND
         ways = np.column_stack([np.cos(headings), np.sin(headings)])
         spots = (point[:2] + reach * way for way in ways for reach in reaches)
-        clear = (spot for spot in spots if math.dist(spot, controller.user_eyes[:2]) >= CLOSEST)
+        user = controller.user_eyes[:2]
+        clear = (spot for spot in spots if math.dist(spot, user) >= self._closest)
         usable = [spot for spot in clear if self._is_usable(spot, point)][:MOST_ROUTES]
         walks = [self._walk_to(spot) for spot in usable]
         straight = controller.distance_to(blocked)
@@ -135,11 +185,15 @@ class Stance:
         """The least, best and most metres from the body's axis to a hand at that height."""
         board, row = self._controller.board, self._controller.row
         scale = board.reaching.scale(row)
-        height = np.clip((point[2] - board.bodies.positions[row, 2]) / scale, LOWEST, HIGHEST)
-        shoulder, radius = level_reach(height)
-        most = shoulder + math.sqrt(max(radius**2 - SHOULDER[1] ** 2, 0.0)) - SPARE
-        best = min(shoulder + EASY_REACH, most - IN_PLACE)
-        return scale * (NEAREST + SPARE), scale * best, scale * most
+        height = (point[2] - board.bodies.positions[row, 2]) / scale + board.reaching.drop(row)
+        shoulder, radius = level_reach(np.clip(height, LOWEST, HIGHEST))
+        # Someone who is turned aside has the shoulder that much nearer to the hand.
+        cos, sin = math.cos(self._footprint.aside), math.sin(self._footprint.aside)
+        along = shoulder * cos + SHOULDER[1] * sin
+        across = SHOULDER[1] * cos - shoulder * sin
+        most = along + math.sqrt(max(radius**2 - across**2, 0.0)) - SPARE
+        best = min(along + EASY_REACH, most - IN_PLACE)
+        return scale * (NEAREST / cos + SPARE), scale * best, scale * most
 
     def _spot(self, point: Floats, beyond: float, is_users: bool) -> Floats:
         """Near the line from the user through the point, drawn toward the front of their body."""
@@ -156,5 +210,5 @@ class Stance:
             heading = ideal + min(max(aside, -ASIDE), ASIDE)
             way = np.array([math.cos(heading), math.sin(heading), 0.0])
         along = float(offset @ way)
-        clear = math.sqrt(max(along**2 + CLOSEST**2 - float(offset @ offset), 0.0)) - along
+        clear = math.sqrt(max(along**2 + self._closest**2 - float(offset @ offset), 0.0)) - along
         return (point + max(beyond, clear) * way)[:2]

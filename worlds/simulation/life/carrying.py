@@ -4,14 +4,13 @@ from collections.abc import Mapping
 
 import numpy as np
 
+from npc.body.footprints import BEHIND_PRAM
 from npc.body.items import CUP, ITEMS, NOTHING, PHONE, PRAM
 from npc.body.looks import Looks
 from passerby_base.arrays import Floats, Ints
 from worlds.files.world_file import Item, Ware
 from worlds.simulation.life.walkers import Walkers
 
-BEHIND_PRAM = 0.35
-"""Metres from the middle of the disc back to whoever pushes."""
 OLD, SHARE_OLD = 0.5, 0.31
 """The age of a look from which people have sticks and no prams, and the share of adults past it."""
 DRINK_SECONDS = (90.0, 240.0)

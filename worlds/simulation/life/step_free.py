@@ -4,13 +4,12 @@ import numpy as np
 import shapely
 
 from crowd import Crowd
+from npc.body.footprints import WIDE_RADIUS
 from passerby_base.arrays import Bools, Floats
 from worlds.model.placement import connected_ground
 from worlds.model.world import World
 
 STEP_FREE_ITEMS = ("stick", "pram", "wheelchair")
-WIDE_RADIUS = 0.35
-"""Metres, for a pram or a wheelchair."""
 WITHIN = 0.3
 """Metres from where their middle can be, at which a place counts as reached."""
 
