@@ -113,7 +113,7 @@ def test_a_gesture_is_recorded_with_the_mouse_and_answered_after_a_restart(start
     user.until(lambda: (user.screen()[515:555] == (255, 138, 118)).all(axis=2).any(), "a warning")
     user.click(640, 588)
     perform(stroke("z", 31) * (1, 0.8, 1), 2)
-    play_bow, say = ((472, 314), (556, 210), (640, 314)), ((472, 366), (388, 210))
+    play_bow, say = ((472, 314), (556, 210), (892, 262)), ((472, 366), (388, 210))
     for spot in (next_button, next_button, (472, 314), *play_bow, *say):  # the nod is removed
         user.click(*spot)
     user.do("type", "Ha, hop!x")
@@ -142,7 +142,7 @@ def test_the_menu_is_worked_with_the_mouse(user, home):
     user.until(lambda: not user.dark(*MENU), "the first picture")
     user.do("key", "Escape")
     user.until(lambda: user.dark(*MENU), "the menu")
-    click(613, 262)
+    click(613, 314)
     assert user.hears("restarted")["detail"] == {"world": "w", "count": 20}
     click(795, 132)
     click(890, 210)
