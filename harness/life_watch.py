@@ -13,6 +13,8 @@ STUCK_AFTER, HEADWAY = 45.0, 1.0
 """Seconds in which someone with a way still to go has not got that many metres further."""
 SAME_SEAT = 0.4
 """Metres between two who sit."""
+AT_A_SHOW = 6.0
+"""Metres from a performance within which people may stand, as the performer's companions do."""
 STOPPED_AFTER = 45.0
 """Seconds for which a queue has had people in it, and has served nobody."""
 
@@ -89,8 +91,8 @@ class LifeWatch:
         for name, at in zip(snapshot.names, snapshot.positions, strict=True):
             mark, since = self._marks.get(name, (at, time))
             has_moved = np.abs(at - mark).max() > HEADWAY
-            performs = any(np.hypot(*(at[:2] - stage)) < HEADWAY for stage in stages)
-            if has_moved or performs or (time - since > 4 and self._is_there(name)):
+            attends = any(np.hypot(*(at[:2] - stage)) < AT_A_SHOW for stage in stages)
+            if has_moved or attends or (time - since > 4 and self._is_there(name)):
                 mark, since = at, time
             self.longest_hold_up = max(self.longest_hold_up, time - since)
             if time - since > STUCK_AFTER:

@@ -100,11 +100,21 @@ def _pass_beside(
         close_x, close_y = other.x - side * close * dy, other.y + side * close * dx
         if other.passable and not _has_room(agents, slot, close_x, close_y, walls):
             continue
+        # Someone passable has their seat behind them, so the far side may be a dead end.
+        if other.passable and side != nearer and not _is_head_on(agent, other):
+            return
         beside_x, beside_y = other.x - side * gap * dy, other.y + side * gap * dx
         if free_share(ground, other.x, other.y, beside_x, beside_y) == 1.0:
             heading = math.atan2(dy, dx) + side * turn
             agent.dir_x, agent.dir_y = math.cos(heading), math.sin(heading)
             return
+
+
+@kernel
+def _is_head_on(agent: Records, other: Records) -> bool:
+    """Whether an agent's way runs through the middle of the other's body."""
+    aside = cross(agent.dir_x, agent.dir_y, other.x - agent.x, other.y - agent.y)
+    return abs(aside) < 0.5 * (agent.radius + other.radius)
 
 
 @kernel

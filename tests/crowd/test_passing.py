@@ -103,3 +103,13 @@ def test_only_a_narrow_door_turns_the_shoulders(width, least, most):
 )
 def test_shoulders_stay_square_where_there_is_room(trips):
     assert np.abs(squeezes(walkers(OPEN, *trips), 9)[1]).max() < 0.1
+
+
+@pytest.mark.parametrize("start", [(-0.3, 1), (-1.5, 0.9), (-0.1, 0.75), (-2, 3), (0.5, 2)])
+def test_the_place_beside_someone_who_sits_is_reached_from_any_side(start):
+    bench = shapely.box(-0.5, -0.8, 1.3, -0.22)
+    crowd = Crowd(NavMesh(shapely.box(-5, -5, 5, 5).difference(bench)))
+    crowd.pin(crowd.add((-0.1, 0.07)), passable=True)
+    crowd.add(start, goal=(0.76, 0), speed=0.9)
+    crowd.step(8)
+    assert crowd.arrived[1] and np.hypot(*(crowd.positions[1] - (0.76, 0))) < 0.3

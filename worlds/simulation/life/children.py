@@ -4,10 +4,12 @@ import math
 
 import numpy as np
 
-from passerby_base.arrays import Ints
-from worlds.simulation.life.walkers import NONE, Walkers
+from crowd.crowd import RADIUS
+from passerby_base.arrays import Bools, Floats, Ints
+from worlds.simulation.life.walkers import NONE, UNCLAIMED, Walkers
 
 STRAYS_BEYOND = 2.0
+LOST_BEYOND = 4.0
 REJOINS_WITHIN = 1.3
 KEEPS_WITHIN = 0.8
 """All in metres."""
@@ -53,14 +55,33 @@ class Children:
             self._choose_followers(children, self._adults[children])
             walkers.free[list(self._following)] = False
 
+    def _stop_beside(self, children: Ints, adults: Ints, is_astray: Bools) -> None:
+        """Where an adult has settled short of a goal, make the place beside them the child's."""
+        walkers = self._walkers
+        has_settled = is_astray & walkers.resting[adults] & walkers.free[adults]
+        has_settled &= (walkers.claims[children] == UNCLAIMED) & walkers.is_new_second
+        for child, adult in zip(children[has_settled], adults[has_settled], strict=True):
+            walkers.send([int(child)], self._beside(int(child), int(adult)))
+
+    def _beside(self, row: int, other: int) -> Floats:
+        """A free place on someone's side of the other, where the other will be in a second."""
+        walkers = self._walkers
+        here, there = walkers.positions[row], walkers.positions[other]
+        share = min(KEEPS_WITHIN / max(math.dist(here, there), 1e-9), 1.0)
+        place = there + walkers.people.velocities[other] + (here - there) * share
+        return walkers.ground().standing_spot(place, RADIUS)
+
     def _choose_followers(self, children: Ints, adults: Ints) -> None:
         walkers = self._walkers
         is_following = np.isin(children, list(self._following))
         gaps = walkers.distances(children, walkers.positions[adults])
         is_astray = gaps > np.where(is_following, REJOINS_WITHIN, STRAYS_BEYOND)
+        self._stop_beside(children, adults, is_astray)
+        is_astray &= ~walkers.resting[adults]
         is_parted = walkers.itineraries.leaders[children] != walkers.itineraries.leaders[adults]
         follows = walkers.free[children] & (is_parted | is_astray | ~walkers.free[adults])
-        fetches = walkers.free[adults] & ~walkers.free[children] & ~is_parted
+        is_left_behind = ~walkers.free[children] | (is_astray & (gaps > LOST_BEYOND))
+        fetches = walkers.free[adults] & is_left_behind & ~is_parted
         pairs = zip(
             [*children[follows].tolist(), *adults[fetches].tolist()],
             [*adults[follows].tolist(), *children[fetches].tolist()],
@@ -68,15 +89,11 @@ class Children:
         )
         following = {}
         for row, other in pairs:
-            here, there = walkers.positions[row], walkers.positions[other]
-            apart = math.dist(here, there)
-            if apart > STRAYS_BEYOND or row in self._following:
+            is_far = math.dist(walkers.positions[row], walkers.positions[other]) > STRAYS_BEYOND
+            if is_far or row in self._following:
                 following[row] = other
-                if row in self._following and not walkers.is_new_second:  # a goal costs a route
-                    continue
-                soon = there + walkers.people.velocities[other]
-                goal = soon + (here - there) * min(KEEPS_WITHIN / max(apart, 1e-9), 1.0)
-                walkers.intents.divert(row, goal, HURRY if apart > STRAYS_BEYOND else 1.0)
+                if walkers.is_new_second or row not in self._following:  # a goal costs a route
+                    walkers.intents.divert(row, self._beside(row, other), HURRY if is_far else 1.0)
         for row in sorted(self._following.keys() - following.keys()):
             walkers.intents.divert(row, None)
         self._following = following
