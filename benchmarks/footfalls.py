@@ -14,7 +14,7 @@ from worlds import Simulation, load_world
 
 def report(name, walkers):
     slides = 100 * np.concatenate(
-        [walker.footfalls(side)[:, 1] for walker in walkers for side in SIDES]
+        [walker.footfalls(side).reshape(-1, 2)[:, 1] for walker in walkers for side in SIDES]
     )
     print(
         f"{name:<10}{len(slides):>5} steps, median {np.median(slides):.1f} cm, "

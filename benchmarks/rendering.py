@@ -109,5 +109,5 @@ if __name__ == "__main__":
         (load_world("park", count=2000), False),
     ):
         measure(gl, meshes, tally, world, corner, args, peer)
-    for name in ("lab", "park", "plaza", "station"):
+    for name in ("lab", "park", "plaza", "station", "audience"):
         measure(gl, meshes, tally, load_world(name), False, args, None)

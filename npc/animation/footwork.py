@@ -16,6 +16,7 @@ from npc.body.pose import HEIGHT, Postures
 from passerby_base.arrays import Floats
 from passerby_base.jit import njit
 from passerby_base.rotations import wrap_angle
+from passerby_base.trigonometry import cos_sin
 from passerby_base.vectors import Vector
 
 STRIDE = 1.17
@@ -97,7 +98,8 @@ def _step(
             walkings[row] = runnings[row] = cadences[row] = 0.0
             cycles[row, 1] += math.sqrt(dx * dx + dy * dy) / (STRIDE * scales[row])
             continue
-        cos, sin = math.cos(headings[row]) / scales[row], math.sin(headings[row]) / scales[row]
+        cos, sin = cos_sin(headings[row])
+        cos, sin = cos / scales[row], sin / scales[row]
         if support[row, HEIGHT]:  # the body leaves its spot, and the feet are measured from that
             cos = sin = 0.0
         reach = _keep_planted(feet, row, cos * dx + sin * dy, cos * dy - sin * dx, turn)

@@ -10,6 +10,7 @@ from npc.noise import noise
 from passerby_base.arrays import Floats, Ints
 from passerby_base.jit import njit
 from passerby_base.rotations import wrap_angle
+from passerby_base.trigonometry import cos_sin
 
 EYE_TIME, HEAD_TIME, CHEST_TIME = 0.025, 0.18, 0.35
 """Seconds in which each covers most of a shift."""
@@ -26,6 +27,8 @@ SEEN_WITHIN = 6.0
 """Metres within which a passer-by draws a glance."""
 MOST_SEARCHED = 1500
 """Rows that are searched for one."""
+IDLE_EVERY = 4
+"""Ticks between one choice and the next, for someone who only glances about."""
 CONTACT_PERIOD = 3.75
 """Seconds from one meeting of eyes to the next."""
 
@@ -76,9 +79,12 @@ def _choose(
     dt: float,
 ) -> None:
     """Set the yaw, pitch and distance of what each wants to look at."""
+    tick = round(time / dt) if dt else 0
     for row in range(len(seeds)):
-        seed = seeds[row]
         has_target = not math.isnan(targets[row, 0])
+        if dt and not (has_target or held[row]) and (row + tick) % IDLE_EVERY:
+            continue
+        seed = seeds[row]
         held[row] = held[row] + dt if has_target else 0.0
         x, y, z = targets[row, 0], targets[row, 1], targets[row, 2]
         if not has_target:
@@ -160,13 +166,12 @@ def _look(
         twist += squeeze * SQUEEZE_YAW - abs(squeeze) * twist
         rate = shoulders if squeeze else chest
         head_turns[row, 2] += rate * (twist + 1e-12 - head_turns[row, 2])
-        yaw = headings[row] + eye_turns[row, 0]
-        pitch = eye_turns[row, 1]
+        cos, sin = cos_sin(headings[row] + eye_turns[row, 0])
+        level, rise = cos_sin(eye_turns[row, 1])
         focus = wanted[row, 2]
-        level = focus * math.cos(pitch)
-        points[row, 0] = positions[row, 0] + level * math.cos(yaw)
-        points[row, 1] = positions[row, 1] + level * math.sin(yaw)
-        points[row, 2] = positions[row, 2] + eye_heights[row] + focus * math.sin(pitch)
+        points[row, 0] = positions[row, 0] + focus * level * cos
+        points[row, 1] = positions[row, 1] + focus * level * sin
+        points[row, 2] = positions[row, 2] + eye_heights[row] + focus * rise
 
 
 @njit(cache=True)

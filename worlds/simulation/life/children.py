@@ -13,6 +13,8 @@ LOST_BEYOND = 4.0
 REJOINS_WITHIN = 1.3
 KEEPS_WITHIN = 0.8
 """All in metres."""
+LOOKS_EVERY = 0.5
+"""Seconds."""
 HURRY = 1.3
 """The pace of whoever catches up."""
 
@@ -24,6 +26,7 @@ class Children:
         """The row of each child's adult."""
         self._following: dict[int, int] = {}
         """Whom each goes after, who has left their own way to do so."""
+        self._looked_at = 0.0
 
     def admit(self, party: list[int]) -> None:
         """Put a party's children in the care of its leader."""
@@ -50,10 +53,11 @@ class Children:
 
     def plan(self) -> None:
         walkers = self._walkers
-        children = np.flatnonzero(self._adults != NONE)
-        if len(children):
-            self._choose_followers(children, self._adults[children])
-            walkers.free[list(self._following)] = False
+        if walkers.is_new_second or walkers.time >= self._looked_at + LOOKS_EVERY:
+            self._looked_at = walkers.time
+            if len(children := np.flatnonzero(self._adults != NONE)):
+                self._choose_followers(children, self._adults[children])
+        walkers.free[list(self._following)] = False
 
     def _stop_beside(self, children: Ints, adults: Ints, is_astray: Bools) -> None:
         """Where an adult has settled short of a goal, make the place beside them the child's."""
@@ -73,9 +77,10 @@ class Children:
 
     def _choose_followers(self, children: Ints, adults: Ints) -> None:
         walkers = self._walkers
-        is_following = np.isin(children, list(self._following))
+        is_following = np.zeros(len(self._adults), bool)
+        is_following[list(self._following)] = True
         gaps = walkers.distances(children, walkers.positions[adults])
-        is_astray = gaps > np.where(is_following, REJOINS_WITHIN, STRAYS_BEYOND)
+        is_astray = gaps > np.where(is_following[children], REJOINS_WITHIN, STRAYS_BEYOND)
         self._stop_beside(children, adults, is_astray)
         is_astray &= ~walkers.resting[adults]
         is_parted = walkers.itineraries.leaders[children] != walkers.itineraries.leaders[adults]
