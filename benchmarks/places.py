@@ -26,6 +26,8 @@ from worlds import TICK, Pose, Simulation, load_world
 
 EYES = [(0.032, (-1.38, 0.84, -1.43, 0.97)), (-0.032, (-0.84, 1.38, -1.43, 0.97))]
 GATE_LINE, NEAR_GATES = 13.0, 3.0
+LAST_GATE = 20.0
+"""Metres to either side. Beyond it are railings, on which people lean."""
 
 
 def stereo(spot, heading):
@@ -96,7 +98,8 @@ def gates():
             speeds += [*np.linalg.norm(new - old, axis=1)[abs(new[:, 0] - GATE_LINE) < NEAR_GATES]]
             old, new = moved(seen[0], seen[-1])
             still = (np.linalg.norm(new - old, axis=1) < 1) & (len(seen) == seen.maxlen)
-            held = max(held, (still & (abs(new[:, 0] - GATE_LINE) < NEAR_GATES)).sum())
+            at_gates = (abs(new[:, 0] - GATE_LINE) < NEAR_GATES) & (abs(new[:, 1]) < LAST_GATE)
+            held = max(held, (still & at_gates).sum())
         print(
             f"minute {minute:2}: {len(seen[-1].ids):,} people; {inward} in and {outward} out, "
             f"at {np.mean(speeds):.2f} m/s; {held} held up for 10 s"
