@@ -83,7 +83,8 @@ class Children:
         is_astray = gaps > np.where(is_following[children], REJOINS_WITHIN, STRAYS_BEYOND)
         self._stop_beside(children, adults, is_astray)
         is_astray &= ~walkers.resting[adults]
-        is_parted = walkers.itineraries.leaders[children] != walkers.itineraries.leaders[adults]
+        leaders = walkers.itineraries.leaders
+        is_parted = leaders[children] != leaders[adults]
         follows = walkers.free[children] & (is_parted | is_astray | ~walkers.free[adults])
         is_left_behind = ~walkers.free[children] | (is_astray & (gaps > LOST_BEYOND))
         fetches = walkers.free[adults] & is_left_behind & ~is_parted
@@ -95,7 +96,7 @@ class Children:
         following = {}
         for row, other in pairs:
             is_far = math.dist(walkers.positions[row], walkers.positions[other]) > STRAYS_BEYOND
-            if is_far or row in self._following:
+            if is_far or row in self._following or leaders[row] != leaders[other]:
                 following[row] = other
                 if walkers.is_new_second or row not in self._following:  # a goal costs a route
                     walkers.intents.divert(row, self._beside(row, other), HURRY if is_far else 1.0)
