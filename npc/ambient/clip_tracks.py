@@ -8,10 +8,10 @@ from numpy.typing import ArrayLike
 from npc.animation.clip_layers import WALKS_ABOVE, ClipLayers, end_ambient
 from npc.animation.face import EXPRESSIONS, MOUTH
 from npc.blackboard import Blackboard
-from npc.body.ambient_clips.talking import laugh_pulses
 from npc.body.clips import CLIP_NAMES
 from npc.body.pose import FACE_CHANNELS, NO_CLIP
 from npc.body.pose_builder import envelope
+from npc.body.shipped_clips.talking import laugh_pulses
 from passerby_base.arrays import Bools, Floats, Records
 from passerby_base.jit import njit
 

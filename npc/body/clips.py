@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from npc.body import gait, held_clips, support_clips, upper_body_clips
-from npc.body.ambient_clips import idling, talking
+from npc.body import gait
 from npc.body.blending import ADDED, REPLACED, UNMOVED, ClipFrames
 from npc.body.imported_clip import ImportedClip
 from npc.body.pose_builder import Clip, PoseBuilder
 from npc.body.seams import seam_intervals, with_seam
+from npc.body.shipped_clips import held_clips, idling, support_clips, talking, upper_body_clips
 from npc.body.skeleton import BONES, INDEX, with_children
 from passerby_base.arrays import Floats, Ints
 from passerby_base.rotations import from_matrices

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from npc.body import clips, support_clips
+from npc.body import clips
 from npc.body.arm_ik import OUR_RIG, bend_arms
 from npc.body.blending import ClipFrames, blend_clip, forward_kinematics
 from npc.body.clips import SHIPPED_CLIPS, ClipLibrary
@@ -28,6 +28,7 @@ from npc.body.postures import (
     size_of,
 )
 from npc.body.reach import WEIGHT, hold_out_arm, shift_hips
+from npc.body.shipped_clips import support_clips
 from npc.body.skeleton import BONES
 from npc.body.support import resting
 from npc.body.support.arms import rest_hands

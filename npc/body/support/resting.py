@@ -3,10 +3,10 @@
 import math
 
 from npc.body.legs import LIFT, PITCH, YAW, X, Y
+from npc.body.shipped_clips.support_clips import RAIL
 from npc.body.skeleton import ANKLE, BALL, HIP, INDEX, JOINTS, KNEE
 from npc.body.support import placement
 from npc.body.support.placement import BENDS, HIP_HEIGHT, SLOUCHES, Placement, Size
-from npc.body.support_clips import RAIL
 from passerby_base.arrays import Floats
 from passerby_base.easing import ramp, smoothstep
 from passerby_base.jit import njit

@@ -5,8 +5,8 @@ from math import tau
 import numpy as np
 
 from npc.body.pose_builder import PoseBuilder, envelope
+from npc.body.shipped_clips.upper_body_clips import fold_arms
 from npc.body.skeleton import SIDES
-from npc.body.upper_body_clips import fold_arms
 from passerby_base.arrays import Floats
 
 
