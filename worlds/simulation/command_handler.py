@@ -108,6 +108,7 @@ class CommandHandler:
         others = [other for other in self.obstacles if other.name != name]
         self.obstacles = (*others, obstacle) if obstacle else tuple(others)
         self._sight.follow(self.obstacles)
+        self._crowd_driver.follow_obstacles(self.obstacles)
         if obstacle:
             self._crowd_driver.crowd.set_obstacle(name, obstacle.area)
         else:

@@ -14,6 +14,7 @@ from passerby_base.arrays import Bools, Floats, Ints
 from worlds.events import Entered, Left
 from worlds.model.ground import Ground
 from worlds.model.npc_profiles import ProfileGenerator
+from worlds.model.props import Obstacle
 from worlds.model.world import World
 from worlds.simulation.admission import Admission
 from worlds.simulation.hidden_spawns import HiddenSpawns
@@ -93,6 +94,9 @@ class CrowdDriver:
         self._release(row)
         self._pastimes.children.free(row)
         self._walkers.send([row], goal)
+
+    def follow_obstacles(self, obstacles: Sequence[Obstacle]) -> None:
+        self._pastimes.spots.follow_obstacles(obstacles)
 
     def reload_personalities(self, changed: Mapping[str, Personality]) -> None:
         """Put each in the place of the personality that came from the same file."""

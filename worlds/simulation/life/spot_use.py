@@ -7,6 +7,8 @@ import numpy as np
 import shapely
 
 from passerby_base.arrays import Bools, Floats, Ints
+from worlds.model.props import Obstacle
+from worlds.model.spots import Spot
 from worlds.model.world import World
 from worlds.simulation.life.docking import Docking
 from worlds.simulation.life.walkers import NONE, SETTLED, UNDER_WAY, Walkers
@@ -21,6 +23,8 @@ LEFT_BEHIND = 3.0
 """Metres from a spot beyond which someone who was called away does not come back to it."""
 BESIDE = 1.7
 """Metres within which spots are next to each other."""
+SITS_BACK = 0.45
+"""Metres from a sitter's feet to their hips."""
 
 
 class SpotUse:
@@ -42,9 +46,25 @@ class SpotUse:
         self._is_own = np.zeros(count, bool)
         """Whose spot is theirs to come back to, wherever they are called away to."""
         self._gives_up_at = np.zeros(count)
+        self._is_covered = np.zeros(len(world.spots), bool)
+        self._bodies = shapely.STRtree([_body_of(spot) for spot in world.spots])
+        self.follow_obstacles(world.obstacles)
+
+    def follow_obstacles(self, obstacles: Sequence[Obstacle]) -> None:
+        """Close the spots that a movable obstacle is on, and have their holders go elsewhere."""
+        self._is_covered[:] = False
+        for obstacle in (obstacle for obstacle in obstacles if obstacle.name is not None):
+            for number in self._bodies.query(obstacle.area, "intersects").tolist():
+                spot = self.spots[number]
+                is_the_seat = spot.kind == "seat" and obstacle.height < spot.height + 0.1
+                self._is_covered[number] |= not is_the_seat
+        for row in self.holders[self._is_covered & (self.holders != NONE)].tolist():
+            self.release(row)
+            self._walkers.give_up(row)
 
     def are_free(self, numbers: Ints) -> Bools:
-        return (self.holders[numbers] == NONE) & ~self.docking.is_occupied[numbers]
+        is_taken = (self.holders[numbers] != NONE) | self.docking.is_occupied[numbers]
+        return ~(is_taken | self._is_covered[numbers])
 
     def beside(self, number: int) -> Ints:
         """The other spots of its kind that are next to one, the nearest first."""
@@ -160,3 +180,11 @@ class SpotUse:
         if away > LEFT_BEHIND and not self._is_own[row]:
             self.release(row)
             walkers.give_up(row)
+
+
+def _body_of(spot: Spot) -> shapely.Geometry:
+    """Where a spot's user is, in plan."""
+    if spot.kind != "seat":
+        return shapely.Point(spot.stand)
+    ahead = np.array([math.cos(spot.heading), math.sin(spot.heading)])
+    return shapely.LineString([spot.stand, spot.stand - SITS_BACK * ahead])

@@ -8,7 +8,16 @@ from harness.life_watch import LifeWatch
 from npc.body.pose import LEANING
 from tests.support.life import YARD, facing_error, film, play, seated, table
 from tests.support.meetings import rule
-from worlds import TICK, ClearCrowd, RaiseEvent, SendTo, SetCrowd, Simulation, load_world
+from worlds import (
+    TICK,
+    ClearCrowd,
+    RaiseEvent,
+    SendTo,
+    SetCrowd,
+    SetObstacle,
+    Simulation,
+    load_world,
+)
 
 BENCH = table("prop", kind="bench", at=[3, 0], facing=180)
 EXIT = table("exit", name="gate", at=[11, 0])
@@ -146,6 +155,16 @@ def test_seats_and_counters_are_taken_again_after_the_crowd_is_replaced(simulate
     play(sim, 1, [ClearCrowd()])
     events = play(sim, 90, [SetCrowd(12)])
     assert seated(sim.snapshot()) and any(event.kind == "served" for event in events)
+
+
+def test_seats_under_an_obstacle_are_left_until_it_goes(simulate):
+    sim = simulate(YARD, "[crowd]\ncount = 8", table("prop", kind="bench", at=[0, 0], weight=50))
+    crate = "POLYGON ((-0.4 -1, 0.2 -1, 0.2 1, -0.4 1, -0.4 -1))"
+    assert seated(sim.snapshot())
+    play(sim, 3, [SetObstacle("crate", crate, 2.0)])
+    assert not any(seated(snapshot) for snapshot in film(sim, 30))
+    play(sim, 40, [SetObstacle("crate", None)])
+    assert seated(sim.snapshot())
 
 
 def test_a_world_that_empties_still_does_with_seats_and_stalls(simulate):
