@@ -12,6 +12,7 @@ from npc.animation.gaze import Gaze
 from npc.animation.reaching import Reaching
 from npc.animation.support import Support
 from npc.base_event import Event
+from npc.behaviour.decisions import DecisionLog
 from npc.behaviour.memory import LineHistory, Memory
 from npc.behaviour.personality import Personality
 from npc.behaviour.traits import TRAITS
@@ -79,6 +80,7 @@ class Blackboard:
         self.personalities: dict[int, Personality] = {}
         self.memories: dict[int, Memory] = {}
         self.line_history = LineHistory()
+        self.decisions = DecisionLog()
         self.users: dict[str, PerceivedUser] = {}
         self.events: list[Event] = []
         self.triggers: list[FiredTrigger] = []
@@ -132,6 +134,7 @@ class Blackboard:
         self.leaving.discard(row)
         self.departures = [departure for departure in self.departures if departure[0] != row]
         self.memories.pop(row, None)
+        self.decisions.forget(row)
         self.greeters.pop(row, None)
         self.following.pop(row, None)
         self.animator.forget(row)

@@ -55,6 +55,7 @@ class People:
         self._reflexes = Reflexes(board)
         glances = self._reflexes.glances
         self._engagements = EngagementController(board, self._attention, self._responses, glances)
+        self.decisions = board.decisions
         self.support = board.support
         self._clip_tracks = ClipTracks(board)
         self.holding = Holding(board)
@@ -84,6 +85,7 @@ class People:
 
     def set_time(self, time: float) -> None:
         self._board.time = time
+        self.decisions.latest = []
 
     def attend(self, users: Mapping[str, PerceivedUser], dt: float) -> None:
         """Follow each user's gaze, which begins and ends engagements."""

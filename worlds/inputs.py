@@ -168,6 +168,8 @@ class InputFrame:
     points: Mapping[str, Pose] = field(default_factory=dict)
     """Further tracked points by bone name. "Hips" tells which way the body faces."""
     call: Call | None = None
+    reply: str | None = None
+    """The reply that they choose to a question, as it is shown. It belongs in one frame only."""
     teleported: bool = False
     """The user has jumped here. A stroke under way is dropped."""
     cancelled: bool = False
@@ -186,6 +188,8 @@ class InputFrame:
                 require_type(hand, Hand, "a frame's hand")
         if self.call is not None:
             require_type(self.call, Call, "a frame's call")
+        if self.reply is not None:
+            require_type(self.reply, str, "a frame's reply")
 
 
 def pose_from(numbers: Sequence[float]) -> Pose:

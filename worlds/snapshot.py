@@ -21,6 +21,17 @@ from worlds.model.props import Obstacle, Prop
 
 
 @dataclass(frozen=True)
+class OpenQuestion:
+    """A question that waits for a user's answer."""
+
+    npc: int
+    """The id of whoever asks."""
+    text: str
+    replies: tuple[str, ...]
+    """What the user may choose from: six at most, of up to 80 characters, and perhaps none."""
+
+
+@dataclass(frozen=True)
 class UserState:
     """One user's input, and how the NPC whom they look at takes it."""
 
@@ -35,6 +46,9 @@ class UserState:
     engaged: bool
     trails: tuple[Floats, ...]
     """The strokes of a gesture under way, (n, 3) each."""
+    question: OpenQuestion | None = None
+    has: tuple[str, ...] = ()
+    """The things that they have with them."""
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,8 @@ from msgspec import Meta
 
 from npc.perception.settings import AttentionSettings, Share
 from npc.world_event import Kind
+from worlds.files.description_tables import DescriptionTable, MixTable
+from worlds.files.rehearsal_table import RehearsalTable
 from worlds.files.toml_tables import Table
 
 MAX_PEOPLE = 50_000
@@ -123,6 +125,11 @@ class LightTable(Table, frozen=True):
     time: str = "day"
 
 
+class TextTable(Table, frozen=True):
+    fonts: Annotated[tuple[str, ...], Meta(max_length=8)] = ()
+    """Font files for lines, names and signs, tried before the system's."""
+
+
 class SoundTable(Table, frozen=True):
     file: str
     at: Point | None = None
@@ -173,6 +180,8 @@ class CrowdTable(Table, frozen=True):
     exit: Literal["any", "nearest"] = "any"
     limit: Annotated[int, Meta(ge=0, le=MAX_PEOPLE)] | None = None
     carrying: dict[Item, Share] = msgspec.field(default_factory=dict)
+    mix: Annotated[tuple[MixTable, ...], Meta(max_length=64)] = ()
+    """The kinds of people that the crowd is made of."""
 
 
 class GesturesTable(Table, frozen=True):
@@ -180,7 +189,7 @@ class GesturesTable(Table, frozen=True):
     hands_free: bool = False
 
 
-class NpcTable(Table, frozen=True):
+class NpcTable(DescriptionTable, frozen=True):
     name: Name
     at: Point
     facing: float = 0.0
@@ -249,6 +258,8 @@ class WorldFile(Table, frozen=True):
     ground: GroundTable
     version: int = 1
     light: LightTable = LightTable()
+    text: TextTable = TextTable()
+    """How words are drawn."""
     user: UserTable = UserTable()
     attention: AttentionTable = AttentionTable()
     gestures: GesturesTable = GesturesTable()
@@ -269,3 +280,5 @@ class WorldFile(Table, frozen=True):
     character: Annotated[tuple[CharacterTable, ...], Meta(max_length=64)] = ()
     clip: Annotated[tuple[ClipTable, ...], Meta(max_length=256)] = ()
     model: Annotated[tuple[ModelTable, ...], Meta(max_length=2000)] = ()
+    rehearsal: Annotated[tuple[RehearsalTable, ...], Meta(max_length=100)] = ()
+    """What `passerby try` has a visitor do here."""

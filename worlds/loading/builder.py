@@ -31,6 +31,7 @@ from worlds.loading.queue_lines import exit_queues, written_queues
 from worlds.loading.relocation import move_to_free_spots
 from worlds.loading.terrain import inapplicable_keys, read_site
 from worlds.model.crowd_config import read_crowd_config
+from worlds.model.fonts import read_fonts
 from worlds.model.gesture_set import GestureSet
 from worlds.model.ground import Ground
 from worlds.model.loose_props import place_loose_props
@@ -117,6 +118,7 @@ def build_world(
         queues=queues,
         hour=hour,
         sounds=read_sounds(written.sound, folder),
+        fonts=read_fonts(written.text.fonts, folder),
         imports=imports,
         bare_mesh=bare_mesh,
         paths=paths,
@@ -132,6 +134,7 @@ def build_world(
         personalities=personalities,
         npcs=npcs,
         events=_checked_events(written.event, ground, npcs),
+        rehearsals=written.rehearsal,
         vocabulary=vocabulary,
         personality_files=library.files,
         folder=folder.absolute(),

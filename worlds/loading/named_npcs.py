@@ -51,7 +51,7 @@ def read_named_npcs(
                 character = known_name(character, (*imports.names, *CHARACTERS), "character")
         heading = math.radians(table.facing) if seat is None else spots[seat].heading
         npcs[name] = NamedNpc(
-            name, position, heading, personality, table.goal, character, seat, table.carrying
+            name, position, heading, personality, table.goal, character, seat, table.carrying, table
         )
     return tuple(npcs.values())
 

@@ -30,6 +30,8 @@ class NpcProfile:
     speeds: Floats
     group_sizes: tuple[int, ...]
     """The size of each group."""
+    tags: tuple[tuple[str, ...], ...]
+    """The words that the world gives each."""
 
 
 class ProfileGenerator:
@@ -57,6 +59,7 @@ class ProfileGenerator:
             looks=np.concatenate([np.zeros(0, LOOK), *map(self._look_of, npcs)]),
             speeds=self._speeds(len(npcs)),
             group_sizes=(1,) * len(npcs),
+            tags=tuple(npc.description.tags for npc in npcs),
         )
 
     def reload(self, changed: Mapping[str, Personality]) -> None:
@@ -107,6 +110,7 @@ class ProfileGenerator:
             looks=self._with_characters(self._look_generator.draw(feminine, child), characters),
             speeds=speeds.repeat(sizes),
             group_sizes=group_sizes,
+            tags=((),) * total,
         )
 
     def _look_of(self, npc: NamedNpc) -> Looks:

@@ -8,7 +8,9 @@ from crowd import NavMesh
 from npc.behaviour.personality import Personality
 from npc.behaviour.steps import Vocabulary
 from npc.perception.settings import AttentionSettings
+from worlds.files.description_tables import DescriptionTable
 from worlds.files.file_store import WorldFiles
+from worlds.files.rehearsal_table import RehearsalTable
 from worlds.files.world_file import EventTable, Item
 from worlds.model.crowd_config import CrowdConfig
 from worlds.model.gesture_set import GestureSet
@@ -36,6 +38,7 @@ class NamedNpc:
     seat: int | None = None
     """The number of the spot that they sit on."""
     carrying: Item | None = None
+    description: DescriptionTable = DescriptionTable()  # noqa: RUF009 (it is frozen)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -54,6 +57,7 @@ class World:
     hour: float
     """The time of day, in hours after midnight. It stands still."""
     sounds: tuple[Sound, ...]
+    fonts: tuple[bytes, ...]
     imports: Imports
     bare_mesh: NavMesh
     """What could be walked on if the named obstacles were gone."""
@@ -75,6 +79,7 @@ class World:
     """The crowd's personalities, with their weights."""
     npcs: tuple[NamedNpc, ...]
     events: tuple[EventTable, ...]
+    rehearsals: tuple[RehearsalTable, ...]
     vocabulary: Vocabulary
     """What its personalities may name."""
     personality_files: Mapping[str, bytes]

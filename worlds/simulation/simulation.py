@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from npc.base_event import Event
+from npc.behaviour.decisions import Decision
 from npc.body.pose import Postures
 from npc.interface import PerceivedUser, SeenGesture, Side
 from npc.people import People
@@ -138,6 +139,11 @@ class Simulation:
             heading=float(self._people.headings[row]),
             **self._people.status(row)._asdict(),
         )
+
+    def trace(self, name: str | None = None) -> tuple[Decision, ...]:
+        """An NPC's latest triggers, with what became of each rule. With no name, this step's."""
+        log = self._people.decisions
+        return tuple(log.latest) if name is None else log.of(self._population.row(name))
 
     def route(self, name: str) -> Floats:
         """(n, 2): an NPC's position, then the waypoints planned ahead of it."""
