@@ -1,7 +1,7 @@
 """What the parts of `People` share: the NPCs' state, the users, and the events of this step."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Concatenate, ParamSpec, TypeAlias
 
 import numpy as np
@@ -15,21 +15,26 @@ from npc.base_event import Event
 from npc.behaviour.decisions import DecisionLog
 from npc.behaviour.memory import LineHistory, Memory
 from npc.behaviour.personality import Personality
+from npc.behaviour.rules.values import Value
 from npc.behaviour.traits import TRAITS
 from npc.behaviour.triggers import FiredTrigger, Occurrence, Trigger
 from npc.body.clips import ClipLibrary
 from npc.body.looks import Looks, eye_heights, manners_of, stride_scales
 from npc.body.pose import at_rest
-from npc.events import Dropped
-from npc.interface import Greeter, NpcBodies, PerceivedUser, Pointed, Surroundings
+from npc.directory import Directory
+from npc.interface import (
+    NOWHERE,
+    Greeter,
+    NpcBodies,
+    PerceivedUser,
+    PersonId,
+    Pointed,
+    SeenGesture,
+    Surroundings,
+)
 from npc.perception.settings import AttentionSettings
 from passerby_base.arrays import Bools, Floats, Ints
 
-TIMER_RANGE = 30.0
-"""Metres from a user within which the crowd's timers fire rules. A named NPC's fire
-anywhere. Ten thousand people cannot all run Python."""
-NOWHERE = 1e10
-"""Where the bodies of empty rows lie, out of everyone's sight and way."""
 Detail = ParamSpec("Detail")
 EventType: TypeAlias = Callable[Concatenate[float, str | None, str | None, Detail], Event]
 
@@ -71,6 +76,8 @@ class Blackboard:
         """Who is passing the time at a place, as the world says: on a seat, or in a queue."""
         self.is_placed = np.zeros(count, bool)
         """Who has a seat, a counter or a place in a queue."""
+        self.holds_ground = np.zeros(count, bool)
+        """Who makes way for nobody."""
         self.is_conversing = np.zeros(count, bool)
         self.is_on_phone = np.zeros(count, bool)
         """Who is reading a phone, or has one at their ear."""
@@ -81,7 +88,15 @@ class Blackboard:
         self.memories: dict[int, Memory] = {}
         self.line_history = LineHistory()
         self.decisions = DecisionLog()
-        self.users: dict[str, PerceivedUser] = {}
+        self.directory = Directory(names, self.named, self.bodies)
+        self.variables: dict[str, Value] = {}
+        """The world's own, and whether each door is "open" or "closed"."""
+        self.doors: dict[str, bool] = {}
+        """Those that NPCs have just opened, or with False closed."""
+        self.addressed: list[tuple[int, Floats, float, bool]] = []
+        """Whom another NPC has just addressed: where from, for how long, and whether to stop."""
+        self.asking: dict[str, int] = {}
+        """By user, the row whose question they are being shown."""
         self.events: list[Event] = []
         self.triggers: list[FiredTrigger] = []
         """Fired, and not yet handed to the rules."""
@@ -99,6 +114,10 @@ class Blackboard:
         """By row: what a user has pointed at, and until when it comes before the user's eyes."""
         self._begun: tuple[float, dict[str, Occurrence]] = 0.0, {}
         """When a world event last began, and the occurrences that began then."""
+
+    @property
+    def users(self) -> Mapping[str, PerceivedUser]:
+        return self.directory.users
 
     def place(self, rows: list[int], positions: Floats, headings: Floats, looks: Looks) -> None:
         """Fill rows with the bodies of people who have just come."""
@@ -125,12 +144,14 @@ class Blackboard:
         """Drop the triggers, world events and speech that are queued for a row."""
         self.triggers = [fired for fired in self.triggers if fired.row != row]
         self.raised = [(name, asker) for name, asker in self.raised if asker != row]
+        self.addressed = [each for each in self.addressed if each[0] != row]
         self.speakers = [speaker for speaker in self.speakers if speaker != row]
 
     def forget(self, row: int) -> None:
         """Clear the row of someone who has left."""
         self.drop_pending(row)
-        self.named[row] = False
+        self.directory.forget(row)
+        self.named[row] = self.holds_ground[row] = False
         self.leaving.discard(row)
         self.departures = [departure for departure in self.departures if departure[0] != row]
         self.memories.pop(row, None)
@@ -168,8 +189,16 @@ class Blackboard:
         name = None if row is None else self.names[row]
         self.events.append(kind(self.time, user, name, *args, **detail))
 
-    def trigger(self, row: int, user: str, kind: str, name: str = "") -> None:
+    def trigger(self, row: int, user: str | None, kind: str, name: str = "") -> None:
         self.triggers.append(FiredTrigger(row, user, Trigger(kind, name)))
+
+    def trigger_by(
+        self, cause: int, row: int, kind: str, name: str = "", gesture: SeenGesture | None = None
+    ) -> None:
+        """Fire a trigger for what one NPC does to another."""
+        trigger = Trigger(kind, name, by=self.directory.npc(cause))
+        user = self.directory.nearest_user(row)
+        self.triggers.append(FiredTrigger(row, user, trigger, gesture=gesture))
 
     def trigger_each(self, rows: Sequence[int], user: str, trigger: Trigger) -> None:
         """Fire a trigger for those who notice what a user does, each to react in their own time."""
@@ -190,27 +219,21 @@ class Blackboard:
         trigger: Trigger,
         occurrence: Occurrence,
         place: tuple[float, float, float] | None = None,
-    ) -> Ints:
-        """Fire a trigger that no user caused, and return the rows that it has come to.
+    ) -> None:
+        """Fire a trigger that is meant for nobody, for those who have a rule on it."""
+        keen = [self.personalities[row].has_rule_for(trigger) for row in rows.tolist()]
+        rows = rows[np.array(keen, bool)]
+        users: list[str | None] = [None] * len(rows)
+        if self.users and len(rows):
+            names = list(self.users)
+            users = [names[index] for index in self.distances_to_users(rows).argmin(axis=1)]
+        for row, user in zip(rows.tolist(), users, strict=True):
+            self.triggers.append(FiredTrigger(row, user, trigger, place, None, occurrence))
 
-        Each NPC answers it to the nearest user.
-        """
-        if not self.users and trigger.kind == "event":
-            for row in rows.tolist():
-                if self.personalities[row].has_rule_for(trigger):
-                    self.emit(Dropped, None, row, trigger=str(trigger), reason="no user")
-        if not (self.users and len(rows)):
-            return rows[:0]
-        names = list(self.users)
-        eyes = np.array([user.eyes[:2] for user in self.users.values()])
-        apart = np.linalg.norm(self.bodies.positions[rows, None, :2] - eyes, axis=2)
-        heard = self.named[rows] | (apart.min(axis=1) < TIMER_RANGE) | (trigger.kind == "event")
-        for row, user in zip(rows[heard].tolist(), apart[heard].argmin(axis=1), strict=True):
-            if self.personalities[row].has_rule_for(trigger):
-                self.triggers.append(
-                    FiredTrigger(row, names[user], trigger, place, None, occurrence)
-                )
-        return rows[heard]
+    def distances_to_users(self, rows: Ints) -> Floats:
+        """(rows, users), in metres."""
+        eyes = np.reshape([user.eyes[:2] for user in self.users.values()], (-1, 2))
+        return np.linalg.norm(self.bodies.positions[rows, None, :2] - eyes, axis=2)
 
     def toward(self, row: int, point: Floats) -> Floats:
         """The offset from an NPC to a point, in x and y."""
@@ -218,3 +241,9 @@ class Blackboard:
 
     def distance(self, row: int, user: str) -> float:
         return math.hypot(*self.toward(row, self.users[user].eyes).tolist())
+
+    def distance_to(self, row: int, person: PersonId | None) -> float:
+        """Metres, which are infinite if they are not there."""
+        if not self.directory.is_here(person):
+            return math.inf
+        return math.hypot(*self.toward(row, self.directory.eyes(person)).tolist())

@@ -1,5 +1,6 @@
 """The kinds of event that NPCs emit. `worlds.events` has the rest, and the registry of all."""
 
+import re
 from typing import Annotated, Literal, TypeAlias, get_args
 
 from msgspec import Meta
@@ -12,6 +13,8 @@ Touch: TypeAlias = Literal["body", "left", "right"]
 Greeting: TypeAlias = Literal["handshake", "high_five"]
 """The gestures in which two people's hands meet."""
 GREETINGS = get_args(Greeting)
+_SPOKEN = re.compile(r"say |[^:,=]+: ")
+"""The steps whose words are told when they are said."""
 
 
 class Noticed(TypedEvent, kind="noticed"):
@@ -55,10 +58,13 @@ class Responded(TypedEvent, kind="response"):
     """Its number in the file, from 1."""
     steps: list[str]
     script: str | None
+    by: str | None = None
+    """The NPC who caused the trigger."""
 
     def describe(self, user: str | None) -> str:
-        words = f"{self.npc} answers {self.trigger}, by rule {self.rule} of {self.file}: "
-        steps = (step for step in self.steps if not step.startswith("say "))
+        cause = f" from {self.by}" if self.by and not self.trigger.startswith(self.by) else ""
+        words = f"{self.npc} answers {self.trigger}{cause}, by rule {self.rule} of {self.file}: "
+        steps = (step for step in self.steps if not _SPOKEN.match(step))
         return (words + (self.script or ", ".join(steps))).removesuffix(": ")
 
 
@@ -68,9 +74,11 @@ class Said(TypedEvent, kind="said"):
     text: str
     sound: str | None = None
     """The name of the line's sound file, if it has one."""
+    to: str | None = None
+    """The NPC whom it is said to."""
 
     def describe(self, user: str | None) -> str:
-        return f'{self.npc} says "{self.text}"'
+        return f'{self.npc} says "{self.text}"' + (f" to {self.to}" if self.to else "")
 
 
 class GestureHeeded(TypedEvent, kind="heeded"):
@@ -79,7 +87,7 @@ class GestureHeeded(TypedEvent, kind="heeded"):
     gesture: str
     file: str
     rule: int
-    by: Literal["script", "greeting"] = "script"
+    by: Literal["script", "greeting", "question"] = "script"
 
     def describe(self, user: str | None) -> str:
         return f"{self.npc}'s {self.by} takes the {self.gesture}"

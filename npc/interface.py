@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple, Protocol, TypeAlias, TypedDict
 
 import numpy as np
 
+from npc.behaviour.rules.vocabulary import Vocabulary
 from passerby_base.arrays import Bools, Floats, Ints
 from passerby_base.jit import njit
 from passerby_base.spelling import fold
@@ -15,6 +16,8 @@ from passerby_base.spelling import fold
 Side: TypeAlias = Literal["left", "right"]
 PointedKind: TypeAlias = Literal["person", "goal", "exit", "prop", "spot", "nothing"]
 Activity: TypeAlias = Literal["answering", "escorting", "listening", "offering", "leaving"]
+NOWHERE = 1e10
+"""Where the bodies of empty rows lie, out of everyone's sight and way."""
 OUTSTRETCHED, POINTING_DROP = 0.35, 0.45
 """Metres from the eyes: how far out the hand of someone who points is, and how far down at most."""
 
@@ -36,6 +39,13 @@ class Surroundings(Protocol):
     def exits(self) -> Collection[str]:
         """The names of the places that are exits."""
 
+    @property
+    def vocabulary(self) -> Vocabulary:
+        """The names that scripts may use."""
+
+    def landmark(self, name: str, near: Floats) -> Floats:
+        """(2,): the middle of the nearest landmark of a name."""
+
     def can_stand(self, point: Floats) -> bool:
         """Whether there is room for someone at a point."""
 
@@ -47,6 +57,18 @@ class Surroundings(Protocol):
 
     def spots(self, rng: np.random.Generator, count: int) -> Floats:
         """(count, 2): places where people walk."""
+
+
+class PersonId(NamedTuple):
+    """A user or an NPC. The name tells an NPC from whoever has their row later."""
+
+    name: str
+    row: int | None = None
+    """A user has none."""
+
+    @property
+    def is_user(self) -> bool:
+        return self.row is None
 
 
 class PerceivedUser(NamedTuple):
@@ -65,6 +87,8 @@ class PerceivedUser(NamedTuple):
     """A call made in this step: its decibels at a metre, and the name called."""
     hands_free: bool = False
     """Whether their gestures need no button."""
+    reply: str | None = None
+    """What they have chosen in this step, in answer to a question."""
 
     @property
     def may_be_pointing(self) -> bool:
@@ -155,6 +179,7 @@ class NpcStatus(NamedTuple):
     expression: str
     posture: Literal["stand", "sit"]
     activity: Activity | None
+    has: tuple[str, ...]
 
 
 @dataclass

@@ -15,13 +15,23 @@ from npc.ambient.interests import Interests
 from npc.base_event import Event
 from npc.behaviour.addressees import Addressees
 from npc.behaviour.engagement import EngagementController
+from npc.behaviour.open_questions import OpenQuestions
 from npc.behaviour.personality import Personality, Rule
 from npc.behaviour.response_scheduler import ResponseScheduler
 from npc.behaviour.timers import Timers
+from npc.behaviour.zone_triggers import ZoneTriggers
 from npc.blackboard import Blackboard
 from npc.body.clips import ClipLibrary
 from npc.body.pose import Postures
-from npc.interface import Focus, Intent, NpcStatus, PerceivedUser, SeenGesture, Surroundings
+from npc.interface import (
+    Focus,
+    Intent,
+    NpcStatus,
+    PerceivedUser,
+    PersonId,
+    SeenGesture,
+    Surroundings,
+)
 from npc.perception.attention import Attention
 from npc.perception.glances import LOOK
 from npc.perception.reflexes import Reflexes
@@ -49,13 +59,17 @@ class People:
         """There is a row for each of `names`, which change as people come. All start empty."""
         self._board = board = Blackboard(names, settings, surroundings, clips, rng)
         self._attention = Attention(board)
-        self._responses = ResponseScheduler(board, self._attention)
-        self._addressees = Addressees(board, self._attention, self._responses)
         self._timers = Timers(board, self._attention)
+        self._responses = ResponseScheduler(board, self._attention, self._timers.reach)
+        self.questions = OpenQuestions(board, self._attention, self._responses.under_way)
+        self.zones = ZoneTriggers(board)
+        self._addressees = Addressees(board, self._attention, self._responses)
         self._reflexes = Reflexes(board)
         glances = self._reflexes.glances
         self._engagements = EngagementController(board, self._attention, self._responses, glances)
         self.decisions = board.decisions
+        self.belongings = board.directory.belongings
+        self.variables = board.variables
         self.support = board.support
         self._clip_tracks = ClipTracks(board)
         self.holding = Holding(board)
@@ -69,6 +83,7 @@ class People:
             responses=self._responses,
             addressees=self._addressees,
             timers=self._timers,
+            zones=self.zones,
             reflexes=self._reflexes,
             engagements=self._engagements,
             ambient=[part.forget for part in self._ambient],
@@ -92,9 +107,11 @@ class People:
         board = self._board
         if gone := board.users.keys() - users.keys():
             # While a script's `finally` can still find them.
-            self._responses.forget_users(gone, min(board.users.keys() - gone, default=None))
-        board.users = dict(users)
-        self._engagements.apply(self._attention.step(self._responses.claims(), dt))
+            self._responses.change_users(gone, board.users.keys() - gone)
+        if users and not board.users.keys() - gone:
+            self._responses.change_users((), users.keys())
+        board.directory.users = dict(users)
+        self._engagements.apply(self._attention.step(self._responses.under_way.claims(), dt))
 
     def respond(self, dt: float) -> list[Event]:
         """Notice things, fire rules, run responses and set `intents`. Returns the step's events."""
@@ -105,7 +122,9 @@ class People:
             self._engagements.lose_patience(user, row)
         triggers, board.triggers = board.triggers, []
         self._responses.receive(triggers)
+        self.questions.take_replies()
         self._responses.step()
+        self.questions.step()
         self._reflexes.hear_speech(self._attention.engaged_rows())
         self._engagements.step()
         self._addressees.step()
@@ -145,6 +164,11 @@ class People:
         """The world events that NPCs have asked for since the last call, with the askers' rows."""
         raised, self._board.raised = self._board.raised, []
         return raised
+
+    def pop_doors(self) -> dict[str, bool]:
+        """The doors that NPCs have opened since the last call, or with False closed."""
+        doors, self._board.doors = self._board.doors, {}
+        return doors
 
     # Queries
 
@@ -194,10 +218,11 @@ class People:
             expression=board.faces.expression(row),
             posture="sit" if board.support.is_seated(row) else "stand",
             activity=response.activity if response else "leaving" if row in board.leaving else None,
+            has=self.belongings.of(board.directory.npc(row)),
         )
 
     def captions(self) -> dict[int, str]:
-        return self._responses.captions()
+        return self._responses.under_way.captions()
 
     def world_events(self) -> tuple[WorldEvent, ...]:
         return tuple(reaction.world_event for reaction in self._reflexes.event_reactions)
@@ -258,7 +283,7 @@ class People:
             return
         for row in reached:
             if gesture.pointed:
-                self._board.memory(row).pointed[user] = gesture.pointed
+                self._board.memory(row).pointed[PersonId(user)] = gesture.pointed
         self._responses.receive_gesture(reached, user, gesture)
         if not gesture.is_incidental:
             self._timers.break_silence(user)

@@ -10,8 +10,10 @@ from npc.behaviour.personality import Personality
 from npc.behaviour.response_scheduler import ResponseScheduler
 from npc.behaviour.timers import Timers
 from npc.behaviour.traits import trait_values
-from npc.blackboard import NOWHERE, Blackboard
+from npc.behaviour.zone_triggers import ZoneTriggers
+from npc.blackboard import Blackboard
 from npc.body.looks import Looks
+from npc.interface import NOWHERE
 from npc.perception.attention import Attention
 from npc.perception.reflexes import Reflexes
 from passerby_base.arrays import Floats
@@ -28,6 +30,7 @@ class Roster:
         responses: ResponseScheduler,
         addressees: Addressees,
         timers: Timers,
+        zones: ZoneTriggers,
         reflexes: Reflexes,
         engagements: EngagementController,
         ambient: Sequence[Callable[[int], None]],
@@ -38,6 +41,7 @@ class Roster:
         self._responses = responses
         self._addressees = addressees
         self._timers = timers
+        self._zones = zones
         self._reflexes = reflexes
         self._engagements = engagements
         self._ambient = ambient
@@ -49,7 +53,14 @@ class Roster:
         positions: Floats,
         headings: Floats,
         looks: Looks,
+        tags: Sequence[Sequence[str]],
+        *,
+        named: bool,
     ) -> None:
+        """`named` says whether they are named in the world's file, and not some of the crowd."""
+        self._board.named[rows] = named
+        for row, words, youth in zip(rows, tags, looks["youth"].tolist(), strict=True):
+            self._board.directory.admit(row, words, is_child=youth > 0)
         self.set_personalities(rows, personalities)
         self._board.place(rows, positions, headings, looks)
         self._timers.set_unstarted(rows)
@@ -79,6 +90,7 @@ class Roster:
         self._addressees.forget(row)
         self._reflexes.forget(row)
         self._timers.forget(row)
+        self._zones.set_triggers(row, ())
         for forget in self._ambient:
             forget(row)
 
@@ -91,12 +103,9 @@ class Roster:
         for row, personality in zip(rows, personalities, strict=True):
             self._responses.cancel(row, "reloaded")
             board.set_personality(row, personality)
+            self._zones.set_triggers(row, personality.crossings)
             self._timers.set_timers(row, () if row in board.leaving else personality.timers)
         self._attention.widest_range = float(board.traits["range"].max(initial=0.0))
-
-    def set_named(self, row: int) -> None:
-        """Mark someone as named in the world's file, and not one of the crowd."""
-        self._board.named[row] = True
 
     def set_resting_heading(self, row: int, heading: float | None) -> None:
         """Have someone turn to a heading whenever they stand with nothing else to face."""

@@ -3,7 +3,7 @@
 import difflib
 import math
 import unicodedata
-from collections.abc import Collection
+from collections.abc import Collection, Iterable, Iterator
 from functools import lru_cache
 
 from passerby_base.errors import PasserbyError
@@ -18,7 +18,27 @@ def fold(text: str) -> str:
     return " ".join(unicodedata.normalize("NFC", text).replace("_", " ").casefold().split())
 
 
+class Names(Collection[str]):
+    """Names among which `find_name` takes no longer for there being thousands."""
+
+    def __init__(self, names: Iterable[str]) -> None:
+        self.by_key: dict[str, str] = {}
+        for name in names:
+            self.by_key.setdefault(fold(name), name)
+
+    def __contains__(self, name: object) -> bool:
+        return isinstance(name, str) and fold(name) in self.by_key
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.by_key.values())
+
+    def __len__(self) -> int:
+        return len(self.by_key)
+
+
 def find_name(text: str, known: Collection[str]) -> str | None:
+    if isinstance(known, Names):
+        return known.by_key.get(fold(text))
     return next((name for name in known if fold(name) == fold(text)), None)
 
 

@@ -9,6 +9,7 @@ from typing import Annotated, Any, TypeAlias
 
 import msgspec
 
+import npc.scene_events  # noqa: F401 (its kinds are registered below)
 from npc.base_event import Event, TypedEvent
 from npc.events import XY
 from npc.interface import PointedKind

@@ -68,6 +68,8 @@ class NpcState:
     activity: Activity | None
     """While a response runs. To escort is to lead or follow, to listen is to await a gesture, and
     to offer is to hold out a hand and wait for the user's."""
+    has: tuple[str, ...]
+    """The things that they have with them."""
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

@@ -37,7 +37,7 @@ class Holding:
     def __init__(self, board: Blackboard) -> None:
         count = len(board.names)
         self._board = board
-        self.items: Ints = np.zeros(count, np.int64)
+        self.items = board.directory.belongings.items
         """What each has with them, in hand or not. It is never CALL or SIP."""
         self.is_on_phone: Bools = board.is_on_phone
         in_use, draws = np.zeros((2, count), np.int64)

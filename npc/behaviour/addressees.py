@@ -7,7 +7,7 @@ from npc.behaviour.response import Response
 from npc.behaviour.response_scheduler import ResponseScheduler
 from npc.blackboard import Blackboard
 from npc.events import GREETINGS, GestureHeeded
-from npc.interface import Greeter, SeenGesture
+from npc.interface import Greeter, PersonId, SeenGesture
 from npc.perception.attention import Attention
 
 A_MOMENT = 3.0
@@ -45,7 +45,10 @@ class Addressees:
         for row, response in self._responses.running.items():
             controller = response.controller
             speaks_first = controller.caption and controller.trigger.is_timed
-            if controller.look is Look.USER or controller.stands or speaks_first:
+            is_turned = controller.faced == controller.user_id and (
+                controller.stands or speaks_first
+            )
+            if controller.user is not None and (controller.look is Look.USER or is_turned):
                 self._ties[controller.user, row, Tie.ADDRESSING] = time
 
     def forget(self, row: int) -> None:
@@ -87,11 +90,11 @@ class Addressees:
                 return False
             declines = _is_no(gesture) and not greeter.is_answered
             if declines or gesture.name == greeter.greeting:
-                controller.latest_gesture = gesture
+                controller.listening.latest = gesture
             name = gesture.name or greeter.greeting
             origin = controller.origin
         elif controller and gesture.name and gesture.name in controller.coming_greetings:
-            controller.latest_gesture = gesture  # they have seen it coming
+            controller.listening.latest = gesture  # they have seen it coming
             name = gesture.name
             origin = controller.origin
         elif greeter and greeter.has_met and gesture.hands != "head":
@@ -108,17 +111,17 @@ class Addressees:
         def heeds(response: Response) -> bool:
             controller = response.controller
             can_be_dismissed = response.claims or not response.trigger.is_ambient
-            return controller.user == user and (
+            return controller.subject == PersonId(user) and (
                 controller.greets
                 or gesture.name in controller.coming_greetings
-                or controller.awaits(gesture)
+                or controller.listening.awaits(gesture)
                 or (response.lasting and can_be_dismissed and gesture.sends_away)
             )
 
         return [
             row
-            for row in self._responses.busy_rows()
-            if any(map(heeds, self._responses.under_way(row))) and self._is_in_range(user, row)
+            for row in self._responses.under_way.rows()
+            if any(map(heeds, self._responses.under_way.of(row))) and self._is_in_range(user, row)
         ]
 
     def _can_answer(self, user: str, row: int) -> bool:
@@ -129,7 +132,7 @@ class Addressees:
             and bool(board.is_approachable(row))
             and row not in board.leaving
             and self._attention.holder(row) is None
-            and self._responses.claims().get(row, user) == user
+            and self._responses.under_way.claims().get(row, user) == user
             and board.surroundings.can_see(board.bodies.eyes(row), board.users[user].eyes)
         )
 

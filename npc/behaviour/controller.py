@@ -1,95 +1,106 @@
-"""One NPC, for the length of one response to one user. Every await runs on simulation time."""
+"""One NPC, for the length of one response. Every await runs on simulation time."""
 
 import math
 import types
-from collections.abc import Collection, Generator
+from collections.abc import Collection, Generator, Iterator
+from contextlib import contextmanager
 from enum import Enum
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from npc.animation.face import LETTER_SECONDS
+from npc.behaviour.listening import Listening
+from npc.behaviour.participants import Participants
 from npc.behaviour.personality import Rule
 from npc.behaviour.triggers import FiredTrigger
 from npc.blackboard import Blackboard
-from npc.events import Said
-from npc.interface import Intent, Origin, SeenGesture
+from npc.interface import Intent, Origin, PersonId
 from npc.perception.attention import Attention, Lock
 from passerby_base.arrays import Floats
-from passerby_base.spelling import fold
+
+if TYPE_CHECKING:
+    from npc.behaviour.actions.dialogue import Dialogue
 
 REFUSAL_SECONDS = 12.0
 """Seconds for which someone who has walked off cannot be stopped again by that user."""
 FACED_WITHIN = math.radians(20)
 SHORTEST_STOP, LONGEST_TURN = 2.0, 4.0
-"""Seconds for which someone who is told to stop stands at least, and has to face the user."""
-CAPTION_SECONDS = 1.3
-"""How long a line is shown, beyond the time that its letters take."""
-EARLY_GESTURE = 3.0
-"""Seconds before a script listens, within which a gesture still counts."""
+"""Seconds for which someone who is told to stop stands at least, and has to face the subject."""
 TIMER_SLACK = 0.15
 """Seconds by which a timer may ring late, since timers are not looked at in every step."""
+ADDRESSES = ("gesture", "heard", "given", "robbed")
+"""The kinds of trigger for which someone stops, when another NPC causes them."""
 
 
 class Look(Enum):
-    """Where a response has its NPC look, unless that is at a point."""
+    """Where a response has its NPC look, unless that is at a point or another NPC."""
 
     USER, AWAY, FREELY = range(3)
 
 
-class NpcController:
+class NpcController(Participants):
     """What a response moves its NPC by, and the state that it keeps meanwhile."""
 
     def __init__(
-        self, board: Blackboard, attention: Attention, fired: FiredTrigger, rule: Rule
+        self,
+        board: Blackboard,
+        attention: Attention,
+        fired: FiredTrigger,
+        rule: Rule,
+        parts: dict[int, "NpcController"],
     ) -> None:
-        self.board = board
+        """`parts` has everyone who is in a dialogue, by row."""
+        super().__init__(board, fired)
+        trigger, gesture = fired.trigger, fired.gesture
         self.surroundings = board.surroundings
         self.attention = attention
-        self.row, self.user, self.trigger, self.place, gesture, _ = fired
+        self.rule = rule
+        self.parts = parts
+        self.place = fired.place
         self.origin = Origin(file=rule.file, rule=rule.number)
-        is_timed = self.trigger.is_timed
-        self.known_engagement = None if is_timed else self.engagement
+        self.known_engagement = None if trigger.is_timed else self.engagement
         """The engagement that it knows of, and may therefore walk away from."""
         is_hailed = gesture is not None and gesture.hands_free and not gesture.is_incidental
-        self.stands = bool(self.known_engagement) or self.trigger.kind == "called" or is_hailed
+        is_hailed |= trigger.kind == "called" or (trigger.kind in ADDRESSES and bool(trigger.by))
+        self.stands = bool(self.known_engagement) or is_hailed
         """Whether it stands when no step moves it. Otherwise it answers as it goes."""
         self.intent: Intent | None = None
         self.facing: float | None = None
-        """A heading to keep. None faces the way it walks, or the user if it stands."""
-        self.look: Look | Floats = Look.FREELY if is_timed else Look.USER
+        """A heading to keep. None faces the way it walks, or if it stands `faced`."""
+        self.turned_to: PersonId | None = None
+        """Whom a step has last named."""
+        self.look: Look | Floats | PersonId = Look.FREELY
         if self.place:
             self.look = np.array(self.place)
+        elif not trigger.is_timed and self.subject != self.me:
+            self.look_at(self.subject)
         self._first_look = self.look
-        self.distracted_from: Look | Floats | None = None
+        self.distracted_from: Look | Floats | PersonId | None = None
         """Where it was looking when a user last engaged it. It looks up from a place."""
         self.caption: str | None = None
-        self.gesture: tuple[SeenGesture, float] | None = None
-        """The user's latest that no rule has answered, and its time."""
-        self.latest_gesture = gesture
-        """The latest that it has taken up: its trigger, or one that it has since heeded."""
+        self.listening = Listening(board, gesture)
+        self.dialogue: Dialogue | None = None
         self.coming_greetings: Collection[str] = ()
         """Those that later steps of its rule will offer."""
         self.greets = False
-        """Whether it is in a handshake or a high five, or on the way to one."""
+        """Whether it is in a handshake or a high five with the user, or on the way to one."""
         self.is_greeting_dropped = False
         """Whether the user has turned out to mean something else than its latest greeting."""
         self.escorts = False
         """Whether it has begun to lead or follow the user."""
         self.is_going = False
-        """Whether it is on its way to a place, without the user."""
+        """Whether it is on its way somewhere, without the user."""
         self.has_gone_somewhere = False
         self.is_leaving = False
         """Whether it has set off for an exit, which ends the response."""
-        self.listens = False
-        """Whether a script is awaiting a gesture."""
-        self.awaited: Collection[str] | None = None
-        """The folded names of those that it awaits, or None for any but a pose."""
+        self.gives_up = False
+        """Whether the responses that it has interrupted are to end."""
         self.cancelled = False
+        self.paused_at: float | None = None
         self._has_played = False
         self._played_once: str | None = None
         """Its latest clip, unless that was given a time."""
         self._stopped_at: float | None = None
-        self._paused_at = 0.0
         self._paused_for = 0.0
 
     @property
@@ -101,7 +112,7 @@ class NpcController:
     def engagement(self) -> Lock | None:
         """The lock by which its own user has engaged it, if they have."""
         is_engaged = self.attention.holds(self.user, self.row)
-        return self.attention.locks[self.user] if is_engaged else None
+        return self.attention.locks[str(self.user)] if is_engaged else None
 
     @property
     def is_detained(self) -> bool:
@@ -112,41 +123,36 @@ class NpcController:
         return holder != self.user or (self.is_going and is_new)
 
     @property
-    def position(self) -> Floats:
-        return self.board.bodies.positions[self.row, :2]
+    def faced(self) -> PersonId | None:
+        """Whom it faces as it stands."""
+        return self.turned_to or self.subject
 
     @property
-    def speed(self) -> float:
-        return math.hypot(*self.board.bodies.velocities[self.row])
+    def cast(self) -> Collection["NpcController"]:
+        """Itself, and any others of its dialogue."""
+        return self.dialogue.members.values() if self.dialogue else (self,)
 
-    @property
-    def user_eyes(self) -> Floats:
-        return self.board.users[self.user].eyes
+    def look_at(self, person: PersonId | None) -> None:
+        self.look = Look.USER if person == self.user_id else person or Look.FREELY
 
-    @property
-    def distance(self) -> float:
-        return self.board.distance(self.row, self.user)
+    @contextmanager
+    def about(self, person: PersonId) -> Iterator[None]:
+        """A context in which someone is the subject. The NPC stays turned to them after it."""
+        before = self.picked
+        if person != self.subject:
+            self.pick(person)
+            self.look_at(person)
+        self.turned_to = person
+        try:
+            yield
+        finally:
+            self.picked = before
 
-    def distance_to(self, point: Floats | tuple[float, float]) -> float:
-        return math.dist(self.position, point)
-
-    def awaits(self, gesture: SeenGesture) -> bool:
-        if self.awaited is None:
-            return self.listens and not gesture.is_pose
-        return self.listens and fold(gesture.name or "") in self.awaited
-
-    def keep_gesture(self, gesture: SeenGesture) -> None:
-        """Keep a gesture for a script. A stray nod or pose does not replace one that was meant."""
-        may_be_stray = gesture.is_incidental or gesture.is_pose
-        if self.awaits(gesture) or not (may_be_stray and self.has_fresh_gesture):
-            self.gesture = gesture, self.board.time
-
-    @property
-    def has_fresh_gesture(self) -> bool:
-        """Whether the gesture that is kept was made by hand, and lately enough to count."""
-        if self.gesture is None or self.gesture[0].is_incidental:
-            return False
-        return self.gesture[1] >= self.board.time - EARLY_GESTURE
+    def pick(self, person: PersonId) -> None:
+        self.picked = person
+        self.turned_to = None
+        if person.is_user:
+            self.user = person.name
 
     @types.coroutine
     def next_step(self) -> Generator[None, None, None]:
@@ -160,12 +166,16 @@ class NpcController:
             await self.next_step()
 
     def pause(self) -> None:
-        self._paused_at = self.board.time
-        if self.caption:
-            self.stop_line_and_clip()
+        for member in self.cast:
+            member.paused_at = self.board.time
+            if member.caption:
+                member.stop_line_and_clip()
 
     def resume(self) -> None:
-        self._paused_for += self.board.time - self._paused_at
+        for member in self.cast:
+            if member.paused_at is not None:
+                member._paused_for += self.board.time - member.paused_at
+                member.paused_at = None
 
     def stop_line_and_clip(self) -> None:
         """Break off its line, and any clip."""
@@ -178,14 +188,21 @@ class NpcController:
         self.stands = True
         self._stopped_at = self.time
         if self.look is self._first_look:
-            self.look = Look.USER
+            self.look_at(self.subject)
+
+    async def turn(self, longest: float) -> None:
+        """Stand, and wait until it faces whom it is to."""
+        self.stands = True
+        until = self.time + longest
+        while self.time < until and not self._has_turned():
+            await self.next_step()
 
     async def finish_turning(self) -> None:
-        """After `stop`, wait until it can be seen to stand and face the user."""
+        """After `stop`, wait until it can be seen to stand and face the subject."""
         if self._stopped_at is None or self.engagement:
             return
         stopped_for = self.time - self._stopped_at
-        while self.stands and stopped_for < (SHORTEST_STOP if self._faces_user() else LONGEST_TURN):
+        while self.stands and stopped_for < (SHORTEST_STOP if self._has_turned() else LONGEST_TURN):
             await self.next_step()
             stopped_for = self.time - self._stopped_at
 
@@ -202,23 +219,12 @@ class NpcController:
             await self.wait(left)
             self._play_until_timer()
 
-    async def say(self, text: str) -> None:
-        board = self.board
-        sound = board.personalities[self.row].speech.get(text)
-        board.emit(Said, self.user, self.row, text=text, sound=sound or None)
-        board.faces.speak(self.row, text, board.time)
-        board.speakers.append(self.row)
-        self.caption = text
-        until = self.time + CAPTION_SECONDS + LETTER_SECONDS * len(text)
-        while self.caption and self.time < until - 1e-9:
-            await self.next_step()
-        self.caption = None
-
     def walk_off(self, reason: str) -> None:
-        """End the engagement from this side."""
+        """End any engagement from this side. A user who is walked out on is refused for a while."""
         self.stands = self.escorts = False
-        for change in self.attention.refuse(self.user, self.row, REFUSAL_SECONDS, reason):
-            self.board.events.append(change.event)
+        if self.user is not None and (self.is_to_user or self.engagement):
+            for change in self.attention.refuse(self.user, self.row, REFUSAL_SECONDS, reason):
+                self.board.events.append(change.event)
 
     def _play_until_timer(self) -> None:
         """Keep an imported clip going, if a timer that is no longer than it will play it again."""
@@ -230,7 +236,10 @@ class NpcController:
             if (period := float(self.trigger.name)) <= timing["end"] + TIMER_SLACK:
                 animator.play(self.row, clip, period + TIMER_SLACK + timing["fade"])
 
-    def _faces_user(self) -> bool:
-        dx, dy = self.board.toward(self.row, self.user_eyes)
+    def _has_turned(self) -> bool:
+        directory = self.board.directory
+        if not directory.is_here(self.faced):
+            return True
+        dx, dy = self.board.toward(self.row, directory.eyes(self.faced))
         turn = math.atan2(dy, dx) - self.board.bodies.headings[self.row]
         return abs(math.remainder(turn, math.tau)) < FACED_WITHIN

@@ -15,9 +15,11 @@ class Verdict(NamedTuple):
     shipped: bool
     obstacle: str | None
     """What stopped it, as in "distance is 3.0, not at most 1.25". None if it fired."""
+    kind: str = "rule"
+    """Or "answer", for one of a question's."""
 
     def __str__(self) -> str:
-        return f"rule {self.rule} of {self.file} " + (
+        return f"{self.kind} {self.rule} of {self.file} " + (
             "fires" if self.obstacle is None else f"does not fire: {self.obstacle}"
         )
 

@@ -1,4 +1,4 @@
-"""Where those who are dealing with a user walk, face and look."""
+"""Where those who are dealing with someone walk, face and look."""
 
 import math
 
@@ -10,9 +10,9 @@ from npc.behaviour.response_scheduler import ResponseScheduler
 from npc.behaviour.triggers import FiredTrigger, Trigger
 from npc.blackboard import Blackboard
 from npc.events import Engaged, Noticed, Released
-from npc.interface import Intent
+from npc.interface import Intent, PersonId
 from npc.perception.attention import Attention, Change, Lock
-from npc.perception.glances import Glances
+from npc.perception.glances import STANDING, Glances
 
 STEP_BACK = 0.4
 """Metres beyond its personal space to which a crowded NPC retreats."""
@@ -54,8 +54,8 @@ class EngagementController:
                     self._show_notice(row)
                 case Engaged():
                     board.memory(row).meetings[user] += 1
-                    if response := self._responses.running.get(row):
-                        response.controller.distracted_from = response.controller.look
+                    if controller := self._responses.under_way.controllers().get(row):
+                        controller.distracted_from = controller.look
                 case Released() if not board.settings.reply_finishes:
                     self._responses.cancel(row, "released")
             is_impatient = isinstance(event, Released) and event.reason == "impatient"
@@ -76,18 +76,18 @@ class EngagementController:
     def step(self) -> None:
         """Set everyone's intent and gaze afresh: by their reflexes, unless a user comes first."""
         settings = self._board.settings
-        running = self._responses.running
-        interrupted = self._responses.interrupted
+        controllers = self._responses.under_way.controllers()
+        interrupted = self._responses.under_way.interrupted
         intents = self._glances.step()
         locks = self._attention.locks.items()
         held = {lock.row: (user, lock) for user, lock in locks if lock.noticed}
-        rows = {*held, *running}
+        rows = {*held, *controllers}
         board = self._board
         board.following = {row: at for row, at in board.following.items() if board.time < at[1]}
         for row in sorted(rows):
-            controller = running[row].controller if row in running else None
-            user, lock = held[row] if row in held else (running[row].controller.user, None)
-            if controller and controller.user != user:
+            controller = controllers.get(row)
+            user, lock = held[row] if row in held else (controllers[row].user, None)
+            if controller and controller.user != user and lock and lock.engaged:
                 controller = None
             self._aim_eyes(row, user, lock, controller)
             intent = self._intent(row, user, lock, controller)
@@ -114,14 +114,23 @@ class EngagementController:
             self._board.animator.play(row, "nod")
 
     def _intent(
-        self, row: int, user: str, lock: Lock | None, controller: NpcController | None
+        self, row: int, user: str | None, lock: Lock | None, controller: NpcController | None
     ) -> Intent | None:
         """Turn an NPC's body, and return its next intent. None leaves its walking as it is."""
         intent, facing = (controller.intent, controller.facing) if controller else (None, None)
-        if intent is None and ((lock and lock.engaged) or (controller and controller.stands)):
-            intent = self._stand(row, user)
-            dx, dy = self._board.toward(row, self._board.users[user].eyes)
-            facing = self._toward_pointed(row, math.atan2(dy, dx)) if facing is None else facing
+        faced = controller.faced if controller else None
+        is_engaged = bool(lock and lock.engaged)
+        if controller and controller.paused_at is not None:  # one of a dialogue, who waits
+            intent = None
+        if is_engaged and (controller is None or _is_distracted(controller)):
+            faced = PersonId(str(user))
+            facing = None if controller and controller.dialogue else facing
+        if intent is None and (is_engaged or (controller and controller.stands)):
+            is_with_user = is_engaged or (faced is not None and faced == PersonId(str(user)))
+            intent = self._stand(row, user) if user and is_with_user else STANDING
+            if facing is None and self._board.directory.is_here(faced):
+                dx, dy = self._board.toward(row, self._board.directory.eyes(faced))
+                facing = self._toward_pointed(row, math.atan2(dy, dx))
         if intent:
             self._board.animator.facing[row] = math.nan if facing is None else facing
         return intent
@@ -135,22 +144,28 @@ class EngagementController:
         return facing + math.copysign(max(abs(aside) - OVER_SHOULDER, 0.0), aside)
 
     def _aim_eyes(
-        self, row: int, user: str, lock: Lock | None, controller: NpcController | None
+        self, row: int, user: str | None, lock: Lock | None, controller: NpcController | None
     ) -> None:
         board = self._board
         look = controller.look if controller else Look.FREELY
-        is_distracted = controller and look is controller.distracted_from
+        is_distracted = controller and _is_distracted(controller)
+        if controller and controller.paused_at is not None and controller.dialogue:
+            look = controller.dialogue.interrupter() or look
         if is_distracted and not isinstance(look, Look) and lock and lock.engaged:
             look = Look.USER
         if row in board.following:
             look = board.following[row][0]
         if look is Look.FREELY and lock and not (controller and controller.intent):
             look = Look.USER if lock.engaged else self._first_look(row, lock)
-        if look is Look.FREELY:
+        if look is Look.USER:
+            look = Look.FREELY if user is None else PersonId(user)
+        if look is Look.FREELY or (
+            isinstance(look, PersonId) and not board.directory.is_here(look)
+        ):
             return
         contact = 1.0
-        if look is Look.USER:
-            target = board.users[user].eyes
+        if isinstance(look, PersonId):
+            target = board.directory.eyes(look)
             contact = board.traits["eye_contact"][row]
         elif look is Look.AWAY:
             aside = board.bodies.headings[row] + (0.7 if row % 2 else -0.7)
@@ -174,7 +189,16 @@ class EngagementController:
         away = self._board.bodies.positions[row, :2] - eyes
         apart = math.hypot(*away)
         retreating = isinstance(self.intents.get(row), Retreat) and apart < space + STEP_BACK / 2
-        if (apart >= space and not retreating) or self._board.is_placed[row]:
+        if (
+            (apart >= space and not retreating)
+            or self._board.is_placed[row]
+            or self._board.holds_ground[row]
+        ):
             return Intent(pinned=True)
         x, y = (eyes + away * (space + STEP_BACK) / max(apart, 1e-9)).round(1).tolist()
         return Retreat(goal=(x, y))
+
+
+def _is_distracted(controller: NpcController) -> bool:
+    """Whether it has been engaged since it last chose where to look, or waits in a dialogue."""
+    return controller.look is controller.distracted_from or controller.paused_at is not None

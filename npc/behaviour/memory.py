@@ -1,17 +1,17 @@
 """What NPCs feel and remember, and how one picks a rule and an answer."""
 
 import math
-from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterable
+from collections import Counter
+from collections.abc import Hashable
 from typing import Any
 
 import numpy as np
 
-from npc.behaviour.conditions import Situation, conditions_hold
+from npc.behaviour.conditions import Situation, misfit, unmet
 from npc.behaviour.personality import Rule
 from npc.behaviour.steps import Step
 from npc.behaviour.triggers import FiredTrigger, Occurrence
-from npc.interface import Pointed
+from npc.interface import PersonId, Pointed
 from passerby_base.arrays import Bools, Floats
 
 
@@ -58,32 +58,49 @@ class Memory:
         self.random = np.random.default_rng(seed)
         """Its own, so that what others draw never changes what it does."""
         self.mood = mood
-        self.facts: defaultdict[str, dict[str, Any]] = defaultdict(dict)
-        """What rules and scripts remember of each user."""
+        self._facts: dict[PersonId | None, dict[str, Any]] = {None: {}}
+        """By whom they are about. Under None are those that hold of everyone."""
         self.meetings: Counter[str] = Counter()
         """How many engagements it has had with each user."""
-        self.pointed: dict[str, Pointed] = {}
-        """What each user last pointed out to it."""
-        self._fired_at: dict[tuple[str, int, bool, str], float] = {}
+        self.pointed: dict[PersonId | None, Pointed] = {}
+        """What each person last pointed out to it."""
+        self._fired_at: dict[tuple[Hashable, ...], float] = {}
         self._last_drawn: dict[tuple[str, int, bool], int] = {}
 
-    def choose(
-        self, rules: Iterable[Rule], fired: FiredTrigger, now: Situation, time: float
-    ) -> Rule | None:
-        """The first rule that is not cooling down or used up, and whose conditions hold."""
+    def facts(self, person: PersonId | None) -> dict[str, Any]:
+        """What rules and scripts remember of someone. At first it is what holds of everyone."""
+        if person not in self._facts:
+            self._facts[person] = dict(self._facts[None])
+        return self._facts[person]
+
+    def affected(self, person: PersonId | None) -> list[dict[str, Any]]:
+        """The facts that a step changes: one person's, or with nobody everyone's."""
+        return list(self._facts.values()) if person is None else [self.facts(person)]
+
+    def hindrance(self, rule: Rule, fired: FiredTrigger, now: Situation, time: float) -> str | None:
+        """Why a rule does not fire. If there is no reason, it counts as having fired."""
+        key = rule.file, rule.number, rule.shipped, fired.trigger.subject or fired.user
         answers = (fired.occurrence or Occurrence()).answers
-        for rule in rules:
-            key = rule.file, rule.number, rule.shipped, fired.user
-            is_cooling = time < self._fired_at.get(key, -math.inf) + rule.cooldown
-            is_used_up = rule.at_most is not None and answers[rule.key] >= rule.at_most
-            if is_cooling or is_used_up or not conditions_hold(rule.when, now):
-                continue
-            if rule.when.chance is None or self.random.random() < rule.when.chance:
-                self._fired_at[key] = time
-                if rule.at_most is not None:
-                    answers[rule.key] += 1
-                return rule
+        if rule.on.who and (cause := misfit((rule.on.who,), now.them)):
+            return cause
+        if rule.script and rule.script.takes_person and now.distance == math.inf:
+            return "its script takes a user, and there is none"
+        if (left := self._fired_at.get(key, -math.inf) + rule.cooldown - time) > 0:
+            return f"its cooldown has {left:.1f} s to go"
+        if rule.at_most is not None and answers[rule.key] >= rule.at_most:
+            return f"at_most is {rule.at_most}, and so many have answered"
+        if cause := unmet(rule.when, now) or self.bad_luck(rule.when.chance):
+            return cause
+        if rule.cooldown:
+            self._fired_at[key] = time
+        if rule.at_most is not None:
+            answers[rule.key] += 1
         return None
+
+    def bad_luck(self, chance: float | None) -> str | None:
+        """The words for a draw that fails."""
+        is_lucky = chance is None or self.random.random() < chance
+        return None if is_lucky else f"the draw went against its chance of {chance:g}"
 
     def draw(self, rule: Rule, history: LineHistory) -> tuple[Step, ...]:
         """One of a rule's lists of steps: never the same twice running, nor lately heard."""

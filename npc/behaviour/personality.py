@@ -3,22 +3,23 @@
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Annotated
+from typing import Annotated, TypeAlias
 
 from msgspec import Meta, Struct
 from msgspec.structs import asdict
 
-from npc.behaviour.conditions import Conditions
+from npc.behaviour.conditions import Conditions, check_people
+from npc.behaviour.rules.questions import Question, QuestionTable, Steps, parse_steps, reachable
+from npc.behaviour.rules.vocabulary import Vocabulary
 from npc.behaviour.script_interpreter import Script
-from npc.behaviour.steps import Step, Vocabulary, parse_step
+from npc.behaviour.steps import Step
 from npc.behaviour.traits import AttentionTable, HabitsTable, WalkingTable
-from npc.behaviour.triggers import Trigger, parse_trigger
+from npc.behaviour.triggers import CROSSINGS, Trigger, parse_trigger
 from npc.errors import PersonalityError
 from passerby_base.errors import PasserbyError
 from passerby_base.spelling import fold
 
 DEFAULT_MOOD = "calm"
-Steps = Annotated[tuple[str, ...], Meta(max_length=1000)]
 _AT_MOST_HINTS = {"expected": "expected how many people may answer, from 1 up, as in at_most = 2"}
 
 
@@ -44,21 +45,29 @@ class RuleTable(Struct, frozen=True, forbid_unknown_fields=True):
     """A Python file and an async function in it, as in "shy.py:coax". It is code."""
 
 
+Mood: TypeAlias = Annotated[str, Meta(min_length=1, max_length=64)] | None
+Speech: TypeAlias = dict[str, str] | None
+Rules: TypeAlias = Annotated[tuple[RuleTable, ...], Meta(max_length=1000)]
+Questions: TypeAlias = Annotated[tuple[QuestionTable, ...], Meta(max_length=1000)]
+
+
 class PersonalityFile(Struct, frozen=True, forbid_unknown_fields=True):
     version: int = 1
     """The file's format."""
     extends: str | None = None
     """A shipped personality or another file, whose rules are tried after this file's."""
-    mood: Annotated[str, Meta(min_length=1, max_length=64)] | None = None
+    mood: Mood = None
     """The mood that they start in: any word. The default is "calm"."""
     attention: AttentionTable = AttentionTable()
     walking: WalkingTable = WalkingTable()
     habits: HabitsTable = HabitsTable()
     """What they do of their own accord, in a place that offers it."""
-    speech: dict[str, str] | None = None
+    speech: Speech = None
     """A sound file for each line that has one, as in "Hello!" = "hello.wav"."""
-    rule: Annotated[tuple[RuleTable, ...], Meta(max_length=1000)] = ()
+    rule: Rules = ()
     """The first that matches fires."""
+    question: Questions = ()
+    """What the step "ask" can ask."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -76,11 +85,29 @@ class Rule:
     file: str
     number: int
     shipped: bool
+    questions: Mapping[str, Question]
+    """Those that it may come to ask, by their folded names."""
+
+    @cached_property
+    def step_lists(self) -> tuple[tuple[Step, ...], ...]:
+        """Its answers, and those of its questions."""
+        branches = (each.steps for asked in self.questions.values() for each in asked.answers)
+        return *self.answers, *branches
+
+    @cached_property
+    def verbs(self) -> frozenset[str]:
+        return frozenset(step.verb for steps in self.step_lists for step in steps)
 
     @cached_property
     def key(self) -> Hashable:
         """What it is known by in every personality that inherits it. Files may share a name."""
         return self.file, self.number, self.shipped, self.on, str(self.script), str(self.answers)
+
+    @cached_property
+    def all_lines(self) -> tuple[str, ...]:
+        """Whatever may be said by it, its questions included."""
+        said = (step.argument for steps in self.step_lists for step in steps if step.verb == "say")
+        return *said, *(question.line for question in self.questions.values())
 
     @cached_property
     def lines(self) -> tuple[tuple[str, ...], ...]:
@@ -102,6 +129,8 @@ class Personality:
     """The name of a sound file, by the line that it speaks."""
     source: str = ""
     """The name of its own file among the world's."""
+    questions: Mapping[str, Question] = field(default_factory=dict)
+    """By their folded names."""
 
     @property
     def mood(self) -> str:
@@ -122,6 +151,22 @@ class Personality:
     @cached_property
     def timers(self) -> tuple[Trigger, ...]:
         return tuple(dict.fromkeys(rule.on for rule in self.rules if rule.on.kind == "timer"))
+
+    @cached_property
+    def starts_with_user(self) -> bool:
+        """Whether a script that takes a user may answer `start`."""
+        scripts = (rule.script for rule in self.rules if rule.on.kind == "start")
+        return any(script and script.takes_person for script in scripts)
+
+    @cached_property
+    def starts_with_show(self) -> bool:
+        """Whether a line or a clip may answer `start`."""
+        return any(rule.verbs & {"say", "play"} for rule in self.rules if rule.on.kind == "start")
+
+    @cached_property
+    def crossings(self) -> tuple[Trigger, ...]:
+        """The zones' triggers that it has rules on."""
+        return tuple(dict.fromkeys(rule.on for rule in self.rules if rule.on.kind in CROSSINGS))
 
     def rules_for(
         self, trigger: Trigger, common: Sequence[Rule] = (), *, by_head: bool = False
@@ -148,13 +193,16 @@ def check_rules(
     vocabulary: Vocabulary,
     find_script: Callable[[str], Script | None],
     shipped: bool = False,
+    questions: Mapping[str, Question] | None = None,
 ) -> tuple[Rule, ...]:
     """A file's rules, parsed. One is left out if `find_script` withholds its script."""
     rules = []
+    questions = questions or {}
     for number, table in enumerate(written.rule, 1):
         try:
-            on = parse_trigger(table.on, vocabulary.gestures)
-            answers = _answers(table, vocabulary)
+            on = parse_trigger(table.on, vocabulary)
+            check_people(table.when, vocabulary)
+            answers = _answers(table, vocabulary, questions)
             script = None if table.script is None else find_script(table.script)
         except PasserbyError as cause:
             raise PersonalityError(f"rule {number}: {cause}") from None
@@ -170,12 +218,15 @@ def check_rules(
                 file=file,
                 number=number,
                 shipped=shipped,
+                questions=reachable(answers, questions),
             )
             rules.append(rule)
     return tuple(rules)
 
 
-def _answers(table: RuleTable, vocabulary: Vocabulary) -> tuple[tuple[Step, ...], ...]:
+def _answers(
+    table: RuleTable, vocabulary: Vocabulary, questions: Mapping[str, Question]
+) -> tuple[tuple[Step, ...], ...]:
     if sum(given is not None for given in (table.do, table.one_of, table.script)) != 1:
         raise PersonalityError(
             'give it either "do", "one_of" or "script", as in do = ["play wave"].'
@@ -186,4 +237,4 @@ def _answers(table: RuleTable, vocabulary: Vocabulary) -> tuple[tuple[Step, ...]
             '"one_of". Give one for each.'
         )
     answers = table.one_of or ([] if table.do is None else [table.do])
-    return tuple(tuple(parse_step(step, vocabulary) for step in steps) for steps in answers)
+    return tuple(parse_steps(steps, vocabulary, questions) for steps in answers)

@@ -5,9 +5,8 @@ import math
 from npc.behaviour.controller import NpcController
 from npc.behaviour.personality import Rule
 from npc.behaviour.script_interpreter import Interpreter
-from npc.behaviour.step_runner import LASTING_VERBS, run_steps, takes_over
+from npc.behaviour.step_runner import LASTING_VERBS, StepRunner, takes_over
 from npc.behaviour.triggers import Trigger
-from npc.blackboard import TIMER_RANGE
 from npc.errors import PersonalityError
 from npc.events import Responded, ScriptFailed
 from npc.interface import Activity, SeenGesture
@@ -25,29 +24,31 @@ class Response:
         steps = () if rule.script else board.memory(controller.row).draw(rule, board.line_history)
 
         async def respond() -> None:
-            npc = Npc(controller)
-            user = User(controller, times_met)
             if rule.script:
-                await interpreter.function(rule.script)(npc, user)
+                people = [User(controller, times_met)] if rule.script.takes_person else []
+                await interpreter.function(rule.script)(Npc(controller), *people)
             else:
-                await run_steps(npc, user, controller, steps)
+                await StepRunner(controller, steps).run()
             await controller.finish_clip()
             await controller.finish_turning()
 
         self.controller = controller
         self.trigger = controller.trigger
         self.lasting = bool(rule.script) or any(step.verb in LASTING_VERBS for step in steps)
-        """Whether it is a script, or follows, leads or goes somewhere."""
+        """Whether it is a script, or follows, leads, asks or goes somewhere."""
         self.is_script = bool(rule.script)
+        self.needs_user = (
+            bool(rule.script and rule.script.takes_person) and not self.trigger.subject
+        )
         self.in_range_at = controller.time
         """When its user was last in range, by the controller's clock."""
         self._script = rule.script
         self._interpreter = interpreter
         self._coroutine = respond()
-        board.emit(
+        by = self.trigger.by
+        controller.step = str(rule.script or "")
+        controller.emit(
             Responded,
-            controller.user,
-            controller.row,
             trigger=str(self.trigger),
             gesture=self.trigger.name if self.trigger.kind == "gesture" else None,
             engaged=controller.engagement is not None,
@@ -55,14 +56,15 @@ class Response:
             **controller.origin,
             steps=[str(step) for step in steps],
             script=str(rule.script) if rule.script else None,
+            by=by.name if by and not by.is_user else None,
         )
 
     @property
     def activity(self) -> Activity:
         controller = self.controller
-        if controller.listens:
+        if controller.listening.is_open:
             return "listening"
-        greeter = controller.board.greeter(controller.row, controller.user, within=0.0)
+        greeter = controller.board.greeter(controller.row, str(controller.user), within=0.0)
         if greeter and greeter.is_near and not (greeter.is_answered or greeter.has_met):
             return "offering"
         return "escorting" if controller.escorts else "answering"
@@ -72,45 +74,52 @@ class Response:
         """Whether it keeps the NPC from other users."""
         controller = self.controller
         is_answering = controller.stands and not self.trigger.is_ambient
-        return controller.escorts or controller.greets or is_answering
+        is_asking = controller.listening.question is not None and controller.is_to_user
+        return controller.escorts or controller.greets or is_answering or is_asking
 
     @property
     def is_background(self) -> bool:
         """Whether it goes on after a user's interruption, being no conversation with them."""
-        controller = self.controller
-        is_with_user = controller.escorts or controller.listens or controller.greets
-        return self.trigger.is_ambient and not is_with_user
+        return self.trigger.is_ambient and not any(
+            each.escorts or each.greets or (each.listening.is_open and each.is_to_user)
+            for each in self.controller.cast
+        )
 
     @property
     def is_brief(self) -> bool:
         """Whether it is a short answer to a glance, which is not worth coming back to."""
-        return self.trigger.kind == "noticed" and not (self.lasting or self.controller.greets)
+        controller = self.controller
+        is_more = self.lasting or controller.greets or controller.dialogue
+        return self.trigger.kind == "noticed" and not is_more
 
-    @property
-    def is_in_range(self) -> bool:
+    def is_in_range(self, timer_reach: float) -> bool:
         """Whether its user is near enough for it to go on."""
         controller = self.controller
         reach = controller.attention.release_range(controller.row)
         if self.trigger.is_ambient and not controller.escorts:
-            is_named = controller.board.named[controller.row]
-            reach = TIMER_RANGE if self.trigger.is_timed and not is_named else math.inf
-        is_sent_off = controller.is_going and not self.trigger.is_ambient
-        return reach == math.inf or is_sent_off or controller.distance <= reach
+            reach = timer_reach if self.trigger.kind == "timer" else math.inf
+        is_sent_off = not self.trigger.is_ambient and (controller.is_going or controller.other_npc)
+        if reach == math.inf or is_sent_off:
+            return True
+        return controller.board.distance_to(controller.row, controller.user_id) <= reach
 
     def yields_to(self, trigger: Trigger) -> bool:
-        """Whether a trigger need not wait for its end. A gesture never waits, and does not ask."""
+        """Whether a trigger need not wait for its end. A user's gesture never waits, nor asks."""
         if trigger.is_timed or trigger == self.trigger:
             return False
-        if trigger.kind == "event":
-            return self.lasting or self.is_brief or self.trigger.is_timed
+        if trigger.is_ambient:
+            is_felt = trigger.kind in ("touched", "robbed") and self.is_background
+            return self.lasting or self.is_brief or self.trigger.is_timed or is_felt
         return self.is_background or self.is_brief or self.controller.is_detained
 
     def outlasts(self, rule: Rule, gesture: SeenGesture | None) -> bool:
         """Whether it goes on after a rule's answer to a gesture that was meant for the NPC."""
-        if self.is_background or (gesture and gesture.is_pose and self.controller.listens):
+        listening = self.controller.listening
+        if self.is_background or (gesture and gesture.is_pose and listening.is_open):
             return True
-        # Body language in the middle of a tour is an aside, after which the tour goes on.
-        return self.lasting and gesture is not None and gesture.hands_free and not takes_over(rule)
+        # Body language in the middle of a tour is an aside, and so is any gesture after a question.
+        is_aside = self.lasting and gesture is not None and gesture.hands_free
+        return (is_aside or listening.question is not None) and not takes_over(rule)
 
     def advance(self) -> bool:
         """Run it until it next waits. Returns whether it has more to do."""
@@ -137,7 +146,8 @@ class Response:
 
     def close(self) -> None:
         """End it early. A script's `finally` blocks run, though they cannot wait."""
-        self.controller.cancelled = True
+        for member in self.controller.cast:
+            member.cancelled = True
         self._interpreter.reset_budget()
         try:
             self._coroutine.close()
@@ -150,6 +160,4 @@ class Response:
     def _report(self, error: BaseException | None) -> None:
         assert self._script
         line, cause = self._interpreter.explain(self._script, error)
-        user, row = self.controller.user, self.controller.row
-        file = self._script.file
-        self.controller.board.emit(ScriptFailed, user, row, file=file, line=line, cause=cause)
+        self.controller.emit(ScriptFailed, file=self._script.file, line=line, cause=cause)

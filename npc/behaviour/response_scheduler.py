@@ -1,20 +1,18 @@
-"""Decides which response each NPC gives: what fires, what waits, and what is interrupted.
+"""Decides which response each NPC gives: what fires, what waits, and what is interrupted."""
 
-One response runs at a time. Those that it has interrupted go on afterwards, the latest first.
-"""
+from collections.abc import Callable, Collection, Sequence
 
-from collections.abc import Callable, Collection, Iterator, Sequence
-
-from npc.behaviour.conditions import Situation, words_for
 from npc.behaviour.controller import NpcController
+from npc.behaviour.participants import Participants
 from npc.behaviour.personality import Rule
 from npc.behaviour.response import Response
+from npc.behaviour.responses_under_way import ResponsesUnderWay
 from npc.behaviour.script_interpreter import Interpreter
+from npc.behaviour.situation import choose_rule, note_decision, situation
 from npc.behaviour.trigger_queue import TriggerQueue
-from npc.behaviour.triggers import FiredTrigger, Occurrence, Trigger
+from npc.behaviour.triggers import SHARED_KINDS, FiredTrigger, Occurrence, Trigger
 from npc.blackboard import Blackboard
-from npc.events import Cancelled, Continued, Interrupted
-from npc.interface import SeenGesture
+from npc.interface import PersonId, SeenGesture
 from npc.perception.attention import Attention
 
 GIVES_UP_AFTER = 10.0
@@ -23,29 +21,24 @@ MOST_INTERRUPTED = 8
 """For one NPC. Beyond that, triggers wait."""
 MOST_EVENTS_ANSWERED = 32
 """In one step. The rest wait, or an alarm that thousands hear would freeze the picture."""
+RATIONED = tuple(kind for kind in SHARED_KINDS if kind not in ("called", "gesture", "timer"))
+"""The kinds of trigger that can come to thousands in one step, and so count as events for that."""
 
 
 class ResponseScheduler:
-    def __init__(self, board: Blackboard, attention: Attention) -> None:
+    def __init__(
+        self, board: Blackboard, attention: Attention, timer_reach: Callable[[int], float]
+    ) -> None:
         self._board = board
         self._attention = attention
+        self._timer_reach = timer_reach
         self._interpreter = Interpreter()
         self._queue = TriggerQueue(board)
         self._events_answered = 0
-        self.running: dict[int, Response] = {}
-        self.interrupted: dict[int, list[Response]] = {}
-        """By row, with the latest last."""
+        self.under_way = ResponsesUnderWay()
+        self.running = self.under_way.running
         self.common_rules: Sequence[Rule] = ()
         """Rules that everyone has."""
-
-    def claims(self) -> dict[int, str]:
-        """The rows that a response keeps from other users, each with its own user."""
-        running = self.running.items()
-        return {row: response.controller.user for row, response in running if response.claims}
-
-    def captions(self) -> dict[int, str]:
-        running = self.running.items()
-        return {row: line for row, response in running if (line := response.controller.caption)}
 
     def receive(self, triggers: Sequence[FiredTrigger]) -> None:
         """Take a step's triggers. Those of an occurrence wait for each NPC's reaction time."""
@@ -53,7 +46,7 @@ class ResponseScheduler:
         for fired in (*self._queue.pop_due(), *prompt):
             if fired.gesture:
                 self._take_gesture(fired, fired.gesture)
-            else:
+            elif not (fired.trigger.kind == "heard" and self._take_reply(fired)):
                 self.react(fired)
 
     def receive_gesture(self, rows: Sequence[int], user: str, gesture: SeenGesture) -> None:
@@ -66,91 +59,136 @@ class ResponseScheduler:
             self._take_gesture(first, gesture)
             self._queue.delay([first._replace(row=row) for row in rows[1:]])
 
+    def _answering(self, fired: FiredTrigger) -> list[Response]:
+        """An NPC's responses that are to whoever has caused a trigger."""
+        cause = fired.trigger.by or PersonId(str(fired.user))
+        return [old for old in self.under_way.of(fired.row) if old.controller.subject == cause]
+
+    def _take_reply(self, fired: FiredTrigger) -> bool:
+        """Hand another NPC's line to a question that offers it. Returns whether one does."""
+        questions = (old.controller.listening.question for old in self._answering(fired))
+        return any(question and question.choose(fired.trigger.name) for question in questions)
+
     def _take_gesture(self, fired: FiredTrigger, gesture: SeenGesture) -> None:
-        """Hand a gesture to a script that awaits one, or else to the rules."""
-        row, user = fired.row, fired.user
-        own = [old.controller for old in self.under_way(row) if old.controller.user == user]
-        listener = next((controller for controller in own if controller.awaits(gesture)), None)
+        """Hand a gesture to a response that awaits one, or else to the rules."""
+        row = fired.row
+        own = self._answering(fired)
+        listener = next((old for old in own if old.controller.listening.awaits(gesture)), None)
         running = self.running.get(row)
-        if gesture.is_incidental and running and running.is_script and running.controller in own:
-            listener = listener or running.controller  # it may be about to ask
-        if gesture.sends_away:
-            self._cancel(row, "sent away", lambda old: old is running or not old.is_background)
-            self._queue.drop(row, "sent away", lambda fired: not fired.trigger.is_ambient)
+        if gesture.is_incidental and running and running.is_script and running in own:
+            listener = listener or running  # it may be about to ask
+        is_asked_for = listener and listener.controller.listening.asks_for(gesture)
+        if gesture.sends_away and not is_asked_for:
+            self._send_away(fired, own)
         elif listener:
-            listener.keep_gesture(gesture)
+            listener.controller.listening.keep(gesture)
             return
         running = self.running.get(row)
         self.react(fired)
-        scripts = [old for old in self.under_way(row) if old.is_script and old.controller in own]
+        scripts = [old for old in self._answering(fired) if old.is_script and old in own]
         if scripts and running is self.running.get(row):  # no rule took it, and a script yet may
-            scripts[-1].controller.keep_gesture(gesture)
+            scripts[-1].controller.listening.keep(gesture)
+
+    def _send_away(self, fired: FiredTrigger, own: Collection[Response]) -> None:
+        row = fired.row
+        if fired.trigger.by:
+            self.under_way.cancel(row, "sent away", lambda old: old in own)
+            return
+        running = self.running.get(row)
+        if (
+            running
+            and running.is_background
+            and running.controller.faced != PersonId(str(fired.user))
+        ):
+            running = None  # what they do with another NPC is not the user's to end
+        self.under_way.cancel(row, "sent away", lambda old: old is running or not old.is_background)
+        self._queue.drop(row, "sent away", lambda other: not other.trigger.is_ambient)
 
     def react(self, fired: FiredTrigger) -> None:
         """Fire the first rule that matches, now or when the NPC is free to."""
         row, trigger = fired.row, fired.trigger
-        if trigger.is_ambient:
+        if trigger.is_ambient and not (trigger.by and trigger.by.is_user):
             fired = fired._replace(user=self._attention.holder(row) or fired.user)
-        if not (self._may_fire(fired) and any(self._rules(fired))):
+        rules = self._rules(fired)
+        if (cause := self._why_unheeded(fired)) or not rules:
+            note_decision(self._board, fired, rules, [cause or ""] * len(rules))
             return
         # Other rules count on what `start` sets up, so nothing overtakes it.
         for start in self._queue.pop_delayed(row, lambda other: other.trigger.kind == "start"):
             self.react(start)
             if row in self.running:
                 self._advance(row, self.running[row])
-        if trigger.kind == "timer" and any(old.trigger == trigger for old in self.under_way(row)):
+        if trigger.kind == "timer" and any(
+            old.trigger == trigger for old in self.under_way.of(row)
+        ):
             self._queue.report_dropped(fired, "still answering it")
-        elif self._is_free_for(fired):
-            self._fire(fired)
-        else:
+        elif not self._is_free_for(fired):
             self._queue.add(fired)
+        elif self._fire(fired) and trigger.kind == "start":
+            self._advance(row, self.running[row])
 
     def cancel(self, row: int, reason: str) -> None:
         """End all that someone is doing, or has yet to do."""
-        self._cancel(row, reason, lambda response: True)
+        self.under_way.cancel(row, reason, lambda response: True)
+        self.under_way.cancel_dialogue(row, reason)
         self._queue.forget(row, reason)
 
     def cancel_all(self, reason: str) -> None:
-        for row in sorted({*self.busy_rows(), *self._queue.rows()}):
+        for row in sorted({*self.under_way.rows(), *self._queue.rows()}):
             self.cancel(row, reason)
 
-    def forget_users(self, gone: Collection[str], successor: str | None) -> None:
-        """Cancel what concerns users who have gone. Answers to timers and events pass on."""
-        for row in self.busy_rows():
-            for old in self.under_way(row):
-                if successor is not None and old.is_background and old.controller.user in gone:
-                    old.controller.user = successor
-            self._cancel(row, "left", lambda response: response.controller.user in gone)
-        self._queue.forget_users(gone, successor)
+    def change_users(self, gone: Collection[str], present: Collection[str]) -> None:
+        """Cancel what concerns users who have gone. The rest passes on, to another or to nobody."""
+        successor = min(present, default=None)
+        for row in self.under_way.rows():
+            for old in self.under_way.of(row):
+                may_pass = old.is_background and (present or not old.needs_user)
+                for member in old.controller.cast if may_pass else ():
+                    if member.user is None or member.user in gone:
+                        member.user = successor
+            self.under_way.cancel(row, "left", lambda response: response.controller.user in gone)
+        self._queue.change_users(gone, successor)
 
     def step(self) -> None:
+        under_way = self.under_way
         for row, response in sorted(self.running.items()):
-            self._advance(row, response)
+            if self.running.get(row) is response:  # or another's has ended it
+                self._advance(row, response)
         for row in self._queue.rows():
             if self._events_answered >= MOST_EVENTS_ANSWERED:
                 break
             self._fire_waiting(row)
-        for row in sorted(self.interrupted.keys() - self.running.keys()):
-            if not self.interrupted[row][-1].controller.is_detained:
-                self._resume(row)
+        for row in sorted(under_way.interrupted.keys() - self.running.keys()):
+            if not under_way.must_wait(under_way.interrupted[row][-1].controller):
+                under_way.resume(row)
         self._events_answered = 0
 
     def _advance(self, row: int, response: Response) -> None:
-        controller = response.controller
-        if response.is_in_range:
+        controller, under_way = response.controller, self.under_way
+        if response.is_in_range(self._timer_reach(row)):
             response.in_range_at = controller.time
         if controller.time > response.in_range_at + GIVES_UP_AFTER:
-            self._cancel(row, "out of range", lambda other: other is response)
-        elif not response.advance():
+            under_way.cancel(row, "out of range", lambda other: other is response)
+            return
+        if controller.dialogue and under_way.must_wait(controller):
+            under_way.interrupt(
+                row, "engaged" if controller.dialogue.interrupter() else "another rule"
+            )
+            return
+        goes_on = response.advance()
+        if controller.gives_up:
+            controller.gives_up = False
+            under_way.cancel(row, "given up", lambda old: old is not response)
+        if not goes_on:
             del self.running[row]
             if response.trigger.kind == "event" and controller.has_gone_somewhere:
                 # Or they would walk back to where an earlier event had sent them.
-                self._cancel(row, "replaced", lambda old: old.trigger.kind == "event")
+                under_way.cancel(row, "replaced", lambda old: old.trigger.kind == "event")
         elif controller.is_leaving:
             self.running.pop(row).close()
             self.cancel(row, "leaving")
         elif controller.is_detained:
-            self._interrupt(row, "engaged")
+            under_way.interrupt(row, "engaged")
 
     def _fire_waiting(self, row: int) -> None:
         for fired in self._queue.waiting(row):
@@ -166,14 +204,17 @@ class ResponseScheduler:
         """Why a trigger that has waited no longer calls for an answer."""
         kind = fired.trigger.kind
         engaged = self._attention.holds(fired.user, fired.row)
-        if not self._may_fire(fired) or (kind in ("engaged", "stared") and not engaged):
+        if self._why_unheeded(fired) or (kind in ("engaged", "stared") and not engaged):
             return "released"
         return "engaged again" if kind == "released" and engaged else None
 
-    def _may_fire(self, fired: FiredTrigger) -> bool:
+    def _why_unheeded(self, fired: FiredTrigger) -> str | None:
+        """What in the world's settings keeps any rule from firing."""
         settings = self._board.settings
+        if settings.social != "interact":
+            return f'social is "{settings.social}", not "interact"'
         heeds = settings.bystanders or self._attention.holds(fired.user, fired.row)
-        return settings.social == "interact" and heeds
+        return None if heeds else "bystanders is false, and they are not engaged"
 
     def _is_free_for(self, fired: FiredTrigger) -> bool:
         row, user, trigger, _, gesture, _ = fired
@@ -184,82 +225,49 @@ class ResponseScheduler:
             return row not in self.running
         if self._is_addressed(fired):
             return True
-        if trigger.kind == "event" and self._events_answered >= MOST_EVENTS_ANSWERED:
+        if trigger.kind in RATIONED and self._events_answered >= MOST_EVENTS_ANSWERED:
             return False
-        responses = self.under_way(row)
-        return len(responses) <= MOST_INTERRUPTED and all(
-            response.yields_to(trigger) and not response.controller.caption
-            for response in responses
+        responses = self.under_way.of(row)
+        is_speaking = (part := self.under_way.parts.get(row)) and part.caption
+        return (
+            not is_speaking
+            and len(responses) <= MOST_INTERRUPTED
+            and all(
+                response.yields_to(trigger) and not response.controller.caption
+                for response in responses
+            )
         )
 
     def _is_addressed(self, fired: FiredTrigger) -> bool:
-        """Whether it is a gesture that was meant for the NPC, and so is answered at once."""
+        """Whether it is a user's gesture that was meant for the NPC, and so is answered at once."""
         if fired.gesture and fired.gesture.hands_free:
             return not fired.gesture.is_incidental
-        return fired.trigger.kind == "gesture" and self._attention.holds(fired.user, fired.row)
+        is_users = fired.trigger.kind == "gesture" and not fired.trigger.by
+        return is_users and self._attention.holds(fired.user, fired.row)
 
     def _fire(self, fired: FiredTrigger) -> bool:
         """Start the first rule whose conditions hold. Returns whether there was one."""
-        row, user, trigger, _, gesture, _ = fired
-        board = self._board
-        engaged = self._attention.holds(user, row)
-        self._events_answered += trigger.kind == "event"
-        memory = board.memory(row)
-        met = memory.meetings[user] - (engaged or trigger.kind == "released")
-        pointed = words_for(memory.pointed.get(user), board.names[row])
-        distance = board.distance(row, user)
-        seated = bool(board.support.is_seated(row))
-        now = Situation(met, memory.mood, distance, engaged, memory.facts[user], pointed, seated)
-        rule = memory.choose(self._rules(fired), fired, now, board.time)
+        row, _, trigger, _, gesture, _ = fired
+        board, under_way = self._board, self.under_way
+        self._events_answered += trigger.kind in RATIONED
+        now = situation(Participants(board, fired), self._attention)
+        rule = choose_rule(board, fired, self._rules(fired), now)
         if rule is None:
             return False
         if self._is_addressed(fired):
-            self._cancel(row, "replaced", lambda old: not old.outlasts(rule, gesture))
+            under_way.cancel(row, "replaced", lambda old: not old.outlasts(rule, gesture))
             self._queue.drop(row, "replaced", lambda old: not old.trigger.is_ambient)
-        self._cancel(row, "replaced", lambda old: old.is_brief)
+        under_way.cancel(row, "replaced", lambda old: old.is_brief)
         if row in self.running:
-            self._interrupt(row, str(trigger))
+            under_way.interrupt(row, str(trigger))
+        if (part := under_way.parts.get(row)) and part.caption:
+            part.stop_line_and_clip()
         self._queue.note_fired(fired)
-        controller = NpcController(board, self._attention, fired, rule)
-        self.running[row] = Response(controller, rule, met, self._interpreter)
+        controller = NpcController(board, self._attention, fired, rule, under_way.parts)
+        self.running[row] = Response(controller, rule, now.times_met, self._interpreter)
         return True
 
-    def _rules(self, fired: FiredTrigger) -> Iterator[Rule]:
+    def _rules(self, fired: FiredTrigger) -> list[Rule]:
         personality = self._board.personalities[fired.row]
         by_head = fired.gesture is not None and fired.gesture.hands == "head"
-        return personality.rules_for(fired.trigger, self.common_rules, by_head=by_head)
-
-    def _interrupt(self, row: int, by: str) -> None:
-        response = self.running.pop(row)
-        self.interrupted.setdefault(row, []).append(response)
-        controller = response.controller
-        controller.pause()
-        self._board.emit(Interrupted, controller.user, row, by=by, **controller.origin)
-
-    def _resume(self, row: int) -> None:
-        response = self.running[row] = self.interrupted[row].pop()
-        if not self.interrupted[row]:
-            del self.interrupted[row]
-        response.controller.resume()
-        self._board.emit(Continued, response.controller.user, row, **response.controller.origin)
-
-    def _cancel(self, row: int, reason: str, which: Callable[[Response], bool]) -> None:
-        for response in filter(which, reversed(self.under_way(row))):
-            controller = response.controller
-            self._board.emit(Cancelled, controller.user, row, reason=reason, **controller.origin)
-            response.close()
-            if response is self.running.get(row):
-                del self.running[row]
-                controller.stop_line_and_clip()
-            elif len(self.interrupted[row]) > 1:
-                self.interrupted[row].remove(response)
-            else:
-                del self.interrupted[row]
-
-    def under_way(self, row: int) -> list[Response]:
-        """An NPC's responses, with the running one last."""
-        running = self.running.get(row)
-        return [*self.interrupted.get(row, ()), *([running] if running else ())]
-
-    def busy_rows(self) -> list[int]:
-        return sorted({*self.running, *self.interrupted})
+        return list(personality.rules_for(fired.trigger, self.common_rules, by_head=by_head))

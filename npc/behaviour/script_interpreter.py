@@ -10,7 +10,7 @@ import warnings
 from collections.abc import Callable, Coroutine, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from types import CodeType
 from typing import Any
 
@@ -35,6 +35,14 @@ class Script:
     def __str__(self) -> str:
         return f"{self.file}:{self.function}"
 
+    @cached_property
+    def takes_person(self) -> bool:
+        """Whether it is given someone to answer, and so cannot run without."""
+        definitions = parse_script(self.file, self.text).body
+        found = [node for node in definitions if isinstance(node, ast.AsyncFunctionDef)]
+        arguments = [node.args for node in found if node.name == self.function][-1]
+        return len(arguments.posonlyargs) + len(arguments.args) > 1 or bool(arguments.vararg)
+
 
 class ScriptTimeout(BaseException):
     """Stops an endless loop. It is no Exception, so that a script's own handlers let it by."""
@@ -50,8 +58,8 @@ def check_script(script: Script) -> None:
         missing = no_such(script.function, found or ["none"], "function")
         raise PersonalityError(f"{script.file}: {missing}")
     given = len(node.args.posonlyargs) + len(node.args.args)
-    takes_two = given - len(node.args.defaults) <= 2 and (given >= 2 or node.args.vararg)
-    if isinstance(node, ast.FunctionDef) or not takes_two:
+    is_callable = given - len(node.args.defaults) <= 2 and (given >= 1 or node.args.vararg)
+    if isinstance(node, ast.FunctionDef) or not is_callable:
         raise PersonalityError(
             f'{script.file}, line {node.lineno}: write it as "async def {node.name}(npc, user):".'
         )

@@ -1,41 +1,51 @@
 """The steps that a personality's rules are written in, such as "play wave"."""
 
-import math
 import re
 from collections.abc import Collection
 from typing import NamedTuple
 
 from npc.animation.face import EXPRESSIONS
+from npc.behaviour.rules.values import checked_line, checked_name, parse_assignment
+from npc.behaviour.rules.vocabulary import Vocabulary, bare
+from npc.behaviour.rules.who import USER, parse_who, without_article
 from npc.body.clips import UPPER_BODY_CLIPS
 from npc.errors import PersonalityError
 from passerby_base.spelling import find_name, fold, known_name, no_such, number_in
 
-BARE_VERBS = (
-    *("approach", "flee", "leave", "mirror", "step back", "stop"),
-    *("shake hands", "high five"),
-)
+BARE_VERBS = ("leave", "mirror", "stop", "hold ground", "give way", "give up", "stand")
 """The verbs that take nothing after them."""
+LINKS = {
+    **dict.fromkeys(("approach", "call", "chase", "follow", "high five", "pick"), ""),
+    **dict.fromkeys(("flee", "step back", "take"), "from"),
+    **dict.fromkeys(("gesture", "sit", "stay"), "at"),
+    **dict.fromkeys(("give", "say"), "to"),
+    "hide": "behind",
+    "shake hands": "with",
+}
+"""The verbs that have a `Step.target`, each with the word that leads up to it."""
 VERBS = (
     *BARE_VERBS,
-    *("go", "lead", "point", "count", "express", "follow", "forget", "look", "mood"),
-    *("play", "raise", "remember", "say", "wait"),
+    *LINKS,
+    *("go", "lead", "point", "count", "express", "forget", "look", "mood"),
+    *("play", "raise", "remember", "wait", "ask", "set", "open", "close", "queue"),
 )
 LOOK_TARGETS = ("at user", "at event", "away", "ahead", "there")
 THERE = "there"
 """In place of a goal's name: what the user last pointed at. A goal of that name comes first."""
 LONGEST_WAIT = 600.0
-LONGEST_LINE = 300
-LONGEST_NAME = 64
-
-
-class Vocabulary(NamedTuple):
-    """What a world gives its personalities to name."""
-
-    gestures: Collection[str]
-    clips: Collection[str] = ()
-    """Its own, beside the shipped ones."""
-    places: Collection[str] | None = None
-    """None, where there is no world to ask, allows any."""
+LONGEST_STEP = 2000
+_TIMED = ("chase", "flee", "follow", "hide")
+_TAKE_PLACES = ("flee", "hide", "sit", "stay")
+_EXAMPLES = {
+    "go": 'the name of a goal, as in "go to fountain"',
+    "hide": 'someone or something to hide behind, as in "hide behind mum"',
+    "pick": 'a person, as in "pick nearest stranger"',
+    "give": 'a thing, as in "give cup to them"',
+    "take": 'a thing, as in "take cup from them"',
+    "open": 'the name of an obstacle, as in "open gate"',
+    "close": 'the name of an obstacle, as in "close gate"',
+}
+"""What the verbs take that cannot stand alone."""
 
 
 class Step(NamedTuple):
@@ -44,48 +54,152 @@ class Step(NamedTuple):
     verb: str
     argument: str = ""
     seconds: float | None = None
-    """For how long a clip is played, if the step says."""
+    """For how long it goes on, if the step says."""
+    target: str = ""
+    """Whom or where it is aimed at, if that is not whoever the answer is to."""
+    actor: str = ""
+    """Who does it, in a conversation."""
 
     def __str__(self) -> str:
-        lasting = "" if self.seconds is None else f" for {self.seconds:g}"
-        return f"{self.verb} {self.argument}{lasting}".strip()
+        if self.actor and self.verb == "say" and not self.target:
+            return f"{self.actor}: {self.argument}"
+        aimed = self.target and f"{LINKS[self.verb]} {self.target}".strip()
+        lasting = "" if self.seconds is None else f"for {self.seconds:g}"
+        words = self.verb, self.argument, aimed, lasting
+        if aimed and self.verb == "say":
+            words = self.verb, f"{aimed}:", self.argument, ""
+        return " ".join(filter(None, (self.actor and f"{self.actor},", *words)))
 
 
 def parse_step(text: str, vocabulary: Vocabulary) -> Step:
-    if bare := find_name(text, BARE_VERBS):
-        return Step(bare)
-    first, *rest = text.split() or [""]
-    is_two_words = fold(first) in ("step", "shake", "high")
-    verb = known_name(text if is_two_words else first, VERBS, "step")
-    argument = " ".join(rest)
+    if len(text) > LONGEST_STEP:
+        raise PersonalityError(f"a step has {LONGEST_STEP:,} characters at most, and a line 300.")
+    text = " ".join(text.split())
+    directed = re.fullmatch(r"([^:,\uff1a]+)([:,\uff1a]) ?(.*)", text)
+    if directed and (_verb_of(text)[0] is None or find_name(directed[1], vocabulary.people)):
+        return _parse_directed(directed[1], directed[2], directed[3], vocabulary)
+    return _parse_own(text, vocabulary)
+
+
+def _verb_of(text: str) -> tuple[str | None, str]:
+    """The verb that a step begins with, if any, and the rest."""
+    words = text.split()
+    for count in (2, 1):
+        if verb := find_name(" ".join(words[:count]), VERBS):
+            return verb, " ".join(words[count:])
+    return None, text
+
+
+def _parse_own(text: str, vocabulary: Vocabulary) -> Step:
+    verb, rest = _verb_of(text)
+    if verb is None:
+        first = text.partition(" ")[0]
+        is_two_words = fold(first) in ("step", "shake", "high", "hold")
+        raise PersonalityError(no_such(text if is_two_words else first, VERBS, "step"))
+    if verb in BARE_VERBS and rest and (verb, fold(rest)) != ("stand", "up"):
+        raise PersonalityError(f'"{verb}" takes nothing after it. Remove "{rest[:100]}".')
+    if verb in _EXAMPLES and not rest:
+        raise PersonalityError(f'"{verb}" takes {_EXAMPLES[verb]}.')
     if verb in BARE_VERBS:
-        raise PersonalityError(f'"{verb}" takes nothing after it. Remove "{argument[:100]}".')
+        return Step(verb)
+    if verb == "play":
+        return _parse_play(rest, {*UPPER_BODY_CLIPS, *vocabulary.clips})
+    if verb in LINKS:
+        return _parse_aimed(verb, rest, vocabulary)
+    return Step(verb, _argument(verb, rest, vocabulary))
+
+
+def seconds_range(argument: str) -> tuple[float, float]:
+    """The least and the most seconds in "2" or "1 to 3"."""
+    ends = re.split(r"(?i) to ", argument, maxsplit=1)
+    least, most = (_seconds(end, "wait", "0.5") for end in (ends[0], ends[-1]))
+    if least > most:
+        raise PersonalityError(f'put the lesser first, as in "wait {most:g} to {least:g}".')
+    return least, most
+
+
+def _argument(verb: str, text: str, vocabulary: Vocabulary) -> str:
     match verb:
-        case "go" if not argument:
-            raise PersonalityError('"go" takes the name of a goal, as in "go to fountain".')
-        case "go" | "lead" | "point" if fold(argument) == THERE:
-            argument = find_name(THERE, vocabulary.places or ()) or THERE
-        case "go" | "lead" | "point" if argument and vocabulary.places is not None:
-            argument = known_place(argument, vocabulary.places)
-        case "play":
-            return _parse_play(argument, {*UPPER_BODY_CLIPS, *vocabulary.clips})
+        case "go" | "lead" | "point" if fold(text) == THERE:
+            return vocabulary.find_place(THERE) or THERE
+        case "go" | "lead" | "point":
+            return text and vocabulary.target(text)
         case "express":
-            argument = known_name(argument, EXPRESSIONS, "expression")
+            return known_name(text, EXPRESSIONS, "expression")
         case "look":
-            places = [f"at {place}" for place in vocabulary.places or ()]
-            if vocabulary.places is not None or not fold(argument).startswith("at "):
-                argument = known_name(argument, (*LOOK_TARGETS, *places), "way to look")
-            argument = find_name(argument, LOOK_TARGETS) or argument
-        case "wait" | "follow" if argument or verb == "wait":
-            argument = f"{number_in(argument, 0, LONGEST_WAIT, verb, 'seconds', '0.5'):g}"
-        case "say":
-            argument = checked_line(argument)
-        case "remember":
-            name, value = parse_assignment(argument)
-            argument = name if value is True else f"{name} = {argument.partition('=')[2].strip()}"
-        case "count" | "forget" | "mood" | "raise":
-            argument = checked_name(argument, verb)
-    return Step(verb, argument)
+            return _way_to_look(text, vocabulary)
+        case "wait":
+            return " to ".join(f"{end:g}" for end in dict.fromkeys(seconds_range(text)))
+        case "set" if find_name(parse_assignment(text, verb).name, vocabulary.doors):
+            raise PersonalityError('a door is changed by "open" and "close", and not by "set".')
+        case "remember" | "set":
+            return str(parse_assignment(text, verb))
+        case "open" | "close":
+            return vocabulary.name(text, vocabulary.doors, "door", "obstacle")
+        case "queue":
+            return text and vocabulary.name(text, vocabulary.queues, "queue", "queue")
+    return checked_name(text, verb)
+
+
+def _way_to_look(text: str, vocabulary: Vocabulary) -> str:
+    if found := find_name(text, LOOK_TARGETS):
+        return found
+    if fold(text).startswith("at "):
+        return f"at {vocabulary.target(text[3:])}"
+    return known_name(text, (*LOOK_TARGETS, "at NAME"), "way to look")
+
+
+def _parse_directed(actor: str, mark: str, text: str, vocabulary: Vocabulary) -> Step:
+    """The step for "ben: Hello!" or "ben, play wave"."""
+    actor = vocabulary.person(actor)
+    if parse_who(actor).word == USER:
+        raise PersonalityError('a user says what they like. To offer them replies, use "ask".')
+    if mark != ",":
+        return Step("say", checked_line(text), actor=actor)
+    step = _parse_own(text, vocabulary)
+    if step.verb in ("ask", "pick", "give up"):
+        raise PersonalityError(f'"{step.verb}" is only for whoever has the rule.')
+    return step._replace(actor=actor)
+
+
+def _parse_aimed(verb: str, text: str, vocabulary: Vocabulary) -> Step:
+    """A step of one of LINKS."""
+    argument = ""
+    seconds = None
+    if verb == "say":
+        return _parse_say(text, vocabulary)
+    if verb == "follow" and re.fullmatch(r"[-\d.,]+", text) and not vocabulary.find_person(text):
+        return Step(verb, f"{_seconds(text, verb, '0.5'):g}")
+    if verb in _TIMED and (timed := re.fullmatch(r"(?i)(.*?) ?\bfor ([-\d].*)", text)):
+        text = timed[1]
+        seconds = _seconds(timed[2], f"{verb} for", "20")
+    if verb == "gesture":
+        argument, text = _split(text, "at|to", vocabulary.gestures)
+        argument = known_name(argument, vocabulary.gestures, "gesture")
+    elif verb in ("give", "take"):
+        argument, text = _split(text, LINKS[verb], ())
+        argument = checked_name(without_article(argument), verb)
+    elif fold(text) in ("here", "down") and verb in ("stay", "sit"):
+        text = ""
+    if verb == "hide" and not text:
+        raise PersonalityError(f'"hide" takes {_EXAMPLES[verb]}.')
+    read = vocabulary.target if verb in _TAKE_PLACES else vocabulary.person
+    return Step(verb, argument, seconds, text and read(text))
+
+
+def _parse_say(text: str, vocabulary: Vocabulary) -> Step:
+    """The step for "Hello!" or "to ben: Hello!". "To be honest: no" is only a line."""
+    if aimed := re.fullmatch(r"(?i)to ([^:]+): (.+)", text):
+        is_meant = vocabulary.is_open and text.startswith("to")
+        if target := vocabulary.find_person(aimed[1]) or (is_meant and bare(aimed[1])):
+            return Step("say", checked_line(aimed[2]), target=target)
+    return Step("say", checked_line(text))
+
+
+def _split(text: str, links: str, whole: Collection[str]) -> tuple[str, str]:
+    """What comes before the last of some small words, and after. A name may have one in it."""
+    found = re.fullmatch(rf"(?i)(.*) ?\b(?:{links}) (.+)", text)
+    return (found[1].strip(), found[2]) if found and not find_name(text, whole) else (text, "")
 
 
 def _parse_play(text: str, clips: Collection[str]) -> Step:
@@ -94,47 +208,8 @@ def _parse_play(text: str, clips: Collection[str]) -> Step:
     if not timed or find_name(text, clips):
         return Step("play", known_name(text, clips, "clip"))
     clip = known_name(timed[1], clips, "clip")
-    seconds = number_in(timed[2] or "", 0, LONGEST_WAIT, f"play {clip} for", "seconds", "20")
-    return Step("play", clip, seconds)
+    return Step("play", clip, _seconds(timed[2] or "", f"play {clip} for", "20"))
 
 
-def checked_line(text: str) -> str:
-    line = " ".join(text.split())
-    if not 0 < len(line) <= LONGEST_LINE:
-        raise PersonalityError(f'"say" takes from 1 to {LONGEST_LINE} characters to say.')
-    return line
-
-
-def checked_name(text: str, verb: str) -> str:
-    if not 0 < len(text.strip()) <= LONGEST_NAME or "=" in text:
-        raise PersonalityError(f'"{verb}" takes a name, of 1 to {LONGEST_NAME} characters.')
-    return text.strip()
-
-
-def parse_assignment(text: str) -> tuple[str, bool | float | str]:
-    """The name and value in "greeted", "waves = 2" or "colour = red"."""
-    name, equals, written = (part.strip() for part in text.partition("="))
-    name = checked_name(name, "remember")
-    if not equals or fold(written) in ("true", "false"):
-        return name, fold(written) != "false"
-    if not written:
-        raise PersonalityError(f'"remember {name} =" needs a value, as in "remember {name} = 2".')
-    if re.fullmatch(r"-?\d+,\d+", written):
-        raise PersonalityError(f'write "{written}" with a decimal point.')
-    try:
-        number = float(written)
-    except ValueError:
-        return name, written.strip("\"'")
-    return name, number if math.isfinite(number) else written
-
-
-def known_place(text: str, places: Collection[str]) -> str:
-    """The place that a text names. People write "to the fountain" as readily as "fountain"."""
-    shorter = re.sub(r"(?i)^((to|at) )?(the )?", "", text)
-    if name := find_name(text, places) or find_name(shorter, places):
-        return name
-    if not places:
-        raise PersonalityError(
-            f'no goal "{shorter[:100]}". Give a [[goal]] of the world that name.'
-        )
-    raise PersonalityError(no_such(shorter, places, "goal"))
+def _seconds(text: str, what: str, sample: str) -> float:
+    return number_in(text, 0, LONGEST_WAIT, what, "seconds", sample)

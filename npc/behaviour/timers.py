@@ -14,6 +14,9 @@ from passerby_base.arrays import Ints
 CHECK_EVERY = 0.1
 """Seconds between looks at the timers."""
 START = Trigger("start")
+MOST_RINGING, TIMER_RANGE = 100, 30.0
+"""If more of the crowd have timers, they ring only within these metres of a user. Ten thousand
+people cannot all run Python."""
 
 
 @dataclass
@@ -40,9 +43,16 @@ class Timers:
         self._rounds: dict[Trigger, tuple[int, Occurrence]] = {}
         """Each timer's present period, by number. All its rings in that are one occurrence."""
         self._checked_at = 0.0
+        self._has_newcomers = False
+        self._reach = math.inf
+
+    def reach(self, row: int) -> float:
+        """Metres from a user within which an NPC's timers ring, and are answered."""
+        return math.inf if self._board.named[row] else self._reach
 
     def set_unstarted(self, rows: list[int]) -> None:
-        """Have `start` come to people who have just entered, as soon as a timer could ring."""
+        """Have `start` come to people who have just entered, in their first step."""
+        self._has_newcomers = True
         self._unstarted[rows] = [self._board.personalities[row].has_rule_for(START) for row in rows]
 
     def forget(self, row: int) -> None:
@@ -85,23 +95,40 @@ class Timers:
         return impatient
 
     def fire_due(self) -> None:
-        if self._board.time < self._checked_at + CHECK_EVERY - 1e-9:
-            return
         board = self._board
+        is_due = board.time >= self._checked_at + CHECK_EVERY - 1e-9
+        if is_due or self._has_newcomers:
+            self._start()
+        if not is_due:
+            return
         since, self._checked_at = self._checked_at, board.time
-        started = board.trigger_all(np.flatnonzero(self._unstarted), START, Occurrence())
-        self._unstarted[started] = False
         if self._rows_by_timer is None:
             owners: dict[Trigger, list[int]] = {}
             for row, timers in sorted(self._by_row.items()):
                 for timer in timers:
                     owners.setdefault(timer, []).append(row)
             self._rows_by_timer = {timer: np.array(rows) for timer, rows in owners.items()}
+            strangers = np.count_nonzero(~board.named[list(self._by_row)])
+            self._reach = TIMER_RANGE if strangers > MOST_RINGING else math.inf
         for timer, rows in self._rows_by_timer.items():
             # A named NPC's keep the world's time. The crowd's are spread out, against a chorus.
             phases = np.where(board.named[rows], 1e-9, board.seeds[rows] % 1000 / 1000)
             then, now = (np.floor(at / float(timer.name) + phases) for at in (since, board.time))
-            board.trigger_all(rows[now > then], timer, self._occurrence(timer))
+            due = rows[now > then]
+            if len(due) and self._reach < math.inf:
+                due = due[board.named[due] | (board.distances_to_users(due) < self._reach).any(1)]
+            board.trigger_all(due, timer, self._occurrence(timer))
+
+    def _start(self) -> None:
+        """Fire `start`. For a script that takes a user, it waits until there is one."""
+        board = self._board
+        self._has_newcomers = False
+        rows = np.flatnonzero(self._unstarted)
+        if not board.users:
+            can_start = [not board.personalities[row].starts_with_user for row in rows.tolist()]
+            rows = rows[np.array(can_start, bool)]
+        self._unstarted[rows] = False
+        board.trigger_all(rows, START, Occurrence())
 
     def _occurrence(self, timer: Trigger) -> Occurrence:
         number = math.floor(self._board.time / float(timer.name) + 1e-9)

@@ -7,9 +7,10 @@ from itertools import groupby
 import numpy as np
 
 from npc.behaviour.reaction_times import reaction_times
-from npc.behaviour.triggers import FiredTrigger
+from npc.behaviour.triggers import CROSSINGS, FiredTrigger
 from npc.blackboard import Blackboard
 from npc.events import Dropped
+from npc.interface import PersonId
 
 LONGEST_WAITS = {
     "start": math.inf,
@@ -18,6 +19,8 @@ LONGEST_WAITS = {
     "engaged": 20.0,
     "released": 20.0,
     "called": 20.0,
+    **dict.fromkeys(("heard", "given", "robbed"), 20.0),
+    **dict.fromkeys(CROSSINGS, math.inf),
 }
 """Seconds, by kind of trigger. Twenty outlasts the longest line."""
 DEFAULT_WAIT = 5.0
@@ -38,7 +41,7 @@ class TriggerQueue:
         self._next_due = np.full(len(board.names), math.inf)
 
     def stagger(
-        self, triggers: Sequence[FiredTrigger], holds: Callable[[str, int], bool]
+        self, triggers: Sequence[FiredTrigger], holds: Callable[[str | None, int], bool]
     ) -> list[FiredTrigger]:
         """Delay the triggers of occurrences, and return those that are to be answered at once.
 
@@ -54,13 +57,16 @@ class TriggerQueue:
         return prompt
 
     def _urgent(
-        self, triggers: list[FiredTrigger], holds: Callable[[str, int], bool]
+        self, triggers: list[FiredTrigger], holds: Callable[[str | None, int], bool]
     ) -> list[FiredTrigger]:
         """Those of one occurrence that are as good as meant for their NPC."""
         kind = triggers[0].trigger.kind
-        if kind == "called" and (held := [each for each in triggers if holds(each.user, each.row)]):
+        if kind == "called" and (held := [one for one in triggers if holds(one.user, one.row)]):
             return held
         named = [fired for fired in triggers if self._board.named[fired.row]]
+        if kind == "start" and len(named) > 1:  # it sets the scene, and only words make a chorus
+            personalities = self._board.personalities
+            return [fired for fired in named if not personalities[fired.row].starts_with_show]
         # With one named NPC to answer it, it is their cue. But a wave was for someone else.
         return named if len(named) == 1 and kind != "gesture" else []
 
@@ -76,7 +82,7 @@ class TriggerQueue:
             distances = np.zeros(len(rows))
         else:
             occasion = round(1000 * board.time)
-            source = (place or board.users[user].eyes)[:2]
+            source = (place or board.directory.eyes(trigger.by or PersonId(str(user))))[:2]
             distances = np.linalg.norm(board.bodies.positions[rows, :2] - source, axis=1)
         seconds = reaction_times(board.seeds[rows], occasion, distances, board.is_on_phone[rows])
         for fired, due in zip(triggers, (board.time + seconds).tolist(), strict=True):
@@ -128,8 +134,11 @@ class TriggerQueue:
 
     def add(self, fired: FiredTrigger) -> None:
         others = self.waiting(fired.row)
-        alike = (other for other in others if other.trigger == fired.trigger)
-        if any(fired.trigger.is_ambient or other.user == fired.user for other in alike):
+        alike = [other for other in others if other.trigger == fired.trigger]
+        if alike and fired.trigger.kind in CROSSINGS:  # the last answer must be to where they are
+            self.remove(alike[0], "replaced")
+            self.add(fired)
+        elif any(fired.trigger.is_ambient or other.user == fired.user for other in alike):
             self.report_dropped(fired, "already waiting")
         elif len(others) >= MOST_WAITING:
             self.report_dropped(fired, "too many waiting")
@@ -153,11 +162,11 @@ class TriggerQueue:
         for fired in self.pop_delayed(row, which):
             self.report_dropped(fired, reason)
 
-    def forget_users(self, gone: Collection[str], successor: str | None) -> None:
-        """Drop the triggers of users who have gone. Timers and events pass on, if they can."""
+    def change_users(self, gone: Collection[str], successor: str | None) -> None:
+        """Drop the triggers of users who have gone. Ambient ones pass on, even to nobody."""
 
         def reassigned(fired: FiredTrigger) -> FiredTrigger:
-            if successor is not None and fired.user in gone and fired.trigger.is_ambient:
+            if (fired.user is None or fired.user in gone) and fired.trigger.is_ambient:
                 return fired._replace(user=successor)
             return fired
 
@@ -175,7 +184,9 @@ class TriggerQueue:
             if fired.trigger.name in logged:
                 return
             logged.add(fired.trigger.name)
-        self._board.emit(Dropped, fired.user, fired.row, trigger=str(fired.trigger), reason=reason)
+        subject = fired.trigger.subject
+        user = fired.user if subject is None or subject.is_user else None
+        self._board.emit(Dropped, user, fired.row, trigger=str(fired.trigger), reason=reason)
 
     def note_fired(self, fired: FiredTrigger) -> None:
         if fired.trigger.kind == "timer":

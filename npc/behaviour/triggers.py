@@ -1,11 +1,14 @@
 """What a rule can wait for, as in on = "gesture wave"."""
 
+import re
 from collections import Counter
-from collections.abc import Collection, Hashable
+from collections.abc import Hashable
 from typing import NamedTuple
 
+from npc.behaviour.rules.vocabulary import Vocabulary
+from npc.behaviour.rules.who import ME, THEM, parse_who, without_article
 from npc.errors import PersonalityError
-from npc.interface import SeenGesture
+from npc.interface import PersonId, SeenGesture
 from passerby_base.spelling import fold, known_name, no_such, number_in
 
 PLAIN_TRIGGERS = (
@@ -26,8 +29,14 @@ PLAIN_TRIGGERS = (
     "customer",
     "served",
 )
-TRIGGER_FORMS = (*PLAIN_TRIGGERS, "gesture", "event", "timer")
-SHARED_KINDS = ("event", "called", "gesture", "start", "timer")
+CROSSINGS = ("enters", "leaves")
+"""The kinds of trigger that a zone causes."""
+TRIGGER_FORMS = (
+    *PLAIN_TRIGGERS,
+    *("gesture", "event", "timer", "heard", "given", "robbed"),
+    *(f"user {kind}" for kind in CROSSINGS),
+)
+SHARED_KINDS = ("event", "called", "gesture", "start", "timer", *CROSSINGS)
 """The kinds of trigger that can come to several people at once."""
 SPELLINGS = {"unrecognized": "unrecognised", "stared at": "stared"}
 YES_AND_NO = ("nod", "shake")
@@ -39,15 +48,25 @@ class Trigger(NamedTuple):
 
     kind: str
     name: str = ""
-    """Which gesture, event, call or timer. A rule that names none takes any."""
+    """Which gesture, event, call, timer, zone, line or thing. A rule that names none takes any."""
+    who: str = ""
+    """The words for whoever crosses into or out of a zone."""
+    by: PersonId | None = None
+    """Who has caused it, unless that is a user who is dealing with the NPC."""
 
     def __str__(self) -> str:
-        return f"{self.kind} {self.name}".strip()
+        link = "of " if self.kind == "robbed" and self.name else ""
+        return f"{self.who} {self.kind} {link}{self.name}".strip()
 
     @property
     def is_ambient(self) -> bool:
-        """Whether no user has caused it."""
-        return self.is_timed or self.kind == "event"
+        """Whether it is no part of a user's dealings with the NPC."""
+        return self.is_timed or self.kind == "event" or self.by is not None
+
+    @property
+    def subject(self) -> PersonId | None:
+        """Whom the answer is to, if not to the nearest user. An event is answered to them."""
+        return None if self.kind == "event" else self.by
 
     @property
     def is_timed(self) -> bool:
@@ -58,6 +77,8 @@ class Trigger(NamedTuple):
         """Whether a rule on this trigger answers the other, which may be a gesture of the head."""
         if self.kind != other.kind:
             return False
+        if self.kind == "heard":
+            return _has_words(other.name, self.name)
         if self.name:
             return fold(self.name) == fold(other.name)
         return not (by_head and other.name in YES_AND_NO)
@@ -75,7 +96,8 @@ class FiredTrigger(NamedTuple):
     """A trigger that has come to one NPC."""
 
     row: int
-    user: str
+    user: str | None
+    """Whoever caused it, or else the nearest, if there is one."""
     trigger: Trigger
     place: tuple[float, float, float] | None = None
     """Where an event is."""
@@ -85,7 +107,8 @@ class FiredTrigger(NamedTuple):
     """What it has in common with others' triggers. Without one, it is for this NPC alone."""
 
 
-def parse_trigger(text: str, gestures: Collection[str]) -> Trigger:
+def parse_trigger(text: str, vocabulary: Vocabulary) -> Trigger:
+    gestures = vocabulary.gestures
     whole = SPELLINGS.get(fold(text), fold(text))
     if whole in PLAIN_TRIGGERS:
         return Trigger("called", "by name") if whole == "called by name" else Trigger(whole)
@@ -94,8 +117,12 @@ def parse_trigger(text: str, gestures: Collection[str]) -> Trigger:
     name = " ".join(rest)
     if kind == "gesture":
         return Trigger(kind, name and known_name(name, gestures, "gesture"))
-    if kind == "event":
+    if kind in ("event", "heard"):
         return Trigger(kind, name)
+    if kind in ("given", "robbed"):
+        return Trigger(kind, without_article(re.sub(r"(?i)^of ", "", name)))
+    if crossing := re.fullmatch(r"(?i)(?:(.+?) )??(enter|leave)s?(?: (.*))?", f"{first} {name}"):
+        return _parse_crossing(crossing[1] or ME, fold(crossing[2]), crossing[3], vocabulary)
     if kind == "timer":
         return Trigger(kind, f"{number_in(name, 0.5, 86_400, 'timer', 'seconds', '20'):g}")
     if any(fold(gesture) == whole for gesture in gestures):
@@ -107,3 +134,19 @@ def parse_trigger(text: str, gestures: Collection[str]) -> Trigger:
             "trigger",
         )
     )
+
+
+def _parse_crossing(who: str, verb: str, zone: str | None, vocabulary: Vocabulary) -> Trigger:
+    if not zone:
+        raise PersonalityError(f'name a zone, as in on = "user {verb}s porch".')
+    who = vocabulary.person(who)
+    if parse_who(who).word == THEM:
+        raise PersonalityError(f'"them" is whoever {verb}s. For any of them, write "anyone".')
+    return Trigger(f"{verb}s", vocabulary.name(zone, vocabulary.zones, "zone", "zone"), who)
+
+
+def _has_words(line: str, words: str) -> bool:
+    """Whether a line has some words, whole. A script that puts no spaces has them anywhere."""
+    letter = r"[^\W\u0e00-\u109f\u1780-\u17ff\u3040-\u9fff]"
+    pattern = rf"(?<!{letter}){re.escape(fold(words))}(?!{letter})"
+    return not words or re.search(pattern, fold(line)) is not None

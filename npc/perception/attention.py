@@ -87,9 +87,9 @@ class Attention:
             self._board.is_eyed[lock.row] = lock.noticed and not lock.engaged
         return changes
 
-    def holds(self, name: str, row: int) -> bool:
+    def holds(self, name: str | None, row: int) -> bool:
         """Whether that user has engaged that NPC."""
-        lock = self.locks.get(name)
+        lock = None if name is None else self.locks.get(name)
         return lock is not None and lock.row == row and lock.engaged
 
     def holder(self, row: int) -> str | None:
@@ -186,7 +186,9 @@ class Attention:
         seen = looking and self._board.surroundings.can_see(user.eyes, bodies.eyes(lock.row))
         greeter = self._board.greeter(lock.row, name, within=ONE_TICK)
         is_busy = (user.gesturing or greeter) and settings.stroke_holds
-        if seen or is_busy or (greeter and greeter.is_near):  # people watch the hands that meet
+        is_choosing = self._board.asking.get(name) == lock.row
+        # People watch the hands that meet, and read the replies that they are offered.
+        if seen or is_busy or (greeter and greeter.is_near) or is_choosing:
             lock.lost = lock.pointing = 0.0
         elif settings.stroke_holds and lock.pointing < LONGEST_POINT and user.may_be_pointing:
             lock.pointing += dt

@@ -66,6 +66,7 @@ class EventReaction:
         self.world_event = world_event
         self._attraction = attraction
         self._occurrence = board.occurrence(world_event.name)
+        self._raiser = None if attraction.by is None else board.directory.npc(attraction.by)
         self._lots = board.rng.random(len(board.names))
         """A random number for each row. Whose is lowest looks first, and stops first."""
         self._looked, self._stopped = np.zeros((2, len(board.names)), bool)
@@ -208,7 +209,8 @@ class EventReaction:
     def _trigger(self, rows: Ints) -> None:
         event = self.world_event
         place = event.point(self._board.time)
-        self._board.trigger_all(rows, Trigger("event", event.name), self._occurrence, place)
+        trigger = Trigger("event", event.name, by=self._raiser)
+        self._board.trigger_all(rows, trigger, self._occurrence, place)
 
     def _take_place(self, row: int, here: Floats) -> Floats:
         """The best free standing place, as an offset from the event. With none free, `here`."""

@@ -2,13 +2,15 @@
 
 from collections.abc import Collection
 
+import numpy as np
+
 from npc.blackboard import Blackboard
 from npc.interface import SeenGesture
 from npc.perception.bystanders import Bystanders
 from npc.perception.calls import Calls
 from npc.perception.contact import Contact
 from npc.perception.event_reactions import EventReaction
-from npc.perception.glances import Glances
+from npc.perception.glances import LOOK, STOP, Glances
 from npc.world_event import Attraction, WorldEvent
 
 LOOK_EVERY = 18
@@ -77,6 +79,11 @@ class Reflexes:
             self._bystanders.mistake_wave(user, excluded)
 
     def hear_speech(self, excluded: Collection[int]) -> None:
+        """Have people look round at those who speak, and at whoever addresses them."""
+        addressed, self._board.addressed = self._board.addressed, []
+        for row, eyes, seconds, stops in addressed:
+            level = STOP if stops and not self._board.is_placed[row] else LOOK
+            self.glances.attract(np.array([row]), None, eyes, level, seconds)
         spoken, self._board.speakers = self._board.speakers, []
         for row in spoken:
             self._bystanders.overhear(self._board.bodies.eyes(row), [row, *excluded])

@@ -10,12 +10,11 @@ from npc.behaviour.conditions import (
     TARGET_WORDS,
     Conditions,
     Range,
-    Situation,
     Wanted,
-    conditions_hold,
+    matches,
 )
 from npc.behaviour.personality import Personality, Rule
-from npc.behaviour.steps import parse_assignment
+from npc.behaviour.rules.values import parse_assignment
 from npc.behaviour.traits import TRAITS, trait_values
 from npc.behaviour.triggers import SHARED_KINDS
 from npc.perception.contact import ARM_REACH
@@ -150,8 +149,7 @@ def _within(narrow: Wanted | None, wide: Wanted | None, floor: float = -math.inf
         return wide.least <= max(least, floor) and most <= wide.most
     if isinstance(narrow, bool):
         return narrow is wide
-    remembering = Situation(0, "", 0.0, True, {"key": narrow})
-    return conditions_hold(Conditions(remembers={"key": wide}), remembering)
+    return matches(narrow, wide)
 
 
 def _needs_engagement(gesture: str) -> bool:

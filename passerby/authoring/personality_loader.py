@@ -4,7 +4,7 @@ import sys
 from pathlib import Path
 
 from npc.behaviour.personality import Personality
-from npc.behaviour.steps import Vocabulary
+from npc.behaviour.rules.vocabulary import Vocabulary
 from passerby.authoring.staged_simulation import alone_in
 from passerby.files import own_gesture_folder
 from passerby.runner.progress import progress
@@ -18,7 +18,15 @@ from worlds.loading.provenance import script_paths
 from worlds.model.gesture_set import RESPONSES, read_gesture_set, stem_name
 
 EMPTY_FIELD = Path(__file__).with_name("field.toml")
-NEEDS_A_WORLD = ('no clip "', 'no gesture "', 'no goal "', 'no way to look "at ')
+NEEDS_A_WORLD = (
+    'no clip "',
+    'no gesture "',
+    'no goal "',
+    'no person or tag "',
+    'no zone "',
+    'no door "',
+    'no queue "',
+)
 """Parts of the errors that naming a world might mend."""
 
 

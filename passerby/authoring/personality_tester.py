@@ -8,7 +8,7 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 
 from gestures.templates import Stroke, Take
-from npc.behaviour.steps import checked_name
+from npc.behaviour.rules.values import checked_name
 from npc.behaviour.traits import TRAITS, trait_values
 from npc.behaviour.trigger_queue import DEFAULT_WAIT
 from npc.behaviour.triggers import Trigger

@@ -1,17 +1,12 @@
-"""How people will answer a gesture: a list of steps, each chosen from all that a rule can do."""
+"""How people will answer a gesture: a list of steps, each chosen from what a rule can do."""
 
 from collections.abc import Sequence
 from functools import partial
 
 from npc.animation.face import EXPRESSIONS
-from npc.behaviour.steps import (
-    BARE_VERBS,
-    LONGEST_LINE,
-    LONGEST_NAME,
-    LOOK_TARGETS,
-    Vocabulary,
-    parse_step,
-)
+from npc.behaviour.rules.values import LONGEST_LINE, LONGEST_NAME
+from npc.behaviour.rules.vocabulary import Vocabulary
+from npc.behaviour.steps import LOOK_TARGETS, parse_step
 from npc.body.clips import UPPER_BODY_CLIPS
 from passerby.ui.forms import BODY, BUTTON_HEIGHT, GAP, TEXT_SIZE, Button, FormBody, spread
 from passerby.ui.keyboard import Keyboard
@@ -37,9 +32,14 @@ QUESTIONS = {
     "raise": "Which event do they raise?",
 }
 """The verbs that are followed by typed words."""
+ALONE = ("approach", "flee", "leave", "step back", "stop", "shake hands", "high five")
+"""The verbs that need nothing after them."""
 OFFERED = tuple(
-    dict.fromkeys(("say", "play", "express", "mirror", *BARE_VERBS, *CHOICES, *QUESTIONS))
+    dict.fromkeys(
+        ("say", "play", "express", "mirror", *ALONE, *CHOICES, *QUESTIONS, "sit", "stand")
+    )
 )
+"""What makes sense in any world. The steps that stage a scene are written in its file."""
 MOST_STEPS = 10
 STEP = BUTTON_HEIGHT + GAP
 

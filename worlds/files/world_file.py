@@ -5,9 +5,11 @@ from typing import Annotated, Literal, TypeAlias
 import msgspec
 from msgspec import Meta
 
+from npc.behaviour import traits
+from npc.behaviour.personality import Mood, Questions, Rules, Speech
 from npc.perception.settings import AttentionSettings, Share
 from npc.world_event import Kind
-from worlds.files.description_tables import DescriptionTable, MixTable
+from worlds.files.description_tables import DescriptionTable, MixTable, Words
 from worlds.files.rehearsal_table import RehearsalTable
 from worlds.files.toml_tables import Table
 
@@ -141,6 +143,8 @@ class SoundTable(Table, frozen=True):
 class UserTable(Table, frozen=True):
     at: Point | None = None
     facing: float | None = None
+    has: Words = ()
+    """The things that each user comes with, such as "ticket"."""
 
 
 class PlaceTable(Table, frozen=True):
@@ -198,6 +202,29 @@ class NpcTable(DescriptionTable, frozen=True):
     goal: Point | None = None
     posture: Literal["stand", "sit"] = "stand"
     carrying: Item | None = None
+    has: Words = ()
+    """The things in their pockets, such as "key"."""
+    mood: Mood = None
+    """The mood that they start in."""
+    attention: traits.AttentionTable = traits.AttentionTable()
+    """How they notice you, where that differs from their personality."""
+    walking: traits.WalkingTable = traits.WalkingTable()
+    """How they walk, where that differs from their personality."""
+    habits: traits.HabitsTable = traits.HabitsTable()
+    """What they do of their own accord, where that differs from their personality."""
+    speech: Speech = None
+    """A sound file for each line that has one."""
+    rule: Rules = ()
+    """Rules of their own, which are tried before their personality's."""
+    question: Questions = ()
+    """What the step "ask" can ask."""
+
+
+class ZoneTable(Table, frozen=True):
+    name: Name
+    """What triggers call it, as in "user enters porch"."""
+    area: str
+    """A WKT polygon."""
 
 
 class EventTable(Table, frozen=True):
@@ -276,6 +303,12 @@ class WorldFile(Table, frozen=True):
     entrance: Annotated[tuple[EntranceTable, ...], Meta(max_length=200)] = ()
     exit: Annotated[tuple[ExitTable, ...], Meta(max_length=200)] = ()
     npc: Annotated[tuple[NpcTable, ...], Meta(max_length=MAX_TABLES)] = ()
+    zone: Annotated[tuple[ZoneTable, ...], Meta(max_length=1000)] = ()
+    """Areas that rules can wait for someone to enter or leave."""
+    variables: Annotated[dict[str, bool | float | str], Meta(max_length=1000)] = msgspec.field(
+        default_factory=dict
+    )
+    """Values that everyone's rules share, as they are at the start."""
     event: Annotated[tuple[EventTable, ...], Meta(max_length=1000)] = ()
     character: Annotated[tuple[CharacterTable, ...], Meta(max_length=64)] = ()
     clip: Annotated[tuple[ClipTable, ...], Meta(max_length=256)] = ()

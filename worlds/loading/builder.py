@@ -14,9 +14,9 @@ import shapely
 from crowd import NavMesh
 from crowd.validation import as_area
 from npc.behaviour.personality import Personality
-from npc.behaviour.steps import Vocabulary
+from npc.behaviour.rules.vocabulary import Vocabulary
 from npc.perception.settings import MODELS, AttentionSettings
-from passerby_base.spelling import known_name
+from passerby_base.spelling import Names, known_name
 from worlds.errors import WorldError, located
 from worlds.files.file_store import WorldFiles, is_stored
 from worlds.files.given_keys import given_keys
@@ -29,6 +29,7 @@ from worlds.loading.named_npcs import read_named_npcs
 from worlds.loading.personalities import Fetch, Personalities
 from worlds.loading.queue_lines import exit_queues, written_queues
 from worlds.loading.relocation import move_to_free_spots
+from worlds.loading.scene_names import landmarks_of, people_in, read_variables
 from worlds.loading.terrain import inapplicable_keys, read_site
 from worlds.model.crowd_config import read_crowd_config
 from worlds.model.fonts import read_fonts
@@ -39,6 +40,7 @@ from worlds.model.placement import USER_RADIUS, check_spot, choose_wander_mesh, 
 from worlds.model.props import Obstacle, footprints
 from worlds.model.sounds import read_sounds
 from worlds.model.world import NamedNpc, World
+from worlds.model.zones import read_zones
 
 LOG = logging.getLogger("worlds")
 MOST_WARNINGS = 20
@@ -98,7 +100,19 @@ def build_world(
         *amenities.counter_queues(),
     )
     clips = [clip.name for clip in imports.clips]
-    vocabulary = Vocabulary(gestures.names, clips, tuple(crowd_config.places))
+    zones = read_zones(written.zone, terrain.area)
+    landmarks = landmarks_of(zones, obstacles, props)
+    doors = Names(obstacle.name for obstacle in obstacles if obstacle.name is not None)
+    vocabulary = Vocabulary(
+        gestures=gestures.names,
+        clips=clips,
+        places=Names(crowd_config.places),
+        landmarks=Names(landmarks),
+        people=people_in(written),
+        zones=Names(zone.name for zone in zones),
+        doors=doors,
+        queues=Names(queue.name for queue in queues if queue.exit is None),
+    )
     library = Personalities(fetch, vocabulary, scripts=scripts)
     npcs = read_named_npcs(written, mesh, amenities.spots, library, imports)
     with located("crowd"):
@@ -134,6 +148,11 @@ def build_world(
         personalities=personalities,
         npcs=npcs,
         events=_checked_events(written.event, ground, npcs),
+        zones=zones,
+        landmarks=landmarks,
+        variables=read_variables(written.variables, doors),
+        user_has=tuple(thing.strip() for thing in written.user.has),
+        own_tables=library.own_tables,
         rehearsals=written.rehearsal,
         vocabulary=vocabulary,
         personality_files=library.files,

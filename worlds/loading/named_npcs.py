@@ -8,6 +8,7 @@ import numpy as np
 
 from crowd import NavMesh
 from crowd.crowd import RADIUS
+from npc.behaviour.personality import Personality, PersonalityFile
 from npc.body.characters import CHARACTERS
 from passerby_base.spelling import known_name
 from worlds.errors import WorldError, located
@@ -45,15 +46,33 @@ def read_named_npcs(
             if table.goal:
                 with located("goal"):
                     check_spot(mesh, table.goal, RADIUS)
-            personality = library.find(table.personality)
+            personality = _personality(name, table, library)
             character = table.character
             if character is not None:
                 character = known_name(character, (*imports.names, *CHARACTERS), "character")
         heading = math.radians(table.facing) if seat is None else spots[seat].heading
         npcs[name] = NamedNpc(
-            name, position, heading, personality, table.goal, character, seat, table.carrying, table
+            name,
+            position,
+            heading,
+            personality,
+            table.goal,
+            character,
+            seat,
+            table.carrying,
+            table,
+            tuple(thing.strip() for thing in table.has),
         )
     return tuple(npcs.values())
+
+
+def _personality(name: str, table: NpcTable, library: Personalities) -> Personality:
+    """Theirs by name, with whatever traits and rules their own table adds."""
+    keys = set(PersonalityFile.__struct_fields__) & set(NpcTable.__struct_fields__)
+    own = PersonalityFile(extends=table.personality, **{key: getattr(table, key) for key in keys})
+    if own == PersonalityFile(extends=table.personality):
+        return library.find(table.personality)
+    return library.declare(name, own)
 
 
 class _Seats:

@@ -14,8 +14,10 @@ from typing import TypeAlias
 
 import npc
 from npc.behaviour.personality import Personality, PersonalityFile, check_rules, traits_of
+from npc.behaviour.rules.questions import check_questions
+from npc.behaviour.rules.values import checked_line
+from npc.behaviour.rules.vocabulary import Vocabulary
 from npc.behaviour.script_interpreter import Script, check_script
-from npc.behaviour.steps import Vocabulary, checked_line
 from passerby_base.spelling import find_name, no_such
 from worlds.errors import WorldError, located
 from worlds.files.reading import MAX_BYTES, as_text, read_bytes
@@ -30,6 +32,8 @@ SHIPPED_PREFIX = "<shipped>"
 OUTSIDE_PREFIX = "<outside>"
 """Where a stored world has the files that it named by absolute paths."""
 SHIPPED_NAMES = tuple(sorted(file.stem for file in SHIPPED.glob("*.toml")))
+OWN_PREFIX = "[[npc]] "
+"""Begins the name of what an [[npc]] table says of its person, which is read as a file would be."""
 MAX_EXTENDS = 32
 Fetch: TypeAlias = Callable[[str], bytes]
 
@@ -37,8 +41,16 @@ Fetch: TypeAlias = Callable[[str], bytes]
 class Personalities:
     """Reads personalities, each file once however many people have it. It runs no script."""
 
-    def __init__(self, fetch: Fetch, vocabulary: Vocabulary, *, scripts: bool = True) -> None:
+    def __init__(
+        self,
+        fetch: Fetch,
+        vocabulary: Vocabulary,
+        own_tables: Mapping[str, PersonalityFile] | None = None,
+        *,
+        scripts: bool = True,
+    ) -> None:
         """With `scripts` False, a rule is left out unless its script is one that we ship."""
+        self.own_tables = dict(own_tables or {})
         self._fetch = fetch
         self._vocabulary = vocabulary
         self._scripts = scripts
@@ -57,6 +69,13 @@ class Personalities:
         missing = no_such(name, SHIPPED_NAMES, "personality")
         raise WorldError(f"{missing} A file's name ends in .toml.")
 
+    def declare(self, npc_name: str, written: PersonalityFile) -> Personality:
+        """The personality that a world's own file gives someone."""
+        file = OWN_PREFIX + npc_name.replace("/", "\N{DIVISION SLASH}")
+        self.own_tables[file] = written
+        self._known[file] = self._parse(file)
+        return self._known[file]
+
     def read(self, file: str) -> Personality:
         """The personality in a file, by the file's name as this module spells it."""
         if file not in self._known:
@@ -65,14 +84,17 @@ class Personalities:
         return self._known[file]
 
     def _parse(self, file: str) -> Personality:
-        written = _read_table(self._content(file))
+        written = self.own_tables.get(file) or _read_table(self._content(file))
         parent = self._parent(file, written.extends)
         name = posixpath.basename(file)
         find_script = partial(self._script, file)
         shipped = file.startswith(SHIPPED_PREFIX)
+        questions = check_questions(written.question, name, self._vocabulary, parent.questions)
+        rules = check_rules(written, name, self._vocabulary, find_script, shipped, questions)
         return Personality(
-            name=name.rpartition(".")[0],
-            rules=check_rules(written, name, self._vocabulary, find_script, shipped) + parent.rules,
+            name=parent.name if file in self.own_tables else name.rpartition(".")[0],
+            rules=rules + parent.rules,
+            questions=questions,
             traits={**parent.traits, **traits_of(written)},
             speech={**parent.speech, **self._speech(file, written.speech or {})},
             source=file,
@@ -91,7 +113,7 @@ class Personalities:
             return Personality("")
         self._reading.append(file)
         try:
-            with located("extends"):
+            with located("personality" if file in self.own_tables else "extends"):
                 return self.find(extends, file)
         finally:
             self._reading.pop()
@@ -161,7 +183,7 @@ def spoken_lines(world: World) -> list[str]:
     """
     used = (rule for personality in personalities_of(world).values() for rule in personality.rules)
     rules = sorted((*world.gestures.responses, *used), key=lambda rule: rule.shipped)
-    return list({line: None for rule in rules for lines in rule.lines for line in lines})
+    return list({line: None for rule in rules for line in rule.all_lines})
 
 
 # An application checks an edit beforehand, so the step that takes it in finds these done.

@@ -5,9 +5,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from crowd import NavMesh
-from npc.behaviour.personality import Personality
-from npc.behaviour.steps import Vocabulary
+from npc.behaviour.personality import Personality, PersonalityFile
+from npc.behaviour.rules.values import Value
+from npc.behaviour.rules.vocabulary import Vocabulary
 from npc.perception.settings import AttentionSettings
+from passerby_base.arrays import Floats
 from worlds.files.description_tables import DescriptionTable
 from worlds.files.file_store import WorldFiles
 from worlds.files.rehearsal_table import RehearsalTable
@@ -22,6 +24,7 @@ from worlds.model.queues import Queue
 from worlds.model.sounds import Sound
 from worlds.model.spots import Spot
 from worlds.model.terrain import Terrain
+from worlds.model.zones import Zone
 
 
 @dataclass(frozen=True)
@@ -39,6 +42,7 @@ class NamedNpc:
     """The number of the spot that they sit on."""
     carrying: Item | None = None
     description: DescriptionTable = DescriptionTable()  # noqa: RUF009 (it is frozen)
+    has: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -79,11 +83,20 @@ class World:
     """The crowd's personalities, with their weights."""
     npcs: tuple[NamedNpc, ...]
     events: tuple[EventTable, ...]
+    zones: tuple[Zone, ...]
+    landmarks: Mapping[str, Floats]
+    """(n, 2) by name: where each of the vocabulary's is."""
+    variables: Mapping[str, Value]
+    """As they are at the start."""
+    user_has: tuple[str, ...]
+    """The things that each user comes with."""
     rehearsals: tuple[RehearsalTable, ...]
     vocabulary: Vocabulary
     """What its personalities may name."""
     personality_files: Mapping[str, bytes]
     """The personalities' files, scripts and sounds, named as in `worlds.loading.personalities`."""
+    own_tables: Mapping[str, PersonalityFile]
+    """What its [[npc]] tables add to their personalities, named in the same way."""
     source: WorldFiles
     folder: Path
     """Where its file lay, for an application that watches for edits."""

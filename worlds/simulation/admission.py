@@ -11,6 +11,7 @@ from crowd.crowd import RADIUS
 from npc.base_event import Event
 from npc.body.footprints import WIDE_RADIUS
 from npc.body.items import ITEMS, NOTHING, PRAM, WHEELCHAIR
+from npc.interface import PersonId
 from passerby_base.arrays import Bools, Floats, Ints
 from worlds.events import Entered
 from worlds.model.ground import Ground
@@ -94,10 +95,11 @@ class Admission:
         places = np.reshape([npc.position for npc in npcs], (-1, 2))
         items = np.array([ITEMS.index(npc.carrying or "nothing") for npc in npcs], np.int64)
         headings = np.array([npc.heading for npc in npcs])
-        rows = self._add(self._profiles.named(), places, headings, items, np.isin(items, STEP_FREE))
+        step_free = np.isin(items, STEP_FREE)
+        rows = self._add(self._profiles.named(), places, headings, items, step_free, named=True)
         self._pastimes.carrying.admit(rows, items)
         for row, npc in zip(rows, npcs, strict=True):
-            walkers.people.roster.set_named(row)
+            walkers.people.belongings.pocket(PersonId(npc.name, row), npc.has)
             if npc.seat is not None:
                 self._pastimes.spots.place(row, npc.seat, for_good=True)
             elif npc.goal:
@@ -140,7 +142,14 @@ class Admission:
         return rows
 
     def _add(
-        self, profile: NpcProfile, spots: Floats, headings: Floats, items: Ints, step_free: Bools
+        self,
+        profile: NpcProfile,
+        spots: Floats,
+        headings: Floats,
+        items: Ints,
+        step_free: Bools,
+        *,
+        named: bool = False,
     ) -> list[int]:
         centres = spots.copy()
         for index in np.flatnonzero(items == PRAM).tolist():
@@ -155,7 +164,15 @@ class Admission:
         self._walkers.is_step_free[rows] = step_free
         positions = self._world.ground.onto(spots)
         roster = self._walkers.people.roster
-        roster.admit(rows, profile.personalities, positions, headings, profile.looks)
+        roster.admit(
+            rows,
+            profile.personalities,
+            positions,
+            headings,
+            profile.looks,
+            profile.tags,
+            named=named,
+        )
         if rows:
             self._alone[rows] = np.repeat(np.equal(profile.group_sizes, 1), profile.group_sizes)
             self._walkers.is_child[rows] = (profile.looks["youth"] > 0) & (

@@ -6,7 +6,7 @@ from functools import partial
 
 from crowd.validation import as_point
 from npc.behaviour.personality import Personality
-from npc.behaviour.steps import checked_name
+from npc.behaviour.rules.values import checked_name
 from npc.people import People
 from passerby_base.arrays import Floats
 from passerby_base.spelling import find_name, no_such
@@ -19,12 +19,12 @@ from worlds.model.clip_library import traced_clips
 from worlds.model.gesture_set import GestureSet
 from worlds.model.loose_props import LooseProp
 from worlds.model.props import Obstacle
-from worlds.model.sight import Sight
 from worlds.model.world import World
 from worlds.simulation.crowd_driver import CrowdDriver
 from worlds.simulation.event_scheduler import EVENT_DEFAULTS, EventScheduler
 from worlds.simulation.gesture_tracker import GestureTracker
 from worlds.simulation.hidden_spawns import HiddenSpawns, max_crowd_size
+from worlds.simulation.surroundings import WorldSurroundings
 
 
 @dataclass(eq=False)
@@ -34,7 +34,7 @@ class CommandHandler:
     _world: World
     _people: People
     _crowd_driver: CrowdDriver
-    _sight: Sight
+    _surroundings: WorldSurroundings
     _gesture_tracker: GestureTracker
     _event_scheduler: EventScheduler
 
@@ -46,9 +46,16 @@ class CommandHandler:
         self.loose = world.loose
         self._personalities = personalities_of(world)
         self._people.set_common_rules(world.gestures.responses)
-        for obstacle in world.obstacles:
-            if obstacle.name is not None:
-                self._crowd_driver.crowd.set_obstacle(obstacle.name, obstacle.area)
+        self._doors = {each.name: each for each in world.obstacles if each.name is not None}
+        """The world's named obstacles, each as it last stood."""
+        self._people.variables.update(world.variables, **dict.fromkeys(self._doors, "closed"))
+        for name, obstacle in self._doors.items():
+            self._crowd_driver.crowd.set_obstacle(name, obstacle.area)
+
+    def move_doors(self, doors: Mapping[str, bool]) -> None:
+        """Take away those that are True, and put back the others."""
+        for name, opens in doors.items():
+            self._set_obstacle(name, None if opens else self._doors[name])
 
     def prepare(
         self, batch: Iterable[Command], frames: Mapping[str, InputFrame]
@@ -83,7 +90,7 @@ class CommandHandler:
             if isinstance(command, commands.SetCrowd):
                 count = commands.checked_count(command, max_crowd_size(self._world))
                 heads = [frame.head for frame in frames.values()]
-                hidden_spawns = HiddenSpawns(self._world, self._sight, heads)
+                hidden_spawns = HiddenSpawns(self._world, self._surroundings, heads)
                 return partial(self._crowd_driver.resize, count, hidden_spawns)
             if isinstance(command, commands.ClearCrowd):
                 return self._crowd_driver.clear
@@ -102,12 +109,16 @@ class CommandHandler:
     def _set_gestures(self, gesture_set: GestureSet) -> None:
         self._gesture_tracker.learn(gesture_set)
         self._people.set_common_rules(gesture_set.responses)
+        self._surroundings.vocabulary = self._vocabulary
         self._people.set_clips(self._people.clips.with_traced(traced_clips(gesture_set)))
 
     def _set_obstacle(self, name: str, obstacle: Obstacle | None) -> None:
+        if name in self._doors:
+            self._doors[name] = obstacle or self._doors[name]
+            self._people.variables[name] = "closed" if obstacle else "open"
         others = [other for other in self.obstacles if other.name != name]
         self.obstacles = (*others, obstacle) if obstacle else tuple(others)
-        self._sight.follow(self.obstacles)
+        self._surroundings.follow(self.obstacles)
         self._crowd_driver.follow_obstacles(self.obstacles)
         if obstacle:
             self._crowd_driver.crowd.set_obstacle(name, obstacle.area)
@@ -119,7 +130,9 @@ class CommandHandler:
 
     def _read_personalities(self, given: dict[str, bytes]) -> dict[str, Personality]:
         fetch = in_memory({**self.files, **given})
-        library = Personalities(fetch, self._vocabulary, scripts=self._world.scripts)
+        library = Personalities(
+            fetch, self._vocabulary, self._world.own_tables, scripts=self._world.scripts
+        )
         found = {file: library.read(file) for file in self._personalities}
         if unused := sorted(given.keys() - library.files.keys() - self.files.keys()):
             raise WorldError(no_such(unused[0], library.files, "personality here names a file"))

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from npc.base_event import Event
 from npc.behaviour.decisions import Decision
 from npc.body.pose import Postures
-from npc.interface import PerceivedUser, SeenGesture, Side
+from npc.interface import PerceivedUser, PersonId, SeenGesture, Side
 from npc.people import People
 from passerby_base.arrays import Floats
 from worlds.commands import Command
@@ -27,7 +27,8 @@ from worlds.simulation.gesture_tracker import GestureReading, GestureTracker, Si
 from worlds.simulation.pointing import Pointing
 from worlds.simulation.population import Population
 from worlds.simulation.surroundings import WorldSurroundings
-from worlds.snapshot import NpcState, Snapshot, UserState
+from worlds.simulation.zone_watcher import ZoneWatcher
+from worlds.snapshot import NpcState, OpenQuestion, Snapshot, UserState
 
 TICK = 1 / 90
 """Seconds that one step lasts."""
@@ -58,6 +59,8 @@ class Simulation:
         self._command_handler = CommandHandler(
             world, people, self._crowd_driver, surroundings, self._tracker, self._scheduler
         )
+        self._zones = ZoneWatcher(world.zones, population, people)
+        self._met: set[str] = set()
         self._frames: dict[str, InputFrame] = {}
         self._ticks = 0
 
@@ -70,6 +73,11 @@ class Simulation:
     def personality_files(self) -> Mapping[str, bytes]:
         """The personalities, scripts and spoken lines in use, each under its name."""
         return MappingProxyType(self._command_handler.files)
+
+    @property
+    def variables(self) -> Mapping[str, bool | float | str]:
+        """The world's variables, and whether each of its doors is "open" or "closed"."""
+        return MappingProxyType(self._people.variables)
 
     def step(
         self, frames: Mapping[str, InputFrame], commands: Iterable[Command] = ()
@@ -90,11 +98,16 @@ class Simulation:
         allowed = self._people.settings.allows_hands_free
         readings = self._tracker.step(self._frames, situations, TICK, allows_hands_free=allowed)
         users = {user: self._perceive(user, frame) for user, frame in self._frames.items()}
+        for user in users.keys() - self._met:
+            self._met.add(user)
+            self._people.belongings.pocket(PersonId(user), self._world.user_has)
         self._people.attend(users, TICK)
         for user, reading in readings.items():
             self._deliver_gesture(user, reading)
         self._scheduler.step(self.time)
         events = self._people.respond(TICK)
+        self._command_handler.move_doors(self._people.pop_doors())
+        self._zones.step(users)
         events += self._crowd_driver.step(users, self.time, TICK)
         self._people.animate(TICK)
         return events
@@ -170,6 +183,7 @@ class Simulation:
             hands={side: hand.pose.numbers for side, hand in hands if hand and hand.tracked},
             call=(float(frame.call.loudness), frame.call.name) if frame.call else None,
             hands_free=self._world.hands_free or (frame.hands_free and allows_hands_free),
+            reply=frame.reply,
         )
 
     def _deliver_gesture(self, user: str, reading: GestureReading) -> None:
@@ -199,6 +213,10 @@ class Simulation:
         frame = self._frames[user]
         focus = self._people.focus(user)
         attempt = self._tracker.attempt(user)
+        question = None
+        if shown := self._people.questions.shown.get(user):
+            row, asked = shown
+            question = OpenQuestion(self._id(row), asked.text, asked.replies)
         return UserState(
             frame=frame,
             target=None if focus.row is None else self._id(focus.row),
@@ -206,6 +224,8 @@ class Simulation:
             dwell=focus.dwell,
             engaged=focus.engaged,
             trails=tuple(map(_frozen, attempt.trails(frame.head.position) if attempt else ())),
+            question=question,
+            has=self._people.belongings.of(PersonId(user)),
         )
 
     def _id(self, row: int) -> int:

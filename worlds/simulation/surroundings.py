@@ -20,6 +20,11 @@ class WorldSurroundings(Sight):
         self._current_ground = ground
         self.places = world.crowd_config.places
         self.exits = world.crowd_config.named_exits
+        self.vocabulary = world.vocabulary
+
+    def landmark(self, name: str, near: Floats) -> Floats:
+        points = self._world.landmarks[name]
+        return points[np.hypot(*(points - near).T).argmin()].copy()
 
     def can_stand(self, point: Floats) -> bool:
         return self._current_ground().contains(point, RADIUS)

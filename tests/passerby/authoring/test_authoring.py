@@ -9,8 +9,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gestures.templates import Stroke, Take, Template, write_template
+from npc.behaviour.rules.vocabulary import Vocabulary
 from npc.behaviour.script_interpreter import Script, check_script
-from npc.behaviour.steps import VERBS, Vocabulary, parse_step
+from npc.behaviour.steps import VERBS, parse_step
 from npc.behaviour.triggers import TRIGGER_FORMS, parse_trigger
 from npc.errors import PersonalityError
 from passerby.authoring.personality_lint import personality_warnings
@@ -256,7 +257,7 @@ PHRASES = st.builds(
 def test_a_step_or_trigger_is_refused_or_reads_back_the_same(texts):
     words = Vocabulary(["wave"], places=["bench"])
     for text in texts:
-        for parse in (lambda it: parse_step(it, words), lambda it: parse_trigger(it, ["wave"])):
+        for parse in (lambda it: parse_step(it, words), lambda it: parse_trigger(it, words)):
             try:
                 parsed = parse(text)
             except PasserbyError:

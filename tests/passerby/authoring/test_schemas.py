@@ -6,7 +6,8 @@ import tomllib
 import pytest
 from jsonschema import Draft7Validator
 
-from npc.behaviour.steps import Vocabulary, parse_step
+from npc.behaviour.rules.vocabulary import Vocabulary
+from npc.behaviour.steps import parse_step
 from npc.behaviour.triggers import parse_trigger
 from passerby.authoring.schemas import HERE, KINDS, text_of
 from tests.support.meetings import SQUARE, npc
@@ -89,6 +90,6 @@ def test_whatever_is_offered_is_accepted():
     rule = published("personality")["properties"]["rule"]["items"]["properties"]
     words = Vocabulary(load_world("lab").vocabulary.gestures, places=["GOAL"])
     for text in rule["on"]["anyOf"][0]["enum"]:
-        assert str(parse_trigger(text, words.gestures)) == text
+        assert str(parse_trigger(text, words)) == text
     for text in rule["do"]["items"]["anyOf"][0]["enum"]:
         assert text.startswith(parse_step(text, words).verb)

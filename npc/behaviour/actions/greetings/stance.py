@@ -5,9 +5,9 @@ import math
 import numpy as np
 
 from npc.animation.reaching import FLIPS
+from npc.behaviour.actions.greetings.hands import level
+from npc.behaviour.actions.movement import head_for
 from npc.behaviour.controller import NpcController
-from npc.behaviour.greetings.hands import level
-from npc.behaviour.movement import head_for
 from npc.body.footprints import FOOTPRINTS, ON_FOOT
 from npc.body.postures import LEANING, SITTING
 from npc.body.reach import HIGHEST, LOWEST, NEAREST, level_reach
@@ -96,7 +96,7 @@ class Stance:
             turn = -FLIPS[side] * self._footprint.aside
         least, best, most = self._distances(point)
         spot = self._spot(point, best, is_users)
-        anchor = point if is_users else controller.user_eyes  # its own offer turns as it walks
+        anchor = point if is_users else controller.subject_eyes  # its own offer turns as it walks
         if self._detour and math.dist(anchor, self._detour[0]) > MOVED_ON:
             self._detour = None
         if not (self._detour or self._is_usable(spot, point)):
@@ -132,13 +132,13 @@ class Stance:
     def _get_up(self) -> None:
         """Leave a seat or a rail, as any goal makes it, with its hand down until it is upright."""
         controller = self._controller
-        head_for(controller, controller.user_eyes[:2], math.inf, NEAR_PACE)
+        head_for(controller, controller.subject_eyes[:2], math.inf, NEAR_PACE)
         self._moved_at = controller.time
         self.is_in_place = self.is_near = False
 
     def _bearing(self, place: Floats, point: Floats) -> float:
         """The heading from a place to the hand, drawn a little toward the user."""
-        dx, dy = 0.85 * point[:2] + 0.15 * self._controller.user_eyes[:2] - place
+        dx, dy = 0.85 * point[:2] + 0.15 * self._controller.subject_eyes[:2] - place
         return math.atan2(dy, dx)
 
     def _middle(self, place: Floats, heading: float) -> Floats:
@@ -158,7 +158,7 @@ class Stance:
         headings = math.atan2(dy, dx) + WAYS_ROUND
         ways = np.column_stack([np.cos(headings), np.sin(headings)])
         spots = (point[:2] + reach * way for way in ways for reach in reaches)
-        user = controller.user_eyes[:2]
+        user = controller.subject_eyes[:2]
         clear = (spot for spot in spots if math.dist(spot, user) >= self._closest)
         usable = [spot for spot in clear if self._is_usable(spot, point)][:MOST_ROUTES]
         walks = [self._walk_to(spot) for spot in usable]
@@ -197,7 +197,7 @@ class Stance:
 
     def _spot(self, point: Floats, beyond: float, is_users: bool) -> Floats:
         """Near the line from the user through the point, drawn toward the front of their body."""
-        user = self._controller.board.users[self._controller.user]
+        user = self._controller.board.users[str(self._controller.user)]
         offset = (point - user.eyes) * (1, 1, 0)
         way = level(offset)
         if is_users:

@@ -5,8 +5,7 @@ import math
 import numpy as np
 
 from npc.animation.reaching import FLIPS, Aim
-from npc.behaviour.controller import Look, NpcController
-from npc.behaviour.greetings.hands import (
+from npc.behaviour.actions.greetings.hands import (
     STYLES,
     UP,
     HandFinder,
@@ -15,8 +14,9 @@ from npc.behaviour.greetings.hands import (
     level,
     offer_point,
 )
-from npc.behaviour.greetings.stance import Stance
-from npc.behaviour.movement import moving
+from npc.behaviour.actions.greetings.stance import Stance
+from npc.behaviour.actions.movement import moving
+from npc.behaviour.controller import Look, NpcController
 from npc.body.reach import UPRIGHT
 from npc.events import Greeting, HandsMet, LeftHanging, OutOfReach
 from npc.interface import Greeter, SeenGesture, Side
@@ -66,6 +66,7 @@ class _Greeting:
         self._controller = controller
         self._board = controller.board
         self._row = controller.row
+        self._user = str(controller.user)
         self._arms = controller.board.reaching
         self._greeting = greeting
         self._style = STYLES[greeting]
@@ -86,11 +87,11 @@ class _Greeting:
         controller = self._controller
         began = controller.time
         waited = 0.0
-        earlier = controller.latest_gesture
+        earlier = controller.listening.latest
         while waited < OFFER_SECONDS and controller.time < began + LONGEST_GREETING:
             before = controller.time
             self._look()
-            latest = controller.latest_gesture
+            latest = controller.listening.latest
             is_declined = latest is not earlier and latest and latest.name == "shake"
             if is_declined or controller.is_greeting_dropped:
                 return False
@@ -100,15 +101,15 @@ class _Greeting:
                 return True
             self._tell_if_out_of_reach()
             await self._hold(self._poised(), lag=0.12)
-            if self._stance.is_in_place and not self._board.users[controller.user].gesturing:
+            if self._stance.is_in_place and not self._board.users[self._user].gesturing:
                 waited += controller.time - before
         return False
 
     def _look(self) -> UserHand | None:
         """Find the user's hand, and step to where it can be met."""
         controller = self._controller
-        user = self._board.users[controller.user]
-        latest = controller.latest_gesture
+        user = self._board.users[self._user]
+        latest = controller.listening.latest
         if latest and latest is not self._heeded and latest.name == self._greeting:
             self._heeded = latest
             self._finder.expect("left" if latest.hands == "left" else "right")
@@ -233,7 +234,7 @@ class _Greeting:
             axes = hand_axes(self._greeting, self._side, palm - elbow, self._hand)
             self._arms.aim(self._row, Aim(self._side, palm, axes, grip, lag, hopping))
         self._board.greeters[self._row] = Greeter(
-            user=controller.user,
+            user=self._user,
             greeting=self._greeting,
             time=self._board.time,
             is_near=is_near,

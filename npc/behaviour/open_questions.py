@@ -1,0 +1,39 @@
+"""Which question each user is being shown, and handing it the reply that they choose."""
+
+from npc.behaviour.listening import AskedQuestion
+from npc.behaviour.responses_under_way import ResponsesUnderWay
+from npc.blackboard import Blackboard
+from npc.perception.attention import Attention
+
+
+class OpenQuestions:
+    def __init__(
+        self, board: Blackboard, attention: Attention, responses: ResponsesUnderWay
+    ) -> None:
+        self._board = board
+        self._attention = attention
+        self._responses = responses
+        self.shown: dict[str, tuple[int, AskedQuestion]] = {}
+        """By user, with the asker's row."""
+
+    def take_replies(self) -> None:
+        for name, (_, question) in self.shown.items():
+            if (user := self._board.users.get(name)) and user.reply:
+                question.choose(user.reply)
+
+    def step(self) -> None:
+        """Show each user the question of whomever they have engaged, or else the latest."""
+        asked = [
+            (
+                self._attention.holds(controller.user, row),
+                question.time,
+                row,
+                controller.user,
+                question,
+            )
+            for row, response in self._responses.running.items()
+            if (question := (controller := response.controller).listening.question)
+            and controller.is_to_user
+        ]
+        self.shown = {str(user): (row, question) for _, _, row, user, question in sorted(asked)}
+        self._board.asking = {user: row for user, (row, _) in self.shown.items()}

@@ -1,0 +1,1 @@
+"""The language of personalities: triggers, conditions, steps and questions, parsed and checked."""
