@@ -178,15 +178,17 @@ class Touched(TypedEvent, kind="touched"):
 
 
 class HandsMet(TypedEvent, kind="hands_met"):
-    """An NPC's palm meets a user's."""
+    """An NPC's palm meets a user's, or another NPC's."""
 
     greeting: Greeting
     hand: Literal["left", "right"]
-    """The user's."""
+    """The other's."""
+    to: str | None = None
+    """The NPC who was offered the hand. Otherwise it is the user's that is met."""
 
     def describe(self, user: str | None) -> str:
         verb = "shakes hands with" if self.greeting == "handshake" else "high-fives"
-        return f"{self.npc} {verb} {user}"
+        return f"{self.npc} {verb} {self.to or user}"
 
 
 class OutOfReach(TypedEvent, kind="out_of_reach"):
@@ -202,12 +204,14 @@ class OutOfReach(TypedEvent, kind="out_of_reach"):
 
 
 class LeftHanging(TypedEvent, kind="left_hanging"):
-    """An NPC gives up on a greeting, to which the user's hand has not come."""
+    """An NPC gives up on a greeting, to which the other's hand has not come."""
 
     greeting: Greeting
+    to: str | None = None
+    """The NPC who was offered the hand. Otherwise the user was."""
 
     def describe(self, user: str | None) -> str:
-        return f"{user} leaves {self.npc} hanging"
+        return f"{self.to or user} leaves {self.npc} hanging"
 
 
 class Looked(TypedEvent, kind="looked"):

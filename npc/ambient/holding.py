@@ -6,6 +6,7 @@ import numpy as np
 
 from npc.ambient.item_use import Demands, Uses, advance_uses, start_uses
 from npc.animation.face import MOUTH
+from npc.behaviour.triggers import FiredTrigger, Trigger
 from npc.blackboard import Blackboard
 from npc.body.items import CALL, CUP, ITEMS, NOTHING, PHONE, SIP
 from npc.noise import noise
@@ -37,7 +38,9 @@ class Holding:
     def __init__(self, board: Blackboard) -> None:
         count = len(board.names)
         self._board = board
-        self.items = board.directory.belongings.items
+        self._belongings = board.directory.belongings
+        self._held_out: dict[int, int] = {}
+        self.items = self._belongings.items
         """What each has with them, in hand or not. It is never CALL or SIP."""
         self.is_on_phone: Bools = board.is_on_phone
         in_use, draws = np.zeros((2, count), np.int64)
@@ -52,14 +55,10 @@ class Holding:
 
     def give(self, rows: Ints, items: Ints, *, at_once: bool = False) -> None:
         """Give people an item in place of what they have. With `at_once` they have long had it."""
-        uses = self._uses
         rows = np.array(rows, np.int64)
         changed = rows[self.items[rows] != items]
         self.items[rows] = items
-        uses.in_use[changed] = np.where(self.items[changed] == PHONE, NOTHING, self.items[changed])
-        uses.left[changed] = np.nan
-        uses.has_changed[changed] = True
-        self._is_needed |= len(changed) > 0
+        self._start_afresh(changed)
         if not at_once:
             self._unstarted = [np.setdiff1d(others, changed) for others in self._unstarted]
         elif self._is_needed:
@@ -83,10 +82,12 @@ class Holding:
 
     def forget(self, row: int) -> None:
         postures = self._board.postures
+        self._held_out.pop(row, None)
         for array in (*self._uses, self.is_on_phone, postures.held, postures.held_weights):
             array[row] = 0
 
     def step(self, dt: float) -> None:
+        self._follow_handovers()
         if not self._is_needed:
             return
         board, uses = self._board, self._uses
@@ -100,11 +101,38 @@ class Holding:
         turns = max(round(DECIDES_EVERY / dt), 1) if dt else 1
         self._ticks += 1
         advance_uses(self._ticks % turns, turns, uses, self._demands, board.seeds, turns * dt)
+        for row, item in self._held_out.items():
+            uses.in_use[row] = item
         _move_hands(uses.in_use, postures.held, postures.held_weights, self.is_on_phone, dt)
         where = bodies.positions, bodies.headings, bodies.eye_heights
         rows = self.is_on_phone.nonzero()[0]
         outputs = board.gaze.targets, postures.faces
         _attend(rows, postures.held, board.seeds, *where, *outputs, board.time)
+
+    def _follow_handovers(self) -> None:
+        """Show what is held out or has changed hands, and let people miss what was stolen."""
+        board, belongings = self._board, self._belongings
+        for victim, thing, thief in belongings.pop_missed(board.time):
+            user = board.directory.nearest_user(victim)
+            board.triggers.append(FiredTrigger(victim, user, Trigger("robbed", thing, by=thief)))
+        held_out, belongings.held_out = belongings.held_out, {}
+        changed, belongings.changed = belongings.changed, set()
+        for row in changed | (self._held_out.keys() - held_out.keys()):
+            self._start_afresh(np.array([row]))
+        for row in changed:
+            board.postures.held[row] = item = held_out.get(row, self._uses.in_use[row])
+            board.postures.held_weights[row] = item != NOTHING
+            self.is_on_phone[row] = False
+        self._held_out = held_out
+        self._is_needed |= bool(held_out)
+
+    def _start_afresh(self, rows: Ints) -> None:
+        """Have people want their items in hand, except that a phone begins with a pause."""
+        uses = self._uses
+        uses.in_use[rows] = np.where(self.items[rows] == PHONE, NOTHING, self.items[rows])
+        uses.left[rows] = np.nan
+        uses.has_changed[rows] = True
+        self._is_needed |= len(rows) > 0
 
     def _show(self, rows: Ints) -> None:
         """Have what people want be in their hands at once."""

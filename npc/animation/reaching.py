@@ -1,7 +1,7 @@
 """Moves the hands of those who hold one out, and lets each fall again when nothing aims it."""
 
 import math
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -17,6 +17,8 @@ from npc.body.reach import (
     TURN,
     UPRIGHT,
     WEIGHT,
+    is_carrying,
+    within_leaning_reach,
     within_reach,
     within_supported_reach,
 )
@@ -24,6 +26,9 @@ from npc.body.skeleton import EYE_HEIGHT
 from npc.interface import NpcBodies, Side
 from passerby_base.arrays import Floats
 from passerby_base.rotations import axis_angle_matrices, from_matrices
+
+if TYPE_CHECKING:
+    from npc.behaviour.actions.greetings.npc_greeting import NpcGreeting
 
 RAISE_SECONDS, LOWER_SECONDS = 0.4, 0.55
 TURN_SECONDS, GRIP_SECONDS = 0.07, 0.08
@@ -44,6 +49,8 @@ class Aim(NamedTuple):
     """Seconds in which the palm covers most of the way. With 0 it is there at once."""
     hopping: bool = False
     """Whether the feet may leave the ground for it."""
+    leaning: bool = False
+    """Whether someone who stands bends forward for it, as over a counter."""
 
 
 class Reaching:
@@ -53,6 +60,8 @@ class Reaching:
         self._manners = postures.manners
         self._aims: dict[int, Aim] = {}
         self._raised: set[int] = set()
+        self.offers: dict[int, NpcGreeting] = {}
+        """By row, the greeting that each is offering to another NPC."""
 
     def aim(self, row: int, aim: Aim) -> None:
         """Aim a hand for one tick, so that a response that is cut short has nothing to undo."""
@@ -87,9 +96,11 @@ class Reaching:
         """Where the palm is, once its arm is fully out."""
         return self._to_world(row, ORIGIN + self._reaches[row, TARGET:TURN])
 
-    def nearest(self, row: int, side: Side, point: Floats, *, hopping: bool = False) -> Floats:
+    def nearest(
+        self, row: int, side: Side, point: Floats, *, hopping: bool = False, leaning: bool = False
+    ) -> Floats:
         """The nearest to a point that a palm gets, from where the body now is."""
-        return self._to_world(row, self._within_reach(row, side, point, hopping))
+        return self._to_world(row, self._within_reach(row, side, point, hopping, leaning))
 
     def step(self, dt: float) -> None:
         aims, self._aims = self._aims, {}
@@ -103,29 +114,33 @@ class Reaching:
             # It is hurried if the other arm is waiting for its turn.
             left = max(abs(reach[WEIGHT]) - dt / (RAISE_SECONDS if aim else LOWER_SECONDS), 0.0)
             reach[WEIGHT] = math.copysign(left, reach[WEIGHT])
-            reach[GRIP] -= _share(dt, GRIP_SECONDS) * reach[GRIP]
+            if not is_carrying(reach[GRIP]):
+                reach[GRIP] -= _share(dt, GRIP_SECONDS) * reach[GRIP]
             if not left:
                 self._raised.discard(row)
 
     def _follow(self, row: int, aim: Aim, dt: float) -> None:
         reach = self._reaches[row]
         flip = FLIPS[aim.side]
-        target = self._within_reach(row, aim.side, aim.palm, aim.hopping) - ORIGIN
+        target = self._within_reach(row, aim.side, aim.palm, aim.hopping, aim.leaning) - ORIGIN
         turn = _half_turns(from_matrices((aim.axes @ self._axes(row)).T))
         is_new = reach[WEIGHT] == 0
+        changes_hands = is_carrying(np.minimum(aim.grip, reach[GRIP]))
         for span, wanted, seconds in (
             (slice(TARGET, TURN), target, aim.lag),
             (slice(TURN, GRIP), turn, TURN_SECONDS),
-            (slice(GRIP, None), aim.grip, GRIP_SECONDS),
+            (slice(GRIP, None), aim.grip, 0.0 if changes_hands else GRIP_SECONDS),
         ):
             reach[span] += (1.0 if is_new else _share(dt, seconds)) * (wanted - reach[span])
         reach[WEIGHT] = -flip * min(abs(reach[WEIGHT]) + dt / RAISE_SECONDS, 1.0)
 
-    def _within_reach(self, row: int, side: Side, point: Floats, hopping: bool) -> Floats:
+    def _within_reach(self, row: int, side: Side, point: Floats, hopping: bool, leaning: bool) -> Floats:
         """In model space, the nearest to a point of the world that a palm gets."""
         point = self._to_model(row, point)
         if drop := self.drop(row):
             return within_supported_reach(point, FLIPS[side], drop)
+        if leaning:
+            return within_leaning_reach(point)
         return within_reach(point, FLIPS[side], hopping=hopping)
 
     def _axes(self, row: int) -> Floats:

@@ -15,7 +15,7 @@ from npc.body.clips import CLIP_NAMES, FIRST_STANCE
 from npc.body.items import CALL, CUP, LUGGAGE, PHONE, PRAM, SHOPPING, SIP, WHEELCHAIR
 from npc.body.legs import LIFT, X
 from npc.body.postures import GIRTH, HEIGHT, LEANING, SCALE, SITTING, STANCE, Postures, placement_of
-from npc.body.reach import WEIGHT, weight_of
+from npc.body.reach import GRIP, WEIGHT, is_carrying, weight_of
 from npc.body.skeleton import EYE_HEIGHT, INDEX, JOINTS
 from passerby_base.arrays import Floats, Floats32
 from passerby_base.easing import ramp, smoothstep
@@ -76,6 +76,18 @@ def reaching(postures: Postures, row: int, side: int) -> float:
     """How far a hand is held out to someone, from 0 to 1."""
     reach = postures.reaches[row]
     return weight_of(reach) if int(reach[WEIGHT] > 0) == side else 0.0
+
+
+@njit(cache=True)
+def held_out(postures: Postures, row: int, side: int) -> float:
+    """The same, for a hand that has something in it."""
+    return reaching(postures, row, side) * is_carrying(postures.reaches[row, GRIP])
+
+
+@njit(cache=True)
+def let_go(postures: Postures, row: int) -> float:
+    """How far the left hand has left its item, to be held out empty."""
+    return reaching(postures, row, 0) - held_out(postures, row, 0)
 
 
 @njit(cache=True)

@@ -12,6 +12,8 @@ ITEMS = (
 """`phone` is one that is read, and `call` one that is held to the ear. `sip` is a cup, which is at
 the lips at a weight of 0, and back where it is carried at 1."""
 NOTHING, PHONE, CALL, CUP, SIP, SHOPPING, LUGGAGE, STICK, PRAM, WHEELCHAIR = range(len(ITEMS))
+PORTABLE = {ITEMS[item]: item for item in (PHONE, CUP, SHOPPING, LUGGAGE, STICK)}
+"""Those that can change hands, by name."""
 
 IN_FIST = (0.019, -0.008, 0.0)
 """The middle of a handle that the fingers are closed round."""
@@ -19,6 +21,8 @@ PHONE_IN_HAND, CALL_IN_HAND = (0.03, -0.012, 0.022), (0.045, -0.018, 0.014)
 PHONE_SLANT, CALL_SLANT = math.radians(35), math.radians(68)
 """Of a phone's length, from the thumb toward the fingers."""
 CUP_IN_HAND = (0.015, -0.035, 0.012)
+PARCEL_IN_HAND = (0.03, 0.03, 0.015)
+"""From the right palm. A parcel stands for any other thing, while it is handed over."""
 
 BAG_DROP = 0.42
 """From a shopping bag's handles to its bottom."""

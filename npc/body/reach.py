@@ -10,7 +10,7 @@ import numpy as np
 from npc.body.legs import LIFT, PITCH
 from npc.body.pose_builder import PoseBuilder
 from npc.body.skeleton import INDEX, JOINTS, SHOULDER, SIDES, with_children
-from passerby_base.arrays import Floats
+from passerby_base.arrays import Bools, Floats
 from passerby_base.easing import ramp, smoothstep
 from passerby_base.jit import jitable, njit
 from passerby_base.rotations import (
@@ -28,6 +28,8 @@ REACH_CHANNELS = 8
 """A reach has a weight, up to 1 for the right arm and down to -1 for the left; the palm's target,
 from ORIGIN; the hand's rotation from fingers ahead and thumb up, as a vector in half turns; and how
 far the fingers close. So each number is from -1 to 1, and a byte can carry it."""
+CARRYING = -0.6
+"""The grip of a hand that has something in it: the left its owner's item, the right a parcel."""
 ORIGIN = (0.0, 0.0, 1.35)
 
 RADIUS = 0.58
@@ -41,6 +43,11 @@ TIPTOE, HOP = 0.055, 0.4
 TIPTOE_PITCH = 0.8
 BEND_PER_CROUCH, BACK_PER_CROUCH = 3.4, 0.7
 """Radians that the hips bend forward, and metres that they go back, for each metre of crouch."""
+LEANS_FROM, FURTHEST, MOST_LEAN = 0.62, 0.95, 0.7
+"""Metres ahead beyond which a target takes a bend at the hips, as over a counter, and to which a
+palm then gets. Then the radians of that bend."""
+LEANING_HIGHEST, LEANING_ASIDE = 1.25, 0.25
+"""Metres above the ground, and to either side."""
 
 _TRUNK = float(SHOULDER[2] - JOINTS[0, 2])
 _NECK, _HEAD = INDEX["Neck"], INDEX["Head"]
@@ -98,6 +105,18 @@ def within_supported_reach(point: Floats, flip: float, drop: float) -> Floats:
     return within_reach(np.array([point[0], point[1], height]), flip) - (0.0, 0.0, drop)
 
 
+def within_leaning_reach(point: Floats) -> Floats:
+    """The same for one who leans forward as far as it takes."""
+    least = NEAREST, -LEANING_ASIDE, UPRIGHT
+    return np.clip(point, least, (FURTHEST, LEANING_ASIDE, LEANING_HIGHEST))
+
+
+@jitable
+def is_carrying(grip: Floats) -> Bools:
+    """Whether a hand that is held out has something in it, for one grip or many."""
+    return grip < CARRYING / 2
+
+
 @njit(cache=True)
 def weight_of(reach: Floats) -> float:
     """How far a reach has taken over the pose, from 0 to 1."""
@@ -108,7 +127,7 @@ def weight_of(reach: Floats) -> float:
 def shift_hips(
     reach: Floats, freedom: float, feet: Floats, offset: Vector, rotations: Floats
 ) -> Vector:
-    """Crouch for a low target or rise for a high one, and return the hips' new offset.
+    """Crouch for a low target, rise for a high one or lean for a far one. Returns the hips' offset.
 
     `freedom` is 1 for hips that may move, and 0 on a seat or at a rail.
     """
@@ -116,12 +135,13 @@ def shift_hips(
     height = ORIGIN[2] + reach[TARGET + 2]
     crouch = weight * crouch_for(height)
     rise = weight * rise_for(height)
+    lean = weight * MOST_LEAN * ramp(ORIGIN[0] + reach[TARGET], LEANS_FROM, FURTHEST)
     for side in range(2):
         feet[side, PITCH] += (TIPTOE_PITCH - feet[side, PITCH]) * min(rise / TIPTOE, 1.0)
         feet[side, LIFT] += max(rise - TIPTOE, 0.0)
     # The neck and the head undo the hips' bend, so that the face stays on whom it is greeting.
     for bone, share in ((0, 1.0), (_NECK, -0.5), (_HEAD, -0.6)):
-        bend = from_yaw_pitch(0.0, share * BEND_PER_CROUCH * crouch)
+        bend = from_yaw_pitch(0.0, share * (BEND_PER_CROUCH * crouch + lean))
         set_quaternion(rotations, bone, multiply(bend, quaternion_at(rotations, bone)))
     return offset[0] - BACK_PER_CROUCH * crouch, offset[1], offset[2] - crouch + rise
 
@@ -130,7 +150,7 @@ def shift_hips(
 def hold_out_arm(reach: Floats, rotations: Floats) -> None:
     """Blend in an arm that is held out, with its fingers closed as far as the reach says."""
     weight = weight_of(reach)
-    grip = min(max(reach[GRIP], 0.0), 1.0)
+    grip = min(abs(reach[GRIP]), 1.0)
     for bone in _ARM_BONES[int(reach[WEIGHT] > 0)]:
         held = nlerp(quaternion_at(_HELD_OUT[0], bone), quaternion_at(_HELD_OUT[1], bone), grip)
         set_quaternion(rotations, bone, nlerp(quaternion_at(rotations, bone), held, weight))

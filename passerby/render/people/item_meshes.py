@@ -60,6 +60,15 @@ def cup() -> Mesh:
     )
 
 
+def parcel() -> Mesh:
+    """A small packet that is tied with cord, about its middle."""
+    return _fixed(
+        rounded((0, 0, 0), (0.13, 0.05, 0.095), 0.008, 0xC9A470),
+        box((0, 0, 0), (0.008, 0.053, 0.098), CORD),
+        box((0, 0, 0), (0.133, 0.008, 0.098), CORD),
+    )
+
+
 def shopping() -> Mesh:
     """A paper bag with a loaf and a parcel in it, hanging from the origin."""
     top, bottom = -0.11, -items.BAG_DROP
@@ -240,4 +249,7 @@ KINDS = (
     Kind(stick, (items.STICK,), 40.0, _WOOD),
     Kind(pram, (items.PRAM,), 120.0, (0x6FA3C7, 0x9DB89A, 0x8A8F98, 0x35588A, 0x7C3A4A, 0xB98F5E)),
     Kind(wheelchair, (items.WHEELCHAIR,), 200.0, _BRIGHT),
+    Kind(parcel, (), 25.0, _PAPER),
 )
+PARCEL = len(KINDS) - 1
+"""It is no item, since it is only seen in a right hand that is held out, whatever the left has."""

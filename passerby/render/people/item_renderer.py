@@ -6,10 +6,17 @@ import numpy as np
 from npc.body.arm_ik import Rig
 from npc.body.items import ITEMS, PRAM
 from npc.body.postures import rows_of
+from npc.body.reach import GRIP, WEIGHT, is_carrying
 from passerby.render.gl.batches import Batch
 from passerby.render.gl.programs import Pass, Programs
-from passerby.render.people.item_meshes import KINDS
-from passerby.render.people.item_placement import HAND, PRAM_MIDDLE, place_items
+from passerby.render.people.item_meshes import KINDS, PARCEL
+from passerby.render.people.item_placement import (
+    HAND,
+    PARCEL_HAND,
+    PRAM_MIDDLE,
+    place_items,
+    place_parcels,
+)
 from passerby.render.people.shader_attributes import BoneTexture
 from passerby.render.scenery.props.materials import linear
 from passerby_base.arrays import Floats, Floats32, Ints
@@ -32,7 +39,7 @@ _KIND_OF = np.array([
     next((number for number, kind in enumerate(KINDS) if item in kind.items), -1)
     for item in range(len(ITEMS))
 ])  # fmt: skip
-_REACHES = np.array([*(kind.reach for kind in KINDS), -1.0])[_KIND_OF]
+_REACHES = np.array([*(kind.reach for kind in KINDS), -1.0])
 _DYES = np.array([[linear(dye) for dye in kind.dyes] for kind in KINDS])
 
 
@@ -53,7 +60,9 @@ class ItemRenderer:
     def clear(self, snapshot: Snapshot) -> None:
         self._snapshot = snapshot
         self._instances = {}
-        self.are_held = bool(snapshot.postures.held.any())
+        reaches = snapshot.postures.reaches
+        self._has_parcel = (reaches[:, WEIGHT] > 0) & is_carrying(reaches[:, GRIP])
+        self.are_held = bool(snapshot.postures.held.any() or self._has_parcel.any())
 
     def add(
         self,
@@ -65,31 +74,39 @@ class ItemRenderer:
         rig: Rig,
     ) -> None:
         """Place the things of some rows of the snapshot. `people` has their instances, as FAR."""
+        held = _KIND_OF.take(self._snapshot.postures.held.take(npcs), mode="clip")
+        for kinds in (held, np.where(self._has_parcel.take(npcs), PARCEL, -1)):
+            reaches = _REACHES[kinds]
+            if len(shown := np.flatnonzero(distances < reaches)):
+                left = np.minimum((1 - distances[shown] / reaches[shown]) / SHRINKS_OVER, 1.0)
+                instances = self._place(kinds[shown], npcs[shown], people[shown], left, bones, rig)
+                self._instances.setdefault(render_pass, []).append((kinds[shown], instances))
+
+    def _place(
+        self, kinds: Ints, npcs: Ints, people: Floats32, sizes: Floats, bones: BoneTexture, rig: Rig
+    ) -> Floats32:
+        """The instances of some people's items, or else of their parcels."""
         snapshot = self._snapshot
-        reaches = _REACHES.take(snapshot.postures.held.take(npcs), mode="clip")
-        shown = np.flatnonzero(distances < reaches)
-        if not len(shown):
-            return
-        npcs, people = npcs[shown], people[shown]
         postures, looks = rows_of(snapshot.postures, npcs), snapshot.looks.take(npcs)
         # Generated people are posed at the skeleton's size, and imported ones at their own.
         units = np.where(looks["character"], 1.0, looks["scale"])
-        hands = bones.matrices(people[:, 4].astype(np.int64), HAND)
-        placed = place_items(postures, hands, rig, np.zeros(len(npcs)))
-        if not snapshot.ground.is_flat:
+        are_parcels = kinds[0] == PARCEL
+        hands = bones.matrices(people[:, 4].astype(np.int64), PARCEL_HAND if are_parcels else HAND)
+        if are_parcels:
+            placed = place_parcels(postures, hands, rig)
+        else:
+            placed = place_items(postures, hands, rig, np.zeros(len(npcs)))
+        if not (are_parcels or snapshot.ground.is_flat):
             middles = placed[:, 3] + PRAM_MIDDLE * placed[:, 0] * (postures.held[:, None] == PRAM)
             rises = _rises(snapshot, npcs, units[:, None] * middles)
             placed = place_items(postures, hands, rig, rises / units)
         placed *= units[:, None, None]
-        left = np.minimum((1 - distances[shown] / reaches[shown]) / SHRINKS_OVER, 1.0)
-        placed[:, [0, 1, 2, 4]] *= left[:, None, None]
-        kinds = _KIND_OF.take(postures.held, mode="clip")
+        placed[:, [0, 1, 2, 4]] *= sizes[:, None, None]
         # One of their features serves as a random number.
         dyes = _DYES[kinds, (997 * looks["eye_gap"]).astype(np.int64) % _DYES.shape[1]]
         frames = placed[:, :4].mT.reshape(-1, 12)
         columns = people[:, :4], frames, placed[:, 4], dyes, postures.cycles[:, 1:] % 1.0
-        instances = np.concatenate(columns, axis=1, dtype=np.float32)
-        self._instances.setdefault(render_pass, []).append((kinds, instances))
+        return np.concatenate(columns, axis=1, dtype=np.float32)
 
     def draw(self, render_pass: Pass) -> None:
         if render_pass not in self._instances:

@@ -68,7 +68,8 @@ class Carrying:
             for row, (until, had) in list(self._drinks.items()):
                 if until <= self._walkers.time:
                     del self._drinks[row]
-                    self._give(row, had)
+                    if self._holding.items[row] in (CUP, NOTHING):  # it may have changed hands
+                        self._give(row, had)
         self.set_paces(self._holding.pop_changed())
 
     def move(self, rows: Ints, positions: Floats) -> None:

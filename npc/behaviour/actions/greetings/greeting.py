@@ -6,6 +6,13 @@ import numpy as np
 
 from npc.animation.reaching import FLIPS, Aim
 from npc.behaviour.actions.greetings.hands import (
+    OFFER_SECONDS,
+    PUMPS_A_SECOND,
+    REBOUND,
+    REBOUND_SECONDS,
+    SHAKE_SECONDS,
+    SLAP_SECONDS,
+    SPARE_HEIGHT,
     STYLES,
     UP,
     HandFinder,
@@ -14,6 +21,7 @@ from npc.behaviour.actions.greetings.hands import (
     level,
     offer_point,
 )
+from npc.behaviour.actions.greetings.npc_greeting import greet_npc
 from npc.behaviour.actions.greetings.stance import Stance
 from npc.behaviour.actions.movement import moving
 from npc.behaviour.controller import Look, NpcController
@@ -23,31 +31,28 @@ from npc.interface import Greeter, SeenGesture, Side
 from passerby_base.arrays import Floats
 from passerby_base.easing import smoothstep
 
-OFFER_SECONDS = 4.0
-"""Seconds for which a hand is held out to nobody, before it is left hanging."""
 LONGEST_GREETING = 20.0
 """Seconds, for a user who keeps backing away."""
 STEADY_FOR, AT_HAND = 0.25, 0.1
 """Seconds that a hand is out before the NPC's closes in, unless it comes within these metres."""
 STEADY_WITHIN = 0.06
 """Metres that it may stray meanwhile. A hand that waves or draws goes further."""
-SHAKE_SECONDS, PUMP, PUMPS_A_SECOND = 1.7, 0.007, 2.5
-"""A handshake's length, and the metres by which the NPC pumps, whatever the user's hand does."""
+PUMP = 0.007
+"""Metres by which the NPC pumps, whatever the user's hand does."""
 SETTLES_BY = 0.012
 """Metres by which a hand slides down as it grips, so that its fingers go under the other."""
 SLIPS_AT = 0.05
 """Metres beyond the NPC's reach at which a hand has slipped from its grip."""
-SLAP_SECONDS, REBOUND_SECONDS, REBOUND = 0.05, 0.3, 0.13
 HOP_SECONDS = 0.22
 """The least time that a hop takes to its top."""
-SPARE_HEIGHT = 0.06
-"""Metres by which an offered hand stays within its reach, since the user's only comes near it."""
 
 
 async def greet(controller: NpcController, greeting: Greeting) -> bool:
-    """Meet the user's hand, offering one if theirs is not out. Returns whether the hands met."""
-    controller.stands = controller.greets = True
+    """Meet the subject's hand, offering one if theirs is not out. Returns whether they met."""
     controller.is_greeting_dropped = False
+    if controller.other_npc:
+        return await greet_npc(controller, greeting)
+    controller.stands = controller.greets = True
     controller.look = Look.USER
     try:
         with moving(controller):

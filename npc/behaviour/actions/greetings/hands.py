@@ -13,6 +13,12 @@ from passerby_base.rotations import to_matrix
 from passerby_base.vectors import unit
 
 UP = np.array([0.0, 0.0, 1.0])
+OFFER_SECONDS = 4.0
+"""Seconds for which a hand is held out to nobody, before it is left hanging."""
+SHAKE_SECONDS, PUMPS_A_SECOND = 1.7, 2.5
+SLAP_SECONDS, REBOUND_SECONDS, REBOUND = 0.05, 0.3, 0.13
+SPARE_HEIGHT = 0.06
+"""Metres by which an offered hand stays within its reach, since the other only comes near it."""
 AT_THE_OFFER = 0.22
 """Metres from where a hand is offered, within which a user's has come to it."""
 HELD_OUT, BELOW_THE_OFFER = 0.35, 0.08

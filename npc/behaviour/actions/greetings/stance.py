@@ -8,11 +8,12 @@ from npc.animation.reaching import FLIPS
 from npc.behaviour.actions.greetings.hands import level
 from npc.behaviour.actions.movement import head_for
 from npc.behaviour.controller import NpcController
-from npc.body.footprints import FOOTPRINTS, ON_FOOT
+from npc.blackboard import Blackboard
+from npc.body.footprints import FOOTPRINTS, ON_FOOT, Footprint
 from npc.body.postures import LEANING, SITTING
 from npc.body.reach import HIGHEST, LOWEST, NEAREST, level_reach
 from npc.body.skeleton import SHOULDER
-from npc.interface import Intent, Side
+from npc.interface import Intent, Side, Surroundings
 from passerby_base.arrays import Floats
 
 EASY_REACH = 0.43
@@ -54,8 +55,7 @@ class Stance:
 
     def __init__(self, controller: NpcController) -> None:
         self._controller = controller
-        item = int(controller.board.postures.held[controller.row])
-        self._footprint = FOOTPRINTS.get(item, ON_FOOT)
+        self._footprint = footprint_of(controller.board, controller.row)
         self._closest = CLOSEST + self._footprint.radius - ON_FOOT.radius
         self._has_left_seat = False
         self._front: Floats | None = None
@@ -92,9 +92,7 @@ class Stance:
         if controller.board.support.is_supported[controller.row]:
             self._get_up()
             return
-        if self._footprint.aside:
-            turn = -FLIPS[side] * self._footprint.aside
-        least, best, most = self._distances(point)
+        least, best, most = distances_for(controller.board, controller.row, point[2])
         spot = self._spot(point, best, is_users)
         anchor = point if is_users else controller.subject_eyes  # its own offer turns as it walks
         if self._detour and math.dist(anchor, self._detour[0]) > MOVED_ON:
@@ -103,13 +101,23 @@ class Stance:
             self._detour = anchor, self._plan_detour(point, spot, (best, most - IN_PLACE / 2))
         if self._detour:
             spot = self._detour[1] if time < self._detour_until else controller.position
+        apart = controller.distance_to(point[:2])
+        fits = least <= apart <= most and controller.distance > CROWDED
+        self.stand_at(spot, point, side, turn, fits=fits)
+
+    def stand_at(self, spot: Floats, point: Floats, side: Side, turn: float, *, fits: bool) -> None:
+        """Set the intent, to face a hand from a spot. Once there, it stays while its place `fits`."""
+        controller = self._controller
+        time = controller.time
+        if controller.board.support.is_supported[controller.row]:
+            self._get_up()
+            return
+        turn = self._turn(side, turn)
         # It is the disc that walks, and a body that is off its middle swings round as it turns.
         heading = controller.board.bodies.headings[controller.row]
         middle = self._middle(controller.position, heading)
         target = self._middle(spot, self._bearing(spot, point) + turn)
         to_go = math.dist(middle, target)
-        apart = controller.distance_to(point[:2])
-        fits = least <= apart <= most and controller.distance > CROWDED
         if to_go < IN_PLACE + BRAKING * controller.speed:
             self.is_in_place = True
             self._fitted_at = time
@@ -128,6 +136,18 @@ class Stance:
             head_for(controller, goal, IN_PLACE, NEAR_PACE if self.is_near else FAR_PACE)
         faces = self.is_in_place or to_go < FACES_WITHIN
         controller.facing = self._bearing(controller.position, point) + turn if faces else None
+
+    def stay(self, point: Floats, side: Side, turn: float) -> None:
+        """Set the intent, to face a hand from where it is."""
+        controller = self._controller
+        controller.intent = Intent(pinned=True)
+        controller.facing = self._bearing(controller.position, point) + self._turn(side, turn)
+        self._moved_at = controller.time
+        self.is_in_place = self.is_near = True
+
+    def _turn(self, side: Side, wanted: float) -> float:
+        """Radians from facing the hand. A pram has to be turned aside."""
+        return -FLIPS[side] * self._footprint.aside or wanted
 
     def _get_up(self) -> None:
         """Leave a seat or a rail, as any goal makes it, with its hand down until it is upright."""
@@ -161,7 +181,7 @@ class Stance:
         user = controller.subject_eyes[:2]
         clear = (spot for spot in spots if math.dist(spot, user) >= self._closest)
         usable = [spot for spot in clear if self._is_usable(spot, point)][:MOST_ROUTES]
-        walks = [self._walk_to(spot) for spot in usable]
+        walks = [walk_length(surroundings, controller.position, spot) for spot in usable]
         straight = controller.distance_to(blocked)
         if walks and min(walks) <= straight + LONGEST_DETOUR:
             walk = min(walks)
@@ -172,28 +192,6 @@ class Stance:
         until = controller.time + DETOUR_SLACK + walk / NEAR_PACE
         self._detour_until = min(self._detour_until, until)
         return spot
-
-    def _walk_to(self, spot: Floats) -> float:
-        """Metres, round whatever is in the way."""
-        here = self._controller.position
-        route = self._controller.surroundings.route(here, spot)
-        if route is None:
-            return math.inf
-        return float(np.linalg.norm(np.diff([here, *route], axis=0), axis=1).sum())
-
-    def _distances(self, point: Floats) -> tuple[float, float, float]:
-        """The least, best and most metres from the body's axis to a hand at that height."""
-        board, row = self._controller.board, self._controller.row
-        scale = board.reaching.scale(row)
-        height = (point[2] - board.bodies.positions[row, 2]) / scale + board.reaching.drop(row)
-        shoulder, radius = level_reach(np.clip(height, LOWEST, HIGHEST))
-        # Someone who is turned aside has the shoulder that much nearer to the hand.
-        cos, sin = math.cos(self._footprint.aside), math.sin(self._footprint.aside)
-        along = shoulder * cos + SHOULDER[1] * sin
-        across = SHOULDER[1] * cos - shoulder * sin
-        most = along + math.sqrt(max(radius**2 - across**2, 0.0)) - SPARE
-        best = min(along + EASY_REACH, most - IN_PLACE)
-        return scale * (NEAREST / cos + SPARE), scale * best, scale * most
 
     def _spot(self, point: Floats, beyond: float, is_users: bool) -> Floats:
         """Near the line from the user through the point, drawn toward the front of their body."""
@@ -212,3 +210,29 @@ class Stance:
         along = float(offset @ way)
         clear = math.sqrt(max(along**2 + self._closest**2 - float(offset @ offset), 0.0)) - along
         return (point + max(beyond, clear) * way)[:2]
+
+
+def footprint_of(board: Blackboard, row: int) -> Footprint:
+    return FOOTPRINTS.get(int(board.postures.held[row]), ON_FOOT)
+
+
+def distances_for(board: Blackboard, row: int, height: float) -> tuple[float, float, float]:
+    """The least, best and most metres from a body's axis to a hand at a height."""
+    scale, aside = board.reaching.scale(row), footprint_of(board, row).aside
+    height = (height - board.bodies.positions[row, 2]) / scale + board.reaching.drop(row)
+    shoulder, radius = level_reach(np.clip(height, LOWEST, HIGHEST))
+    # Someone who is turned aside has the shoulder that much nearer to the hand.
+    cos, sin = math.cos(aside), math.sin(aside)
+    along = shoulder * cos + SHOULDER[1] * sin
+    across = SHOULDER[1] * cos - shoulder * sin
+    most = along + math.sqrt(max(radius**2 - across**2, 0.0)) - SPARE
+    best = min(along + EASY_REACH, most - IN_PLACE)
+    return scale * (NEAREST / cos + SPARE), scale * best, scale * most
+
+
+def walk_length(surroundings: Surroundings, start: Floats, end: Floats) -> float:
+    """Metres, round whatever is in the way."""
+    route = surroundings.route(start, end)
+    if route is None:
+        return math.inf
+    return float(np.linalg.norm(np.diff([start, *route], axis=0), axis=1).sum())
