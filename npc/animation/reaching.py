@@ -25,7 +25,7 @@ from npc.body.reach import (
 from npc.body.skeleton import EYE_HEIGHT
 from npc.interface import NpcBodies, Side
 from passerby_base.arrays import Floats
-from passerby_base.rotations import axis_angle_matrices, from_matrices
+from passerby_base.rotations import from_matrices
 
 if TYPE_CHECKING:
     from npc.behaviour.actions.greetings.npc_greeting import NpcGreeting
@@ -34,7 +34,6 @@ RAISE_SECONDS, LOWER_SECONDS = 0.4, 0.55
 TURN_SECONDS, GRIP_SECONDS = 0.07, 0.08
 """Seconds in which the hand covers most of a turn, and the fingers most of a change."""
 FLIPS = {"left": 1.0, "right": -1.0}
-_UP = np.array([0.0, 0.0, 1.0])
 
 
 class Aim(NamedTuple):
@@ -145,7 +144,8 @@ class Reaching:
 
     def _axes(self, row: int) -> Floats:
         """(3, 3): the body's ahead, left and up, a column each."""
-        return axis_angle_matrices(_UP, self._bodies.headings[row])
+        cos, sin = math.cos(self._bodies.headings[row]), math.sin(self._bodies.headings[row])
+        return np.array([[cos, -sin, 0.0], [sin, cos, 0.0], [0.0, 0.0, 1.0]])
 
     def _to_model(self, row: int, point: Floats) -> Floats:
         return (point - self._bodies.positions[row]) @ self._axes(row) / self.scale(row)

@@ -220,7 +220,7 @@ def distances_for(board: Blackboard, row: int, height: float) -> tuple[float, fl
     """The least, best and most metres from a body's axis to a hand at a height."""
     scale, aside = board.reaching.scale(row), footprint_of(board, row).aside
     height = (height - board.bodies.positions[row, 2]) / scale + board.reaching.drop(row)
-    shoulder, radius = level_reach(np.clip(height, LOWEST, HIGHEST))
+    shoulder, radius = level_reach(min(max(height, LOWEST), HIGHEST))
     # Someone who is turned aside has the shoulder that much nearer to the hand.
     cos, sin = math.cos(aside), math.sin(aside)
     along = shoulder * cos + SHOULDER[1] * sin

@@ -76,7 +76,7 @@ class Approach:
             else:
                 fits = math.dist(partner.position, spot) < 0.1
                 stance.stand_at(spot, other.position, partner.side, turn, fits=fits)
-            self.is_near &= stance.is_near
+            self.is_near &= stance.is_near and self.apart < span.most + REACHES_WITHIN
             self.is_settled &= stance.is_in_place and math.hypot(*partner.velocity) < STILL_BELOW
 
     def _plan(self, span: Span) -> Places:

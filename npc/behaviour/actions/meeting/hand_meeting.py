@@ -65,6 +65,7 @@ class HandMeeting:
         self._began = self._unsettled_at = self._unready_at = self._clock.time
         self._stepped_at = self._board.time
         self._leaning = False
+        self._point = np.zeros(3)
 
     @property
     def hindrance(self) -> str | None:
@@ -95,16 +96,18 @@ class HandMeeting:
         if self.was_broken_off:
             self._unsettled_at = self._unready_at = time
         self._stepped_at = self._board.time
+        if self.has_met and self.approach.is_settled:
+            self._aim_all(motion or Motion())
+            return
         height = self._height()
-        if not (self.has_met and self.approach.is_settled):
-            turn = -FLIPS[self.first.side] * self._style.shoulder_forward
-            self.approach.step(self._span(height), turn)
+        turn = -FLIPS[self.first.side] * self._style.shoulder_forward
+        self.approach.step(self._span(height), turn)
         if not self.approach.is_settled or (self._greeting and not self.second.reaches):
             self._unsettled_at = time
         if not (self.approach.is_near or self.has_met):
             self._unready_at = time
             return
-        point, gap = self._meeting_point(height)
+        self._point, gap = self._meeting_point(height)
         if not (may_meet and self.is_held_out and self._is_bridged(gap)):
             self._unready_at = time
         closed = min((time - self._unready_at) / CLOSING_SECONDS[self._greeting], 1.0)
@@ -113,8 +116,11 @@ class HandMeeting:
             # A slap lands at its fastest, and anything else gently.
             share = closed**2 if self._greeting == "high_five" else smoothstep(closed)
             motion = Motion(back=self._style.poised * (1 - share), lag=0.12 * (1 - closed))
+        self._aim_all(motion or Motion())
+
+    def _aim_all(self, motion: Motion) -> None:
         for partner, row in self._reachers():
-            self._aim(partner, row, point, motion or Motion())
+            self._aim(partner, row, motion)
 
     def _reachers(self) -> list[tuple[Partner, int]]:
         partners = self.first, self.second
@@ -123,6 +129,8 @@ class HandMeeting:
     def _is_bridged(self, gap: float) -> bool:
         """Whether the hands get near enough to each other."""
         approach = self.approach
+        if not self._board.surroundings.can_see(self.first.eyes, self.second.eyes):
+            return False
         if self._unseen and gap < BRUSHING:
             return True
         if self.second.row is None:
@@ -185,31 +193,33 @@ class HandMeeting:
             other = other if self._unseen else second.leaning_reach(height)
         along = apart - other if self._unseen else apart * own / (own + other)
         point = np.append(first.position, height) + along * way
+        if not (self.approach.is_settled or second.is_walking or self._unseen):
+            return point, math.inf
         reachers = [partner for partner, _ in self._reachers()]
         palms = [partner.nearest(point, leaning=self._leaning) for partner in reachers]
         if len(reachers) < 2:
             return point, math.dist(palms[0], point)
         # Those who sit side by side find a point in front of both, by turns.
-        for _ in range(6):
+        for _ in range(0 if self._leaning else 6):
             if math.dist(*palms) < TOUCHING / 5:
                 break
             palms[0] = first.nearest(palms[1], leaning=self._leaning)
             palms[1] = second.nearest(palms[0], leaning=self._leaning)
         return (palms[0] + palms[1]) / 2, math.dist(*palms)
 
-    def _aim(self, partner: Partner, row: int, point: Floats, motion: Motion) -> None:
+    def _aim(self, partner: Partner, row: int, motion: Motion) -> None:
         arms = self._board.reaching
         other = self.second if partner is self.first else self.first
         way = level(other.eyes - partner.eyes)
         ground, scale = self._board.bodies.positions[row, 2], arms.scale(row)
-        palm = point + motion.rise * UP - motion.back * way
+        palm = self._point + motion.rise * UP - motion.back * way
         if partner.is_walking and not self._unseen:  # nobody walks stooping
             palm[2] = max(palm[2], ground + scale * (UPRIGHT - arms.drop(row)))
         if self._greeting:
             above_elbow = palm[2] - ground - scale * (1.05 - arms.drop(row))
             axes = hand_axes(self._greeting, partner.side, 0.35 * way + above_elbow * UP, None)
         else:  # upright, so that a cup is not spilt
-            left = np.cross(UP, way)
+            left = np.array([-way[1], way[0], 0.0])
             axes = np.array([way, left, UP])
             palm += THING_ASIDE * (FLIPS[partner.side] * left - way)
         arms.aim(row, Aim(partner.side, palm, axes, partner.grip, motion.lag, leaning=self._leaning))

@@ -53,7 +53,8 @@ def choose_places(first: Partner, second: Partner, span: Span, *, unseen: bool) 
             return {}
     if walker is second and not second.is_willing:
         return {}
-    return {walker: _beside(host, walker, span, unseen=unseen)}
+    spot = _beside(host, walker, span, unseen=unseen)
+    return {} if spot is None else {walker: spot}
 
 
 def _across(first: Partner, second: Partner, span: Span) -> Places | None:
@@ -88,8 +89,8 @@ def _must_step_up(partner: Partner, other: Partner, edge: Floats) -> bool:
     return other.is_placed and math.dist(partner.position, edge) > 0.25
 
 
-def _beside(host: Partner, walker: Partner, span: Span, *, unseen: bool) -> Floats:
-    """The place by the host that is best, for the walk to it and the stretch from it."""
+def _beside(host: Partner, walker: Partner, span: Span, *, unseen: bool) -> Floats | None:
+    """The place by the host that is best, for the walk to it and the stretch from it, if any is."""
     surroundings = host.board.surroundings
     dx, dy = walker.position - host.position
     headings = math.atan2(dy, dx) + TURNS
@@ -113,7 +114,7 @@ def _beside(host: Partner, walker: Partner, span: Span, *, unseen: bool) -> Floa
             costs.append((cost, len(costs), spot))
             if turns and cost < math.dist(walker.position, spot) + PROBE and len(costs) == 1:
                 break
-    return min(costs)[2] if costs else surroundings.slide(walker.position, host.position)
+    return min(costs)[2] if costs and min(costs)[0] < math.inf else None
 
 
 def _face(first: Partner, second: Partner) -> bool:
