@@ -22,6 +22,8 @@ class LoadWorld(Action):
     choice: WorldChoice | None = None
     first_minute: bool = False
     """Whether to have the first minute again."""
+    as_saved: bool = False
+    """Whether it is the running world, which has been loaded again since its files were saved."""
 
 
 class SkipFirstMinute(Action):

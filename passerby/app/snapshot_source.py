@@ -1,5 +1,6 @@
 """What the frame loop steps and a display draws, and the world that is simulated here."""
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -142,4 +143,6 @@ class LocalWorld(LiveWorld):
 def starting_at(world: World, head: Pose) -> World:
     """The world with its start where the user stands, so that entering it again moves nobody."""
     x, y = world.ground.nearest(head.position, USER_RADIUS).tolist()
-    return replace(world, start=(x, y), start_heading=head.heading)
+    ahead = head.forward
+    pitch = math.atan2(ahead[2], math.hypot(*ahead[:2]))
+    return replace(world, start=(x, y), start_heading=head.heading, start_pitch=pitch)

@@ -11,13 +11,14 @@ from passerby.app.first_minute import FirstMinute, first_minute_changes
 from passerby.app.frame_loop import FrameLoop
 from passerby.app.hot_reload import HotReload
 from passerby.app.menu.solo_menu import SoloMenu
-from passerby.app.snapshot_source import LiveWorld, LocalWorld, starting_at
-from passerby.app.soundtrack import load_soundscape
+from passerby.app.prepared_world import PreparedWorld, in_place_of, prepare_world
+from passerby.app.snapshot_source import LiveWorld, LocalWorld
+from passerby.app.world_watcher import WorldWatcher
 from passerby.recording import RecordingError
 from passerby.runner.options import USER, Options
 from passerby.runner.outputs import EventLog
 from passerby.runner.simulation_factory import SimulationFactory
-from passerby.runner.warm_up import compile_simulation
+from passerby.runner.world_choice import WorldChoice
 from passerby.trust import Trust, TrustRequest, Untrusted
 from passerby.ui.notices import Notice
 from worlds import Event, InputFrame, SetGestures, World, WorldError
@@ -56,20 +57,35 @@ class SoloSession:
 
     def run(self, seconds: float = math.inf) -> None:
         self._seconds = seconds
-        self._enter(self._state.world)
+        world = self._state.world
+        self._enter(self._state.choice, prepare_world(world, self._factory.seed), world)
         try:
             self._loop.run(self._after_step)
         finally:
             self._hot_reload.watcher.close()
 
-    def _enter(self, world: World) -> None:
-        soundscape = load_soundscape(world)  # first, so that a fault in it begins no recording
-        compile_simulation(world)
-        self._source = LocalWorld(self._factory.begin(world))
-        self._loop.enter(world, self._source, soundscape)
+    def _enter(self, choice: WorldChoice, prepared: PreparedWorld, world: World) -> None:
+        """Run a prepared world. The display gets `world`, which may have the user elsewhere."""
+        self._source = LocalWorld(self._factory.begin(prepared.world, prepared.simulation))
+        self._loop.enter(world, self._source, prepared.soundscape)
         self._first_minute = FirstMinute(world, self._source, self._state)
-        self._hot_reload = HotReload(world, self._source, self._trust)
-        self._hot_reload.watcher.start()
+        watcher = WorldWatcher(choice, world, self._trust, partial(self._prepare_saved, world))
+        self._hot_reload = HotReload(world, self._source, watcher)
+        watcher.start()
+
+    def _move_to(self, choice: WorldChoice, prepared: PreparedWorld, world: World) -> None:
+        """Leave the running world for another, and note that in the log."""
+        time = self.time
+        old_watcher = self._hot_reload.watcher
+        self._enter(choice, prepared, world)
+        old_watcher.close()
+        self._entered_at = time
+        self._log([Restarted(time, USER, None, world=world.name, count=world.count)])
+
+    def _prepare_saved(self, running: World, saved: World) -> PreparedWorld:
+        """Prepare a new version of a world, on the watcher's thread, with room for the user."""
+        world = in_place_of(running, saved, self._loop.display.head)
+        return prepare_world(world, self._factory.seed)
 
     def _after_step(self, frames: Sequence[InputFrame], events: Sequence[Event]) -> None:
         if recorder := self._menu.shown_recorder:
@@ -80,6 +96,8 @@ class SoloSession:
             self._fault_until = self.time + FAULT_SECONDS
         if request := self._hot_reload.update(events):
             self._ask_trust(request, self._hot_reload.watcher.read_again)
+        if self._hot_reload.restart and not self._state.actions.pending(LoadWorld):
+            self._state.actions.emit(LoadWorld(as_saved=True))
         was_under_way = self._state.in_first_minute
         hint = self._first_minute.update()
         self._source.notice = self._source.notice or (None if self._menu.is_open else hint)
@@ -92,28 +110,40 @@ class SoloSession:
 
     def _load_world(self, action: LoadWorld) -> None:
         """Move to another world. One that will not load leaves the user where they are."""
+        if action.as_saved:
+            self._restart()
+            return
         state = self._state
-        time = self.time
         choice = action.choice or state.choice
-        old_watcher = self._hot_reload.watcher
         try:
             is_due = action.first_minute or state.settings.first_minute
             changes = first_minute_changes(choice.world) if is_due else {}
             world = choice.load(self._trust, scripts=state.world.scripts, changes=changes)
             if choice.world == state.choice.world and not changes:  # only the crowd changes
-                world = starting_at(world, self._loop.display.head)
-            self._enter(world)
+                world = in_place_of(state.world, world, self._loop.display.head)
+            self._move_to(choice, prepare_world(world, self._factory.seed), world)
         except Untrusted as refusal:
             self._ask_trust(refusal.request, partial(self._menu.go, choice))
         except (WorldError, RecordingError) as error:
             print(error, file=sys.stderr)
             self._menu.warn(str(error))
         else:
-            old_watcher.close()
-            self._entered_at = time
             state.arrive(choice, world)
             self._menu.refresh()
-            self._log([Restarted(time, USER, None, world=world.name, count=world.count)])
+
+    def _restart(self) -> None:
+        """Start the scene afresh as it was saved, with the user where they have got to by now."""
+        assert self._hot_reload.restart
+        choice, prepared, files = self._hot_reload.restart
+        world = in_place_of(self._state.world, prepared.world, self._loop.display.head)
+        try:
+            self._move_to(choice, prepared, world)
+        except (WorldError, RecordingError) as error:
+            self._hot_reload.refuse(str(error))
+        else:
+            self._state.restart(choice, world)
+            self._hot_reload.announce(files)
+            self._menu.refresh()
 
     def _skip_first_minute(self, _: SkipFirstMinute) -> None:
         self._first_minute.skip()

@@ -78,6 +78,13 @@ class SoloState(AppState):
         self.world = world
         self.change_settings(world=choice.world, count=choice.count)
 
+    def restart(self, choice: WorldChoice, world: World) -> None:
+        """Take a new version of the current world. Which one opens next time does not change."""
+        if (self.settings.world, self.settings.count) == (self.choice.world, self.choice.count):
+            self.change_settings(count=choice.count)
+        self.choice = choice
+        self.world = world
+
 
 def load_settings(options: Options) -> SavedSettings:
     """The user's settings, with what the command line overrides."""

@@ -26,7 +26,8 @@ class Walker:
         self.floor = world.ground.height(world.start)
         self.position: Floats = np.array(world.start)
         self.eye_height = EYE_HEIGHT
-        self.heading, self.pitch = world.start_heading, 0.0
+        self.heading = world.start_heading
+        self.pitch = world.start_pitch
 
     @property
     def eyes(self) -> Floats:

@@ -10,7 +10,7 @@ from passerby.recording.recorded_simulation import RecordedSimulation
 from passerby.recording.writer import RecordingWriter
 from passerby.runner.options import Options
 from passerby.runner.progress import progress
-from worlds import World
+from worlds import Simulation, World
 
 
 class SimulationFactory:
@@ -22,9 +22,16 @@ class SimulationFactory:
         self._writers: list[RecordingWriter] = []
         self._reported: set[Path] = set()
 
-    def begin(self, world: World) -> RecordedSimulation:
-        """Simulate a world, and end the recording of the one before."""
-        recorded = RecordedSimulation(world, self._options.seed)
+    @property
+    def seed(self) -> int:
+        return self._options.seed
+
+    def begin(self, world: World, simulation: Simulation | None = None) -> RecordedSimulation:
+        """Simulate a world, and end the recording of the one before.
+
+        A `simulation` of it that was made ahead, with `seed`, must not have been stepped.
+        """
+        recorded = RecordedSimulation(world, self.seed, simulation)
         if file := self._options.record:
             first = not self._writers
             with progress("Compiling the recorder"):

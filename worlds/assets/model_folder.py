@@ -7,6 +7,7 @@ from pathlib import Path
 
 from passerby_base.spelling import fold
 from worlds.assets.limits import MAX_BYTES, MAX_UNPACKED, ModelError, at_most
+from worlds.files.reading import report_attempt
 
 
 class ModelFolder:
@@ -32,6 +33,7 @@ class ModelFolder:
                 path = Path(os.path.realpath(_entry(path, part)))
                 if not path.is_relative_to(self._root):
                     raise outside
+            report_attempt(path)
             if not path.is_file():
                 raise FileNotFoundError
             if (size := path.stat().st_size) > MAX_BYTES:

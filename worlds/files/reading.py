@@ -14,6 +14,7 @@ from worlds.files.file_store import FILE_STORE
 
 MAX_BYTES = 20_000_000
 _OBSERVERS: ContextVar[tuple[Callable[[Path], None], ...]] = ContextVar("observers", default=())
+_ATTEMPTS: ContextVar[Callable[[Path], None] | None] = ContextVar("attempts", default=None)
 
 
 @contextmanager
@@ -32,6 +33,21 @@ def report_read(path: Path) -> None:
         observer(path)
 
 
+@contextmanager
+def observing_attempts(observer: Callable[[Path], None]) -> Iterator[None]:
+    """Call a function with every path in the block just before it is read, or fails to be."""
+    token = _ATTEMPTS.set(observer)
+    try:
+        yield
+    finally:
+        _ATTEMPTS.reset(token)
+
+
+def report_attempt(path: Path) -> None:
+    if observer := _ATTEMPTS.get():
+        observer(path)
+
+
 def read_bytes(path: Path, limit: int) -> bytes:
     """A file's content, through the world's file store if there is one. `limit` is in bytes."""
     store = FILE_STORE.get()
@@ -41,6 +57,7 @@ def read_bytes(path: Path, limit: int) -> bytes:
 
 
 def _from_disk(path: Path, limit: int) -> bytes:
+    report_attempt(path)
     if os.path.isdir(path):  # noqa: PTH112 (Path.is_dir raises for too long a name)
         raise WorldError("this is a folder. Name a file in it.")
     try:

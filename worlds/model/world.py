@@ -67,6 +67,8 @@ class World:
     """Where the crowd starts, and where goals are drawn if there are none."""
     start: tuple[float, float]
     start_heading: float
+    start_pitch: float = 0.0
+    """Radians above the level, for a user who was already looking about."""
     attention: AttentionSettings
     gestures: GestureSet
     gesture_folder: Path | None

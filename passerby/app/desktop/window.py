@@ -29,7 +29,8 @@ class PacedWindow:
     def open(self, title: str) -> None:
         """Show the window, and start the clock."""
         self.pyglet.set_caption(f"Passerby: {title}")
-        self.pyglet.set_visible()
+        if not self.pyglet.visible:  # on Windows it would take the focus from the user's editor
+            self.pyglet.set_visible()
         self._last_frame = time.perf_counter()
 
     def wait(self) -> float:

@@ -28,7 +28,8 @@ class CompanionWindow:
     def open(self, title: str) -> None:
         recentre = "R".translate(self._window.key_labels())
         self._window.set_caption(f"Passerby: {title}, in VR. {recentre} recentres, Ctrl+Q quits.")
-        self._window.set_visible()
+        if not self._window.visible:  # on Windows it would take the focus from the user's editor
+            self._window.set_visible()
 
     def show(self, picture: moderngl.Framebuffer | None, view: Stereo | None) -> None:
         """Show the left eye, cropped to the window's shape about where the head points."""

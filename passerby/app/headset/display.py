@@ -208,6 +208,9 @@ class HeadsetDisplay(StereoDisplay):
             signs=[self._in_world(sign) for sign in self._signs(head)],
             tags=self._source.tags,
         )
+        if self._state.actions.pending(LoadWorld):
+            # A runtime goes on showing the last picture while a world loads, frozen to the head.
+            overlay = replace(overlay, fade=1.0)
         if pointer is None:
             return overlay
         signs = [Sign(layer, pointer.place) for layer in menu.form.layers(pointer.hovered)]
@@ -215,8 +218,7 @@ class HeadsetDisplay(StereoDisplay):
             signs.append(under_menu(menu.form.panel, pointer.place))
         return replace(
             overlay,
-            # A runtime goes on showing the last picture while a world loads, frozen to the head.
-            fade=1.0 if self._state.actions.pending(LoadWorld) else max(overlay.fade, menu.dimming),
+            fade=max(overlay.fade, menu.dimming),
             foreground=[self._in_world(sign) for sign in signs],
             figure=menu.shown_recorder.figure() if menu.shown_recorder else None,
         )

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -54,6 +55,7 @@ class Plot(NamedTuple):
         return placed(front, (*self.ends.mean(axis=0), 0), math.degrees(math.atan2(dx, -dy)))
 
 
+@lru_cache(1)  # it takes a second, and a world that is being edited asks again at every save
 def terrace(area: shapely.Geometry, least_height: float, taken: shapely.Geometry) -> Mesh:
     """A row of houses round the area, with no shop or door where `taken` has a point."""
     rng = np.random.default_rng(1)
@@ -73,6 +75,7 @@ def terrace(area: shapely.Geometry, least_height: float, taken: shapely.Geometry
     return group(*parts)
 
 
+@lru_cache(1)
 def hall(area: shapely.Geometry, height: float, taken: shapely.Geometry, *, indoors: bool) -> Mesh:
     walls = prism(area.buffer(0.5, join_style="mitre") - area, 0.0, height, houses.BRICK)
     parts = [coursed(walls, 0.3, 0.1)]

@@ -6,12 +6,13 @@ import time
 import numpy as np
 import pytest
 
+from passerby.app.file_watcher import PATIENT_POLLS
 from passerby.app.headset.hints import Hints
 from passerby.app.hot_reload import HotReload
 from passerby.app.menu.solo_menu import SoloMenu
-from passerby.app.personality_watcher import PATIENT_POLLS
 from passerby.app.snapshot_source import LocalWorld
 from passerby.app.state import SoloState
+from passerby.app.world_watcher import WorldWatcher
 from passerby.recording.recorded_simulation import RecordedSimulation
 from passerby.render.overlay.hud import Hud, HudContent
 from passerby.render.renderer import Renderer
@@ -41,7 +42,8 @@ class Running:
     def __init__(self, file, scripts):
         world = load_world(file, scripts=scripts)
         self.source = LocalWorld(RecordedSimulation(world))
-        self.hot_reload = HotReload(world, self.source, Trust(everything=True))
+        watcher = WorldWatcher(WorldChoice(str(file)), world, Trust(everything=True), None)
+        self.hot_reload = HotReload(world, self.source, watcher)
         self.poll()
 
     def poll(self, times=PATIENT_POLLS + 1):
