@@ -27,10 +27,12 @@ class PreparedWorld(NamedTuple):
     simulation: Simulation
 
 
-def prepare_world(world: World, seed: int) -> PreparedWorld:
-    """It may be called on any thread."""
+def prepare_world(world: World, seed: int, running: World | None = None) -> PreparedWorld:
+    """Prepare a world, on any thread. It may be a new version of one that is `running`."""
     soundscape = load_soundscape(world)
-    compile_simulation(world)
+    # With nothing left to compile, the trial meeting is still most of a small scene's work.
+    if running is None or running.ground.is_flat != world.ground.is_flat:
+        compile_simulation(world)
     return PreparedWorld(world, soundscape, Simulation(world, seed))
 
 

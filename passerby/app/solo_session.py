@@ -85,7 +85,7 @@ class SoloSession:
     def _prepare_saved(self, running: World, saved: World) -> PreparedWorld:
         """Prepare a new version of a world, on the watcher's thread, with room for the user."""
         world = in_place_of(running, saved, self._loop.display.head)
-        return prepare_world(world, self._factory.seed)
+        return prepare_world(world, self._factory.seed, running)
 
     def _after_step(self, frames: Sequence[InputFrame], events: Sequence[Event]) -> None:
         if recorder := self._menu.shown_recorder:

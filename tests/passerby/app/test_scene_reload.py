@@ -11,6 +11,7 @@ from passerby.app.frame_loop import FrameLoop
 from passerby.app.menu.solo_menu import SoloMenu
 from passerby.app.prepared_world import in_place_of
 from passerby.app.solo_session import SoloSession
+from passerby.app.soundtrack import load_soundscape
 from passerby.app.state import SoloState
 from passerby.app.world_watcher import WorldWatcher
 from passerby.audio.speakers import Speakers
@@ -117,9 +118,10 @@ def test_a_save_during_a_load_makes_one_restart(edit, write, monkeypatch):
     def save_again(world):
         if len(world.npcs) == 2:
             write("w.toml", SQUARE)
+        return load_soundscape(world)
 
     def script(author):
-        monkeypatch.setattr("passerby.app.prepared_world.compile_simulation", save_again)
+        monkeypatch.setattr("passerby.app.prepared_world.load_soundscape", save_again)
         write("w.toml", SCENE + npc("bob", (5, 5)))
         author.poll(2)
         author.poll = lambda: None
@@ -195,9 +197,8 @@ def test_a_model_s_missing_part_is_waited_for(edit, write):
 def test_a_goal_and_the_rule_that_names_it_come_and_go_in_either_order(edit, write, order):
     def script(author):
         for goal, steps in ((GOAL, "go to well"), ("", "say Gone")):
-            for name, text in [("w.toml", SCENE + goal), ("p.toml", rule("called", steps))][
-                ::order
-            ]:
+            saves = [("w.toml", SCENE + goal), ("p.toml", rule("called", steps))]
+            for name, text in saves[::order]:
                 write(name, text)
                 yield
             assert not author.fault and ("well" in author.world.vocabulary.places) == bool(goal)
