@@ -18,6 +18,7 @@ from msgspec import inspect
 
 from passerby_base.spelling import find_name, no_such
 from worlds.errors import WorldError, located
+from worlds.files.key_hints import no_such_key
 from worlds.files.reading import read_text
 from worlds.files.versions import upgraded
 
@@ -74,13 +75,17 @@ def parse_toml(text: str) -> dict[str, Any]:
     return data
 
 
-def as_table(data: dict[str, Any], kind: type[Checked], keys: Keys = ()) -> Checked:
-    """Check parsed TOML against a struct. `keys` says where in its file the data lies.
+def as_table(
+    data: dict[str, Any], kind: type[Checked], keys: Keys = (), root: type | None = None
+) -> Checked:
+    """Check parsed TOML against a struct. For a part of a file, `keys` says where it lies, and
+    `root` is the whole file's struct.
 
     A file of an earlier version is migrated first, and one of a later version is refused.
     """
     try:
-        return msgspec.convert(_tidy(upgraded(data, kind), _type_info(kind), keys, kind), kind)
+        tidied = _tidy(upgraded(data, kind), _type_info(kind), keys, root or kind)
+        return msgspec.convert(tidied, kind)
     except msgspec.ValidationError as error:
         cause, _, path = str(error).partition(" - at `$")
         steps = re.findall(r"\.(\w+)|\[(\d+)\]", path)
@@ -92,7 +97,8 @@ def as_table(data: dict[str, Any], kind: type[Checked], keys: Keys = ()) -> Chec
             cause = "expected a list of lists, as in [[...], [...]]"
         own = _field_hints(_type_info(kind), [name for name, _ in steps if name])
         hints = (hint for part, hint in (*own.items(), *_LENGTH_HINTS.items()) if part in cause)
-        raise WorldError(_at(keys, next(hints, cause).replace("`", '"') + ".")) from None
+        cause = next(hints, cause).replace("`", '"') + "."
+        raise WorldError(_at(keys, cause, is_table=cause.startswith("it needs"))) from None
 
 
 def read_table(file: Path, kind: type[Checked]) -> Checked:
@@ -135,7 +141,10 @@ def _tidy(value: Any, kind: inspect.Type, keys: Keys, root: type) -> Any:
             for key, item in value.items()
         }
     if isinstance(kind, inspect.LiteralType) and isinstance(value, str):
-        return _known_spelling(value, [str(choice) for choice in kind.values], "choice", keys)
+        choices = [str(choice) for choice in kind.values]
+        if (choice := find_name(value, choices)) is None:
+            raise WorldError(_at(keys, no_such(value, choices, "choice")))
+        return choice
     if isinstance(kind, inspect.VarTupleType):
         if isinstance(value, list):
             return [_tidy(item, kind.item_type, (*keys, k), root) for k, item in enumerate(value)]
@@ -145,43 +154,15 @@ def _tidy(value: Any, kind: inspect.Type, keys: Keys, root: type) -> Any:
         fields = {field.name: field.type for field in kind.fields}
         tidied = {}
         for key, item in value.items():
-            try:
-                name = _known_spelling(key, list(fields), "key", keys)
-            except WorldError as error:
-                raise WorldError(f"{error}{_right_table(key, item, root)}") from None
+            if (name := find_name(key, fields)) is None:
+                path = [step for step in keys if isinstance(step, str)]
+                cause = no_such_key(key, item, list(fields), path, root)
+                raise WorldError(_at(keys, cause, is_table=True))
             if name in tidied:
-                raise WorldError(_at(keys, f'"{name}" is given twice. Remove one.'))
+                raise WorldError(_at(keys, f'"{name}" is given twice. Remove one.', is_table=True))
             tidied[name] = _tidy(item, fields[name], (*keys, name), root)
         return tidied
     return value
-
-
-def _known_spelling(text: str, known: list[str], what: str, keys: Keys) -> str:
-    if (name := find_name(text, known)) is not None:
-        return name
-    if keys and what == "key" and text in ("extends", "version"):
-        raise WorldError(_at(keys, f'move "{text}" to the top of the file.'))
-    raise WorldError(_at(keys, no_such(text, known, what)))
-
-
-def _right_table(key: str, value: Any, root: type) -> str:
-    """A hint at the one table that takes an unknown key, or else a key within that one."""
-    for name in (key, *(value if isinstance(value, dict) else ())):
-        homes = [home for known, home in _homes(_type_info(root)) if find_name(name, [known])]
-        if len(homes) == 1:
-            return f' "{name}" belongs {homes[0]}.'
-    return ""
-
-
-def _homes(kind: inspect.Type, place: str = "") -> Iterator[tuple[str, str]]:
-    """The keys of a file's tables and of those just within them, each with where it is written."""
-    for field in next(structs_in(kind)).fields:
-        if table := next(structs_in(field.type), None):
-            is_list = isinstance(getattr(field.type, "type", field.type), inspect.VarTupleType)
-            header = f"under [[{field.name}]]" if is_list else f"under [{field.name}]"
-            home = f'in "{field.name}", {place}' if place else header
-            yield from ((inner.name, home) for inner in table.fields)
-            yield from () if place else _homes(table, home)
 
 
 def _check_values(value: Any, keys: Keys) -> None:
@@ -195,9 +176,9 @@ def _check_values(value: Any, keys: Keys) -> None:
             _check_values(item, (*keys, key))
 
 
-def _at(keys: Keys, cause: str) -> str:
+def _at(keys: Keys, cause: str, *, is_table: bool = False) -> str:
     """The cause after its place, as in "npc 2, at: ...". A number in a point is not named."""
-    while len(keys) > 2 and isinstance(keys[-1], int):
+    while not is_table and len(keys) > 2 and isinstance(keys[-1], int):
         keys = keys[:-1]
     place = "".join(f" {key + 1}" if isinstance(key, int) else f", {key}" for key in keys)
     return f"{place[2:]}: {cause}" if place else cause

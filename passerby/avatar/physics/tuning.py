@@ -109,7 +109,7 @@ def read_tuning(file: Path) -> Tuning:
         tables = {}
         if isinstance(given := data.get("joints"), dict):
             for text, keys in given.items():  # one by one, or a complaint would not say whose it is
-                as_table(keys, JointTable, ("joints", text))
+                as_table(keys, JointTable, ("joints", text), Tuning)
         written = as_table(data, Tuning)
         for text, table in written.joints.items():
             with located("joints"):

@@ -7,7 +7,7 @@ from msgspec import Meta, field
 from npc.perception.settings import Social
 from passerby.ui.visual_aids import Overlay
 from worlds.files.toml_tables import Table
-from worlds.files.world_file import MAX_PEOPLE
+from worlds.files.world_file import MAX_PEOPLE, WorldFile
 
 MOST_CHOICES = 11
 Name: TypeAlias = Annotated[str, Meta(min_length=1, max_length=64)]
@@ -18,6 +18,7 @@ Labels: TypeAlias = Annotated[tuple[Label, ...], Meta(max_length=MOST_CHOICES)]
 Duration: TypeAlias = Annotated[float, Meta(ge=0.1, le=14_400)]
 Time: TypeAlias = Annotated[float, Meta(ge=0, le=14_400)]
 Value: TypeAlias = Annotated[int, Meta(ge=-1000, le=1000)]
+Changes: TypeAlias = Annotated[dict[str, Any], Meta(extra={"keys_of": WorldFile})]
 
 
 class ItemTable(Table, frozen=True):
@@ -93,7 +94,7 @@ class ConditionTable(Table, frozen=True):
     """In place of the study's."""
     overlays: tuple[Overlay, ...] | None = None
     """In place of the study's."""
-    changes: dict[str, Any] = field(default_factory=dict)
+    changes: Changes = field(default_factory=dict)
     """Keys of a world file, in place of the world's own and of the study's changes."""
     schedule: Annotated[tuple[ScheduleTable, ...], Meta(max_length=1000)] = ()
     """What happens to the crowd, and when."""
@@ -159,7 +160,7 @@ class StudyFile(Table, frozen=True):
     """How many people come or go at one of the operator's keys."""
     words: WordsTable = WordsTable()
     """What the pages say of their own accord."""
-    changes: dict[str, Any] = field(default_factory=dict)
+    changes: Changes = field(default_factory=dict)
     """Keys of a world file, for every condition."""
     questionnaire: Annotated[tuple[QuestionnaireTable, ...], Meta(max_length=50)] = ()
     """Your own items, or your copy of an instrument's wording."""
