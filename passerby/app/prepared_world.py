@@ -33,7 +33,9 @@ def prepare_world(world: World, seed: int, running: World | None = None) -> Prep
     # With nothing left to compile, the trial meeting is still most of a small scene's work.
     if running is None or running.ground.is_flat != world.ground.is_flat:
         compile_simulation(world)
-    return PreparedWorld(world, soundscape, Simulation(world, seed))
+    simulation = Simulation(world, seed)
+    _ = simulation.snapshot().clips.frames  # or the first picture would have to sample them
+    return PreparedWorld(world, soundscape, simulation)
 
 
 def in_place_of(previous: World, world: World, head: Pose) -> World:

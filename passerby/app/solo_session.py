@@ -21,7 +21,7 @@ from passerby.runner.simulation_factory import SimulationFactory
 from passerby.runner.world_choice import WorldChoice
 from passerby.trust import Trust, TrustRequest, Untrusted
 from passerby.ui.notices import Notice
-from worlds import Event, InputFrame, SetGestures, World, WorldError
+from worlds import TICK, Event, InputFrame, SetGestures, World, WorldError
 from worlds.events import Restarted
 
 FAULT_SECONDS = 15.0
@@ -94,6 +94,7 @@ class SoloSession:
         if fault := self._factory.new_fault():
             self._fault = Notice("No longer recording", fault)
             self._fault_until = self.time + FAULT_SECONDS
+        self._hot_reload.watcher.give_way(len(frames) * TICK)
         if request := self._hot_reload.update(events):
             self._ask_trust(request, self._hot_reload.watcher.read_again)
         if self._hot_reload.restart and not self._state.actions.pending(LoadWorld):

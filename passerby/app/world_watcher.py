@@ -24,6 +24,8 @@ POLL_SECONDS = 0.2
 SWITCH_SECONDS = 0.0001
 """The longest that a frame waits for the interpreter while a scene loads. It gives that up at
 hundreds of calls into OpenGL and numpy, and by default may wait 5 ms to get it back each time."""
+SLOW_FRAME = 0.05
+"""Seconds. A headset that keeps its rate never comes near it."""
 Prepare: TypeAlias = Callable[[World], PreparedWorld]
 
 
@@ -63,6 +65,8 @@ class WorldWatcher:
         self._files = FileWatcher([*self._scene.paths, *self._personalities.paths])
         self._had_fault = False
         self._stop = Event()
+        self._is_idle = Event()
+        self._is_idle.set()
 
     def start(self) -> None:
         Thread(target=self._watch, name="world watcher", daemon=True).start()
@@ -78,6 +82,14 @@ class WorldWatcher:
     def read_again(self) -> None:
         """Read the files though none has changed, as when one has since been trusted."""
         self._files.report_anyway()
+
+    def give_way(self, frame_seconds: float) -> None:
+        """After a slow frame, wait a little for a scene that is loading.
+
+        A display that draws in software never idles, and would starve the other thread.
+        """
+        if frame_seconds > SLOW_FRAME:
+            self._is_idle.wait(frame_seconds / 2)
 
     def poll(self) -> None:
         """Look at the files once. They are read when they have stopped changing."""
@@ -116,7 +128,7 @@ class WorldWatcher:
     def _load_scene(self) -> Restart | None:
         if not (edited := self._scene.edited()):
             return None
-        with _yielding_often():
+        with self._loading():
             if not (loaded := self._scene.load()):
                 return None
             choice, world = loaded
@@ -138,13 +150,15 @@ class WorldWatcher:
             self.results.put(Edit(files, personalities, library.withheld, fault, request))
         self._had_fault = bool(fault)
 
-
-@contextmanager
-def _yielding_often() -> Iterator[None]:
-    usual = sys.getswitchinterval()
-    sys.setswitchinterval(SWITCH_SECONDS)
-    try:
-        yield
-    finally:
-        if usual > 2 * SWITCH_SECONDS:  # or the last world's watcher has yet to set it back
-            sys.setswitchinterval(usual)
+    @contextmanager
+    def _loading(self) -> Iterator[None]:
+        """Share the interpreter with the frame loop, within the block."""
+        usual = sys.getswitchinterval()
+        sys.setswitchinterval(SWITCH_SECONDS)
+        self._is_idle.clear()
+        try:
+            yield
+        finally:
+            self._is_idle.set()
+            if usual > 2 * SWITCH_SECONDS:  # or the last world's watcher has yet to set it back
+                sys.setswitchinterval(usual)

@@ -1,10 +1,13 @@
 """Draws what people hold, with one call for each kind of thing."""
 
+from functools import cache
+
 import moderngl
 import numpy as np
 
 from npc.body.arm_ik import Rig
 from npc.body.items import ITEMS, PRAM
+from npc.body.meshes.surface import Mesh
 from npc.body.postures import rows_of
 from passerby.render.gl.batches import Batch
 from passerby.render.gl.programs import Pass, Programs
@@ -36,6 +39,11 @@ _REACHES = np.array([*(kind.reach for kind in KINDS), -1.0])[_KIND_OF]
 _DYES = np.array([[linear(dye) for dye in kind.dyes] for kind in KINDS])
 
 
+@cache
+def _meshes() -> list[Mesh]:
+    return [kind.build() for kind in KINDS]
+
+
 class ItemRenderer:
     """For each view, call `clear`, then `add` for each group of people, and then `draw`."""
 
@@ -45,7 +53,7 @@ class ItemRenderer:
             Pass.SOLID: programs.load("items", "scenery"),
             Pass.SHADOW: programs.load("items", "shadow", "SHADOW"),
         }
-        self._batches = [Batch(programs.gl, kind.build(), INSTANCE) for kind in KINDS]
+        self._batches = [Batch(programs.gl, mesh, INSTANCE) for mesh in _meshes()]
         self._instances: dict[Pass, list[tuple[Ints, Floats32]]] = {}
         self.are_held = False
         """Whether anyone in the snapshot holds anything."""
