@@ -117,7 +117,8 @@ class PersonalityFiles:
             is_kept = file in self.good and file not in fresh
             return self.good[file] if is_kept else on_disk(folder)(file)
 
-        library = Personalities(fetch, self._vocabulary, scripts=self._world.scripts)
+        own_tables = self._world.own_tables
+        library = Personalities(fetch, self._vocabulary, own_tables, scripts=self._world.scripts)
         try:
             found = {file: library.read(file) for file in self.personalities}
             speech = (personality.speech.values() for personality in found.values())

@@ -94,7 +94,8 @@ class SoloSession:
         if fault := self._factory.new_fault():
             self._fault = Notice("No longer recording", fault)
             self._fault_until = self.time + FAULT_SECONDS
-        self._hot_reload.watcher.give_way(len(frames) * TICK)
+        if not self._state.in_headset:  # there a longer frame is worse than a longer wait
+            self._hot_reload.watcher.give_way(len(frames) * TICK)
         if request := self._hot_reload.update(events):
             self._ask_trust(request, self._hot_reload.watcher.read_again)
         if self._hot_reload.restart and not self._state.actions.pending(LoadWorld):

@@ -24,8 +24,8 @@ POLL_SECONDS = 0.2
 SWITCH_SECONDS = 0.0001
 """The longest that a frame waits for the interpreter while a scene loads. It gives that up at
 hundreds of calls into OpenGL and numpy, and by default may wait 5 ms to get it back each time."""
-SLOW_FRAME = 0.05
-"""Seconds. A headset that keeps its rate never comes near it."""
+SLOW_FRAME = 0.1
+"""Seconds. A display that takes longer than this has no idle time to load in."""
 Prepare: TypeAlias = Callable[[World], PreparedWorld]
 
 

@@ -44,14 +44,18 @@ class _Table(NamedTuple):
 
 def no_such_key(key: str, value: Any, known: list[str], path: Sequence[str], root: type) -> str:
     """The message for an unknown key in the table at `path`, in a file of the format `root`."""
-    opening = f'no key "{key[:100]}".'
-    rest = no_such(key, known, "key").removeprefix(opening)
+    is_mistyped = difflib.get_close_matches(key[:100].strip().lower(), known, cutoff=MISTYPED)
     hints = [_right_place(key, value, path, root)]
-    if not difflib.get_close_matches(key[:100].strip().lower(), known, cutoff=MISTYPED):
-        hints.append(_place_of_contents(key, value, root))
+    if not is_mistyped:
+        hints.append(_place_of_contents(key, value, root, only_outermost=any(hints)))
         if not any(hints):
             hints.append(_in_another_format(key, value, root))
-    return " ".join([opening, *filter(None, hints)]) + rest
+    usual = no_such(key, known, "key")
+    if not any(hints):
+        return usual
+    guess = [f'Or did you mean "{is_mistyped[0]}"?'] if is_mistyped else []
+    listed = usual[usual.rindex("Known: ") :]
+    return " ".join([f'no key "{key[:100]}".', *filter(None, hints), *guess, listed])
 
 
 def _right_place(key: str, value: Any, path: Sequence[str], root: type, within: str = "") -> str:
@@ -61,21 +65,23 @@ def _right_place(key: str, value: Any, path: Sequence[str], root: type, within: 
         return ""
     name = find_name(key, homes[0].keys) or key
     as_table = [home for home in homes if (*home.path, name) in tables]
-    homes = _likeliest(as_table if as_table and _is_table(value) else homes, path)
+    homes = _likeliest(as_table if as_table and _is_table(value) else homes, path, root)
     places = [home.place for home in homes]
     headers = [table.header for home in homes if (table := tables.get((*home.path, name)))]
     mend = f" Its header is {_either(headers)}." if headers and _is_table(value) else ""
     return f'"{name}" belongs {within}{_either(places)}.{mend}'
 
 
-def _likeliest(homes: list[_Table], path: Sequence[str]) -> list[_Table]:
+def _likeliest(homes: list[_Table], path: Sequence[str], root: type) -> list[_Table]:
     """The tables round the one at `path` and within it, or else all, the nearest first.
 
     A key slips out of a table by a forgotten brace, and into one by following its header.
     """
     around = [home for home in homes if home.shared(path) == len(home.path)]
     within = [home for home in homes if home.shared(path) == len(path) < len(home.path)]
-    if around and 0 < len(around[-1].path) == len(path) - 1:
+    here = _tables(root).get(tuple(path))
+    is_inline = len(path) > 1 and here and not here.is_list
+    if is_inline and around and len(around[-1].path) == len(path) - 1:
         return around[-1:]
 
     def remoteness(home: _Table) -> tuple[int, int]:
@@ -85,7 +91,7 @@ def _likeliest(homes: list[_Table], path: Sequence[str]) -> list[_Table]:
     return related or sorted(homes, key=remoteness)
 
 
-def _place_of_contents(key: str, value: Any, root: type) -> str:
+def _place_of_contents(key: str, value: Any, root: type, *, only_outermost: bool) -> str:
     """A hint for an unknown table, if just one table of another name takes all that is in it."""
     contents = value[0] if _is_table(value) and isinstance(value, list) else value
     if not (isinstance(contents, dict) and contents):
@@ -95,6 +101,7 @@ def _place_of_contents(key: str, value: Any, root: type) -> str:
         for table in _tables(root).values()
         if all(find_name(inner, table.keys) for inner in contents)
         and fold(key) not in map(fold, table.path)
+        and not (only_outermost and len(table.path) > 1)
     ]
     if not fitting:
         return ""

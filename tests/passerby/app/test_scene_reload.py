@@ -207,6 +207,19 @@ def test_a_goal_and_the_rule_that_names_it_come_and_go_in_either_order(edit, wri
     edit(script)
 
 
+def test_rules_in_the_world_s_file_outlast_an_edit_of_the_personality_under_them(edit, write):
+    def script(author):
+        write("p.toml", 'mood = "sad"')
+        yield
+        assert author.source.notice.title == "Reloaded p.toml"
+        while not (said := [event.text for event in author.log if event.kind == "said"]):
+            assert author.source.latest.time < 5
+            yield
+        assert said == ["Own"]
+
+    edit(script, SCENE + '[[npc.rule]]\non = "timer 0.5"\ndo = ["say Own"]')
+
+
 def test_a_chosen_crowd_stays_until_the_file_s_own_count_changes(edit, write):
     def script(author):
         for more in (f"{GOAL}[crowd]\ncount = 2", "[crowd]\ncount = 3", "[crowd]\ncount = 3\n#"):

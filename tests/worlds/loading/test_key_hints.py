@@ -5,24 +5,15 @@ import tomllib
 
 import pytest
 
-from npc.behaviour.personality import PersonalityFile, RuleTable
+from npc.behaviour.personality import PersonalityFile
 from passerby.avatar.physics.tuning import read_tuning
 from passerby.devices.lab.gear_file import GearFile
 from passerby.study.design.study_file import StudyFile
 from worlds import WorldError
-from worlds.files.toml_tables import Table, as_table
+from worlds.files.toml_tables import as_table
 from worlds.files.world_file import WorldFile
 
 TOP = "at the top of the file, above the first table"
-
-
-class Person(Table, frozen=True):
-    name: str = ""
-    rule: tuple[RuleTable, ...] = ()
-
-
-class Scene(Table, frozen=True):
-    npc: tuple[Person, ...] = ()
 
 
 def complaint(kind, text):
@@ -42,10 +33,14 @@ def complaint(kind, text):
         (WorldFile, "[people]\ncount = 5\nspeed = 1", "What is in it belongs under [crowd]."),
         (WorldFile, "[user]\npersonal_space = 1", "belongs under [attention]"),
         (WorldFile, '[[npc]]\nextends = "shy"', f"in a personality, {TOP}."),
-        (Scene, '[[rule]]\non = "called"', "under [[npc]]. Its header is [[npc.rule]]."),
-        (Scene, "[[npc]]\ncooldown = 1", "belongs under [[npc.rule]]."),
-        (Scene, "[[npc]]\n[[npc.rule]]\nchance = 1", 'in "when", under [[npc.rule]].'),
-        (Scene, '[[npc]]\n[[npc.rule]]\nname = "a"', "belongs under [[npc]]."),
+        (WorldFile, '[[rule]]\non = "called"', "under [[npc]]. Its header is [[npc.rule]]."),
+        (WorldFile, "[[npc]]\ncooldown = 1", "belongs under [[npc.rule]]."),
+        (WorldFile, "[[npc]]\n[[npc.rule]]\nchance = 1", 'in "when", under [[npc.rule]].'),
+        (WorldFile, '[[npc]]\n[[npc.rule]]\nposture = "sit"', "belongs under [[npc]]."),
+        (WorldFile, '[[npc]]\n[[npc.rule]]\nhas = ["a"]', 'under [[npc]], or in "when"'),
+        (WorldFile, "[[npc]]\n[[npc.answer]]", "Its header is [[npc.question.answer]]."),
+        (WorldFile, "[[npc]]\npersonal_space = 1", 'in "walking", under [[npc]].'),
+        (PersonalityFile, 'tags = ["a"]', "in a world, under [[npc]] or under [[crowd.mix]]."),
         (PersonalityFile, '[[npc.rule]]\non = "called"', "Its header is [[rule]]."),
         (PersonalityFile, '[[rule]]\nmood = "sad"', f'{TOP}, or in "when", under [[rule]].'),
         (PersonalityFile, '[walking]\nextends = "shy"', f"belongs {TOP}."),
@@ -66,9 +61,9 @@ def test_a_table_that_is_only_mistyped_is_not_sent_elsewhere():
 
 
 def test_a_table_within_a_table_is_numbered():
-    rules = '[[npc]]\n[[npc.rule]]\non = "called"\n[[npc.rule]]\n'
-    assert complaint(Scene, rules).startswith("npc 1, rule 2: it needs")
-    assert complaint(Scene, rules + "novelty = 1").startswith("npc 1, rule 2: no key")
+    rules = '[ground]\n[[npc]]\n[[npc.rule]]\non = "called"\n[[npc.rule]]\n'
+    assert complaint(WorldFile, rules).startswith("npc 1, rule 2: it needs")
+    assert complaint(WorldFile, rules + "novelty = 1").startswith("npc 1, rule 2: no key")
 
 
 def test_a_part_of_a_file_that_is_checked_alone_knows_the_rest(write):

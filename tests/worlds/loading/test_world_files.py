@@ -195,7 +195,7 @@ def test_a_mistyped_world_name_gets_a_guess():
         ("wait 0.5", "wait nan", "seconds from 0"),
         ("say Oh. Héllo.", "say", "characters to say"),
         ("one_of", "do = []\none_of", 'either "do", "one_of" or "script"'),
-        ("one_of", 'extends = "friendly"\none_of', 'rule 2: .*belongs at the top'),
+        ("one_of", 'extends = "friendly"\none_of', "rule 2: .*belongs at the top"),
         ("times_met", "times", 'rule 1, when: no key "times"'),
         ('"neutral"', '"./personality-1.toml"', "extends itself"),
     ],
