@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from npc.body.looks import FEATURES, LOOK, Looks
+from npc.body.looks import FEATURES, LOOK, PROPORTIONS, Looks
 from npc.body.styles import STYLES
 
 CHARACTERS: dict[str, dict[str, float | str]] = {
@@ -69,7 +69,7 @@ CHARACTERS: dict[str, dict[str, float | str]] = {
 
 def look_of(character: str) -> Looks:
     look = np.zeros(1, LOOK)
-    defaults = dict.fromkeys(FEATURES, 0.5) | {"freckles": 0}
+    defaults = dict.fromkeys(FEATURES, 0.5) | PROPORTIONS | {"freckles": 0}
     for name, value in (defaults | CHARACTERS[character]).items():
         look[name] = STYLES[name].index(value) if isinstance(value, str) else value
     return look

@@ -1,17 +1,20 @@
 """What each NPC looks like, and a generator of looks that differ from each other."""
 
 from collections import deque
+from collections.abc import Mapping
 from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from npc.body.clips import STANCES
-from npc.body.skeleton import EYE_HEIGHT
-from npc.body.styles import BOTTOMS, HAIR, STYLES, TOPS
+from npc.body.skeleton import EYE_HEIGHT, HEAD_CENTRE
+from npc.body.styles import BOTTOMS, HAIR, HATS, STYLES, TOPS
 from passerby_base.arrays import Bools, Floats, Ints
 
 Looks: TypeAlias = NDArray[np.void]
+Given: TypeAlias = Mapping[str, Floats]
+"""Values that some fields of some looks must have. NaN leaves one to be drawn."""
 BUILD = ("curves", "girth", "age", "youth")
 """From 0 to 1. Age runs from 20 years to 80, and youth makes a child."""
 FEATURES = (
@@ -19,12 +22,16 @@ FEATURES = (
     "mouth_width", "lips", "freckles", "nose_width",
 )  # fmt: skip
 """From 0 to 1, with the usual in the middle."""
+PROPORTIONS = {"head_size": 0.5, "head_length": 0.5, "belly": 0.0}
+"""From 0 to 1, with the usual, which everyone has unless they are given another."""
+HEAD_SIZE, HEAD_LENGTH, BELLY = 0.2, 0.18, 0.11
+"""At the ends of their ranges: two shares of the usual, and metres."""
 COLOURS = ("skin", "hair", "eye", "top", "bottom", "shoe", "accent")
 LOOK = np.dtype(
     [
         ("scale", "f8"),
         ("legs", "f8"),  # an imported character's, against the skeleton's
-        *((name, "f4") for name in (*BUILD, *FEATURES)),
+        *((name, "f4") for name in (*BUILD, *FEATURES, *PROPORTIONS)),
         *((f"{name}_colour", "u4") for name in COLOURS),  # 0xRRGGBB
         *((name, "u1") for name in STYLES),
         ("character", "u1"),  # 0 if generated, else which of the world's imported ones, from 1
@@ -58,6 +65,10 @@ _ODDS: dict[str, tuple[tuple[float, ...], tuple[float, ...]]] = {
 }  # fmt: skip
 """The odds of each style, among men and among women."""
 UNIQUE_WITHIN = 400
+_CROWN, _SLACK = 1.7, 0.005
+"""Metres: the top of the skull at rest, and how much lower it is in an easy stance."""
+_FAIR_FROM = 0xD5
+"""The red of the darkest skin that is drawn with any hair and eyes."""
 
 
 class LookGenerator:
@@ -68,17 +79,22 @@ class LookGenerator:
         self._recent = deque[tuple[int, int, int]]()
         self._taken: set[tuple[int, int, int]] = set()
 
-    def draw(self, feminine: Bools, child: Bools) -> Looks:
+    def draw(self, feminine: Bools, child: Bools, given: Given | None = None) -> Looks:
+        """New looks. What is `given` takes no random numbers from the rest, which so stays."""
+        given = given or {}
         looks = np.zeros(len(feminine), LOOK)
         _draw_body(looks, feminine, child, self._rng)
-        _draw_styles(looks, feminine, child, self._rng)
-        _draw_colours(looks, self._rng)
+        impose(looks, given, *BUILD, *FEATURES, *PROPORTIONS)
+        _draw_styles(looks, feminine, child, given, self._rng)
+        _draw_colours(looks, given, self._rng)
         firsts = self._rng.integers(len(TOP_COLOURS), size=len(looks))
         worn = zip(looks["hair"].tolist(), looks["top"].tolist(), firsts.tolist(), strict=True)
         looks["top_colour"] = [self._unused_colour(*outfit) for outfit in worn]
         dress = (looks["top"] == TOPS.index("blouse")) & (looks["bottom"] >= BOTTOMS.index("skirt"))
         dress &= firsts % 2 == 0
+        impose(looks, given, "top_colour")
         looks["bottom_colour"][dress] = looks["top_colour"][dress]
+        impose(looks, given, *(f"{part}_colour" for part in COLOURS))
         return looks
 
     def _unused_colour(self, hair: int, top: int, first: int) -> int:
@@ -90,6 +106,31 @@ class LookGenerator:
         if len(self._recent) > UNIQUE_WITHIN:
             self._taken.discard(self._recent.popleft())
         return choice[2]
+
+
+def impose(looks: Looks, given: Given, *names: str) -> None:
+    """Set these fields, wherever they are given."""
+    for name in given.keys() & names:
+        looks[name] = np.where(np.isnan(given[name]), looks[name], given[name])
+
+
+def proportions_of(looks: Looks) -> Floats:
+    """(n, 3): by what shares each head is larger and longer than usual, and metres of belly."""
+    differences = np.column_stack([looks[name] - usual for name, usual in PROPORTIONS.items()])
+    return differences * (2 * HEAD_SIZE, 2 * HEAD_LENGTH, BELLY)
+
+
+def statures(looks: Looks) -> Floats:
+    """Metres from the ground to the top of each generated skull, as people.vert shapes it."""
+    above = _CROWN - HEAD_CENTRE[2]
+    above += 0.17 * looks["youth"] * (above + 0.03)
+    above += proportions_of(looks)[:, :2].sum(axis=1) * (above + 0.08)
+    return looks["scale"] * (HEAD_CENTRE[2] + above - _SLACK)
+
+
+def greyed(colours: Ints, ages: Floats, onset: Floats | float) -> Ints:
+    """Hair at these ages. With an `onset` of 1.5 it turns from 50 years to 70."""
+    return _mix_colours(colours, np.full(len(colours), GREY), (3 * ages - onset).clip(0, 1))
 
 
 def eye_heights(looks: Looks) -> Floats:
@@ -117,6 +158,8 @@ def _draw_body(looks: Looks, feminine: Bools, child: Bools, rng: np.random.Gener
     count = len(looks)
     for feature in FEATURES:
         looks[feature] = rng.beta(1.6, 1.6, count)
+    for name, usual in PROPORTIONS.items():
+        looks[name] = usual
     looks["freckles"] = np.maximum(rng.uniform(-4, 1, count), 0)
     looks["youth"] = child
     looks["age"] = ~child * rng.beta(0.9, 1.6, count)
@@ -126,22 +169,49 @@ def _draw_body(looks: Looks, feminine: Bools, child: Bools, rng: np.random.Gener
     looks["scale"] = np.where(child, rng.uniform(0.68, 0.8, count), adult - 0.025 * looks["age"])
 
 
-def _draw_styles(looks: Looks, feminine: Bools, child: Bools, rng: np.random.Generator) -> None:
+def _draw_styles(
+    looks: Looks, feminine: Bools, child: Bools, given: Given, rng: np.random.Generator
+) -> None:
     count, age = len(looks), looks["age"]
     for name, odds in _ODDS.items():
         limits = np.cumsum(odds, axis=1) / np.sum(odds, axis=1, keepdims=True)
         looks[name] = (rng.random((count, 1)) > limits[feminine.astype(int)]).sum(axis=1)
+    impose(looks, given, *STYLES)
 
     def having(name: str, *styles: str) -> Bools:
         return np.isin(looks[name], [STYLES[name].index(style) for style in styles])
 
     def give(name: str, style: str, whom: Bools) -> None:
-        looks[name][whom] = STYLES[name].index(style)
+        looks[name][whom & ~is_given(name)] = STYLES[name].index(style)
+
+    def is_given(name: str) -> Bools:
+        return _is_given(given, name, count)
+
+    def asked(name: str, *styles: str) -> Bools:
+        return is_given(name) & having(name, *styles)
 
     give("hair", "receding", ~feminine & (rng.random(count) < age - 0.4))
     give("glasses", "round_glasses", rng.random(count) < age - 0.55)
     give("beard", "shaven", child)
-    give("hat", "bareheaded", having("hair", "afro", "headscarf", "bun", "ponytail"))
+    hatless = ("afro", "headscarf", "bun", "ponytail")
+    if given:  # what was asked for has to show, and the rules below would let it be covered
+        young = looks["youth"] > 0
+        give("hair", "crop", young & having("hair", "receding", "shaved"))
+        give("top", "tee", young & having("top", "shirt", "jacket"))
+        give("top", "hoodie", young & having("top", "coat"))
+        give("bottom", "skirt", young & having("bottom", "midi"))
+        give("bag", "backpack", young & having("bag", "satchel"))
+        hidden = asked("hat", *HATS[1:]) & having("hair", *hatless)
+        hidden |= is_given("hair_colour") & having("hair", "headscarf", "shaved")
+        hidden |= asked("bottom", "shorts", "skirt") & having("hair", "headscarf")
+        give("hair", "bob", hidden & feminine)
+        give("hair", "crop", hidden & ~feminine)
+        give("top", "tee", asked("bottom", *BOTTOMS[1:]) & having("top", "coat"))
+        unpatterned = having("top", "coat", "jacket", "hoodie")
+        give("top", "jumper", asked("pattern", "stripes", "band", "dots") & unpatterned)
+        give("top", "shirt", asked("pattern", "checks"))
+        give("top", "jacket", asked("pattern", "denim"))
+    give("hat", "bareheaded", having("hair", *hatless))
     give("top", "jumper", having("top", "hoodie") & (age > 0.5))
     give("top", "jumper", having("hair", "headscarf") & having("top", "blouse", "tee", "hoodie"))
     covered = having("top", "coat", "jacket", "jumper") | having("hair", "headscarf")
@@ -150,21 +220,29 @@ def _draw_styles(looks: Looks, feminine: Bools, child: Bools, rng: np.random.Gen
     give("pattern", "plain", having("top", "coat", "jacket", "hoodie"))
     give("pattern", "plain", having("pattern", "checks") & ~having("top", "shirt"))
     give("pattern", "denim", having("top", "jacket") & (rng.random(count) < 0.2))
+    give("pattern", "plain", having("pattern", "denim") & is_given("top_colour"))
 
 
-def _draw_colours(looks: Looks, rng: np.random.Generator) -> None:
+def _draw_colours(looks: Looks, given: Given, rng: np.random.Generator) -> None:
     count = len(looks)
     tone = rng.uniform(0, len(SKINS) - 1, count)
     lighter, darker = (np.take(SKINS, tone.astype(int) + step) for step in (0, 1))
     looks["skin_colour"] = _mix_colours(lighter, darker, tone % 1.0)
     fair = (tone < 2.5) & ~np.isin(looks["hair"], [HAIR.index("afro"), HAIR.index("braids")])
-    hair = np.take(HAIRS, rng.integers(np.where(fair, len(HAIRS), 3)))
-    eyes = np.take(EYES, rng.integers(np.where(fair, len(EYES), 3)))
-    greyed = (3 * looks["age"] - rng.uniform(1.2, 1.8, count)).clip(0, 1)
-    looks["hair_colour"] = _mix_colours(hair, np.full(count, GREY), greyed)
-    looks["eye_colour"] = eyes
+    hair = rng.integers(np.where(fair, len(HAIRS), 3))
+    eyes = rng.integers(np.where(fair, len(EYES), 3))
+    impose(looks, given, "skin_colour")
+    dark = _is_given(given, "skin_colour", count) & (looks["skin_colour"] >> 16 < _FAIR_FROM)
+    hair[dark] %= 3
+    eyes[dark] %= 3
+    looks["hair_colour"] = greyed(np.take(HAIRS, hair), looks["age"], rng.uniform(1.2, 1.8, count))
+    looks["eye_colour"] = np.take(EYES, eyes)
     for name, palette in (("bottom", BOTTOM_COLOURS), ("shoe", SHOE_COLOURS), ("accent", ACCENTS)):
         looks[f"{name}_colour"] = rng.choice(palette, count)
+
+
+def _is_given(given: Given, name: str, count: int) -> Bools:
+    return ~np.isnan(given[name]) if name in given else np.zeros(count, bool)
 
 
 def _mix_colours(first: Ints, second: Ints, share: Floats) -> Ints:

@@ -11,9 +11,10 @@ from worlds.files.toml_tables import as_table
 from worlds.files.world_file import WorldFile
 from worlds.loading.loader import source_data
 from worlds.loading.personalities import SHIPPED_PREFIX
+from worlds.model.descriptions.warnings import description_warnings
 from worlds.model.world import World
 
-CROWD_KEYS = ("personalities", "characters", "group_sizes", "visits", "exit", "carrying")
+CROWD_KEYS = ("personalities", "characters", "group_sizes", "visits", "exit", "carrying", "mix")
 ENGAGEMENT_KEYS = (
     "engaged_cone",
     "look_away_grace",
@@ -65,7 +66,7 @@ def unused_settings(world: World, *, crowd_may_come: bool = False) -> list[str]:
         given = given_keys(data, table, index or 0) if keys else ()
         for place in [f"{name}, {key}" for key in keys if key in given] if keys else [name]:
             warnings.setdefault(place, f"{place}: this has no effect, because {cause}. {mend}")
-    return [*warnings.values(), *_of_rules(world, has_crowd)]
+    return [*warnings.values(), *description_warnings(written, world), *_of_rules(world, has_crowd)]
 
 
 def _of_ground(world: World) -> Iterator[UnusedSetting]:

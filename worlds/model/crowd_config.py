@@ -13,6 +13,8 @@ from crowd.validation import as_area
 from passerby_base.spelling import find_name, fold, no_such
 from worlds.errors import WorldError, located
 from worlds.files.world_file import MAX_PEOPLE, EntranceTable, Item, PlaceTable, Span, WorldFile
+from worlds.model.descriptions.description import read_description
+from worlds.model.descriptions.mix import CrowdMix
 from worlds.model.placement import MAX_DENSITY, check_spot
 
 SPARE_PLACES = 500
@@ -61,6 +63,7 @@ class CrowdConfig:
     """How common groups of one, two, three and so on are."""
     carrying: Mapping[Item, float]
     """The share of adults who have each thing with them."""
+    mix: CrowdMix | None = None
 
 
 def read_crowd_config(
@@ -109,6 +112,10 @@ def read_crowd_config(
                 f"carrying: the shares add up to {total:g}, and nobody has two things. "
                 "Give shares of 1, as in { phone = 0.3, cup = 0.1 }."
             )
+        mix = CrowdMix(crowd.mix, crowd.group_sizes) if crowd.mix else None
+    for number, npc in enumerate(written.npc, 1):
+        with located(f'npc {number} ("{npc.name.strip()}")'):
+            read_description(npc)  # so that a fault is found on loading
     entrances = []
     for number, entrance in enumerate(written.entrance, 1):
         with located(f"entrance {number}"):
@@ -130,6 +137,7 @@ def read_crowd_config(
         speed_spread=crowd.speed_spread,
         group_sizes=crowd.group_sizes,
         carrying=crowd.carrying,
+        mix=mix,
     )
 
 

@@ -3,21 +3,24 @@
 import zlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
 from npc.behaviour.personality import Personality
-from npc.body.characters import CHARACTERS, look_of
-from npc.body.looks import LOOK, LookGenerator, Looks
+from npc.body.characters import CHARACTERS
+from npc.body.looks import LOOK, Given, LookGenerator, Looks
 from npc.body.skeleton import EYE_HEIGHT
 from passerby_base.arrays import Floats, Ints
+from worlds.model.descriptions.description import read_description
+from worlds.model.descriptions.fitting import character_look, drawn_looks, feminine_by
 from worlds.model.first_names import MEN, MEN_DEALT, WOMEN, WOMEN_DEALT, unused_names
 from worlds.model.world import NamedNpc, World
 
 GROUP_SPEED_SHARE = 0.92
 """The share of their speed at which people walk together."""
 CHILD_SHARE = 0.2
-"""The share of children among those who walk with someone. None is out alone."""
+"""The share of children among those who walk with someone, in a crowd with no mix."""
 
 
 @dataclass(frozen=True)
@@ -104,29 +107,42 @@ class ProfileGenerator:
         characters = np.zeros(total, int)
         if len(shares) > 1:
             characters = rng.choice(len(shares), total, p=shares)
+        given: Given = {}
+        tags: tuple[tuple[str, ...], ...] = ((),) * total
+        if mix := self._world.crowd_config.mix:
+            kinds, given = mix.draw(sizes, rng)
+            tags = tuple(mix.kinds[kind].tags for kind in kinds.tolist())
+            feminine = feminine_by(given, feminine)
+            looks = drawn_looks(self._look_generator, feminine, given)
+        else:
+            looks = self._look_generator.draw(feminine, child)
         return NpcProfile(
             names=tuple(next(self._women if woman else self._men) for woman in feminine),
             personalities=tuple(self._personalities[k] for k in drawn),
-            looks=self._with_characters(self._look_generator.draw(feminine, child), characters),
+            looks=self._with_characters(looks, characters, given),
             speeds=speeds.repeat(sizes),
             group_sizes=group_sizes,
-            tags=((),) * total,
+            tags=tags,
         )
 
     def _look_of(self, npc: NamedNpc) -> Looks:
         names = self._world.imports.names
         character = names.index(npc.character) + 1 if npc.character in names else 0
-        look = _look_from_name(npc.character or npc.name)
-        return self._with_characters(look, np.array([character]))
+        given = read_description(npc.description).sample(partial(_lot, npc.name))
+        look = _look_from_name(npc.character or npc.name, given)
+        return self._with_characters(look, np.array([character]), given)
 
-    def _with_characters(self, looks: Looks, characters: Ints) -> Looks:
+    def _with_characters(self, looks: Looks, characters: Ints, given: Given) -> Looks:
         """The looks, given imported characters: each scaled as if generated with eyes as high."""
         imported = self._world.imports.characters
         eye_heights = np.array([0.0, *(character.eye_height for character in imported)])
         legs = np.array([0.0, *(character.retargeter.proportions.legs for character in imported)])
+        heights = np.array([1.0, *(character.height for character in imported)])
+        sizes = np.nan_to_num(given.get("height", np.nan) / heights[characters], nan=1.0)
+        scales = sizes * eye_heights[characters] / EYE_HEIGHT
         looks["character"] = characters
-        looks["legs"] = legs[characters]  # so that their strides match
-        looks["scale"] = np.where(characters, eye_heights[characters] / EYE_HEIGHT, looks["scale"])
+        looks["legs"] = sizes * legs[characters]  # so that their strides match
+        looks["scale"] = np.where(characters, scales, looks["scale"])
         return looks
 
     def _speeds(self, count: int) -> Floats:
@@ -135,11 +151,18 @@ class ProfileGenerator:
         return np.maximum(drawn, config.speed / 4)
 
 
-def _look_from_name(name: str) -> Looks:
+def _lot(name: str, key: str) -> Floats:
+    """A random number for one key of a named NPC, which no other key changes."""
+    return np.random.default_rng(zlib.crc32(f"{name} {key}".encode())).random(1)
+
+
+def _look_from_name(name: str, given: Given) -> Looks:
     """The look of a named NPC, which is the same in every run."""
     rng = np.random.default_rng(zlib.crc32(name.encode()))
     plain = name.lower()
     if plain in CHARACTERS:
-        return look_of(plain)
+        return character_look(plain, given)
     feminine = plain in WOMEN or (plain not in MEN and rng.random() < 0.5)
-    return LookGenerator(rng).draw(np.array([feminine]), np.array([False]))
+    is_known = plain in WOMEN or plain in MEN
+    sexes = feminine_by(given, np.array([feminine]), is_known)
+    return drawn_looks(LookGenerator(rng), sexes, given)

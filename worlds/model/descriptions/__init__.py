@@ -1,0 +1,1 @@
+"""From what a world says of its people to their looks."""
