@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from npc.body.clips import STANCES
 from npc.body.skeleton import EYE_HEIGHT, HEAD_CENTRE
-from npc.body.styles import BOTTOMS, HAIR, HATS, STYLES, TOPS
+from npc.body.styles import BOTTOMS, HAIR, HATS, ODDS, STYLES, TOPS
 from passerby_base.arrays import Bools, Floats, Ints
 
 Looks: TypeAlias = NDArray[np.void]
@@ -52,23 +52,13 @@ BOTTOM_COLOURS = (0x384058, 0x3D5A78, 0xD8CBB2, 0x54463C, 0x30343F, 0xB8996A, 0x
 SHOE_COLOURS = (0xB04A38, 0x5A3A2C, 0x34343C, 0x7E5230, 0xE0D8CC, 0x3A4A6A, 0xA87A48)
 ACCENTS = (0xE8E2D2, 0xE8E2D2, 0xD9B65A, 0x2E3A56, 0xB5503E, 0x4F7F78, 0xC9D6E4, 0x74506C)
 
-_ODDS: dict[str, tuple[tuple[float, ...], tuple[float, ...]]] = {
-    "hair": ((2, 0, 5, 5, 3, 2, 0.5, 0, 0, 0, 0, 1, 0, 0.6),
-             (0, 0, 0, 0, 1, 2, 4, 4, 4, 4, 4, 2, 1.5, 2)),
-    "top": ((0, 4, 4, 3, 3, 3, 2), (5, 3, 2, 3, 2, 3, 2)),
-    "bottom": ((5, 1, 0, 0), (6, 1, 2, 2)),
-    "pattern": ((10, 2, 1, 3, 0, 0), (10, 2, 1, 1, 2, 0)),
-    "beard": ((10, 4, 1, 4), (1, 0, 0, 0)),
-    "hat": ((15, 2, 1.5, 0.7), (18, 1, 1.3, 1.3)),
-    "glasses": ((8, 1, 1), (8, 1.2, 0.8)),
-    "bag": ((7, 2, 1), (6, 1.5, 3)),
-}  # fmt: skip
-"""The odds of each style, among men and among women."""
 UNIQUE_WITHIN = 400
 _CROWN, _SLACK = 1.7, 0.005
 """Metres: the top of the skull at rest, and how much lower it is in an easy stance."""
-_FAIR_FROM = 0xD5
-"""The red of the darkest skin that is drawn with any hair and eyes."""
+_FAIR_TONES, _FAIR_RED = 2.5, 0xD5
+"""The darkest skin that is drawn with any hair and eyes: its place in SKINS, and its red."""
+_FAIR_WARMTH = 0x48
+"""By how much more red than blue a hair colour is ginger or blond."""
 
 
 class LookGenerator:
@@ -173,7 +163,7 @@ def _draw_styles(
     looks: Looks, feminine: Bools, child: Bools, given: Given, rng: np.random.Generator
 ) -> None:
     count, age = len(looks), looks["age"]
-    for name, odds in _ODDS.items():
+    for name, odds in ODDS.items():
         limits = np.cumsum(odds, axis=1) / np.sum(odds, axis=1, keepdims=True)
         looks[name] = (rng.random((count, 1)) > limits[feminine.astype(int)]).sum(axis=1)
     impose(looks, given, *STYLES)
@@ -206,6 +196,7 @@ def _draw_styles(
         hidden |= asked("bottom", "shorts", "skirt") & having("hair", "headscarf")
         give("hair", "bob", hidden & feminine)
         give("hair", "crop", hidden & ~feminine)
+        give("hat", "bareheaded", is_given("hair"))
         give("top", "tee", asked("bottom", *BOTTOMS[1:]) & having("top", "coat"))
         unpatterned = having("top", "coat", "jacket", "hoodie")
         give("top", "jumper", asked("pattern", "stripes", "band", "dots") & unpatterned)
@@ -226,13 +217,16 @@ def _draw_styles(
 def _draw_colours(looks: Looks, given: Given, rng: np.random.Generator) -> None:
     count = len(looks)
     tone = rng.uniform(0, len(SKINS) - 1, count)
-    lighter, darker = (np.take(SKINS, tone.astype(int) + step) for step in (0, 1))
-    looks["skin_colour"] = _mix_colours(lighter, darker, tone % 1.0)
-    fair = (tone < 2.5) & ~np.isin(looks["hair"], [HAIR.index("afro"), HAIR.index("braids")])
+    fair = (tone < _FAIR_TONES) & ~np.isin(looks["hair"], [HAIR.index("afro"), HAIR.index("braids")])
     hair = rng.integers(np.where(fair, len(HAIRS), 3))
     eyes = rng.integers(np.where(fair, len(EYES), 3))
+    impose(looks, given, "hair_colour")
+    red, blue = (looks["hair_colour"].astype(int) >> shift & 255 for shift in (16, 0))
+    tone[red - blue > _FAIR_WARMTH] %= _FAIR_TONES
+    lighter, darker = (np.take(SKINS, tone.astype(int) + step) for step in (0, 1))
+    looks["skin_colour"] = _mix_colours(lighter, darker, tone % 1.0)
     impose(looks, given, "skin_colour")
-    dark = _is_given(given, "skin_colour", count) & (looks["skin_colour"] >> 16 < _FAIR_FROM)
+    dark = _is_given(given, "skin_colour", count) & (looks["skin_colour"] >> 16 < _FAIR_RED)
     hair[dark] %= 3
     eyes[dark] %= 3
     looks["hair_colour"] = greyed(np.take(HAIRS, hair), looks["age"], rng.uniform(1.2, 1.8, count))

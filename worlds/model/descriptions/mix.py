@@ -14,8 +14,8 @@ from worlds.model.descriptions.growth import GROWN_UP
 class CrowdMix:
     """The [[crowd.mix]] tables. Each has its weight's share of the people, on average.
 
-    A party's adults are of one kind. Children take the places of companions, and lead a party
-    or walk alone only if there are more of them than such places.
+    A party is of one kind, except that a kind with only children joins the others. Children take
+    the places of companions, and lead or walk alone only if they outnumber such places.
     """
 
     def __init__(self, tables: Sequence[MixTable], group_sizes: Sequence[float]) -> None:
@@ -27,26 +27,26 @@ class CrowdMix:
         if not weights.any():
             raise WorldError("mix: give one a weight above 0.")
         young = np.array([_share_of_children(kind) for kind in self.kinds])
-        self._children = weights / weights.sum() * young
-        self._adults = weights / weights.sum() * (1 - young)
-        self._has_all_ages = (young > 0) & (young < 1)
-        leaders = 1 / np.average(np.arange(1, len(group_sizes) + 1), weights=group_sizes)
-        children = self._children.sum() if self._adults.any() else 1.0
-        self._young_companions = min(children / (1 - leaders), 1.0) if leaders < 1 else 0.0
-        self._young_leaders = max(1 - (1 - children) / leaders, 0.0)
+        self._of_guests = np.where(young == 1, weights, 0.0)
+        self._of_hosts = weights - self._of_guests
+        guests = self._of_guests.sum() / weights.sum()
+        mean_size = np.average(np.arange(1, len(group_sizes) + 1), weights=group_sizes)
+        companions = 1 - 1 / mean_size
+        self._guest_odds = _odds(guests, companions)
+        places_left = (companions - guests) / (1 - guests) if companions > guests else 0.0
+        self._child_odds = np.array([_odds(share, places_left) for share in young])
 
     def draw(self, sizes: Ints, rng: np.random.Generator) -> tuple[Ints, dict[str, Floats]]:
         """For parties of these sizes: each person's kind, and their values, NaN if not given."""
         count = int(sizes.sum())
-        odds = np.full(count, self._young_companions)
-        odds[np.cumsum(sizes) - sizes] = self._young_leaders
-        child = rng.random(count) < odds
-        of_adults, of_children = (
-            _choose(shares, len(sizes), rng).repeat(sizes)
-            for shares in (self._adults, self._children)
-        )
-        are_kin = self._has_all_ages[of_adults] & self._has_all_ages[of_children]
-        kinds = np.where(child & ~are_kin, of_children, of_adults)
+        parties = np.arange(len(sizes)).repeat(sizes)
+        places = (np.diff(parties, prepend=-1) == 0).astype(int)  # 0 for a leader
+        is_guest = _even_lots(np.ones(count), rng) < np.take(self._guest_odds, places)
+        guests = np.bincount(parties, is_guest, len(sizes))
+        of_guests = _choose(self._of_guests, guests, rng)
+        of_hosts = _choose(self._of_hosts, sizes - guests, rng)
+        kinds = np.where(is_guest, of_guests[parties], of_hosts[parties])
+        child = rng.random(count) < self._child_odds[kinds, places]
         given: dict[str, Floats] = {}
         for number in np.unique(kinds).tolist():
             rows = np.flatnonzero(kinds == number)
@@ -62,10 +62,28 @@ def _share_of_children(kind: Description) -> float:
     return float(youngest < GROWN_UP)
 
 
-def _choose(weights: Floats, count: int, rng: np.random.Generator) -> Ints:
-    if not weights.any():
-        return np.zeros(count, np.int64)
-    return rng.choice(len(weights), count, p=weights / weights.sum())
+def _odds(children: float, companions: float) -> tuple[float, float]:
+    """The odds that a leader and a companion are children, given each one's share of people."""
+    if children > companions:
+        return (children - companions) / (1 - companions), 1.0
+    return 0.0, children / companions if children else 0.0
+
+
+def _even_lots(sizes: Floats, rng: np.random.Generator) -> Floats:
+    """Numbers from 0 to 1 for some parties, spread evenly over their people.
+
+    Independent ones would often give a small crowd twice a kind's share, or none of it.
+    """
+    order = rng.permutation(len(sizes))
+    lots = np.empty(len(sizes))
+    lots[order] = np.cumsum(sizes[order]) - (1 - rng.random(len(sizes))) * sizes[order]
+    return lots / max(sizes.sum(), 1)
+
+
+def _choose(weights: Floats, sizes: Floats, rng: np.random.Generator) -> Ints:
+    """A kind for each party. With no weights it does not matter, since nobody needs one."""
+    ends = np.cumsum(weights)
+    return np.searchsorted(ends[:-1], ends[-1] * _even_lots(sizes, rng), side="right")
 
 
 def _sample(kind: Description, child: Bools, rng: np.random.Generator) -> dict[str, Floats]:
