@@ -24,7 +24,9 @@ def line_up(studio, people, distance, height):
     postures.gaze_points[:] = eyes
     degrees = np.degrees(2 * np.arctan(1.2 / distance))
     size, gap = (1440, height), 0.97 * 2.4 * 1440 / height / count
-    picture = studio.shoot(people.looks, postures, eyes, (0, 0, 0.93), degrees, size, TO_CAMERA, gap)
+    picture = studio.shoot(
+        people.looks, postures, eyes, (0, 0, 0.93), degrees, size, TO_CAMERA, gap
+    )
     for k, name in enumerate(people.names):
         labelled(picture, name, 720 + (k - (count - 1) / 2) * 0.97 * 1440 / count)
     return picture

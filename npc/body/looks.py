@@ -217,7 +217,9 @@ def _draw_styles(
 def _draw_colours(looks: Looks, given: Given, rng: np.random.Generator) -> None:
     count = len(looks)
     tone = rng.uniform(0, len(SKINS) - 1, count)
-    fair = (tone < _FAIR_TONES) & ~np.isin(looks["hair"], [HAIR.index("afro"), HAIR.index("braids")])
+    fair = (tone < _FAIR_TONES) & ~np.isin(
+        looks["hair"], [HAIR.index("afro"), HAIR.index("braids")]
+    )
     hair = rng.integers(np.where(fair, len(HAIRS), 3))
     eyes = rng.integers(np.where(fair, len(EYES), 3))
     impose(looks, given, "hair_colour")

@@ -39,7 +39,7 @@ def load(write):
 def looks(load):
     world = load(table("npc", name="ada", at=[0, 0]))
 
-    def looks(names=STRANGERS, character=None, **keys):
+    def looks(names=STRANGERS[:20], character=None, **keys):
         one = replace(world.npcs[0], character=character, description=as_table(keys, MixTable))
         npcs = tuple(replace(one, name=name) for name in names)
         return ProfileGenerator(replace(world, npcs=npcs), np.random.default_rng(0)).named().looks
@@ -75,7 +75,7 @@ def leaders(profile):
 
 
 def test_people_who_are_not_described_are_as_in_the_release(looks, crowd):
-    people = np.concatenate([looks(), crowd(count=200, group_sizes=(2, 1)).looks])
+    people = np.concatenate([looks(STRANGERS), crowd(count=200, group_sizes=(2, 1)).looks])
     whole = [name for name in LOOK.names if LOOK[name].kind == "u"]
     assert zlib.crc32(repr([people[name].tolist() for name in whole]).encode()) == 3709082537
     assert people["scale"].sum() == pytest.approx(237.98067)
@@ -122,7 +122,7 @@ def test_years_make_children_and_old_people_of_the_same_faces(looks):
 def test_what_is_left_out_fits_what_is_given(looks):
     assert worn(looks(sex="male"), "bottom") == {"trousers", "shorts"}
     assert worn(looks(sex="male", bottom="skirt"), "bottom") == {"skirt"}
-    assert voices(looks([*STRANGERS, "maya"], beard="beard")) == {"man"}
+    assert voices(looks([*STRANGERS[:9], "maya"], beard="beard")) == {"man"}
     skirted = looks(bottom="skirt")
     assert voices(skirted) == {"woman"} and "coat" not in worn(skirted, "top")
     assert voices(looks(["ben"], bottom="skirt")) == {"man"}
@@ -202,7 +202,9 @@ def test_parties_of_children_come_and_go(load):
 def test_looks_survive_a_recording_and_the_network(load, tmp_path):
     keys = {"age": [4, 90], **{name: [0.6, 1] for name in PROPORTIONS}}
     world = load(
-        table("npc", name="ada", at=[0, 0], **keys), "[crowd]\ncount = 5", table("crowd.mix", **keys)
+        table("npc", name="ada", at=[0, 0], **keys),
+        "[crowd]\ncount = 5",
+        table("crowd.mix", **keys),
     )
     pair = Pair(world)
     received = [pair.step() for _ in range(30)][-1]

@@ -41,8 +41,8 @@ class CrowdMix:
         count = int(sizes.sum())
         parties = np.arange(len(sizes)).repeat(sizes)
         places = (np.diff(parties, prepend=-1) == 0).astype(int)  # 0 for a leader
-        is_guest = _even_lots(np.ones(count), rng) < np.take(self._guest_odds, places)
-        guests = np.bincount(parties, is_guest, len(sizes))
+        is_guest = _even_lots(np.ones(count, int), rng) < np.take(self._guest_odds, places)
+        guests = np.bincount(parties[is_guest], minlength=len(sizes))
         of_guests = _choose(self._of_guests, guests, rng)
         of_hosts = _choose(self._of_hosts, sizes - guests, rng)
         kinds = np.where(is_guest, of_guests[parties], of_hosts[parties])
@@ -69,7 +69,7 @@ def _odds(children: float, companions: float) -> tuple[float, float]:
     return 0.0, children / companions if children else 0.0
 
 
-def _even_lots(sizes: Floats, rng: np.random.Generator) -> Floats:
+def _even_lots(sizes: Ints, rng: np.random.Generator) -> Floats:
     """Numbers from 0 to 1 for some parties, spread evenly over their people.
 
     Independent ones would often give a small crowd twice a kind's share, or none of it.
@@ -80,7 +80,7 @@ def _even_lots(sizes: Floats, rng: np.random.Generator) -> Floats:
     return lots / max(sizes.sum(), 1)
 
 
-def _choose(weights: Floats, sizes: Floats, rng: np.random.Generator) -> Ints:
+def _choose(weights: Floats, sizes: Ints, rng: np.random.Generator) -> Ints:
     """A kind for each party. With no weights it does not matter, since nobody needs one."""
     ends = np.cumsum(weights)
     return np.searchsorted(ends[:-1], ends[-1] * _even_lots(sizes, rng), side="right")
