@@ -244,7 +244,12 @@ def test_a_wrong_value_is_named_with_its_place_and_mend(load, keys, message):
         assert message in str(refusal.value)
 
 
-VALUES = st.floats(0, 3) | st.integers() | st.text("#a0é -", max_size=7) | st.sampled_from(["red", "crop"])
+VALUES = (
+    st.floats(0, 3)
+    | st.integers()
+    | st.text("#a0é -", max_size=7)
+    | st.sampled_from(["red", "crop"])
+)
 
 
 @settings(max_examples=60)
