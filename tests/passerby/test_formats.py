@@ -56,7 +56,7 @@ def test_every_format_is_listed():
     for package in ("npc", "worlds", "passerby"):
         for file in (ROOT / package).rglob("*.py"):
             text = file.read_text(encoding="utf-8")
-            tables = r"^class (\w+)\((?:Table|.*forbid_unknown).*\n(?:(?:    .*)?\n)*?"
+            tables = r"^class (\w+)\((?:\w*Table|.*forbid_unknown).*\n(?:(?:    .*)?\n)*?"
             declared.update(re.findall(tables + r"    version: int = \d", text, re.MULTILINE))
     assert declared == {kind.__name__ for kind in FORMATS}
 

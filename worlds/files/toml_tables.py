@@ -161,7 +161,7 @@ def _known_spelling(text: str, known: list[str], what: str, keys: Keys) -> str:
         return name
     if keys and what == "key" and text in ("extends", "version"):
         raise WorldError(_at(keys, f'move "{text}" to the top of the file.'))
-    raise WorldError(_at(keys, no_such(text, known, what)))
+    raise WorldError(_at(keys, no_such(text, known, what), is_table=what == "key"))
 
 
 def _right_table(key: str, value: Any, root: type) -> str:
@@ -195,9 +195,9 @@ def _check_values(value: Any, keys: Keys) -> None:
             _check_values(item, (*keys, key))
 
 
-def _at(keys: Keys, cause: str) -> str:
+def _at(keys: Keys, cause: str, *, is_table: bool = False) -> str:
     """The cause after its place, as in "npc 2, at: ...". A number in a point is not named."""
-    while len(keys) > 2 and isinstance(keys[-1], int):
+    while len(keys) > 2 and isinstance(keys[-1], int) and not is_table:
         keys = keys[:-1]
     place = "".join(f" {key + 1}" if isinstance(key, int) else f", {key}" for key in keys)
     return f"{place[2:]}: {cause}" if place else cause

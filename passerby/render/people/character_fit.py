@@ -10,6 +10,7 @@ from itertools import pairwise
 import numpy as np
 
 from npc.body.arm_ik import Rig, rig_of
+from npc.body.postures import SCALE
 from npc.body.skeleton import BONES, EYE_HEIGHT, FINGERS, INDEX, JOINTS, PHALANGES, SIDES
 from passerby.render.people.avatar_skinning import CHAINS
 from passerby_base.arrays import Floats
@@ -32,6 +33,11 @@ def rig_of_character(character: Character) -> Rig:
     standing = unspread.pose(_AT_REST, np.array([[100.0, 0.0, character.eye_height]]))[0]
     to_ours = standing[:, :, :3].astype(float)
     return rig_of(retargeter.joints, to_ours, character.eye_height / EYE_HEIGHT)
+
+
+def sizes_of(manners: Floats, rig: Rig) -> Floats:
+    """How many times as large as their character some NPCs are. Each is posed at its size."""
+    return manners[:, SCALE].clip(0.05) / rig.scale
 
 
 def fitted(character: Character) -> Floats:

@@ -33,6 +33,7 @@ from npc.body.support.placement import (
     knees_up,
     trunk_scale,
 )
+from passerby.render.people.character_fit import sizes_of
 from passerby_base.arrays import Floats, Floats32, Ints
 from passerby_base.easing import ramp, smoothstep
 from passerby_base.jit import njit
@@ -78,8 +79,13 @@ class CharacterSupport:
 
     def fit(self, theirs: Floats32, ours: Floats32, postures: Postures, npcs: Ints) -> None:
         """Change the matrices that were retargeted from `ours`, for those who are supported."""
-        arrays = postures.support, postures.held, postures.manners, postures.clip_weights
-        _fit(theirs, ours, self._rig, self._measures, *(array[npcs] for array in arrays))
+        support, manners = postures.support[npcs], postures.manners[npcs]
+        sizes = sizes_of(manners, self._rig)
+        # To one who is drawn larger, a seat or a rail is lower.
+        support[:, HEIGHT] /= sizes
+        manners[:, [SCALE, LEGS]] /= sizes[:, None]
+        held, weights = postures.held[npcs], postures.clip_weights[npcs]
+        _fit(theirs, ours, self._rig, self._measures, support, held, manners, weights)
 
 
 def _padding(character: Character, rig: Rig, postures: Postures) -> float:

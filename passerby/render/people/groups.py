@@ -18,7 +18,7 @@ from passerby.avatar.appearance import Appearance, look_of
 from passerby.avatar.posed_avatar import PosedAvatar
 from passerby.render.people import baked_poses, level_of_detail
 from passerby.render.people.avatar_skinning import HEAD, skinning
-from passerby.render.people.character_fit import OUR_BONES, fitted, rig_of_character
+from passerby.render.people.character_fit import OUR_BONES, fitted, rig_of_character, sizes_of
 from passerby.render.people.character_support import CharacterSupport
 from passerby.render.people.footing import footings
 from passerby.render.people.level_of_detail import COARSE, Detail, Selection
@@ -33,8 +33,6 @@ POSED, POSED_SHADOWS = 200, 20
 """The most generated NPCs who are posed bone by bone, and who are for their shadow alone."""
 POSE_RATES = np.array([0.0, 0.0, 45.0, 18.0])
 """Times a second that imported NPCs are posed anew, from FINE to SPECK, or 0 for every frame."""
-HEAD_SIZE, HEAD_LENGTH, BELLY = 0.2, 0.18, 0.11
-"""An avatar's, at the ends of their ranges: two shares of the usual, and metres."""
 FAR_AHEAD = np.array([*HEAD_CENTRE + (5.0, 0.0, 0.0), 1.0])
 AVATAR_RADIUS = 2.0
 """Metres from the pelvis, at the skeleton's size, that no raised hand or tall hat goes beyond."""
@@ -124,6 +122,12 @@ class ImportedNpcs(Npcs):
         self._ids = self._beats = np.array([-1])  # nobody's, so that a search finds something
         self._matrices = np.zeros((1, len(NAMES), 3, 4), np.float32)
 
+    def update(self, snapshot: Snapshot) -> None:
+        super().update(snapshot)
+        sizes = sizes_of(snapshot.postures.manners[self._members], self._rig)
+        self.radii = self._radius * sizes
+        self.centres[:, 2] += self._centre_height * (sizes - 1)
+
     def pose(self, bones: BoneTexture, seen: Selection, casting: Selection) -> Ints:
         rows = np.flatnonzero(seen.shown | casting.shown)
         ids = self._snapshot.ids[self._members[rows]]
@@ -143,7 +147,8 @@ class ImportedNpcs(Npcs):
         snapshot = self._snapshot
         x, y, z = (snapshot.postures.gaze_points[npcs] - snapshot.positions[npcs]).T
         cos, sin = np.cos(snapshot.headings[npcs]), np.sin(snapshot.headings[npcs])
-        targets = np.column_stack([cos * x + sin * y, cos * y - sin * x, z])
+        sizes = sizes_of(snapshot.postures.manners[npcs], self._rig)
+        targets = np.column_stack([cos * x + sin * y, cos * y - sin * x, z]) / sizes[:, None]
         matrices = pose(snapshot.postures, npcs, snapshot.clips)
         theirs = self._character.retargeter.pose(matrices, targets)
         self._support.fit(theirs, matrices, snapshot.postures, npcs)
@@ -153,6 +158,7 @@ class ImportedNpcs(Npcs):
         bend_arms(theirs, self._rig, snapshot.postures.reaches.take(npcs, axis=0))
         if snapshot.postures.held[npcs].any():
             grip_items(theirs, self._rig, rows_of(snapshot.postures, npcs), snapshot.clips.frames)
+        theirs *= sizes[:, None, None, None]
         return theirs
 
 
@@ -201,8 +207,6 @@ class Avatars(Group):
         self._worn = worn
         looks = np.concatenate([look_of(appearance) for appearance, _ in worn])
         looks["scale"] = self._scales = np.array([scale for _, scale in worn])
-        shares = np.array([(look.head_size, look.head_length, look.belly) for look, _ in worn])
-        proportions = (shares - (0.5, 0.5, 0.0)) * (2 * HEAD_SIZE, 2 * HEAD_LENGTH, BELLY)
-        self.meshes = self.meshes.dressed(looks, proportions)
+        self.meshes = self.meshes.dressed(looks)
         self.radii = AVATAR_RADIUS * self._scales
         self.headings = np.zeros(len(worn))

@@ -73,8 +73,9 @@ class ItemRenderer:
         npcs, people = npcs[shown], people[shown]
         postures, looks = rows_of(snapshot.postures, npcs), snapshot.looks.take(npcs)
         # Generated people are posed at the skeleton's size, and imported ones at their own.
-        units = np.where(looks["character"], 1.0, looks["scale"])
+        units = looks["scale"] / rig.scale
         hands = bones.matrices(people[:, 4].astype(np.int64), HAND)
+        hands /= np.where(looks["character"], units, 1.0)[:, None, None]  # their bones are sized
         placed = place_items(postures, hands, rig, np.zeros(len(npcs)))
         if not snapshot.ground.is_flat:
             middles = placed[:, 3] + PRAM_MIDDLE * placed[:, 0] * (postures.held[:, None] == PRAM)

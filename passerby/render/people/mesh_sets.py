@@ -17,7 +17,7 @@ from passerby.render.mesh_cache import BUILDERS, MeshCache
 from passerby.render.people.level_of_detail import COARSE, FINE, FIRST_PERSON, LEVELS, PLAIN, SPECK
 from passerby.render.people.shader_attributes import FAR, NEAR, looks_texture, people_program
 from passerby.render.textured_meshes import TexturedMeshes
-from passerby_base.arrays import Bools, Floats, Floats32, Ints
+from passerby_base.arrays import Bools, Floats32, Ints
 from passerby_base.jit import njit
 from worlds.assets.character import Character
 from worlds.assets.lod import levels_of_detail
@@ -64,10 +64,10 @@ class GeneratedMeshes:
         nobody = np.zeros((0, 0), np.int64), np.zeros((0, 0), np.float32)
         _worn_parts(self._part_of, *nobody, (0,) * COARSE)
 
-    def dressed(self, looks: Looks, proportions: Floats | None = None) -> Self:
+    def dressed(self, looks: Looks) -> Self:
         """The same meshes for people of these looks, which instances name by row."""
         dressed = copy(self)  # once it is dropped, the renderer frees its texture
-        dressed._looks = looks_texture(self._gl, looks, proportions)
+        dressed._looks = looks_texture(self._gl, looks)
         heads = np.zeros(len(looks), np.int64)
         dressed._styles = np.column_stack([heads, *(looks[kind] for kind in WORN)])
         return dressed

@@ -3,11 +3,11 @@
 import moderngl
 import numpy as np
 
-from npc.body.looks import BUILD, FEATURES, Looks
+from npc.body.looks import BUILD, FEATURES, Looks, proportions_of
 from npc.body.meshes.parts import PartMaterial
 from npc.body.styles import STYLES
 from passerby.render.gl.programs import TEXTURE_UNITS, Programs
-from passerby_base.arrays import Floats, Floats32, Ints
+from passerby_base.arrays import Floats32, Ints
 from worlds.assets.retargeting.humanoid import NAMES
 
 FAR = np.dtype([("place", "f4", 4), ("rows", "f4", 2)])
@@ -36,13 +36,8 @@ def people_program(
     return programs.load("people", fragment, *kind, *defines, *_DEFINES)
 
 
-def looks_texture(
-    gl: moderngl.Context, looks: Looks, proportions: Floats | None = None
-) -> moderngl.Texture:
-    """Four texels a person: own colours and styles, worn colours, a byte per trait, and scale.
-
-    Users also have `proportions`: how much larger and longer the head is, and the belly.
-    """
+def looks_texture(gl: moderngl.Context, looks: Looks) -> moderngl.Texture:
+    """Four texels a person: own colours and styles, worn colours, a byte per trait, and sizes."""
     lines = len(looks) // ABREAST + 1
     texels = np.zeros((lines * ABREAST, 4, 4), np.uint32)
     own, worn, traits, size = texels[: len(looks)].transpose(1, 0, 2)
@@ -54,8 +49,7 @@ def looks_texture(
     shares = np.column_stack([looks[name] for name in (*BUILD, *FEATURES)])
     traits[:] = np.rint(255 * shares).astype(np.uint8).view("<u4")
     size[:, 0] = looks["scale"].astype(np.float32).view(np.uint32)
-    if proportions is not None:
-        size[:, 1:] = proportions.astype(np.float32).view(np.uint32)
+    size[:, 1:] = proportions_of(looks).astype(np.float32).view(np.uint32)
     texture = _texture(gl, (4 * ABREAST, lines), "u4")
     texture.write(texels)
     return texture

@@ -120,7 +120,7 @@ void main() {
     // A child's head is large for its body. It grows about the eyes, which keep their height.
     at += 0.17 * build.w * on_head * (at - HEAD_CENTRE + vec3(0, 0, 0.03));
 #ifndef FIGURE
-    vec3 chosen = uintBitsToFloat(look(3).yzw);  // a user's head size, head length and belly
+    vec3 chosen = uintBitsToFloat(look(3).yzw);  // head size, head length and belly
     // It changes about the mouth. About the eyes, a small head would stand on a stalk.
     at += on_head * (at - HEAD_CENTRE + vec3(0, 0, 0.08)) * (chosen.x + vec3(0, 0, chosen.y));
     vec2 from_navel = position.yz - vec2(0, 1.02), paunch = vec2(0.13, 0.12);

@@ -16,6 +16,9 @@ PEOPLE = {
     "teenager": {"height": 1.55, "age": 13},
     "stooped": {"height": 1.62, "age": 90},
     "giant": {"height": 2.3, "character": "kofi"},
+    "large head": {"height": 1.5, "head_size": 1, "head_length": 1},
+    "small head": {"height": 1.8, "head_size": 0},
+    "imported": {"height": 1.2, "character": "figure"},
 }
 
 

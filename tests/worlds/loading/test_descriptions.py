@@ -230,6 +230,7 @@ def test_looks_survive_a_recording_and_the_network(load, tmp_path):
         ({"top": ["tee", "jumpr"]}, 'top: no choice "jumpr". Did you mean "jumper"?'),
         ({"top": []}, "top: expected a word in quotes"),
         ({"top": "dress"}, 'A dress is top = "blouse"'),
+        ({"hair_color": "red"}, 'Did you mean "hair_colour"?'),
         ({"top_colour": "purpel"}, 'Did you mean "purple"?'),
         ({"top_colour": "ff0000"}, 'Did you mean "#ff0000"?'),
     ],
