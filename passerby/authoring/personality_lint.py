@@ -1,8 +1,7 @@
 """Rules that are valid, but will never fire or are probably not what was meant."""
 
 import math
-from collections.abc import Collection, Iterator, Sequence
-from difflib import get_close_matches
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import pairwise
 
 from gestures.templates import shipped_templates
@@ -11,15 +10,25 @@ from npc.behaviour.conditions import (
     Conditions,
     Range,
     Wanted,
+    listed,
     matches,
 )
 from npc.behaviour.personality import Personality, Rule
-from npc.behaviour.rules.values import parse_assignment
 from npc.behaviour.traits import TRAITS, trait_values
 from npc.behaviour.triggers import SHARED_KINDS
 from npc.perception.contact import ARM_REACH
 from npc.perception.settings import AttentionSettings
-from passerby.authoring.script_hints import script_warnings, texts_near
+from passerby.authoring.scene_lint import (
+    arguments,
+    conditions_of,
+    did_you_mean,
+    named,
+    scene_warnings,
+    steps_of,
+    unasked_questions,
+    warning,
+)
+from passerby.authoring.script_hints import script_warnings
 from passerby_base.spelling import find_name, fold
 from worlds import World
 from worlds.loading.personalities import SHIPPED_PREFIX, personalities_of
@@ -27,9 +36,10 @@ from worlds.model.gesture_set import GestureSet
 from worlds.simulation.event_scheduler import EVENT_DEFAULTS
 
 ONLY_ENGAGED = ("engaged", "stared", "impatient", "unrecognised")
-MEETING_VERBS = ("shake hands", "high five", "mirror")
+MEETING_VERBS = ("shake hands", "high five", "mirror", "gesture")
 """The steps that can be left hanging."""
-WALKING_VERBS = ("approach", "flee", "follow", "go", "lead", "leave", "step back")
+WALKING_VERBS = ("approach", "flee", "follow", "go", "lead", "leave", "step back", "chase", "hide")
+WORD_CONDITIONS = ("mood", "points_at", "who", "has")
 AT_A_COUNTER = ("customer", "served")
 DEFAULT_ATTENTION = AttentionSettings()
 
@@ -38,34 +48,35 @@ def personality_warnings(
     personality: Personality,
     settings: AttentionSettings = DEFAULT_ATTENTION,
     gestures: GestureSet | None = None,
+    directing: Sequence[Rule] = (),
 ) -> list[str]:
     """Warnings about a personality's own rules, and not the shipped ones that it inherits.
 
-    `gestures` are those of its world, with the rules that everyone has for them.
+    `gestures` are those of its world, with the rules that everyone has for them. `directing` are
+    others' rules, which may have them take steps.
     """
     common = gestures.responses if gestures else ()
     templates = gestures.templates if gestures else shipped_templates()
     by_head = {template.name for template in templates if template.kind == "head"}
-    all_rules = (*personality.rules, *common)
-    moods = {personality.mood, *_named(all_rules, ("mood",), "mood")}
-    memories = _named(all_rules, ("remember", "count"), "memory")
+    all_rules = (*personality.rules, *common, *directing)
+    moods = {personality.mood, *named(all_rules, ("mood",), "mood")}
+    memories = named(all_rules, ("remember", "count"), "memory")
     traits = dict(zip(TRAITS.names or (), trait_values(personality.traits, settings), strict=True))
-    steps = (step for rule in all_rules for steps in rule.answers for step in steps)
-    greets = any(step.verb in MEETING_VERBS for step in steps)
+    greets = any(step.verb in MEETING_VERBS for step in steps_of(all_rules))
     is_shipped = personality.source.startswith(SHIPPED_PREFIX)
     rules = [rule for rule in personality.rules if is_shipped or not rule.shipped]
-    found = []
+    found = list(unasked_questions(personality))
     for k, rule in enumerate(rules):
         causes = (
             *_shadowing(rule, rules[:k], by_head=rule.on.name in by_head),
             *_impossible(rule, traits),
             *_misplaced(rule),
-            *_never_set(rule.when, moods, memories),
+            *(cause for when in conditions_of(rule) for cause in _never_set(when, moods, memories)),
         )
-        found += [_warning(rule, cause) for cause in causes]
+        found += [warning(rule, cause) for cause in causes]
         if rule.on.kind == "left hanging" and not (greets or rule.shipped):
             cause = 'it never fires: no rule has the step "shake hands" or "high five".'
-            found.append(_warning(rule, cause))
+            found.append(warning(rule, cause))
         found += script_warnings(rule.script) if rule.script else []
     return list(dict.fromkeys(found))
 
@@ -75,35 +86,36 @@ def world_warnings(world: World) -> list[str]:
     common = world.gestures.responses
     all_rules = [*(rule for personality in personalities for rule in personality.rules), *common]
     events = {event.name for event in world.events}
-    raised = events | _named(all_rules, ("raise",), "raise_event")
+    raised = events | named(all_rules, ("raise",), "raise_event")
     awaited = {rule.on.name for rule in all_rules if rule.on.kind == "event"}
     targets = {*TARGET_WORDS, *world.crowd_config.places, *(npc.name for npc in world.npcs)}
     targets |= {prop.kind for prop in world.props} | {prop.kind for prop in world.loose}
-    found = []
+    directing = [rule for rule in all_rules if any(step.actor for step in steps_of([rule]))]
+    found = list(scene_warnings(world, all_rules))
     for personality in personalities:
-        found += personality_warnings(personality, world.attention, world.gestures)
+        found += personality_warnings(personality, world.attention, world.gestures, directing)
     for rule in (rule for rule in all_rules if not rule.shipped):
         if rule.on.kind == "event" and rule.on.name and not find_name(rule.on.name, raised):
-            guess = _did_you_mean(rule.on.name, raised)
-            found.append(_warning(rule, f'nothing in this world raises "{rule.on.name}".{guess}'))
+            guess = did_you_mean(rule.on.name, raised)
+            found.append(warning(rule, f'nothing in this world raises "{rule.on.name}".{guess}'))
         found += _after_exit(rule, world.crowd_config.named_exits)
         for word in (word for word in rule.when.targets if not find_name(word, targets)):
             cause = f'nothing in this world is called "{word}", to be pointed at.'
-            found.append(_warning(rule, cause + _did_you_mean(word, targets)))
+            found.append(warning(rule, cause + did_you_mean(word, targets)))
         known = {*events, *EVENT_DEFAULTS, *awaited}
-        for name in sorted(_arguments([rule], ("raise",))):
+        for name in sorted(arguments([rule], ("raise",))):
             if "" not in awaited and not find_name(name, known):
                 cause = f'"{name}" is no [[event]], and no rule waits for it.'
-                found.append(_warning(rule, cause + _did_you_mean(name, known)))
+                found.append(warning(rule, cause + did_you_mean(name, known)))
     return list(dict.fromkeys(found))
 
 
 def _after_exit(rule: Rule, exits: Collection[str]) -> Iterator[str]:
-    for steps in rule.answers:
+    for steps in rule.step_lists:
         for step, following in pairwise(steps):
-            if step.verb == "go" and find_name(step.argument, exits):
+            if step.verb == "go" and not step.actor and find_name(step.argument, exits):
                 cause = f'"{following}" is never reached: they have left by {step.argument}.'
-                yield _warning(rule, cause)
+                yield warning(rule, cause)
 
 
 def _shadowing(rule: Rule, earlier: Sequence[Rule], *, by_head: bool) -> Iterator[str]:
@@ -111,7 +123,8 @@ def _shadowing(rule: Rule, earlier: Sequence[Rule], *, by_head: bool) -> Iterato
     # A file and the one that it extends may share a name, but each counts its rules from 1.
     for other in earlier[max(len(earlier) - rule.number + 1, 0) :]:
         always = other.when.chance in (None, 1) and not (other.cooldown or other.at_most)
-        if always and other.on.covers(rule.on, by_head=by_head) and _implies(rule.when, other.when):
+        is_wider = other.on.covers(rule.on, by_head=by_head) and other.on.who == rule.on.who
+        if always and is_wider and _implies(rule.when, other.when):
             cause = f"rule {other.number} always matches first"
             yield f"it never fires, because {cause}. Put this one above it."
             return
@@ -119,21 +132,26 @@ def _shadowing(rule: Rule, earlier: Sequence[Rule], *, by_head: bool) -> Iterato
 
 def _implies(narrow: Conditions, wide: Conditions) -> bool:
     """Whether `wide` holds whenever `narrow` does."""
-    remembered = {fold(key): wanted for key, wanted in (narrow.remembers or {}).items()}
-    needed = (wide.remembers or {}).items()
     return (
         _within(narrow.times_met, wide.times_met, floor=0)
         and _within(narrow.distance, wide.distance, floor=0)
         and wide.engaged in (None, narrow.engaged)
         and wide.seated in (None, narrow.seated)
-        and (wide.mood is None or narrow.mood is not None)
-        and (wide.mood is None or all(find_name(mood, wide.moods) for mood in narrow.moods))
-        and (wide.points_at is None or narrow.points_at is not None)
-        and (
-            wide.points_at is None or all(find_name(word, wide.targets) for word in narrow.targets)
-        )
-        and all(_within(remembered.get(fold(key)), wanted) for key, wanted in needed)
+        and all(_among(getattr(narrow, key), getattr(wide, key)) for key in WORD_CONDITIONS)
+        and _all_within(narrow.remembers or {}, wide.remembers or {})
+        and _all_within(narrow.world or {}, wide.world or {})
     )
+
+
+def _among(narrow: str | tuple[str, ...] | None, wide: str | tuple[str, ...] | None) -> bool:
+    if wide is None or narrow is None:
+        return wide is None
+    return all(find_name(word, listed(wide)) for word in listed(narrow))
+
+
+def _all_within(narrow: Mapping[str, Wanted], wide: Mapping[str, Wanted]) -> bool:
+    known = {fold(key): wanted for key, wanted in narrow.items()}
+    return all(_within(known.get(fold(key)), wanted) for key, wanted in wide.items())
 
 
 def _within(narrow: Wanted | None, wide: Wanted | None, floor: float = -math.inf) -> bool:
@@ -203,7 +221,7 @@ def _misplaced(rule: Rule) -> Iterator[str]:
             f'at_most does nothing: "{on}" comes to one person at a time. '
             'To have it answered less often, give "cooldown" or "chance".'
         )
-    walks = [step for steps in rule.answers for step in steps if step.verb in WALKING_VERBS]
+    walks = [step for step in steps_of([rule]) if step.verb in WALKING_VERBS]
     if walks and on.kind in AT_A_COUNTER:
         yield f'"{walks[0]}" walks, but "{on}" comes to a seller, who is needed at the counter.'
 
@@ -211,27 +229,7 @@ def _misplaced(rule: Rule) -> Iterator[str]:
 def _never_set(when: Conditions, moods: set[str], memories: set[str]) -> Iterator[str]:
     for mood in when.moods:
         if not find_name(mood, moods):
-            yield f'nothing puts them in the mood "{mood}".{_did_you_mean(mood, moods)}'
+            yield f'nothing puts them in the mood "{mood}".{did_you_mean(mood, moods)}'
     for name in when.remembers or ():
         if not find_name(name, memories):
-            yield f'nothing makes them remember "{name}".{_did_you_mean(name, memories)}'
-
-
-def _named(rules: Sequence[Rule], verbs: Collection[str], attribute: str) -> set[str]:
-    """What these steps name, and what scripts that use the attribute may."""
-    scripts = {rule.script for rule in rules if rule.script}
-    return _arguments(rules, verbs).union(*(texts_near(script, attribute) for script in scripts))
-
-
-def _arguments(rules: Sequence[Rule], verbs: Collection[str]) -> set[str]:
-    steps = (step for rule in rules for steps in rule.answers for step in steps)
-    return {parse_assignment(step.argument)[0] for step in steps if step.verb in verbs}
-
-
-def _did_you_mean(name: str, known: Collection[str]) -> str:
-    close = get_close_matches(name, sorted(known), n=1)
-    return f' Did you mean "{close[0]}"?' if close else ""
-
-
-def _warning(rule: Rule, cause: str) -> str:
-    return f"{rule.file}, rule {rule.number}: {cause}"
+            yield f'nothing makes them remember "{name}".{did_you_mean(name, memories)}'

@@ -49,7 +49,11 @@ def schema_of(name: str) -> Schema:
     tables[KINDS[name].__name__]["properties"]["version"]["enum"] = [current_version(KINDS[name])]
     if name == "personality":
         _offer_rules(tables)
+        tables["PersonalityFile"]["properties"]["extends"] |= _offering(
+            SHIPPED_NAMES, _FILE_OR_NAME
+        )
     elif name == "world":
+        _offer_rules(tables)
         tables["NpcTable"]["properties"]["personality"] |= _offering(SHIPPED_NAMES, _FILE_OR_NAME)
     schema = _for_toml(root, tables)
     if name == "study":
@@ -77,7 +81,12 @@ def _offer_rules(tables: Schema) -> None:
     gestures = [f"gesture {template.name}" for template in shipped_templates()]
     events = [f"event {kind}" for kind in EVENT_DEFAULTS]
     triggers = [*PLAIN_TRIGGERS, "gesture", *gestures, "event", *events, "timer 20"]
-    steps = [*BARE_VERBS, "follow", "lead", "point", "wait 0.5"]
+    triggers += ["heard", "given", "robbed", "user enters ZONE", "user leaves ZONE"]
+    steps = [*BARE_VERBS, "approach", "flee", "step back", "shake hands", "high five", "follow"]
+    steps += ["lead", "point", "wait 0.5", "wait 1 to 3", "chase", "call", "sit", "stay", "queue"]
+    steps += ["pick WHO", "follow WHO", "hide behind WHO", "gesture wave at WHO", "ask QUESTION"]
+    steps += ["say to WHO: Hello!", "WHO: Hello!", "give THING to WHO", "take THING from WHO"]
+    steps += ["set NAME = 1", "set NAME += 1", "open DOOR", "close DOOR"]
     steps += [f"{verb} {THERE}" for verb in ("go", "lead", "point")]
     steps += [f"look {target}" for target in LOOK_TARGETS]
     steps += [f"play {clip}" for clip in sorted(UPPER_BODY_CLIPS)]
@@ -85,15 +94,16 @@ def _offer_rules(tables: Schema) -> None:
     steps += ["say Hello!", "go to GOAL", "mood WORD", "raise EVENT"]
     steps += ["remember NAME", "remember NAME = 1", "count NAME", "forget NAME"]
     rule = tables["RuleTable"]
-    step = _offering(steps, _beginning_with(VERBS))
+    step = _offering(steps, f"{_beginning_with(VERBS)}|{_DIRECTED}")
     rule["oneOf"] = [{"required": [key]} for key in ("do", "one_of", "script")]
     rule["dependencies"] = {"weights": ["one_of"]}
     keys = rule["properties"]
-    keys["on"] |= _offering(triggers, _beginning_with([*TRIGGER_FORMS, *SPELLINGS]))
+    crossing = _beginning_with(("enter", "enters", "leave", "leaves")).replace(r"^\s*", r"(^|\s)")
+    keys["on"] |= _offering(triggers, f"{_beginning_with([*TRIGGER_FORMS, *SPELLINGS])}|{crossing}")
     keys["do"]["anyOf"][0]["items"] = keys["one_of"]["anyOf"][0]["items"]["items"] = step
     keys["script"]["pattern"] = r"\.[pP][yY]\s*:\s*\S+\s*$"
     tables["Range"]["minProperties"] = 1
-    tables["PersonalityFile"]["properties"]["extends"] |= _offering(SHIPPED_NAMES, _FILE_OR_NAME)
+    tables["AnswerTable"]["properties"]["do"]["items"] = step
 
 
 def _offering(choices: Iterable[str], pattern: str) -> Schema:
@@ -109,6 +119,7 @@ def _beginning_with(words: Iterable[str]) -> str:
     return rf"^\s*({spaced})(\s|$)"
 
 
+_DIRECTED = "^[^:,\uff1a]+[:,\uff1a]"
 _FILE_OR_NAME = rf"\.[tT][oO][mM][lL]\s*$|{_beginning_with(SHIPPED_NAMES)}"
 
 

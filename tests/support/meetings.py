@@ -27,6 +27,14 @@ def rule(on, *steps, **keys):
     return "\n".join(["[[rule]]", *lines, ""])
 
 
+def actor(name, at, *rules, **keys):
+    """An [[npc]] table with rules, or questions, of its own."""
+    lines = [
+        f"{key} = {json.dumps(value)}" for key, value in {"name": name, "at": at, **keys}.items()
+    ]
+    return "\n".join(["[[npc]]", *lines, *(own.replace("[[", "[[npc.", 1) for own in rules)])
+
+
 def wall(height):
     area = "POLYGON ((1.4 -2, 1.6 -2, 1.6 2, 1.4 2, 1.4 -2))"
     return f'[[obstacle]]\narea = "{area}"\nheight = {height}'
@@ -73,6 +81,17 @@ class Meeting:
         for _ in range(round(seconds / TICK)):
             self.step(InputFrame(self.head(at), **more))
         return self
+
+    def alone(self, seconds, until=bool):
+        """Let time pass with no user in the world."""
+        for _ in range(round(seconds / TICK)):
+            if until():
+                break
+            self.events += self.sim.step({})
+        return self
+
+    def gap(self, one, other):
+        return math.dist(*(self.sim.npc(name).position[:2] for name in (one, other)))
 
     def walk(self, to, at=None, speed=1.2):
         """In a straight line, looking where they go unless told otherwise."""

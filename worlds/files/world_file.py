@@ -275,7 +275,7 @@ class ModelTable(FileTable, frozen=True):
     solid: bool = True
 
 
-class AttentionTable(AttentionSettings, frozen=True):
+class WorldAttentionTable(AttentionSettings, frozen=True):
     """A model's name, and any of its settings that the world changes."""
 
     model: Literal["forgiving", "strict"] = "forgiving"
@@ -288,7 +288,7 @@ class WorldFile(Table, frozen=True):
     text: TextTable = TextTable()
     """How words are drawn."""
     user: UserTable = UserTable()
-    attention: AttentionTable = AttentionTable()
+    attention: WorldAttentionTable = WorldAttentionTable()
     gestures: GesturesTable = GesturesTable()
     crowd: CrowdTable = CrowdTable()
     obstacle: Annotated[tuple[ObstacleTable, ...], Meta(max_length=MAX_TABLES)] = ()

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from npc.behaviour.personality import Rule
+from npc.behaviour.rules.questions import Question
 from npc.behaviour.script_interpreter import check_script
 from passerby.audio.decoding import speech_durations
 from passerby.authoring.personality_lint import DEFAULT_ATTENTION, personality_warnings
@@ -29,6 +30,7 @@ def describe_personality(file: str, in_world: str | None) -> str:
     lines = [f"{file}: a personality"]
     lines += [f"  {name} = {_value(value)}" for name, value in personality.traits.items()]
     lines += [line for rule in personality.rules for line in _rule_lines(rule)]
+    lines += [line for asked in personality.questions.values() for line in _question_lines(asked)]
     with located(file):
         seconds = speech_durations([personality], library.files)
     for line, sound in personality.speech.items():
@@ -67,6 +69,14 @@ def _rule_lines(rule: Rule) -> Iterator[str]:
     for k, (steps, weight) in enumerate(zip(rule.answers, rule.weights, strict=True)):
         weighed = f" (weight {weight:g})" if len(set(rule.weights)) > 1 else ""
         yield f"    {'or ' if k else ''}{'; '.join(map(str, steps)) or 'nothing'}{weighed}"
+
+
+def _question_lines(question: Question) -> Iterator[str]:
+    yield f'  question {question.name}: "{question.line}" ({question.file})'
+    for answer in question.answers:
+        cues = [*answer.on, *([f'"{answer.reply}"'] if answer.reply else ())]
+        when = f", when {answer.when}" if str(answer.when) else ""
+        yield f"    at {' or '.join(cues)}{when}: {'; '.join(map(str, answer.steps)) or 'nothing'}"
 
 
 def _value(value: float | str) -> str:

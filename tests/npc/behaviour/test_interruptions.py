@@ -177,10 +177,10 @@ def test_a_timer_that_fires_during_its_own_answer_is_logged_once(meet_own):
     assert details(meeting, "dropped", "reason") == [("still answering it",)] * 2
 
 
-def test_an_event_with_no_user_there_is_logged_as_dropped(meet_own):
+def test_an_event_is_answered_with_no_user_there(meet_own):
     meeting = meet_own(rule("event ping", "say Ooh!"))
     meeting.events += meeting.sim.step({}, [signal("ping")])
-    assert details(meeting, "dropped", "trigger", "reason") == [("event ping", "no user")]
+    assert [(event.user, event.detail["text"]) for event in meeting.of("said")] == [(None, "Ooh!")]
 
 
 def test_a_script_that_listens_hears_a_gesture_made_during_an_interruption(meet_own, write):

@@ -183,7 +183,7 @@ def test_loading_runs_no_script_and_no_scripts_runs_only_ours(meet, write, tmp_p
         ("await x\nasync def act(npc, user): pass", "own.py, line 1: not valid Python"),
         ("async def acts(npc, user): pass", 'no function "act". Did you mean "acts"'),
         ("\ndef act(npc, user): pass", 'line 2: write it as "async def act'),
-        ("async def act(npc): pass", "line 1: write it as"),
+        ("async def act(): pass", "line 1: write it as"),
         ("x = " + "-" * 100_000 + "1", "too deeply"),
     ],
     ids=range(6),

@@ -161,13 +161,13 @@ def test_mirror_traces_the_gesture_as_a_reflection_would(after_steps):
     ("step", "cause"),
     [
         ("lead old wel", 'no goal "old wel". Did you mean "old well"'),
-        ("look at old wel", 'Did you mean "at old well"'),
+        ("look at old wel", 'Did you mean "old well"'),
         ("go", "name of a goal"),
-        ("follow far", "takes seconds"),
+        ("follow 1,5", "takes seconds"),
         ("step bak", 'Did you mean "step back"'),
         ("remember", "takes a name"),
         ("remember x = 1,5", "decimal point"),
-        ("flee now", "takes nothing"),
+        ("leave now", "takes nothing"),
     ],
 )
 def test_a_bad_step_is_refused_with_its_rule(after_steps, step, cause):

@@ -77,11 +77,13 @@ def test_under_the_strict_model_only_the_user_ends_an_encounter(meet_own):
     assert not meet_own(text, STRICT).look("ada", 4).gesture("v").look("ada", 3).of("released")
 
 
-def test_a_named_person_s_timer_keeps_time_and_the_far_crowd_s_is_silent(meet_own, write):
+def test_a_named_person_s_timer_keeps_time_and_a_large_crowd_s_ring_only_near_a_user(
+    meet_own, write
+):
     meeting = meet_own(rule("timer 2", "count it")).look(ASIDE, 6.2)
     assert meeting.times("response") == pytest.approx([2, 4, 6], abs=0.11)
     meeting = meet_own(
-        rule("timer 2", "count it"), '[crowd]\ncount = 40\npersonalities = { "own.toml" = 1 }'
+        rule("timer 2", "count it"), '[crowd]\ncount = 101\npersonalities = { "own.toml" = 1 }'
     )
     meeting.eyes = np.array([-60.0, 0.0, 1.6])
     assert {event.npc for event in meeting.look(ASIDE, 2.2).of("response")} == {"ada"}
@@ -316,10 +318,13 @@ def test_a_broken_reload_is_refused_and_the_last_good_version_stays(meet_own, fi
     assert meeting.command(SetPersonalities({})).look("ada", 1.3).said == ["Still here."]
 
 
-def test_start_comes_once_and_waits_for_a_user(meet_own):
-    meeting = meet_own(rule("start", "approach", "say Hello!"))
-    for _ in range(90):
-        assert not meeting.sim.step({})
-    assert meeting.look(ASIDE, 4).distance() < 1.5
-    meeting.look(ASIDE, 3).sim.step({})
-    assert meeting.look(ASIDE, 3).said == ["Hello!"]
+def test_a_small_crowd_s_timers_ring_with_no_user(meet, write):
+    write("own.toml", rule("timer 1", "count it"))
+    meeting = meet('[crowd]\ncount = 8\npersonalities = { "own.toml" = 1 }').alone(2.6)
+    assert len({event.npc for event in meeting.of("response")}) == 8
+
+
+def test_start_comes_once_and_needs_no_user(meet_own):
+    meeting = meet_own(rule("start", "approach", "say Hello!")).alone(1)
+    assert meeting.said == ["Hello!"] and len(meeting.of("skipped")) == 1
+    assert meeting.look(ASIDE, 2).alone(0.1).look(ASIDE, 1).said == ["Hello!"]

@@ -88,7 +88,13 @@ def test_triggers_and_steps_may_be_in_any_case_and_name_one_s_own_things():
 
 def test_whatever_is_offered_is_accepted():
     rule = published("personality")["properties"]["rule"]["items"]["properties"]
-    words = Vocabulary(load_world("lab").vocabulary.gestures, places=["GOAL"])
+    words = Vocabulary(
+        load_world("lab").vocabulary.gestures,
+        places=["GOAL"],
+        people=["WHO"],
+        zones=["ZONE"],
+        doors=["DOOR"],
+    )
     for text in rule["on"]["anyOf"][0]["enum"]:
         assert str(parse_trigger(text, words)) == text
     for text in rule["do"]["items"]["anyOf"][0]["enum"]:

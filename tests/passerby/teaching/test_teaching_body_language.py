@@ -12,7 +12,7 @@ from npc.behaviour.steps import VERBS
 from passerby.runner.world_choice import WorldChoice
 from passerby.teaching.evaluation import evaluate
 from passerby.teaching.folder import GestureFolder
-from passerby.teaching.response_form import ResponseForm
+from passerby.teaching.response_form import OFFERED, ResponseForm
 from passerby.ui.shapes import Kind
 from tests.support.body_moves import (
     HEAD,
@@ -173,7 +173,9 @@ def test_every_step_is_offered_and_can_be_saved(folder):
             pressed(form, -1)
         steps.append(form.steps[-1])
     folder.set_response("wave", steps)
-    assert {step.verb for step in folder.read().responses[0].answers[0]} == set(VERBS)
+    assert (
+        {step.verb for step in folder.read().responses[0].answers[0]} == set(OFFERED) < set(VERBS)
+    )
 
 
 @pytest.mark.parametrize(

@@ -190,7 +190,7 @@ def test_a_mistyped_world_name_gets_a_guess():
         ("gesture wave", "wave", "rule 1: no trigger"),
         ("play bow", "play bwo", 'rule 2: no clip "bwo". Did you mean "bow"'),
         ("approach", "aproach", 'rule 2: no step "aproach"'),
-        ("approach", "approach slowly", "takes nothing"),
+        ("approach", "approach slowly", 'no person or tag "slowly"'),
         ("wait 0.5", "wait 0,5", "decimal point"),
         ("wait 0.5", "wait nan", "seconds from 0"),
         ("say Oh. Héllo.", "say", "characters to say"),
