@@ -24,6 +24,7 @@ from npc.body.pose import at_rest
 from npc.directory import Directory
 from npc.interface import (
     NOWHERE,
+    Errand,
     Greeter,
     NpcBodies,
     PerceivedUser,
@@ -106,6 +107,8 @@ class Blackboard:
         """The world events that NPCs have asked for, each with the asker's row."""
         self.departures: list[tuple[int, str | None]] = []
         """The rows that have just set off for an exit, with its name, or have turned back."""
+        self.errands: list[Errand] = []
+        """Those that have just been asked of the world."""
         self.leaving: set[int] = set()
         """The rows that a rule has sent to an exit."""
         self.greeters: dict[int, Greeter] = {}
@@ -154,6 +157,7 @@ class Blackboard:
         self.named[row] = self.holds_ground[row] = False
         self.leaving.discard(row)
         self.departures = [departure for departure in self.departures if departure[0] != row]
+        self.errands = [errand for errand in self.errands if errand.row != row]
         self.memories.pop(row, None)
         self.decisions.forget(row)
         self.greeters.pop(row, None)

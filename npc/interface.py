@@ -16,6 +16,7 @@ from passerby_base.spelling import fold
 Side: TypeAlias = Literal["left", "right"]
 PointedKind: TypeAlias = Literal["person", "goal", "exit", "prop", "spot", "nothing"]
 Activity: TypeAlias = Literal["answering", "escorting", "listening", "offering", "leaving"]
+ErrandKind: TypeAlias = Literal["hold ground", "give way", "stay", "sit", "stand", "queue"]
 NOWHERE = 1e10
 """Where the bodies of empty rows lie, out of everyone's sight and way."""
 OUTSTRETCHED, POINTING_DROP = 0.35, 0.45
@@ -207,6 +208,28 @@ class Intent:
     goal: tuple[float, float] | None = None
     pace: float = 1.0
     pinned: bool = False
+
+
+ON_ERRAND = Intent()
+"""The intent of someone whom the world walks to a seat or along a queue. Compare it with `is`."""
+
+
+@dataclass(eq=False)
+class Errand:
+    """What an NPC asks the world to do with it. The world writes the outcome in."""
+
+    row: int
+    kind: ErrandKind
+    near: Floats | None = None
+    """Where a seat is wanted."""
+    name: str | None = None
+    """Which queue."""
+    state: Literal["open", "done", "failed", "put off", "withdrawn"] = "open"
+    """Only the NPC withdraws one. One that is put off is to be asked for again."""
+    reason: str = ""
+    """Why it has failed."""
+    after: "Errand | None" = None
+    """The one for which it is put off."""
 
 
 @njit(cache=True)

@@ -24,6 +24,8 @@ from npc.blackboard import Blackboard
 from npc.body.clips import ClipLibrary
 from npc.body.pose import Postures
 from npc.interface import (
+    ON_ERRAND,
+    Errand,
     Focus,
     Intent,
     NpcStatus,
@@ -33,7 +35,7 @@ from npc.interface import (
     Surroundings,
 )
 from npc.perception.attention import Attention
-from npc.perception.glances import LOOK
+from npc.perception.glances import LOOK, STANDING
 from npc.perception.reflexes import Reflexes
 from npc.perception.settings import AttentionSettings
 from npc.roster import Roster
@@ -90,6 +92,7 @@ class People:
         )
         self.positions: Floats = _read_only(board.bodies.positions)
         self.headings: Floats = _read_only(board.bodies.headings)
+        self.resting_headings: Floats = _read_only(board.animator.resting_facing)
         self.velocities: Floats = _read_only(board.bodies.velocities)
         self.eye_heights: Floats = _read_only(board.bodies.eye_heights)
         self.named: Bools = _read_only(board.named)
@@ -127,8 +130,21 @@ class People:
         self.questions.step()
         self._reflexes.hear_speech(self._attention.engaged_rows())
         self._engagements.step()
+        self._defer_to_errands()
         self._addressees.step()
         return self.pop_events()
+
+    def _defer_to_errands(self) -> None:
+        """Let the world turn those on errands, and no reflex walk those who hold their ground."""
+        board, intents = self._board, self._engagements.intents
+        under_way = self._responses.under_way
+        for row, intent in intents.items():
+            if intent is ON_ERRAND:
+                board.is_busy[row] = False
+            elif intent.goal and board.holds_ground[row]:
+                own = [response.controller for response in under_way.of(row)]
+                if not any(c and c.intent is intent for c in (*own, under_way.parts.get(row))):
+                    intents[row] = STANDING
 
     def move(self, rows: Ints, positions: Floats, velocities: Floats) -> None:
         """Put people where the crowd has walked them, in x and y."""
@@ -159,6 +175,11 @@ class People:
         """The rows that have set off for an exit since the last call, or with None turned back."""
         departures, self._board.departures = self._board.departures, []
         return departures
+
+    def pop_errands(self) -> list[Errand]:
+        """Those that NPCs have asked of the world since the last call."""
+        errands, self._board.errands = self._board.errands, []
+        return errands
 
     def pop_raised(self) -> list[tuple[str, int]]:
         """The world events that NPCs have asked for since the last call, with the askers' rows."""

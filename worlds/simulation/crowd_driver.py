@@ -20,7 +20,9 @@ from worlds.simulation.admission import Admission
 from worlds.simulation.hidden_spawns import HiddenSpawns
 from worlds.simulation.intents import IntentDriver
 from worlds.simulation.itineraries import STAYING, Itineraries
+from worlds.simulation.life.errands import Errands
 from worlds.simulation.life.pastimes import Pastimes
+from worlds.simulation.life.routines import Routines
 from worlds.simulation.life.step_free import StepFreeGround
 from worlds.simulation.life.walkers import Walkers
 from worlds.simulation.population import Population
@@ -55,6 +57,8 @@ class CrowdDriver:
         walkers = Walkers(people, self._intent_driver, self._itineraries, lambda: self.ground, rng)
         self._walkers = walkers
         self._pastimes = Pastimes(world, walkers, StepFreeGround(world, self.crowd))
+        routines = Routines(walkers, self._pastimes, self._release, self._leave_party)
+        self._errands = Errands(world, walkers, self._pastimes, routines)
         self._admission = Admission(
             world, self.crowd, population, walkers, self._pastimes, self._profiles, rng
         )
@@ -70,6 +74,8 @@ class CrowdDriver:
     def step(self, users: Mapping[str, PerceivedUser], time: float, dt: float) -> list[Event]:
         people = self._people
         self._intent_driver.place_users(users, people)
+        for errand in people.pop_errands():
+            self._errands.begin(errand)
         for row, exit_name in people.pop_departures():
             self._redirect(row, exit_name)
         self._intent_driver.set_intents(people.intents)
@@ -91,6 +97,7 @@ class CrowdDriver:
 
     def send(self, row: int, goal: Floats) -> None:
         """Have someone walk to a point and stay there, whatever they were about."""
+        self._errands.forget(row)
         self._release(row)
         self._pastimes.children.free(row)
         self._walkers.send([row], goal)
@@ -136,13 +143,16 @@ class CrowdDriver:
         free[:] = resting[:] = blocked[:] = False
         free[rows] = True
         free[self._people.involved()] = False
+        self._errands.mark_free()
         resting[rows] = self.crowd.arrived
+        self._intent_driver.plant(resting)
         blocked[rows] = self.crowd.unreachable
         for row in np.flatnonzero(blocked & free & ~self._was_blocked).tolist():
             if (goal := self._intent_driver.goals.get(row)) is not None:
                 events.append(Unreachable(time, None, names[row], goal=goal.tolist()))
         self._was_blocked[free] = blocked[free]
         idle = self._pastimes.plan(users, time, elapsed)
+        self._errands.plan()
         for leg in self._itineraries.step(time, idle, blocked, walkers.positions):
             self._pastimes.set_off(leg)
             self._was_blocked[leg.rows] = False
@@ -175,6 +185,9 @@ class CrowdDriver:
 
     def _remove(self, row: int) -> list[int]:
         """Take someone out of the world. Returns the children who are left with no adult."""
+        self._errands.forget(row)
+        self._intent_driver.hold_ground(row, holds=False)
+        self._people.set_placed(row, placed=False)
         children = self._pastimes.forget(row)
         self._leave_party(row)
         self.crowd.remove(self.population.ids[row])
@@ -190,6 +203,9 @@ class CrowdDriver:
     def _redirect(self, row: int, exit_name: str | None) -> None:
         """Send someone out by a named exit, or with None to no exit after all."""
         config = self._world.crowd_config
+        if exit_name is None and self._itineraries.exit[row] == STAYING:  # an errand came first
+            return
+        self._errands.forget(row)
         self._release(row)
         if exit_name is not None:
             self._people.roster.set_leaving(row, leaving=True)

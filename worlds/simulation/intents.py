@@ -36,6 +36,9 @@ class IntentDriver:
         """The shares of their pace that what they carry, and what they look at, leave them."""
         self._fastest = np.full(len(population.ids), FASTEST_PACE)
         self._parked: set[int] = set()
+        self.holds_ground: Bools = np.zeros(len(population.ids), bool)
+        self._is_planted = np.zeros(len(population.ids), bool)
+        """Who holds their ground and has nowhere to walk, and so is pinned."""
         self._diversions: dict[int, Intent] = {}
         self._intents: Mapping[int, Intent] = {}
         self.users: Floats = np.zeros((0, 2))
@@ -46,6 +49,7 @@ class IntentDriver:
         for row in rows:
             self._crowd.set_goal(self._ids[row], None)  # or the same goal again would do nothing
             self.goals[row] = goal
+            self._is_planted[row] = False
             self._apply(row)
 
     def put(self, row: int, point: Floats) -> None:
@@ -70,6 +74,18 @@ class IntentDriver:
         """Keep someone's agent where it is whatever they intend, while they are off it."""
         (self._parked.add if parked else self._parked.discard)(row)
         self._apply(row)
+
+    def hold_ground(self, row: int, *, holds: bool) -> None:
+        """Have someone be pinned whenever they are at rest, or no longer."""
+        self.holds_ground[row] = holds
+        self._is_planted[row] = holds and row not in self.goals
+        self._apply(row)
+
+    def plant(self, resting: Bools) -> None:
+        """Pin those who hold their ground as they come to rest, and free those who must walk."""
+        for row in np.flatnonzero((self.holds_ground & resting) != self._is_planted).tolist():
+            self._is_planted[row] = not self._is_planted[row]
+            self._apply(row)
 
     def walking_off(self) -> list[int]:
         """The rows that are going somewhere else than to their goal."""
@@ -149,8 +165,11 @@ class IntentDriver:
         intent = self._intent(row)
         if intent.goal and row in self.homes:  # `send_home` will choose the moment
             self.goals.pop(row, None)
+        if intent.goal:
+            self._is_planted[row] = False
         agent = self._ids[row]
         is_parked = row in self._parked
         self._crowd.set_goal(agent, intent.goal or self.goals.get(row))
         self._set_pace(row)
-        self._crowd.pin(agent, intent.pinned or is_parked, passable=is_parked)
+        is_pinned = intent.pinned or is_parked or bool(self._is_planted[row])
+        self._crowd.pin(agent, is_pinned, passable=is_parked)

@@ -77,14 +77,22 @@ class Itineraries:
 
     def begin(self, rows: list[int], visits: tuple[int, int], exits: Sequence[int]) -> None:
         count = self._rng.integers(visits[0], visits[1] + 1) if exits else np.inf
-        self._parties[rows[0]] = Party(rows, float(count), exits)
-        self.leaders[rows] = rows[0]
-        self._leaves_at[rows[0]] = np.nan
+        self.resume(Party(rows, float(count), exits))
 
     def leave_by(self, row: int, number: int) -> Leg:
         """Have someone who has no party make for one exit, and no other."""
         self.begin([row], (0, 0), (number,))
         return self._draw_exit(self._parties[row])
+
+    def remainder(self, row: int) -> Party | None:
+        """What is left of someone's itinerary, for them to go on with alone."""
+        party = self._parties.get(self.leaders[row])
+        return party and Party([row], party.visits, party.exits)
+
+    def resume(self, party: Party) -> None:
+        self._parties[party.rows[0]] = party
+        self.leaders[party.rows] = party.rows[0]
+        self._leaves_at[party.rows[0]] = np.nan
 
     def party_of(self, row: int) -> list[int]:
         """Someone and their companions, the leader first."""

@@ -7,6 +7,7 @@ import math
 
 import numpy as np
 
+from crowd.crowd import RADIUS
 from passerby_base.arrays import Bools, Floats, Ints
 from passerby_base.jit import njit
 from worlds.model.spots import Spot
@@ -63,9 +64,19 @@ class Docking:
         else:
             self._stepping[row] = math.inf
 
+    def is_docked(self, row: int) -> bool:
+        """Whether someone is at a spot or stepping onto it, and has not been told to leave."""
+        return bool(self.spot_of[row] != NONE and not self._is_leaving[row])
+
+    def footing(self, row: int) -> Floats:
+        """Where someone stands in the crowd, which for one who is at a spot is its entry."""
+        if self.spot_of[row] != NONE:
+            return np.array(self._spots[self.spot_of[row]].entry)
+        return self._walkers.ground().nearest(self._walkers.positions[row], RADIUS)
+
     def leave(self, row: int) -> None:
         """Have someone get up and step back to their agent, if they are at a spot."""
-        if self.spot_of[row] != NONE and not self._is_leaving[row]:
+        if self.is_docked(row):
             self._is_leaving[row] = True
             self.is_in[row] = False
             self._gaps[row] = self._stepping[row] = math.inf

@@ -44,25 +44,23 @@ class Pastimes:
         self.carrying = Carrying(walkers)
         self.children = Children(walkers)
         self.spots = SpotUse(world, walkers)
-        self._queueing = Queueing(world.queues, walkers)
-        self._service = Service(world, walkers, self._queueing, self.spots, self.carrying)
-        self._chooser = Chooser(
-            world, walkers, self.spots, self._queueing, self._service, step_free
-        )
+        self.queueing = Queueing(world.queues, walkers)
+        self.service = Service(world, walkers, self.queueing, self.spots, self.carrying)
+        self._chooser = Chooser(world, walkers, self.spots, self.queueing, self.service, step_free)
         self._exit_queues = {queue.exit: number for number, queue in enumerate(world.queues)}
         circles = Circles(walkers)
         self._goal_waits = GoalWaits(walkers, circles)
         acquaintances = Acquaintances(walkers, circles)
         browsing = Browsing(world.spots, walkers)
         company = acquaintances, self._goal_waits, circles
-        self._holders = browsing, *company, self.spots, self._queueing, self._service
+        self._holders = browsing, *company, self.spots, self.queueing, self.service
         """Those that may have a hold on someone."""
-        queueing_users = QueueingUsers(walkers, self._queueing, self._service)
+        queueing_users = QueueingUsers(walkers, self.queueing, self.service)
         self._planners: list[Planner] = [self.children, self.carrying]
         if world.spots:
             self._planners += self.spots, browsing
         if world.queues:
-            self._planners += queueing_users, self._queueing, self._service
+            self._planners += queueing_users, self.queueing, self.service
         self._planners += company
 
     @property
@@ -88,12 +86,14 @@ class Pastimes:
         for row in leg.rows:
             self.release(row)
         is_open = leg.exit == STAYING and self._chooser.has_offers
+        is_open &= not walkers.walks_next[leg.rows[0]]
+        walkers.walks_next[leg.rows] = False
         if choice := self._chooser.choose(leg.rows) if is_open else None:
             walkers.itineraries.set_wait(leg.rows[0], choice.wait)
             if choice.kind == "spots":
                 self.spots.reserve(leg.rows, choice.numbers)
             else:
-                self._queueing.approach(leg.rows, choice.numbers[0])
+                self.queueing.approach(leg.rows, choice.numbers[0])
         else:
             self._walk(leg)
 
@@ -113,10 +113,10 @@ class Pastimes:
             if choice.kind == "spots":
                 for row, number in zip(leg.rows, choice.numbers, strict=True):
                     self.spots.place(row, number)
-            elif self._queueing.has_room_at_start(choice.numbers[0]):
-                self._queueing.place(leg.rows, choice.numbers[0])
+            elif self.queueing.has_room_at_start(choice.numbers[0]):
+                self.queueing.place(leg.rows, choice.numbers[0])
             else:
-                self._queueing.approach(leg.rows, choice.numbers[0])
+                self.queueing.approach(leg.rows, choice.numbers[0])
         walkers.users = {}
 
     def release(self, row: int) -> None:
@@ -132,18 +132,19 @@ class Pastimes:
 
     def held_back(self) -> Bools:
         """Who may not go out by their exit yet."""
-        return self._service.held_back() | (self.spots.docking.spot_of != NONE)
+        return self.service.held_back() | (self.spots.docking.spot_of != NONE)
 
     def forget(self, row: int) -> list[int]:
         """Clear the row of someone who is going. Returns the children left with no adult."""
         self.release(row)
         self.spots.docking.forget(row)
         self.carrying.forget(row)
+        self._walkers.walks_next[row] = False
         return self.children.forget(row)
 
     def _walk(self, leg: Leg) -> None:
         if leg.exit in self._exit_queues:
-            self._queueing.approach(leg.rows, self._exit_queues[leg.exit])
+            self.queueing.approach(leg.rows, self._exit_queues[leg.exit])
         else:
             is_bound = leg.goal and self._walkers.is_step_free[leg.rows[0]]
             self._walkers.send(

@@ -20,7 +20,8 @@ ABREAST = 0.55
 """Metres between companions, who share one place."""
 STRAYED = 0.25
 WALKED_OFF = 2.5
-"""Both in metres from someone's place."""
+KEPT_WITHIN = 8.0
+"""All in metres from someone's place. The last is for one whom a user keeps from an errand."""
 PATIENCE, SECONDS_A_METRE = 40.0, 2.5
 """How long someone tries to get to a queue."""
 
@@ -48,6 +49,9 @@ class Queueing:
         patience = math.inf if is_needed else PATIENCE + SECONDS_A_METRE * walk
         self._gives_up_at[rows[0]] = walkers.time + patience
         walkers.send(rows, line.tail)
+
+    def has_ticket(self, row: int) -> bool:
+        return row in self._tickets
 
     def has_room_at_start(self, number: int) -> bool:
         """Whether one more may start in a queue. Half of it is left for those who come."""
@@ -119,7 +123,8 @@ class Queueing:
         walkers = self._walkers
         for row in walkers.intents.walking_off():
             ticket = self._tickets.get(row)
-            if ticket and math.dist(walkers.positions[row], walkers.points[row]) > WALKED_OFF:
+            reach = KEPT_WITHIN if walkers.is_detained[row] else WALKED_OFF
+            if ticket and math.dist(walkers.positions[row], walkers.points[row]) > reach:
                 self.drop(self.lines[self.line_of[row]], ticket)
         self._draw_near(np.flatnonzero(self._is_coming & walkers.free))
         for line in self.lines:

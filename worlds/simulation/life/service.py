@@ -36,6 +36,8 @@ class Service:
         self._spots = spots
         self._carrying = carrying
         self._exit_lines = [line for line in queueing.lines if line.queue.exit is not None]
+        self.served: set[int] = set()
+        """The rows that were served in the latest plan."""
 
     def seller(self, line: Line) -> int | None:
         """The row of whoever stands behind a counter."""
@@ -59,6 +61,7 @@ class Service:
                 line.passing.remove(row)
 
     def plan(self) -> None:
+        self.served.clear()
         for line in self._queueing.lines:
             if not line.tickets:
                 continue
@@ -86,7 +89,7 @@ class Service:
         walkers = self._walkers
         line.called = head
         line.called_at = walkers.time
-        line.due_at = walkers.time + PATIENCE + SECONDS_A_METRE * self._distance(line, head)
+        line.due_at = self._due_at(line, head)
         line.done_at = math.inf
         if head.user is not None and self.is_open(line):
             seller = self.seller(line)
@@ -110,12 +113,15 @@ class Service:
                 walkers.people.set_waiting(head.rows[0], waiting=False)
                 if (seller := self.seller(line)) is not None:
                     walkers.people.conversations.begin([seller, *head.rows])
+        elif walkers.is_detained[head.rows].any():
+            line.due_at = self._due_at(line, head)
         elif walkers.time > line.due_at:
             self._queueing.drop(line, head)
 
     def _finish(self, line: Line, head: Ticket) -> None:
         self._report(line, head)
         self._queueing.dismiss(line, head)
+        self.served.update(head.rows)
         for row in head.rows:
             self._walkers.give_up(row)
         if head.rows:
@@ -127,6 +133,9 @@ class Service:
         waited = round(self._walkers.time - head.joined, 2)
         for row in head.npcs:
             self._walkers.people.emit(Served, head.user, row, queue=line.queue.name, waited=waited)
+
+    def _due_at(self, line: Line, head: Ticket) -> float:
+        return self._walkers.time + PATIENCE + SECONDS_A_METRE * self._distance(line, head)
 
     def _distance(self, line: Line, head: Ticket) -> float:
         walkers = self._walkers

@@ -39,6 +39,8 @@ class SpotUse:
         self.entries: Floats = np.reshape([spot.entry for spot in world.spots], (-1, 2))
         self._tree = shapely.STRtree(shapely.points(self.entries))
         self.holders = np.full(len(world.spots), NONE)
+        self.keepers = np.full(len(world.spots), NONE)
+        """The row for whom each is kept, even while they are away on an errand."""
         self.spot_of = np.full(count, NONE)
         self._is_together = np.zeros(count, bool)
         """Who still walks with their party."""
@@ -62,8 +64,13 @@ class SpotUse:
             self.release(row)
             self._walkers.give_up(row)
 
-    def are_free(self, numbers: Ints) -> Bools:
-        is_taken = (self.holders[numbers] != NONE) | self.docking.is_occupied[numbers]
+    def are_free(self, numbers: Ints, row: int = NONE) -> Bools:
+        """Which of some spots anyone may take, or else one person, who may have one already."""
+        is_taken = self.docking.is_occupied[numbers]
+        if row != NONE:
+            is_taken &= numbers != self.docking.spot_of[row]
+        for rows in (self.holders[numbers], self.keepers[numbers]):
+            is_taken |= (rows != NONE) & (rows != row)
         return ~(is_taken | self._is_covered[numbers])
 
     def beside(self, number: int) -> Ints:
@@ -100,6 +107,10 @@ class SpotUse:
         if spot.kind != "view":
             self.docking.enter(row, number, at_once=True)
         self._settle(row)
+
+    def keep(self, row: int) -> None:
+        """Have someone come back to the spot that they hold, wherever they are called away to."""
+        self._is_own[row] = True
 
     def release(self, row: int) -> None:
         if self.spot_of[row] != NONE:

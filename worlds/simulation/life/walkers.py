@@ -47,6 +47,11 @@ class Walkers:
         self.is_step_free = np.zeros(count, bool)
         """Who keeps off stairs, for their own sake or a companion's."""
         self.is_child = np.zeros(count, bool)
+        self.has_errand = np.zeros(count, bool)
+        self.is_detained = np.zeros(count, bool)
+        """Whom a user keeps from an errand. A queue keeps their place."""
+        self.walks_next = np.zeros(count, bool)
+        """Who is back from an errand, and walks somewhere before they sit or queue again."""
         self.claims = np.full(count, UNCLAIMED, np.int8)
         self.points = np.zeros((count, 2))
         """Where each was last sent."""
