@@ -72,9 +72,9 @@ class Routines:
         """Have someone go on their way, if they have one."""
         self._note(row)
         if row in self._ways:
-            self._set_place(row, None)
             if row not in self._away:
                 self.suspend(row)
+            self._set_place(row, None)
 
     def get_up(self, row: int) -> None:
         """Have someone give up their seat: one of the crowd goes on, and anyone else stays."""
