@@ -64,9 +64,10 @@ class TriggerQueue:
         if kind == "called" and (held := [one for one in triggers if holds(one.user, one.row)]):
             return held
         named = [fired for fired in triggers if self._board.named[fired.row]]
-        if kind == "start" and len(named) > 1:  # it sets the scene, and only words make a chorus
+        if kind == "start":  # it sets the scene, and only lines and clips make a chorus
             personalities = self._board.personalities
-            return [fired for fired in named if not personalities[fired.row].starts_with_show]
+            quiet = [fired for fired in named if not personalities[fired.row].starts_with_show]
+            return quiet if len(named) - len(quiet) > 1 else named
         # With one named NPC to answer it, it is their cue. But a wave was for someone else.
         return named if len(named) == 1 and kind != "gesture" else []
 

@@ -1,6 +1,6 @@
 """The tables of a world file. docs/worlds.md and docs/importing.md say what each key means."""
 
-from typing import Annotated, Literal, TypeAlias
+from typing import Annotated, Any, Literal, TypeAlias
 
 import msgspec
 from msgspec import Meta
@@ -32,6 +32,10 @@ FileWeights: TypeAlias = Annotated[Weights, Meta(extra={"hints": _DOT_HINTS})]
 Scale: TypeAlias = Annotated[float, Meta(ge=1e-6, le=1e6)]
 Rate: TypeAlias = Annotated[float, Meta(ge=1e-3, le=10_000)]
 Name: TypeAlias = Annotated[str, Meta(max_length=64)]
+Variable: TypeAlias = Annotated[
+    Any, Meta(extra_json_schema={"type": ["boolean", "number", "string"]})
+]
+"""It is checked later, since msgspec would not say which key is wrong."""
 LooseKind: TypeAlias = Literal["ball", "box"]
 SpotKind: TypeAlias = Literal["seat", "rail", "view", "counter"]
 Ware: TypeAlias = Literal["nothing", "cup", "shopping"]
@@ -305,7 +309,7 @@ class WorldFile(Table, frozen=True):
     npc: Annotated[tuple[NpcTable, ...], Meta(max_length=MAX_TABLES)] = ()
     zone: Annotated[tuple[ZoneTable, ...], Meta(max_length=1000)] = ()
     """Areas that rules can wait for someone to enter or leave."""
-    variables: Annotated[dict[str, bool | float | str], Meta(max_length=1000)] = msgspec.field(
+    variables: Annotated[dict[str, Variable], Meta(max_length=1000)] = msgspec.field(
         default_factory=dict
     )
     """Values that everyone's rules share, as they are at the start."""

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 
-from npc.behaviour.rules.values import LONGEST_LINE, Value, checked_name
+from npc.behaviour.rules.values import LARGEST, LONGEST_LINE, Value, checked_name
 from npc.behaviour.rules.who import COMMON_WORDS
 from passerby_base.arrays import Floats
 from passerby_base.spelling import Names, find_name, fold
@@ -52,8 +52,12 @@ def read_variables(written: Mapping[str, Value], doors: Names) -> dict[str, Valu
                 )
             if fold(name) in folded:
                 raise WorldError("it is given twice. Remove one.")
+            if not isinstance(value, bool | int | float | str):
+                raise WorldError("expected a number, text in quotes, true or false.")
+            if not isinstance(value, str) and abs(value) > LARGEST:
+                raise WorldError(f"a number is at most {LARGEST:g} either way.")
             if isinstance(value, str) and len(value) > LONGEST_LINE:
                 raise WorldError(f"a text has {LONGEST_LINE} characters at most.")
-        variables[name] = value
+        variables[name] = value if isinstance(value, bool | str) else float(value)
         folded.add(fold(name))
     return variables

@@ -41,8 +41,8 @@ class Dialogue:
             if self.members:  # two that each waited for one of the other's would wait for ever
                 return lead.fail("they are in another conversation")
             await lead.next_step()
-        if not all(map(lead.board.directory.is_here, people)):
-            return lead.fail("they have gone")
+        if gone := [person.name for person in people if not lead.board.directory.is_here(person)]:
+            return lead.fail(f"{gone[0]} has gone")
         for row in rows:
             fired = FiredTrigger(row, lead.user, lead.trigger)
             part = lead

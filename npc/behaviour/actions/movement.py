@@ -24,7 +24,8 @@ LAGGING, CAUGHT_UP = 4.5, 2.8
 """Metres from the user at which a leader waits, and goes on."""
 BECKON_EVERY = 6.0
 STEP_BACK = 0.8
-FLEEING_PACE = 2.4
+FLEEING_PACE, TIRED_PACE = 2.4, 1.8
+"""At first, and after LONGEST_RETREAT."""
 POINTS_RIGHT = math.radians(50)
 """How far to the right of straight ahead the clip `point` points."""
 
@@ -209,12 +210,13 @@ async def flee(controller: NpcController, place: Floats | None, seconds: float |
         return
     controller.walk_off("fled")
     controller.look = Look.FREELY
+    tires_at = controller.time + LONGEST_RETREAT
     until = controller.time + (LONGEST_RETREAT if seconds is None else seconds)
     while controller.time < until:
         goal = _escape_point(controller, controller.subject_eyes if place is None else place, 12.0)
         stretch = LONGEST_RETREAT if seconds is None else min(until - controller.time, 1.5)
         began = controller.time
-        await go(controller, goal, FLEEING_PACE, stretch)
+        await go(controller, goal, FLEEING_PACE if began < tires_at else TIRED_PACE, stretch)
         if seconds is None:
             return
         await controller.wait(began + stretch - controller.time)  # cornered, there is no way on

@@ -17,8 +17,8 @@ LEAD_SECONDS = 1.2
 """How far ahead of a walker their companion aims, so as never to slow down for arriving."""
 CATCHES_UP = 1.4
 """The pace that each metre of lag adds."""
-CHASING_PACE, CAUGHT, LONGEST_CHASE = 3.1, 0.85, 30.0
-"""It outruns someone who flees. Then metres, and seconds."""
+CHASING_PACE, CAUGHT, LONGEST_CHASE = 3.5, 0.85, 30.0
+"""It outruns anyone who has tired of fleeing. Then metres, and seconds."""
 HIDING_SECONDS, HIDING_PACE, BEHIND = 6.0, 1.7, 0.55
 
 

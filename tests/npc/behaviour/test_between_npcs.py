@@ -99,7 +99,7 @@ def test_two_who_return_a_look_do_not_go_on_for_ever(meet):
 def test_them_is_whoever_raised_an_event_and_memory_is_kept_for_each_person(meet):
     meeting = meet(
         actor("ada", [0, 5], rule("start", "raise theft", "say to ben: a", "say to ben: b")),
-        actor("cy", [5, 5], rule("start", "wait 3.5", "say to ben: c")),
+        actor("cy", [5, 5], rule("start", "wait 5", "say to ben: c")),
         actor(
             "ben",
             [3, 5],
@@ -107,8 +107,8 @@ def test_them_is_whoever_raised_an_event_and_memory_is_kept_for_each_person(meet
             rule("heard", "count lines", "set last = {lines}"),
         ),
     )
-    assert meeting.alone(3.2).sim.variables == {"thief": "ada", "last": 2}
-    assert meeting.alone(2).sim.variables["last"] == 1
+    assert meeting.alone(4.6).sim.variables == {"thief": "ada", "last": 2}
+    assert meeting.alone(3.6).sim.variables["last"] == 1
 
 
 @pytest.mark.parametrize("seed", range(3))

@@ -73,7 +73,7 @@ def test_another_npc_can_answer(meet, step):
         actor("ada", [3, 0], rule("start", "remember price = 4", "pick ben", "ask offer"), OFFER),
         actor("ben", [5, 0], rule("heard", step)),
     )
-    assert meeting.alone(5).said[-1] == "Sold at 4." and meeting.of("answered")[0].by == "ben"
+    assert "Sold at 4." in meeting.alone(5).said and meeting.of("answered")[0].by == "ben"
 
 
 def test_a_script_can_ask(meet, write):

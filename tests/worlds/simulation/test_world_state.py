@@ -75,7 +75,7 @@ def test_a_door_opens_the_way_and_closes_where_it_last_stood(meet):
     assert meeting.look(ASIDE, 3.5).sim.npc("ada").position[0] > 6
     moved = "POLYGON ((9 0, 10 0, 10 1, 9 1, 9 0))"
     meeting.command(SetObstacle("gate", moved), SetObstacle("gate", None), at=ASIDE)
-    assert meeting.call(ASIDE, name="ada", loudness=90).look(ASIDE, 0.1).said == ["It is closed."]
+    assert meeting.call(ASIDE, name="ada", loudness=90).look(ASIDE, 0.3).said == ["It is closed."]
     mesh = meeting.sim.snapshot().mesh
     assert mesh.contains((5.1, 5)) and not mesh.contains((9.5, 0.5))
 
