@@ -10,20 +10,29 @@ from worlds.snapshot import NpcState
 GAITS = ("idle", "walk", "run")
 START_SPEED, STOP_SPEED = 0.25, 0.05
 """Metres a second above which an NPC has set off, and below which they have stopped."""
-GOAL_RADIUS = 2.5
+NEAR = 2.5
+"""Metres within which someone is at a place, or near someone else."""
+
+
+def coordinates(point: Floats) -> str:
+    return f"[{point[0]:.1f}, {point[1]:.1f}]"
 
 
 class NpcObserver:
     """Puts changes of mood, face, clip and movement into words."""
 
-    def __init__(self, npc: NpcState, places: Mapping[str, tuple[float, float]]) -> None:
+    def __init__(
+        self, npc: NpcState, places: Mapping[str, tuple[float, float]], *, locates: bool
+    ) -> None:
+        """With `locates`, someone who stops at none of the places is given by x and y."""
         self._before = npc
         self._places = places
+        self._locates = locates
         self.walked: float | None = None
         """Metres since they set off, while they are moving."""
 
-    def observe(self, npc: NpcState, user: Floats) -> Iterator[str]:
-        """What has changed since the last tick. `user` is where the user stands."""
+    def observe(self, npc: NpcState, user: Floats | None) -> Iterator[str]:
+        """What has changed since the last tick. `user` is where the user stands, if anywhere."""
         before, self._before = self._before, npc
         if npc.mood != before.mood:
             yield f"{npc.name}'s mood is now {npc.mood}"
@@ -33,16 +42,24 @@ class NpcObserver:
             yield f"{npc.name} plays {npc.clip}"
         here, there = npc.position[:2], before.position[:2]
         speed = math.dist(here, there) / TICK
-        apart = math.dist(here, user)
         if self.walked is not None and speed < STOP_SPEED:
-            near = [name for name, at in self._places.items() if math.dist(at, here) < GOAL_RADIUS]
-            where = f"at the {near[0]}, " if near else ""
-            yield f"{npc.name} has gone {self.walked:.1f} m, and stands {where}{apart:.1f} m away"
+            yield f"{npc.name} has gone {self.walked:.1f} m, and stands {self._where(here, user)}"
             self.walked = None
         elif self.walked is not None:
             self.walked += speed * TICK
         elif speed > START_SPEED:
             self.walked = 0.0
-            closing = (math.dist(there, user) - apart) / TICK / speed
-            way = "closer" if closing > 0.5 else "away" if closing < -0.5 else "aside"
-            yield f"{npc.name} moves {way}"
+            yield f"{npc.name} moves {_way(there, here, user)}"
+
+    def _where(self, here: Floats, user: Floats | None) -> str:
+        near = [f"at the {name}" for name, at in self._places.items() if math.dist(at, here) < NEAR]
+        place = near[:1] or [f"at {coordinates(here)}"] * self._locates
+        apart = [] if user is None else [f"{math.dist(here, user):.1f} m away"]
+        return ", ".join(place + apart)
+
+
+def _way(start: Floats, end: Floats, user: Floats | None) -> str:
+    if user is None:
+        return "off"
+    closing = (math.dist(start, user) - math.dist(end, user)) / math.dist(start, end)
+    return "closer" if closing > 0.5 else "away" if closing < -0.5 else "aside"

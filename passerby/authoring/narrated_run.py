@@ -1,0 +1,68 @@
+"""A simulation with its scripted visitor and its narrator: what each form of `try` drives."""
+
+from collections.abc import Callable, Generator
+from typing import TypeVar
+
+from passerby.authoring.narrator import Narrator
+from passerby.authoring.scripted_user import ScriptedUser
+from passerby.authoring.simulation_view import SimulationView
+from passerby.runner.options import USER
+from passerby_base.spelling import find_name, fold
+from worlds import Event, InputFrame, Simulation, World
+from worlds.commands import Command
+
+Kind = TypeVar("Kind", bound=Event)
+
+
+class NarratedRun:
+    """Steps a simulation with the visitor's frames, and has each step told."""
+
+    def __init__(
+        self,
+        world: World,
+        simulation: Simulation,
+        output: Callable[[str], None],
+        *,
+        is_scene: bool,
+        tells_all: bool = False,
+    ) -> None:
+        self.world = world
+        self.view = SimulationView(simulation)
+        self.visitor = ScriptedUser(world, self.view)
+        self.narrator = Narrator(world, self.view, output, is_scene=is_scene, tells_all=tells_all)
+        self.commands: list[Command] = []
+        """For the next step."""
+        self.events: list[Event] = []
+
+    def step(self, frame: InputFrame | None) -> None:
+        """Advance by one tick, with the visitor or without."""
+        commands, self.commands = self.commands, []
+        events = self.view.simulation.step({USER: frame} if frame else {}, commands)
+        self.events += events
+        visitor = self.visitor
+        visitor.hear(events)
+        self.narrator.tell(events, visitor.position if frame else None, visitor.partner)
+
+    def events_since(self, since: int, *kinds: type[Kind]) -> list[Kind]:
+        return [event for event in self.events[since:] if isinstance(event, kinds)]
+
+    def reply(self, text: str, within: float) -> Generator[InputFrame | None, None, str | None]:
+        """Wait for a question that offers a reply, and choose it. Returns why not, if none does."""
+        yield from self.visitor.wait(within, lambda: self._offered(text))
+        if reply := self._offered(text):
+            yield self.visitor.frame_with(reply=reply)
+            return None
+        asked = [event for event in self.events if event.kind == "asked" and event.user == USER]
+        if not asked:
+            return f"nobody has asked the {USER} anything"
+        replies = ", ".join(f'"{reply}"' for reply in asked[-1].detail.get("replies", ()))
+        return (
+            f"no question offered it within {within:g} s. The last was {asked[-1].npc}'s, "
+            f"at {asked[-1].time:.1f} s, with {replies or 'no replies'}"
+        )
+
+    def _offered(self, text: str) -> str | None:
+        """The open question's reply that is that text, or else the only one that has it."""
+        replies = self.view.question.replies if self.view.question else ()
+        partly = [reply for reply in replies if fold(text) in fold(reply)]
+        return find_name(text, replies) or (partly[0] if len(partly) == 1 else None)

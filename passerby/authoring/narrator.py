@@ -1,0 +1,167 @@
+"""Puts a run into lines: its events, the trace of its rules, and what people are seen to do."""
+
+import math
+import re
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from npc.behaviour.decisions import Decision
+from npc.events import Dropped, Engaged, Responded, ScriptFailed, Touched
+from passerby.authoring.line_folder import LineFolder
+from passerby.authoring.npc_observer import NpcObserver
+from passerby.authoring.simulation_view import SimulationView
+from passerby.runner.narration import explains, in_words, is_deliberate, no_rule, verdict_in_words
+from passerby.runner.options import USER
+from passerby_base.arrays import Floats
+from worlds import Event, World
+from worlds.events import Gestured
+
+INVOLVED_FOR = 10.0
+"""Seconds for which a stranger is told of, after dealing with the visitor or the named cast."""
+PARTIES = ("to", "by", "giver", "taker")
+"""The keys of an event's detail that may name a second person."""
+MEASUREMENT = re.compile(r"-?\d+\.\d+")
+
+
+class Line(NamedTuple):
+    """One thing that happened, whether or not it was shown."""
+
+    time: float
+    words: str
+    npc: str | None = None
+    event: Event | None = None
+    is_shown: bool = True
+
+
+class Narrator:
+    """Keeps every line, and shows those about the named cast, the visitor and whom they meet."""
+
+    def __init__(
+        self,
+        world: World,
+        view: SimulationView,
+        output: Callable[[str], None],
+        *,
+        is_scene: bool,
+        tells_all: bool = False,
+    ) -> None:
+        """`is_scene` is False where one personality is met alone, and places mean nothing."""
+        self._view = view
+        self._places = world.crowd_config.places
+        self._is_scene = is_scene
+        self._tells_all = tells_all
+        self._folder = LineFolder(output, folds=not tells_all)
+        self._cast = {npc.name for npc in world.npcs}
+        self._observers = {
+            npc.name: NpcObserver(view.npc(npc.name), self._places, locates=is_scene)
+            for npc in world.npcs
+        }
+        self._involved_until: dict[str, float] = {}
+        self._told_of_timers: set[str] = set()
+        self.lines: list[Line] = []
+
+    def is_moving(self, name: str) -> bool:
+        return name in self._observers and self._observers[name].walked is not None
+
+    def note(self, words: str) -> None:
+        """Tell something of the visitor's, which is never folded."""
+        self.lines.append(Line(self._view.time, words))
+        self._folder.show(self._view.time, words)
+
+    def end_passage(self) -> None:
+        """Sum up what has been folded. Repeats are counted afresh from here."""
+        self._folder.flush()
+
+    def tell(self, events: Sequence[Event], visitor: Floats | None, partner: str | None) -> None:
+        """Tell the latest step. `visitor` is where they stand, and `partner` whom they look at."""
+        decisions = list(self._view.simulation.trace())
+        self._involve([partner])
+        for event in events:
+            self._note_dealings(event)
+        for event in events:
+            if isinstance(event, Responded):
+                self._observe_from_now(event.npc)
+                if decision := _decision_behind(event, decisions):
+                    decisions.remove(decision)
+                    self._explain(decision)
+            is_shown = isinstance(event, ScriptFailed) or self._is_told(event.npc)
+            if isinstance(event, Dropped) and event.trigger.startswith("timer"):
+                is_shown &= self._is_news(in_words(event))
+            self._add(Line(event.time, in_words(event), event.npc, event, is_shown))
+        for decision in decisions:
+            self._explain(decision)
+        self._observe(visitor)
+
+    def _note_dealings(self, event: Event) -> None:
+        parties = [event.npc, *(event.detail.get(key) for key in PARTIES)]
+        names = [name for name in parties if isinstance(name, str)]
+        is_direct = isinstance(event, Engaged | Gestured | Touched) or (
+            isinstance(event, Responded) and event.user == USER and is_deliberate(event.trigger)
+        )
+        if is_direct or USER in names or not self._cast.isdisjoint(names):
+            self._involve(names)
+
+    def _involve(self, names: Iterable[str | None]) -> None:
+        until = self._view.time + INVOLVED_FOR
+        self._involved_until.update((name, until) for name in names if name)
+
+    def _is_told(self, npc: str | None) -> bool:
+        if npc is None or npc in self._cast:
+            return True
+        return self._view.time <= self._involved_until.get(npc, -math.inf)
+
+    def _explain(self, decision: Decision) -> None:
+        is_told = self._is_told(decision.npc)
+        if not decision.verdicts and self._is_scene:
+            is_shown = is_told and decision.by == USER and is_deliberate(decision.trigger)
+            self._add(Line(decision.time, no_rule(decision), decision.npc, None, is_shown))
+        for verdict in decision.verdicts:
+            if verdict.obstacle is not None:
+                words = verdict_in_words(decision, verdict)
+                is_shown = is_told and explains(decision, verdict)
+                if is_shown and decision.trigger.startswith("timer"):
+                    is_shown = self._is_news(words)
+                self._add(Line(decision.time, words, decision.npc, None, is_shown))
+
+    def _is_news(self, words: str) -> bool:
+        """Whether a timer has not been held up in this way before."""
+        pattern = MEASUREMENT.sub("#", words)
+        is_new = pattern not in self._told_of_timers
+        self._told_of_timers.add(pattern)
+        return is_new
+
+    def _observe_from_now(self, name: str | None) -> None:
+        """Watch a stranger for as long as they answer. The step has already begun their clip."""
+        if name and name not in self._observers and name in self._view.rows:
+            before = replace(self._view.npc(name), clip="idle", expression="neutral")
+            self._observers[name] = NpcObserver(before, self._places, locates=True)
+
+    def _observe(self, visitor: Floats | None) -> None:
+        for name, observer in list(self._observers.items()):
+            npc = self._view.npc(name) if name in self._view.rows else None
+            for words in observer.observe(npc, visitor) if npc else ():
+                self._add(Line(self._view.time, words, name, None, self._is_told(name)))
+            if not npc or not (npc.activity or name in self._cast):
+                del self._observers[name]
+
+    def _add(self, line: Line) -> None:
+        if line.npc:
+            self._view.tags(line.npc)  # noted while they are still here
+        if line.is_shown or self._tells_all:
+            line = line._replace(is_shown=self._folder.add(line.time, line.words, self._key(line)))
+        self.lines.append(line)
+
+    def _key(self, line: Line) -> str:
+        """What a line has in common with its repeats: all but measurements and strangers' names."""
+        if line.event and line.event.kind == "variable":
+            return f"variable {line.event.detail['name']}"
+        words = line.words
+        if line.npc and line.npc not in self._cast:
+            words = words.replace(line.npc, "")
+        return MEASUREMENT.sub("#", words)
+
+
+def _decision_behind(answer: Responded, decisions: Sequence[Decision]) -> Decision | None:
+    own = (decision for decision in decisions if decision.npc == answer.npc and decision.fired)
+    return next((decision for decision in own if decision.trigger == answer.trigger), None)
