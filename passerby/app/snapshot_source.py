@@ -9,6 +9,7 @@ from passerby.avatar.avatar_record import AvatarRecord
 from passerby.avatar.posed_avatar import PosedAvatar
 from passerby.recording.recorded_simulation import RecordedSimulation
 from passerby.runner.options import USER
+from passerby.runner.trace import Trace, read_trace
 from passerby.ui.feedback import Feedback, Tag
 from passerby.ui.notices import Notice
 from passerby_base.arrays import Floats
@@ -70,6 +71,10 @@ class LiveWorld(SnapshotSource):
         """The planned routes of those NPCs, if they are known here."""
         return []
 
+    def trace(self) -> Trace | None:
+        """Why the person whom the user looks at does as they do, if that is known here."""
+        return None
+
     @abstractmethod
     def now(self) -> Snapshot:
         """The snapshot to draw, which may lie between two ticks."""
@@ -121,6 +126,9 @@ class LocalWorld(LiveWorld):
 
     def routes(self, names: Sequence[str]) -> list[Floats]:
         return [self._recorded.simulation.route(name) for name in names]
+
+    def trace(self) -> Trace:
+        return read_trace(self._recorded.simulation, self.latest, self.user)
 
     def npc(self, name: str) -> NpcState:
         return self._recorded.simulation.npc(name)

@@ -1,5 +1,6 @@
 """Tells what kind of file something is, where its suffix does not."""
 
+import difflib
 from pathlib import Path
 
 import msgspec
@@ -9,13 +10,16 @@ from passerby.avatar.appearance import Appearance
 from passerby.avatar.physics import Tuning
 from passerby.devices.lab.gear_file import GearFile
 from passerby.net.protocol.keys import KeysFile
+from passerby.runner.world_choice import SHIPPED_WORLDS
 from passerby.settings import Settings
 from passerby.study.design.study_file import StudyFile
 from passerby.trust import TrustFile
 from passerby_base.spelling import find_name
 from worlds.errors import located
 from worlds.files.reading import read_text
+from worlds.files.toml_tables import parse_toml
 from worlds.files.world_file import WorldFile
+from worlds.loading.personalities import SHIPPED_NAMES
 from worlds.loading.plans.geojson import looks_like_geojson
 from worlds.loading.terrain import GROUND_SUFFIXES
 from worlds.model.gesture_set import RecognizerFile
@@ -28,6 +32,21 @@ def is_ground_file(file: str) -> bool:
         return path.suffix.lower() in GROUND_SUFFIXES
     with located(file):
         return looks_like_geojson(read_text(path))
+
+
+def is_world(file: str) -> bool:
+    """Whether a name or a file is a world's, rather than a personality's."""
+    path = Path(file)
+    if find_name(file, SHIPPED_NAMES):
+        return False
+    if not path.suffix:
+        nearest = difflib.get_close_matches(file[:100].lower(), [*SHIPPED_WORLDS, *SHIPPED_NAMES], 1)
+        return bool(nearest) and nearest[0] in SHIPPED_WORLDS
+    with located(file):
+        keys = list(parse_toml(read_text(path)))
+    return toml_kind(keys) is WorldFile and any(
+        find_name(key, WorldFile.__struct_fields__) for key in keys
+    )
 
 
 def toml_kind(keys: list[str]) -> type[msgspec.Struct]:

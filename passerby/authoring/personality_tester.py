@@ -2,27 +2,26 @@
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import replace
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 
-from gestures.templates import Stroke, Take
+from gestures.templates import Stroke, Take, Template
 from npc.behaviour.steps import checked_name
 from npc.behaviour.traits import TRAITS, trait_values
 from npc.behaviour.trigger_queue import DEFAULT_WAIT
 from npc.behaviour.triggers import Trigger
 from npc.events import Dropped, Engaged, GestureHeeded, HandsMet, LeftHanging, Released, Responded
+from npc.scene_events import Answered
 from npc.perception.calls import CALL_GAP
 from npc.perception.contact import ARM_REACH, BODIES_MEET
-from passerby.authoring.npc_observer import NpcObserver
-from passerby.authoring.scripted_user import CREEPING, DISTANCE, Frames, ScriptedUser, open_spot
+from passerby.authoring.narrated_run import NarratedRun
+from passerby.authoring.scripted_user import CREEPING, DISTANCE, Frames, open_spot
 from passerby.authoring.staged_simulation import NPC, StagedSimulation
-from passerby.runner.narration import narrate, timed
 from passerby.runner.options import USER
+from passerby.runner.performance import performable
 from passerby_base.spelling import known_name
-from worlds import TICK, Call, Event, RaiseEvent, World
-from worlds.commands import Command
+from worlds import TICK, Call, RaiseEvent, World
 from worlds.errors import located
 from worlds.events import Gestured, Left
 
@@ -31,7 +30,6 @@ LONGEST_WAIT = 20.0
 """Seconds for which an NPC is given the chance to stop, or to let go."""
 WAITING = ("listening", "offering")
 """The activities in which it is the user's turn."""
-Kind = TypeVar("Kind", bound=Event)
 
 
 class Act(NamedTuple):
@@ -46,24 +44,31 @@ class PersonalityTester:
     """Does acts to one NPC. Each act is a method that yields an input frame for each tick."""
 
     def __init__(
-        self, world: World, seed: int, output: Callable[[str], None], *, seated: bool = False
+        self,
+        world: World,
+        seed: int,
+        output: Callable[[str], None],
+        *,
+        seated: bool = False,
+        tells_all: bool = False,
     ) -> None:
         """The world is one from `alone_in`. `output` is given each line of the narration."""
         self._world = world
         self._simulation = StagedSimulation(world, seed)
         if seated:
             self._simulation.seat(NPC)
-        self._output = output
+        run = NarratedRun(world, self._simulation, output, is_scene=False, tells_all=tells_all)
+        self._run = run
         self._personality = world.npcs[0].personality
         self._traits = np.array(trait_values(self._personality.traits, world.attention), TRAITS)
-        templates = reversed(world.gestures.templates)
-        self._takes = {template.name: template.takes[0] for template in templates}
-        self._user = ScriptedUser(world, self._simulation, NPC)
-        self._observer = NpcObserver(self._simulation.npc(NPC), world.crowd_config.places)
-        self._commands: list[Command] = []
-        self._engaged = False
+        self._templates = performable(world.gestures.templates)
+        self._user = run.visitor
+        self._user.partner = NPC
+        self._note = run.narrator.note
         self._longest = 0.0
-        self.events: list[Event] = []
+        self._limits_told: set[tuple[str, int]] = set()
+        self.events = run.events
+        self.events_since = run.events_since
 
     def run(self, acts: Sequence[Act], longest: float) -> None:
         """Does the acts in order. An answer is watched for `longest` seconds at most."""
@@ -75,36 +80,30 @@ class PersonalityTester:
                 if number < len(acts):
                     self._note(f"the remaining acts are left out, since {NPC} has gone")
                 return
-        if self._activity in WAITING:
+        if self._is_users_turn:
             self._play(self._watch_answer(to_the_end=True))
 
     def _checked(self, act: Act) -> Act:
         with located(f"--{act.kind}"):
             if act.kind == "gesture":
-                return Act(act.kind, known_name(act.name, self._takes, "gesture"))
+                return Act(act.kind, known_name(act.name, self._templates, "gesture"))
             return Act(act.kind, checked_name(act.name, "event")) if act.kind == "event" else act
 
     def _play(self, frames: Frames) -> None:
         for frame in frames:
-            commands, self._commands = self._commands, []
-            events = self._simulation.step({USER: frame}, commands)
-            self._user.hear(events, USER)
-            for event in events:
-                self.events.append(event)
-                if isinstance(event, Engaged | Released):
-                    self._engaged = isinstance(event, Engaged)
-                self._output(narrate(event))
-                if isinstance(event, Responded) and (limit := self._limit_of(event)):
-                    self._note(f"in a crowd, only the first {limit} to react would answer so")
-                if isinstance(event, Left):
-                    return
-            for words in self._observer.observe(self._simulation.npc(NPC), self._user.position):
-                self._note(words)
+            since = len(self.events)
+            self._run.step(frame)
+            for answer in self.events_since(since, Responded):
+                self._note_limit(answer)
+            if NPC not in self._run.view.rows:
+                break
+        self._run.narrator.end_passage()
 
     def _gesture(self, name: str) -> Frames:
-        if self._activity not in (*WAITING, "escorting"):
+        if not self._is_users_turn and self._activity != "escorting":
             yield from self._engage()
-        yield from self._user.draw(self._takes[name] if name else SCRIBBLE)
+        scribble = Template(name="", takes=(SCRIBBLE,))
+        yield from self._user.perform(self._templates[name] if name else scribble)
         since = len(self.events)
         yield from self._user.wait(2.0, lambda: self.events_since(since, Gestured))
         read = next((event.name for event in self.events_since(since, Gestured)), None)
@@ -113,9 +112,18 @@ class PersonalityTester:
 
     _scribble = _gesture
 
+    def _reply(self, text: str) -> Frames:
+        if not self._is_users_turn:
+            yield from self._engage()
+        if cause := (yield from self._run.reply(text, LONGEST_WAIT)):
+            self._note(f'the {USER} cannot reply "{text}": {cause}')
+        else:
+            yield self._user.frame()
+        yield from self._watch_answer()
+
     def _call(self, name: str) -> Frames:
         since = len(self.events)
-        yield replace(self._user.frame(), call=Call(name=name or None))
+        yield self._user.frame_with(call=Call(name=name or None))
         yield from self._await_answer(Trigger("called", "by name" if name else ""), since)
         yield from self._user.wait(CALL_GAP)  # or another call would count as the same
 
@@ -148,7 +156,7 @@ class PersonalityTester:
         since = len(self.events)
         npc = self._simulation.npc(NPC)
         x, y = open_spot(self._world, npc.position[:2], npc.heading + math.pi / 3).tolist()
-        self._commands.append(RaiseEvent(name, (x, y)))
+        self._run.commands.append(RaiseEvent(name, (x, y)))
         yield from self._await_answer(Trigger("event", name), since, 5.0)
 
     def _join(self, _: str) -> Frames:
@@ -194,10 +202,10 @@ class PersonalityTester:
         near = max(float(self._traits["range"]) - 0.2, BODIES_MEET + 0.1)
         for frame in self._user.wait(seconds, lambda: self._engaged):
             yield frame
-            if self._observer.walked is None:  # else they are still walking off
-                self._user.stand_in_front()
+            if not self._run.narrator.is_moving(NPC):  # else they are still walking off
+                self._user.stand_in_front(NPC)
             if self._user.distance > near:
-                self._user.step_toward()
+                self._user.step_toward(self._run.view.feet(NPC))
         if not self._engaged:
             reason = self._simulation.snapshot().users[USER].ruled_out
             self._note(f"{NPC} does not stop{f': {reason}' if reason else ''}")
@@ -209,7 +217,7 @@ class PersonalityTester:
         def answered() -> bool:
             fired: list[Responded | Dropped] = self.events_since(since, Responded, Dropped)
             by_rule = any(event.trigger.startswith(trigger.kind) for event in fired)
-            return by_rule or bool(self.events_since(since, GestureHeeded, HandsMet))
+            return by_rule or bool(self.events_since(since, GestureHeeded, HandsMet, Answered))
 
         yield from self._user.wait(within, answered)
         if not answered() and self._activity in ("answering", "escorting"):
@@ -220,10 +228,9 @@ class PersonalityTester:
         if not answered():
             by_head = any(made.hands == "head" for made in self.events_since(since, Gestured))
             common = self._world.gestures.responses
-            rules = self._personality.rules_for(trigger, common, by_head=by_head)
-            passed = ", ".join(f"rule {rule.number} of {rule.file}" for rule in rules)
-            cause = f"{passed} did not apply" if passed else "there is no rule for it"
-            self._note(f'nothing answers "{trigger}": {cause}')
+            has_rule = any(self._personality.rules_for(trigger, common, by_head=by_head))
+            cause = "" if has_rule else ": there is no rule for it"  # else the trace has said why
+            self._note(f'nothing answers "{trigger}"{cause}')
         yield from self._watch_answer()
 
     def _watch_answer(self, *, to_the_end: bool = False) -> Frames:
@@ -233,31 +240,38 @@ class PersonalityTester:
             last = self.events[-1] if self.events else None
             if isinstance(last, LeftHanging) and last.time == self._simulation.time:
                 return False  # a rule may answer that in the next tick
-            return not self._activity or (self._activity in WAITING and not to_the_end)
+            return not self._activity or (self._is_users_turn and not to_the_end)
 
         for frame in self._user.wait(self._longest, done):
             yield frame
             if self._activity == "escorting" and self._user.distance > DISTANCE:
-                self._user.step_toward()
-        yield from self._user.wait(1.0, lambda: self._observer.walked is None)
-        if self._activity == "listening":
+                self._user.step_toward(self._run.view.feet(NPC))
+        yield from self._user.wait(1.0, lambda: not self._run.narrator.is_moving(NPC))
+        if self._run.view.question:
+            self._note(f"{NPC} waits for an answer")
+        elif self._activity == "listening":
             self._note(f"{NPC}'s script waits for a gesture")
         elif self._activity == "offering":
             self._note(f"{NPC} holds out a hand")
         elif self._activity:
             self._note(f"{NPC} is still at it")
 
-    def _limit_of(self, answer: Responded) -> int | None:
+    def _note_limit(self, answer: Responded) -> None:
+        key = answer.file, answer.rule
         rules = (*self._personality.rules, *self._world.gestures.responses)
-        fired = (rule for rule in rules if (rule.file, rule.number) == (answer.file, answer.rule))
-        return next((rule.at_most for rule in fired), None)
+        limit = next((rule.at_most for rule in rules if (rule.file, rule.number) == key), None)
+        if limit and key not in self._limits_told:
+            self._limits_told.add(key)
+            self._note(f"in a crowd, only the first {limit} to react would answer so")
 
     @property
     def _activity(self) -> str | None:
-        return self._simulation.npc(NPC).activity
+        return self._run.view.activity(NPC)
 
-    def events_since(self, since: int, *kinds: type[Kind]) -> list[Kind]:
-        return [event for event in self.events[since:] if isinstance(event, kinds)]
+    @property
+    def _is_users_turn(self) -> bool:
+        return self._activity in WAITING or self._run.view.question is not None
 
-    def _note(self, words: str) -> None:
-        self._output(timed(self._simulation.time, words))
+    @property
+    def _engaged(self) -> bool:
+        return self._run.view.engaged == NPC

@@ -1,4 +1,4 @@
-"""`passerby new` and `passerby try`: start a world, and see what a personality does."""
+"""`passerby new` and `passerby try`: start a world, and see what its people do."""
 
 from pathlib import Path
 from typing import Any
@@ -8,6 +8,9 @@ import click
 from passerby.cli.common import BadInput, Command, integer_option, script_options
 
 LONGEST_WAIT = 3600
+FOR_WORLDS = ("rehearsal", "do")
+FOR_BOTH = ("tells_all", "seed", "seconds", "scripts", "trust")
+"""Of `try`'s parameters. The rest are for a personality."""
 
 
 class OrderedCommand(Command):
@@ -26,8 +29,12 @@ def _check_seconds(context: click.Context, option: click.Parameter, given: Any) 
 
 
 @click.command("try", cls=OrderedCommand)
-@click.argument("file", metavar="PERSONALITY")
+@click.argument("file", metavar="WORLD|PERSONALITY")
+@click.option("--rehearsal", multiple=True, metavar="NAME", help="Run only this one of a world's.")
+@click.option("--do", multiple=True, metavar="STEP", help="Rehearse these steps in a world.")
+@click.option("--all", "tells_all", is_flag=True, help="Tell of everyone, and of every rule.")
 @click.option("--gesture", multiple=True, metavar="NAME", help="Hold their eye and make it.")
+@click.option("--reply", multiple=True, metavar="TEXT", help="Answer their question.")
 @click.option("--scribble", count=True, help="Make a gesture that nobody knows.")
 @click.option("--stare", count=True, help="Keep looking.")
 @click.option("--call", count=True, help="Call out.")
@@ -50,31 +57,82 @@ def _check_seconds(context: click.Context, option: click.Parameter, given: Any) 
     default=45.0,
     callback=_check_seconds,
     metavar="S",
-    help="The longest to watch any one answer. The default is 45.",
+    help="The longest to watch one answer of a personality, or a world that has no rehearsal. "
+    "The default is 45.",
 )
 @script_options
-def try_(file: str, world: str | None, scripts: bool, trust: bool, **given: Any) -> None:
-    """Print what a personality does, with no window. It runs scripts that you trust.
+def try_(file: str, **given: Any) -> None:
+    """Print what a world's cast or one personality does, and why, with no window.
+
+    WORLD is a file, or a shipped one such as park. Its rehearsals are run, and the exit code is 1
+    if one fails. Scripts that you trust are run too.
+
+    For example: passerby try town/world.toml --do "go to ada" --do "gesture wave"
 
     PERSONALITY is a file, or a shipped one such as shy. The acts, from --gesture to --again, can be
     repeated, and happen in the order given. The default is --gesture wave.
 
     For example: passerby try shy --gesture wave --again --gesture wave
     """
+    from passerby.authoring.file_kinds import is_world
+
+    typed = [name for name in click.get_current_context().meta["typed"] if name in given]
+    if is_world(file):
+        if stray := [name for name in typed if name not in (*FOR_WORLDS, *FOR_BOTH)]:
+            raise BadInput(
+                f"{file}: this is a world, and --{stray[0].replace('_', '-')} is for a personality. "
+                'Give the visitor steps, as in --do "look at ada" --do "gesture wave".'
+            )
+        raise SystemExit(_try_world(file, **{key: given[key] for key in (*FOR_WORLDS, *FOR_BOTH)}))
+    if stray := [name for name in typed if name in FOR_WORLDS]:
+        raise BadInput(
+            f"{file}: --{stray[0]} is for a world. Give a personality acts, as in --gesture wave."
+        )
+    raise SystemExit(_try_personality(file, typed, given))
+
+
+def _try_world(
+    file: str,
+    *,
+    rehearsal: tuple[str, ...],
+    do: tuple[str, ...],
+    tells_all: bool,
+    seed: int,
+    seconds: float,
+    scripts: bool,
+    trust: bool,
+) -> int:
+    from passerby.authoring.rehearsal import report
+    from passerby.runner.script_notice import announce_withheld
+    from passerby.runner.warm_up import compile_simulation
+    from passerby.runner.world_choice import WorldChoice
+    from passerby.trust import Trust
+
+    if do and rehearsal:
+        raise BadInput("--do is a rehearsal of its own. Leave out it or --rehearsal.")
+    world = WorldChoice(file).load(Trust(everything=trust), scripts=scripts)
+    announce_withheld(world.withheld)
+    chosen = report.choose_rehearsals(world, file, rehearsal, do)
+    compile_simulation(world)
+    if not chosen:
+        return report.watch(world, seconds, seed, click.echo, tells_all=tells_all)
+    return report.rehearse(world, chosen, seed, click.echo, tells_all=tells_all)
+
+
+def _try_personality(file: str, typed: list[str], given: dict[str, Any]) -> int:
     from npc.events import ScriptFailed
     from passerby.authoring.personality_loader import load_test_world
     from passerby.authoring.personality_tester import Act, PersonalityTester
 
-    seed = given.pop("seed")
-    seconds = given.pop("seconds")
-    seated = given.pop("seated")
-    names = {kind: iter(value if isinstance(value, tuple) else ()) for kind, value in given.items()}
-    typed = click.get_current_context().meta["typed"]
-    acts = [Act(kind, str(next(names[kind], ""))) for kind in typed if kind in names]
-    test_world = load_test_world(file, world, scripts=scripts, trusted=trust)
-    tester = PersonalityTester(test_world, seed, click.echo, seated=seated)
-    tester.run(acts or [Act("gesture", "wave")], seconds)
-    raise SystemExit(2 if tester.events_since(0, ScriptFailed) else 0)
+    kinds = [kind for kind in typed if kind not in (*FOR_BOTH, "world", "seated")]
+    values = {kind: iter(given[kind] if isinstance(given[kind], tuple) else ()) for kind in kinds}
+    acts = [Act(kind, str(next(values[kind], ""))) for kind in kinds]
+    world = load_test_world(file, given["world"], scripts=given["scripts"], trusted=given["trust"])
+    tester = PersonalityTester(
+        world, given["seed"], click.echo, seated=given["seated"], tells_all=given["tells_all"]
+    )
+    tester.run(acts or [Act("gesture", "wave")], given["seconds"])
+    return 2 if tester.events_since(0, ScriptFailed) else 0
 
 
 @click.command(cls=Command)

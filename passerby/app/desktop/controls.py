@@ -20,7 +20,7 @@ HELP = (
     ("   V  R  O  X", "in one stroke; X is go away"),
     ("   with Space", "both hands: → shrugs, ↑ cheers"),
     ("C", "call out, to turn heads"),
-    ("Tab", "navmesh, routes and attention"),
+    ("Tab", "routes, attention and rules"),
     ("P", "save a picture"),
     ("H", "hide or show the card of keys"),
     ("Esc", "menu and gesture recorder; Ctrl+Q quits"),

@@ -148,4 +148,4 @@ class DesktopDisplay:
         snapshot = self._source.latest
         distances = np.linalg.norm(snapshot.positions - self.head.position, axis=1)
         names = [snapshot.names[row] for row in np.argsort(distances)[:ROUTES_SHOWN]]
-        return Diagnostics(self._frame_time, self._source.routes(names))
+        return Diagnostics(self._frame_time, self._source.routes(names), self._source.trace())

@@ -25,11 +25,11 @@ WAITS, WATCHES = 30.0, 5.0
 walk across a square, and a line with its answer."""
 OWN_VERBS = ("says", "has", "near", "in")
 NARRATED_VERBS = (
-    *("answers", "arrives", "asks", "breaks", "bumps", "calls", "closes", "does", "enters"),
+    *("answers", "asks", "breaks", "bumps", "calls", "cannot", "closes", "does", "enters"),
     *("face", "finds", "gestures", "gives", "goes", "greeting", "high-fives", "is", "joins"),
-    *("leaves", "looks", "mood", "moves", "notices", "opens", "passes", "plays", "points"),
-    *("pushes", "puts", "raises", "replies", "script", "sets", "shakes", "skips", "stops"),
-    *("takes", "touches", "waits", "walks"),
+    *("leaves", "looks", "mood", "moves", "notices", "opens", "passes", "plays"),
+    *("pushes", "puts", "raises", "script", "sets", "shakes", "stops"),
+    *("takes", "touches", "waits"),
 )
 """What the narration may have after a name."""
 PLAIN_WORDS = (
@@ -90,7 +90,7 @@ def _split_subject(text: str, names: WorldNames) -> tuple[Who | None, str]:
 def _parse_own(who: Who, verb: str, argument: str, names: WorldNames) -> Says | State:
     if verb == "says":
         if who.kind == "user":
-            raise PasserbyError('the visitor says nothing. Expect that the "user replies".')
+            raise PasserbyError('the visitor says nothing. Expect that the "user answers".')
         return Says(who, _unquoted(argument))
     if verb == "near":
         return Near(who, names.target(argument))

@@ -1,5 +1,6 @@
 """Runs a world's rehearsals one after another, and sums them up."""
 
+import json
 from collections.abc import Callable, Sequence
 
 from passerby.authoring.rehearsal.names import WorldNames
@@ -48,31 +49,39 @@ def rehearse(
             output(printable(f'Rehearsal "{rehearsal.name}"'))
         rehearser = Rehearser(world, seed, output, coverage, tells_all=tells_all)
         outcomes[rehearsal.name] = rehearser.run(rehearsal)
-    if unfired := coverage.unfired():
-        listed = unfired if tells_all else unfired[:MOST_UNFIRED]
-        more = [f"and {len(unfired) - len(listed):,} more"] if listed != unfired else []
-        output(printable("\n  ".join(["Never fired:", *listed, *more]), keep="\n"))
+    _list_unfired(coverage, output, tells_all=tells_all)
     output(printable(_summary(outcomes)))
     if any(outcome.has_script_error for outcome in outcomes.values()):
         return SCRIPT_FAILED
     return FAILED if any(outcome.has_failed for outcome in outcomes.values()) else PASSED
 
 
-def idle_rehearsal(seconds: float) -> Rehearsal:
-    """What is run in a world that has none: the visitor stands at the start."""
-    return Rehearsal("", (Act(f"wait {seconds:g}", "wait", seconds=seconds),))
+def watch(
+    world: World, seconds: float, seed: int, output: Callable[[str], None], *, tells_all: bool
+) -> int:
+    """Let time pass in a world that has no rehearsal, and say how to write one."""
+    coverage = RuleCoverage(world)
+    waiting = Rehearsal("", (Act(f"wait {seconds:g}", "wait", seconds=seconds),))
+    outcome = Rehearser(world, seed, output, coverage, tells_all=tells_all).run(waiting)
+    _list_unfired(coverage, output, tells_all=tells_all)
+    name = world.npcs[0].name if world.npcs else "anyone"
+    steps = [json.dumps(step, ensure_ascii=False) for step in (f"go to {name}", "gesture wave")]
+    expectation = json.dumps(f"expect {name} answers gesture wave", ensure_ascii=False)
+    for line in (
+        "This world has no rehearsal, so the visitor only stood at the start. Add one to its file:",
+        "  [[rehearsal]]",
+        f"  do = [{', '.join(steps)}, {expectation}]",
+        f"Or type its steps: --do {' --do '.join(steps)}",
+    ):
+        output(printable(line))
+    return SCRIPT_FAILED if outcome.has_script_error else PASSED
 
 
-def how_to_write_one(world: World) -> str:
-    name = world.npcs[0].name if world.npcs else "nearest"
-    subject = name if world.npcs else "anyone"
-    steps = f"go to {name}", "gesture wave", f"expect {subject} answers gesture wave"
-    quoted = ", ".join(f'"{step}"' for step in steps)
-    return (
-        "This world has no rehearsal, so the visitor only stands at the start. Type steps with\n"
-        f'--do "{steps[0]}" --do "{steps[1]}", or add this to its file:\n'
-        f'  [[rehearsal]]\n  name = "a wave"\n  do = [{quoted}]'
-    )
+def _list_unfired(coverage: RuleCoverage, output: Callable[[str], None], *, tells_all: bool) -> None:
+    if unfired := coverage.unfired():
+        listed = unfired if tells_all else unfired[:MOST_UNFIRED]
+        more = [f"and {len(unfired) - len(listed):,} more"] if listed != unfired else []
+        output("\n  ".join(["Never fired:", *map(printable, listed), *more]))
 
 
 def _summary(outcomes: dict[str, Outcome]) -> str:

@@ -20,7 +20,7 @@ class RuleCoverage:
         for decision in decisions:
             for verdict in decision.verdicts:
                 key = verdict.file, verdict.rule
-                if verdict.shipped or key not in self._obstacles:
+                if verdict.shipped or verdict.kind != "rule" or key not in self._obstacles:
                     continue
                 if verdict.obstacle is None:
                     del self._obstacles[key]

@@ -9,7 +9,9 @@ import numpy as np
 
 from passerby.render.overlay.lines import LineRenderer
 from passerby.render.overlay.panels import PanelRenderer
+from passerby.render.overlay.trace_card import overlay_card
 from passerby.render.renderer import Renderer
+from passerby.runner.trace import Trace
 from passerby.ui import cards
 from passerby.ui.camera import Camera
 from passerby.ui.feedback import EARSHOT, Feedback, Tag, tags_over_heads
@@ -32,6 +34,7 @@ class Diagnostics:
 
     frame_seconds: float
     routes: Sequence[Floats]
+    trace: Trace | None = None
 
 
 @dataclass(frozen=True)
@@ -105,7 +108,7 @@ class Hud:
                 ("People", f"{len(snapshot.ids):,}"),
                 *describe_attention(snapshot, state),
             )
-            self._place(cards.card("Overlay", rows), 1, 0)
+            self._place(overlay_card(rows, content.diagnostics.trace), 1, 0)
         if content.notice:
             self._place(notice_card(content.notice), 0, 0)
         for layer in content.menu:
