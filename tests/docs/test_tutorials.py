@@ -1,4 +1,4 @@
-"""Follows the pages on personalities and scripts from top to bottom, as a reader would."""
+"""Follows the pages on personalities, scripts and rehearsals from top to bottom, as a reader would."""
 
 import re
 import shlex
@@ -33,7 +33,7 @@ def assert_alike(shown, promised):
     assert numbers[0] == pytest.approx(numbers[1], abs=0.25)
 
 
-@pytest.mark.parametrize("name", ["personalities.md", "scripts.md"])
+@pytest.mark.parametrize("name", ["personalities.md", "scripts.md", "rehearsals.md"])
 def test_every_example_does_what_the_page_shows(name, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     shutil.copy(ROOT / "tests/samples/bell.wav", tmp_path)
@@ -53,7 +53,8 @@ def test_every_example_does_what_the_page_shows(name, tmp_path, monkeypatch):
                 typed, _, promised = command.partition("\n")
                 code, shown = passerby(*shlex.split(typed))
                 assert_alike(shown, promised)
-                assert code == (2 if re.search("^Error|is stopped", promised, re.M) else 0)
+                failed = int("FAILED" in promised)
+                assert code == (2 if re.search("^Error|is stopped", promised, re.M) else failed)
                 unused -= {it for it in unused if Path(it).stem in typed}
     assert not unused
 

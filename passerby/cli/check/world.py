@@ -12,6 +12,7 @@ from npc.perception.settings import MODELS
 from passerby.audio.decoding import decode_all, speech_durations
 from passerby.audio.mixer import RATE
 from passerby.authoring.personality_lint import world_warnings
+from passerby.authoring.rehearsal.script import read_rehearsals
 from passerby.cli.check.formatting import listed, table, with_warnings
 from passerby.files import own_gesture_folder
 from passerby.runner.outputs import save_picture
@@ -30,6 +31,7 @@ def describe_world(file: str, picture: Path | None) -> str:
         world = load_world(file, gestures=own_gesture_folder(), scripts=True)
     personalities = personalities_of(world).values()
     with located(file):
+        rehearsals = [rehearsal.name for rehearsal in read_rehearsals(world)]
         sounds = decode_all(world.sounds)
         speech = speech_durations(personalities, world.personality_files)
     total = sum(weight for _, weight in world.personalities)
@@ -69,6 +71,7 @@ def describe_world(file: str, picture: Path | None) -> str:
         "attention": model,
         "social": world.attention.social + (f", and {starers:.0%} stare" if starers > 0 else ""),
         "events": listed(map(_event_text, world.events), "; "),
+        **({"rehearsals": listed(rehearsals)} if rehearsals else {}),
         "scripts": scripts + (f", read and not run. {IS_CODE}" if scripts != "none" else ""),
     }
     report = _table_and_plan(f"{file}: a world", rows, world, picture)

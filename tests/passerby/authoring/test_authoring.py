@@ -77,11 +77,11 @@ def test_try_sets_off_every_trigger_of_the_sample_in_the_order_typed(full, write
     assert code == 0
 
 
-def test_try_draws_by_its_seed_and_says_which_rules_did_not_apply(write):
+def test_try_draws_by_its_seed_and_says_why_a_rule_did_not_fire(write):
     file = write("p.toml", rule(when="chance = 0.5"))
     runs = [passerby("try", file, "--seed", seed)[1] for seed in (0, 0, 1, 2, 3, 4)]
     assert runs[0] == runs[1]
-    assert {"rule 1 of p.toml did not apply" in it for it in runs} == {True, False}
+    assert {"its chance of 0.5" in it for it in runs} == {True, False}
 
 
 @pytest.mark.parametrize(
@@ -90,7 +90,9 @@ def test_try_draws_by_its_seed_and_says_which_rules_did_not_apply(write):
         ("try shy --gesture wav", '--gesture: no gesture "wav". Did you mean "wave"?'),
         ("try frendly", 'Did you mean "friendly"?'),
         ("try shy --wait nan", "--wait takes seconds"),
-        ("try w.toml", "w.toml: this is a world, not a personality."),
+        ("try w.toml --call-name", "w.toml: this is a world, and --call-name is for a personality"),
+        ("try shy --do leave", "shy: --do is for a world."),
+        ("try plza", 'Did you mean "plaza"?'),
         ("try lost.toml", 'lost.toml: rule 1: no goal "bnech".'),
         ("try lost.toml", "add --world"),
         ("check lost.toml --world w.toml", 'no goal "bnech". Did you mean "bench"?'),
@@ -292,7 +294,7 @@ def test_try_stands_in_for_a_circle_a_queue_a_counter_and_a_seat(write):
     seated = (rule(kind, "seated = true", f'["say {kind}"]') for kind in kinds)
     acts = "try", write("a.toml", "".join(seated)), "--join", "--push-in", "--buy"
     assert re.findall('says "(.*)"', passerby(*acts, "--seated")[1]) == list(kinds)
-    assert passerby(*acts)[1].count("did not apply") == 4
+    assert passerby(*acts)[1].count("passes over rule") == 4
 
 
 @pytest.mark.parametrize("name", [name for name in SHIPPED_NAMES if name != "guide"])
