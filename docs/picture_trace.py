@@ -15,7 +15,7 @@ from passerby.render.warm_up import prepare_meshes
 from passerby.runner.options import USER
 from passerby.runner.trace import read_trace
 from passerby.ui.camera import Camera
-from worlds import Simulation, load_world
+from worlds import load_world
 
 SIZE = (1280, 720)
 STEPS = (
@@ -30,8 +30,8 @@ if __name__ == "__main__":
         file = Path(folder, "gate.toml")
         file.write_text(re.findall(r"```toml\n(.*?)```", page, re.DOTALL)[0], encoding="utf-8")
         world = load_world(file)
-    simulation = Simulation(world)
-    run = NarratedRun(world, simulation, print, is_scene=True)
+    run = NarratedRun(world, 0, print, is_scene=True)
+    simulation = run.view.simulation
     for step in STEPS:
         for frame in Acting(run).do(parse_step(step, WorldNames(world))):
             run.step(frame)

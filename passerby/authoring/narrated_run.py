@@ -6,9 +6,11 @@ from typing import TypeVar
 from passerby.authoring.narrator import Narrator
 from passerby.authoring.scripted_user import ScriptedUser
 from passerby.authoring.simulation_view import SimulationView
+from npc.scene_events import Asked
+from passerby.authoring.staged_simulation import StagedSimulation
 from passerby.runner.options import USER
 from passerby_base.spelling import find_name, fold
-from worlds import Event, InputFrame, Simulation, World
+from worlds import Event, InputFrame, World
 from worlds.commands import Command
 
 Kind = TypeVar("Kind", bound=Event)
@@ -20,14 +22,14 @@ class NarratedRun:
     def __init__(
         self,
         world: World,
-        simulation: Simulation,
+        seed: int,
         output: Callable[[str], None],
         *,
         is_scene: bool,
         tells_all: bool = False,
     ) -> None:
         self.world = world
-        self.view = SimulationView(simulation)
+        self.view = SimulationView(StagedSimulation(world, seed))
         self.visitor = ScriptedUser(world, self.view)
         self.narrator = Narrator(world, self.view, output, is_scene=is_scene, tells_all=tells_all)
         self.commands: list[Command] = []
@@ -52,10 +54,10 @@ class NarratedRun:
         if reply := self._offered(text):
             yield self.visitor.frame_with(reply=reply)
             return None
-        asked = [event for event in self.events if event.kind == "asked" and event.user == USER]
+        asked = [event for event in self.events_since(0, Asked) if event.to is None]
         if not asked:
             return f"nobody has asked the {USER} anything"
-        replies = ", ".join(f'"{reply}"' for reply in asked[-1].detail.get("replies", ()))
+        replies = ", ".join(f'"{reply}"' for reply in asked[-1].replies)
         return (
             f"no question offered it within {within:g} s. The last was {asked[-1].npc}'s, "
             f"at {asked[-1].time:.1f} s, with {replies or 'no replies'}"

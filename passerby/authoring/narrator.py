@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from npc.behaviour.decisions import Decision
 from npc.events import Dropped, Engaged, Responded, ScriptFailed, Touched
+from npc.scene_events import Answered, VariableSet
 from passerby.authoring.line_folder import LineFolder
 from passerby.authoring.npc_observer import NpcObserver
 from passerby.authoring.simulation_view import SimulationView
@@ -89,6 +90,9 @@ class Narrator:
             if isinstance(event, Dropped) and event.trigger.startswith("timer"):
                 is_shown &= self._is_news(in_words(event))
             self._add(Line(event.time, in_words(event), event.npc, event, is_shown))
+            if isinstance(event, Answered) and (decision := _taken_answer(event, decisions)):
+                decisions.remove(decision)
+                self._explain(decision)
         for decision in decisions:
             self._explain(decision)
         self._observe(visitor)
@@ -117,7 +121,7 @@ class Narrator:
             is_shown = is_told and decision.by == USER and is_deliberate(decision.trigger)
             self._add(Line(decision.time, no_rule(decision), decision.npc, None, is_shown))
         for verdict in decision.verdicts:
-            if verdict.obstacle is not None:
+            if verdict.obstacle is not None or verdict.kind != "rule":  # else an event tells it
                 words = verdict_in_words(decision, verdict)
                 is_shown = is_told and explains(decision, verdict)
                 if is_shown and decision.trigger.startswith("timer"):
@@ -147,15 +151,15 @@ class Narrator:
 
     def _add(self, line: Line) -> None:
         if line.npc:
-            self._view.tags(line.npc)  # noted while they are still here
+            self._view.describe(line.npc)  # noted while they are still here
         if line.is_shown or self._tells_all:
             line = line._replace(is_shown=self._folder.add(line.time, line.words, self._key(line)))
         self.lines.append(line)
 
     def _key(self, line: Line) -> str:
         """What a line has in common with its repeats: all but measurements and strangers' names."""
-        if line.event and line.event.kind == "variable":
-            return f"variable {line.event.detail['name']}"
+        if isinstance(line.event, VariableSet):
+            return f"variable {line.event.name}"
         words = line.words
         if line.npc and line.npc not in self._cast:
             words = words.replace(line.npc, "")
@@ -165,3 +169,8 @@ class Narrator:
 def _decision_behind(answer: Responded, decisions: Sequence[Decision]) -> Decision | None:
     own = (decision for decision in decisions if decision.npc == answer.npc and decision.fired)
     return next((decision for decision in own if decision.trigger == answer.trigger), None)
+
+
+def _taken_answer(answer: Answered, decisions: Sequence[Decision]) -> Decision | None:
+    own = (decision for decision in decisions if decision.npc == answer.npc and decision.verdicts)
+    return next((decision for decision in own if decision.verdicts[0].kind == "answer"), None)

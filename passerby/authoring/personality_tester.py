@@ -16,8 +16,8 @@ from npc.scene_events import Answered
 from npc.perception.calls import CALL_GAP
 from npc.perception.contact import ARM_REACH, BODIES_MEET
 from passerby.authoring.narrated_run import NarratedRun
-from passerby.authoring.scripted_user import CREEPING, DISTANCE, Frames, open_spot
-from passerby.authoring.staged_simulation import NPC, StagedSimulation
+from passerby.authoring.scripted_user import CREEPING, Frames
+from passerby.authoring.staged_simulation import DISTANCE, NPC, open_spot
 from passerby.runner.options import USER
 from passerby.runner.performance import performable
 from passerby_base.spelling import known_name
@@ -54,11 +54,11 @@ class PersonalityTester:
     ) -> None:
         """The world is one from `alone_in`. `output` is given each line of the narration."""
         self._world = world
-        self._simulation = StagedSimulation(world, seed)
+        run = NarratedRun(world, seed, output, is_scene=False, tells_all=tells_all)
+        self._run = run
+        self._simulation = run.view.simulation
         if seated:
             self._simulation.seat(NPC)
-        run = NarratedRun(world, self._simulation, output, is_scene=False, tells_all=tells_all)
-        self._run = run
         self._personality = world.npcs[0].personality
         self._traits = np.array(trait_values(self._personality.traits, world.attention), TRAITS)
         self._templates = performable(world.gestures.templates)

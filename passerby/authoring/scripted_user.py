@@ -12,6 +12,7 @@ import numpy as np
 
 from gestures.templates import Template
 from passerby.authoring.simulation_view import SimulationView
+from passerby.authoring.staged_simulation import DISTANCE, open_spot
 from passerby.runner.locomotion import EYE_HEIGHT, short_of_people
 from passerby.runner.options import USER
 from passerby.runner.performance import LONGEST_OFFER, Performance
@@ -22,8 +23,6 @@ Frames: TypeAlias = Iterator[InputFrame | None]
 RADIUS = 0.2
 WALKING, CREEPING = 1.3, 0.25
 """Metres a second. Creeping is too slow to count as brushing someone."""
-DISTANCE = 3.0
-"""Metres from an NPC at which the visitor stands."""
 POINTS_ASIDE = math.radians(45)
 """To the left of where they face: the visitor points there unless told where."""
 TOUCH_HEIGHT = 0.75
@@ -32,14 +31,6 @@ CLEARANCE = 0.8
 """Metres at which the visitor passes people, where there is room: outside their personal space."""
 LOOKS_AHEAD = 2.0
 """Metres within which the visitor begins to steer round someone."""
-
-
-def open_spot(world: World, centre: Floats, heading: float) -> Floats:
-    """A free spot DISTANCE from a point, along the heading or as near to it as fits."""
-    turns = np.radians([0, 30, -30, 60, -60, 90, -90, 135, -135, 180])
-    ends = centre + DISTANCE * np.column_stack([np.cos(heading + turns), np.sin(heading + turns)])
-    reached = [world.ground.slide(centre, end, 0.35) for end in ends]
-    return reached[int(np.linalg.norm(reached - ends, axis=1).round(2).argmin())]
 
 
 class ScriptedUser:

@@ -2,21 +2,23 @@
 
 from collections.abc import Mapping
 
+from npc.behaviour.rules.who import Description
+from passerby.authoring.staged_simulation import StagedSimulation
 from passerby.runner.options import USER
 from passerby_base.arrays import Floats
-from worlds import Simulation, Snapshot
+from worlds import Snapshot
 from worlds.snapshot import NpcState, OpenQuestion, UserState
 
 
 class SimulationView:
     """Shares one snapshot a tick among the visitor, the narrator and the expectations."""
 
-    def __init__(self, simulation: Simulation) -> None:
+    def __init__(self, simulation: StagedSimulation) -> None:
         self.simulation = simulation
         self._snapshot = simulation.snapshot()
         self._names: tuple[str, ...] = ()
         self._rows: dict[str, int] = {}
-        self._tags: dict[str, tuple[str, ...]] = {}
+        self._descriptions: dict[str, Description] = {}
 
     @property
     def time(self) -> float:
@@ -67,8 +69,8 @@ class SimulationView:
         """What someone is doing in answer to a trigger. None if nothing, or if they have gone."""
         return self.npc(name).activity if name and name in self.rows else None
 
-    def tags(self, name: str) -> tuple[str, ...]:
-        """Someone's tags. They are kept, so that lines about those who have left can be matched."""
-        if name not in self._tags and name in self.rows:
-            self._tags[name] = tuple(self.npc(name).tags)
-        return self._tags.get(name, ())
+    def describe(self, name: str) -> Description | None:
+        """Someone's words and things. Of one who has left, they are as they were last asked for."""
+        if name in self.rows:
+            self._descriptions[name] = self.simulation.describe(name)
+        return self._descriptions.get(name)

@@ -7,13 +7,24 @@ import msgspec
 import numpy as np
 
 from npc.behaviour.personality import Personality
-from passerby.authoring.scripted_user import open_spot
+from npc.behaviour.rules.who import Description
+from passerby_base.arrays import Floats
 from worlds import Simulation, World
 from worlds.model.world import NamedNpc
 
 NPC = "ada"
 SEAT_HEIGHT = 0.45
 """Metres."""
+DISTANCE = 3.0
+"""Metres from an NPC at which the visitor stands."""
+
+
+def open_spot(world: World, centre: Floats, heading: float) -> Floats:
+    """A free spot DISTANCE from a point, along the heading or as near to it as fits."""
+    turns = np.radians([0, 30, -30, 60, -60, 90, -90, 135, -135, 180])
+    ends = centre + DISTANCE * np.column_stack([np.cos(heading + turns), np.sin(heading + turns)])
+    reached = [world.ground.slide(centre, end, 0.35) for end in ends]
+    return reached[int(np.linalg.norm(reached - ends, axis=1).round(2).argmin())]
 
 
 def alone_in(world: World, personality: Personality) -> World:
@@ -31,6 +42,11 @@ def alone_in(world: World, personality: Personality) -> World:
 
 class StagedSimulation(Simulation):
     """Lets things happen to an NPC with no cause in the world. No recording could repeat them."""
+
+    def describe(self, name: str) -> Description:
+        """Someone as the rules of others see them."""
+        directory = self._people._board.directory
+        return directory.describe(directory.npc(self._population.row(name)), asker=-1)
 
     def seat(self, name: str) -> None:
         """Have someone be sitting where they are."""

@@ -71,7 +71,7 @@ class Acting:
 
     def _look_at(self, act: Act) -> Frames:
         if isinstance(act.target, Place):
-            self._visitor.face(act.target.middle)
+            self._visitor.face(act.target.middle(self._visitor.position))
             yield self._visitor.frame()
             return
         name = self._person(act)
@@ -112,7 +112,7 @@ class Acting:
 
     def _point_at(self, act: Act) -> Frames:
         if isinstance(act.target, Place):
-            return self._perform(POINT, self._view.snapshot.ground.onto(act.target.middle)[0])
+            return self._perform(POINT, self._view.snapshot.ground.onto(act.target.middle(self._visitor.position))[0])
         chest = self._view.snapshot.eyes(self._view.rows[self._person(act)]) - (0.0, 0.0, 0.3)
         return self._perform(POINT, chest)
 
@@ -148,7 +148,7 @@ class Acting:
         own = [event for event in self._run.world.events if fold(event.name) == fold(act.argument)]
         has_place = own and all(event.at or event.npc for event in own)
         if isinstance(act.target, Place):
-            x, y = act.target.middle.tolist()
+            x, y = act.target.middle(self._visitor.position).tolist()
         elif act.target and act.target.kind != "user":
             x, y, _ = self._view.feet(self._person(act)).tolist()
         else:
@@ -164,7 +164,7 @@ class Acting:
 
     def _arrive(self, act: Act) -> Frames:
         world = self._run.world
-        at = act.target.middle if isinstance(act.target, Place) else np.array(world.start)
+        at = act.target.middle(self._visitor.position) if isinstance(act.target, Place) else np.array(world.start)
         self._visitor.position = self._view.snapshot.ground.standing_spot(at, RADIUS)
         self._visitor.heading = world.start_heading
         self._visitor.is_here = True

@@ -4,7 +4,9 @@ import difflib
 import re
 from collections.abc import Collection
 
-from npc.behaviour.steps import LONGEST_WAIT, parse_assignment
+from npc.behaviour.rules.values import parse_assignment
+from npc.behaviour.rules.who import without_article
+from npc.behaviour.steps import LONGEST_WAIT
 from npc.body.clips import UPPER_BODY_CLIPS
 from passerby.authoring.rehearsal.expectations import (
     Compares,
@@ -16,7 +18,7 @@ from passerby.authoring.rehearsal.expectations import (
     State,
     Told,
 )
-from passerby.authoring.rehearsal.names import Who, WorldNames, without_article
+from passerby.authoring.rehearsal.names import Who, WorldNames
 from passerby_base.errors import PasserbyError
 from passerby_base.spelling import find_name, fold, known_name, no_such, number_in
 
@@ -28,7 +30,7 @@ NARRATED_VERBS = (
     *("answers", "asks", "breaks", "bumps", "calls", "cannot", "closes", "does", "enters"),
     *("face", "finds", "gestures", "gives", "goes", "greeting", "high-fives", "is", "joins"),
     *("leaves", "looks", "mood", "moves", "notices", "opens", "passes", "plays"),
-    *("pushes", "puts", "raises", "script", "sets", "shakes", "stops"),
+    *("pushes", "puts", "question", "raises", "script", "sets", "shakes", "stops"),
     *("takes", "touches", "waits"),
 )
 """What the narration may have after a name."""
@@ -81,10 +83,12 @@ def _unquoted(text: str) -> str:
 def _split_subject(text: str, names: WorldNames) -> tuple[Who | None, str]:
     """The person that a text begins with, and the rest, which may begin with "'s"."""
     ends = [found.start() for found in re.finditer(r" |'s |$", text)]
-    for end in reversed(ends):
-        if who := names.find_who(text[:end]):
-            return who, text[end:].strip()
-    return None, text
+    found = [(who, text[end:].strip()) for end in ends if (who := names.find_who(text[:end]))]
+    # The words for a person may go on, as in "child with red ball", and so may a name.
+    verbs = (*OWN_VERBS, *NARRATED_VERBS, "'s")
+    followed = (pair for pair in found if fold(pair[1].partition(" ")[0]) in verbs)
+    who, rest = next(followed, found[0] if found else (None, text))
+    return who and names.checked(who), rest
 
 
 def _parse_own(who: Who, verb: str, argument: str, names: WorldNames) -> Says | State:
@@ -109,7 +113,7 @@ def _parse_comparison(written: str, operator: str, value_text: str, names: World
     name = _known(written, names.variables, "variable or door")
     if not value_text:
         raise PasserbyError(f'give it a value, as in "expect {name} = 2".')
-    _, value = parse_assignment(f"value = {value_text}")
+    value = parse_assignment(f"{name} = {value_text}", "expect").result(None, str)
     operator = operator.replace("==", "=")
     if name in names.doors:
         value = known_name(value_text.strip("\"'"), ("open", "closed"), "state of a door")
@@ -147,7 +151,7 @@ def _told(text: str, who: Who | None, rest: str, names: WorldNames) -> Told:
     """A pattern for the words, in which a tag stands for any name."""
     parts: list[Who | str] = [who] if who else []
     for word in re.findall(r"'s\b|\S+", fold(rest if who else without_article(text))):
-        other = names.people.get(word)
+        other = names.find_who(word) if find_name(word, names.people) else None
         parts.append(other if other and other.kind != "npc" else word)
     pattern = ""
     groups = []

@@ -1,13 +1,13 @@
 """What a rehearsal can expect: a line of the narration, or a state of the world."""
 
 import re
-from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
 import numpy as np
 import shapely
 
+from npc.behaviour.rules.values import Value, as_words, key_in
 from npc.events import Said
 from passerby.authoring.narrated_run import NarratedRun
 from passerby.authoring.narrator import Line
@@ -17,7 +17,6 @@ from passerby.authoring.simulation_view import SimulationView
 from passerby_base.arrays import Floats
 from passerby_base.spelling import find_name, fold
 
-Value = bool | float | str
 MOST_DESCRIBED = 3
 """Of those who share a tag."""
 
@@ -73,10 +72,12 @@ class Compares:
     value: Value
 
     def read(self, run: NarratedRun) -> Reading:
-        now = _variable(run.view.simulation.variables, self.name)
-        words = f"{self.name} is {_written(now)}"
+        variables = run.view.simulation.variables
+        key = key_in(variables, self.name)
+        now = variables.get(key, type(self.value)())  # as in a rule: false, 0 or no text
+        words = f"{self.name} is {as_words(now) if key in variables else 'not set'}"
         if isinstance(now, str) or isinstance(self.value, str):
-            is_same = fold(_written(now)) == fold(_written(self.value))
+            is_same = fold(as_words(now)) == fold(as_words(self.value))
             return Reading(self.operator == "=" and is_same, words)
         gap = round(now - self.value, 9)
         holds = {"=": gap == 0, ">=": gap >= 0, "<=": gap <= 0, ">": gap > 0, "<": gap < 0}
@@ -160,17 +161,6 @@ def _is_meant(who: Who, word: str, line: Line, view: SimulationView) -> bool:
     return word == fold(who.name) or who.includes(name, view)
 
 
-def _variable(variables: Mapping[str, Value], name: str) -> Value:
-    """One that has yet to be set counts as 0, as it does in a rule."""
-    return variables.get(find_name(name, variables) or name, 0)
-
-
-def _written(value: Value) -> str:
-    if isinstance(value, bool):
-        return str(value).lower()
-    return value if isinstance(value, str) else f"{value:.10g}"
-
-
 def _positions(who: Who, run: NarratedRun) -> dict[str, Floats]:
     if who.kind == "user":
         return {VISITOR: run.visitor.position} if run.visitor.is_here else {}
@@ -185,6 +175,4 @@ def _any_of(readings: list[Reading], who: Who) -> Reading:
 
 
 def absence(who: Who) -> str:
-    if who.kind == "tag":
-        return f"nobody here has the tag {who.name}"
-    return "nobody is here" if who.kind == "anyone" else f"{who.name} is not here"
+    return f'nobody here fits "{who.name}"' if who.kind == "words" else f"{who.name} is not here"

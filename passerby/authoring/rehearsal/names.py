@@ -2,40 +2,43 @@
 
 import math
 import re
+from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
 import numpy as np
 import shapely
 
+from npc.behaviour.rules.who import COMMON_WORDS, ME, THEM, parse_who, without_article
+from npc.behaviour.rules.who import USER as USER_WORD
+from npc.body.items import ITEMS, NOTHING
+from passerby.authoring.script_hints import texts_near
 from passerby.authoring.simulation_view import SimulationView
 from passerby.runner.options import USER
 from passerby_base.arrays import Floats
 from passerby_base.errors import PasserbyError
-from passerby_base.spelling import find_name, fold, no_such
+from passerby_base.spelling import find_name, fold, known_name, no_such
 from worlds import World
 from worlds.loading.personalities import personalities_of
 from worlds.simulation.event_scheduler import EVENT_DEFAULTS
 
 VISITOR = f"the {USER}"
-USER_WORDS = ("user", USER)
-ANYONE_WORDS = ("anyone", "nearest")
+ANYONE_WORDS = tuple(word for word in COMMON_WORDS if word not in (USER_WORD, THEM, ME))
 POINT = re.compile(r"\[? ?([-+\d.eE]+) ?, ?([-+\d.eE]+) ?\]?")
 FARTHEST = 1e8
 """Metres from the origin. Map coordinates stay well within it."""
 
 
 class Who(NamedTuple):
-    """The visitor, one NPC, those with a tag, or anyone."""
+    """The visitor, one named NPC, or those who fit a rule's words, such as a tag."""
 
-    kind: Literal["user", "npc", "tag", "anyone"]
+    kind: Literal["user", "npc", "words"]
     name: str
 
     def includes(self, npc: str | None, view: SimulationView) -> bool:
-        if npc is None or self.kind == "user":
-            return False
-        if self.kind == "tag":
-            return find_name(self.name, view.tags(npc)) is not None
-        return self.kind == "anyone" or npc == self.name
+        if npc is None or self.kind != "words":
+            return self.kind == "npc" and npc == self.name
+        description = view.describe(npc)
+        return description is not None and description.fits(self.name)
 
     def present(self, view: SimulationView) -> list[str]:
         """The names of the NPCs who are meant, and are here."""
@@ -49,15 +52,17 @@ class Who(NamedTuple):
 
 
 class Place(NamedTuple):
-    """A goal, an exit or a pair of coordinates (all points), or a zone, a door or a queue."""
+    """A goal, an exit, an x and y or the props of a kind, or a zone, a door or a queue."""
 
     kind: Literal["point", "zone", "door", "queue"]
     name: str
     shape: shapely.Geometry
 
-    @property
-    def middle(self) -> Floats:
-        return np.array(self.shape.representative_point().coords[0])
+    def middle(self, near: Floats) -> Floats:
+        """(2,): a point within it, or within the nearest of its parts."""
+        parts = shapely.get_parts(self.shape)
+        nearest = parts[shapely.distance(parts, shapely.Point(near)).argmin()]
+        return np.array(nearest.representative_point().coords[0][:2])
 
 
 class WorldNames:
@@ -65,60 +70,73 @@ class WorldNames:
 
     def __init__(self, world: World) -> None:
         self.world = world
-        rules = [rule for kind in personalities_of(world).values() for rule in kind.rules]
-        self.people = _people(world)
+        kinds = personalities_of(world).values()
+        rules = [*world.gestures.responses, *(rule for kind in kinds for rule in kind.rules)]
+        questions = (question for kind in kinds for question in kind.questions.values())
+        steps = [step for rule in rules for steps in rule.answers for step in steps]
+        steps += [step for asked in questions for answer in asked.answers for step in answer.steps]
+        # Any text in a script could end up as the name of a thing or a variable.
+        scripts = {rule.script for rule in rules if rule.script and not rule.shipped}
+
+        def named_by(*verbs: str) -> list[str]:
+            texts = (text for it in scripts for verb in verbs for text in texts_near(it, verb))
+            return [*(step.argument for step in steps if step.verb in verbs), *sorted(texts)]
+
+        self._cast = [npc.name for npc in world.npcs]
+        self.people = _distinct([USER_WORD, *world.vocabulary.people, *ANYONE_WORDS])
         self.places = _places(world)
         self.zones = {zone.name: Place("zone", zone.name, zone.area) for zone in world.zones}
-        self.doors = [obstacle.name for obstacle in world.obstacles if obstacle.name]
-        self.variables = [*world.variables, *self.doors]
-        self.things = sorted(world.things)
-        self.gestures = list(dict.fromkeys(known.name for known in world.gestures.templates))
+        self.doors = list(world.vocabulary.doors)
+        assigned = (text.partition("=")[0].rstrip("+- ") for text in named_by("set", "variables"))
+        self.variables = _distinct([*world.variables, *self.doors, *assigned])
+        held = (thing for npc in world.npcs for thing in npc.has)
+        items = ITEMS[NOTHING + 1 :]
+        self.things = _distinct([*world.user_has, *held, *named_by("give", "take"), *items])
+        self.gestures = _distinct(template.name for template in world.gestures.templates)
         awaited = (rule.on.name for rule in rules if rule.on.kind == "event")
-        events = (*(event.name for event in world.events), *EVENT_DEFAULTS, *awaited)
-        self.events = [name for name in dict.fromkeys(events) if name]
+        events = (event.name for event in world.events)
+        self.events = _distinct([*events, *EVENT_DEFAULTS, *awaited, *named_by("raise")])
 
     def find_who(self, text: str) -> Who | None:
-        forms = (text, without_article(text), re.sub(r"(?i)^(the )?nearest ", "", text))
-        found = (find_name(form, self.people) for form in forms)
-        return next((self.people[name] for name in found if name), None)
+        found = self.world.vocabulary.find_person(text)
+        if found == USER_WORD or (found is None and fold(without_article(text)) == USER):
+            return Who("user", VISITOR)
+        if found is None or (found not in self._cast and parse_who(found).word in (THEM, ME)):
+            return None
+        return Who("npc" if found in self._cast else "words", found)
 
     def who(self, text: str) -> Who:
         if who := self.find_who(text):
-            return who
+            return self.checked(who)
         raise PasserbyError(no_such(text, self.people, "person or tag"))
+
+    def checked(self, who: Who) -> Who:
+        """The same person, if the world has any thing that they are said to be with."""
+        if who.kind == "words" and (thing := parse_who(who.name).thing):
+            known_name(thing, self.things, "thing")
+        return who
 
     def target(self, text: str) -> Who | Place:
         """The person or place that a text names."""
         if numbers := POINT.fullmatch(text):
             return _point(*numbers.groups())
         if who := self.find_who(text):
-            return who
+            return self.checked(who)
         if name := find_name(text, self.places) or find_name(without_article(text), self.places):
             return self.places[name]
         unknown = no_such(text, {*self.people, *self.places}, "person, tag or place")
         raise PasserbyError(f'{unknown} Or give x and y, as in "4, 7.5".')
 
 
-def without_article(text: str) -> str:
-    return re.sub(r"(?i)^(the|an?) ", "", text)
-
-
-def _people(world: World) -> dict[str, Who]:
-    """A name comes before a tag, and both before our own words."""
-    people: dict[str, Who] = {}
-    for who in (
-        *(Who("npc", npc.name) for npc in world.npcs),
-        *(Who("tag", tag) for tag in sorted(world.tags)),
-        *(Who("anyone", word) for word in ANYONE_WORDS),
-    ):
-        people.setdefault(fold(who.name), who)
-    return dict.fromkeys(USER_WORDS, Who("user", VISITOR)) | people
+def _distinct(names: Iterable[str]) -> list[str]:
+    return [name for name in dict.fromkeys(names) if name.strip()]
 
 
 def _places(world: World) -> dict[str, Place]:
     doors = [(door.name, door.area) for door in world.obstacles if door.name]
     points = world.crowd_config.places.items()
     places = (
+        *(Place("point", name, shapely.MultiPoint(at)) for name, at in world.landmarks.items()),
         *(Place("door", name, area) for name, area in doors),
         *(Place("queue", line.name, shapely.MultiPoint(line.places)) for line in world.queues),
         *(Place("zone", zone.name, zone.area) for zone in world.zones),

@@ -14,7 +14,7 @@ from passerby.authoring.rehearsal.script import LONGEST_REHEARSAL, Act, Rehearsa
 from passerby.authoring.scripted_user import Frames
 from passerby.runner.narration import timed
 from passerby.terminal import printable
-from worlds import TICK, InputFrame, Simulation, World
+from worlds import TICK, InputFrame, World
 
 LONGEST_ENDING = 15.0
 """Seconds for which the answer to a last act is watched."""
@@ -43,8 +43,7 @@ class Rehearser:
         *,
         tells_all: bool = False,
     ) -> None:
-        simulation = Simulation(world, seed)
-        self._run = NarratedRun(world, simulation, output, is_scene=True, tells_all=tells_all)
+        self._run = NarratedRun(world, seed, output, is_scene=True, tells_all=tells_all)
         self._output = output
         self._coverage = coverage
         self._acting = Acting(self._run)

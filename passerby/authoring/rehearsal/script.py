@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from npc.behaviour.steps import LONGEST_WAIT
+from passerby.authoring.npc_observer import NEAR
 from passerby.authoring.rehearsal.expectation_parser import parse_expectation
 from passerby.authoring.rehearsal.expectations import Expectation
 from passerby.authoring.rehearsal.names import Place, Who, WorldNames
@@ -149,8 +150,9 @@ def _check_target(verb: str, target: Who | Place, names: WorldNames) -> None:
         raise PasserbyError("it is the visitor who does this. Name someone else.")
     if isinstance(target, Who) and verb == "arrive":
         raise PasserbyError('"arrive at" takes a place, or x and y. Then "go to" the person.')
-    walks = isinstance(target, Place) and verb in ("go to", "arrive")
-    if walks and isinstance(target, Place) and names.world.bare_mesh.area.distance(target.shape) > 1:
-        raise PasserbyError(f"{target.name} is not on the ground. Name a place that is.")
+    if isinstance(target, Place) and verb in ("go to", "arrive"):
+        gap = names.world.bare_mesh.area.distance(target.shape)
+        if gap > NEAR:
+            raise PasserbyError(f"{target.name} is not on the ground. Name a place that is.")
     if verb == "point at" and "point" not in names.gestures:
         raise PasserbyError('this world\'s gesture folder leaves out "point". Put it back.')

@@ -120,8 +120,7 @@ class Walking:
         snapshot = self._view.snapshot
         here = self._visitor.position
         if self._route is None:
-            variables = self._view.simulation.variables
-            doors = [door for door in snapshot.obstacles if variables.get(door.name or "")]
+            doors = [obstacle for obstacle in snapshot.obstacles if obstacle.name]
             point = shapely.Point(here)
             door = min(doors, key=lambda door: door.area.distance(point), default=None)
             return f": {door.name} is closed" if door else ""
@@ -139,9 +138,9 @@ class Walking:
             taken = np.flatnonzero((gaps < TAKEN_WITHIN).any(axis=1))
             return spots[min(taken.max(initial=-1) + 1, len(spots) - 1)]
         if place.kind == "point":
-            return place.middle
+            return place.middle(here)
         area = place.shape.buffer(2 * RADIUS) if place.kind == "door" else place.shape
         parts = shapely.get_parts(snapshot.mesh.area.intersection(area))
         spots = [np.array(part.representative_point().coords[0]) for part in parts if part.area]
         reachable = (at for at in spots if snapshot.ground.route(here, at, RADIUS) is not None)
-        return min(reachable, key=lambda spot: math.dist(spot, here), default=place.middle)
+        return min(reachable, key=lambda spot: math.dist(spot, here), default=place.middle(here))

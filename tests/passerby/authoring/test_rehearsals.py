@@ -21,7 +21,7 @@ from passerby.runner.trace import Trace, TraceLine, read_trace
 from passerby_base.errors import PasserbyError
 from tests.support.commandline import passerby
 from tests.support.meetings import SQUARE, npc, rule, stroke
-from worlds import Simulation, load_world
+from worlds import load_world
 
 SCENE = """
 ground.area = "POLYGON ((0 0, 12 0, 12 2, 8 2, 8 8, 0 8, 0 0), (3 2, 4 2, 4 3, 3 3, 3 2))"
@@ -68,7 +68,7 @@ def run(world, steps, **options):
 
 def act(world, *steps):
     """The run after some acts, and where the visitor was at each tick."""
-    narrated = NarratedRun(world, Simulation(world), lambda line: None, is_scene=True)
+    narrated = NarratedRun(world, 0, lambda line: None, is_scene=True)
     track = []
     for step in steps:
         for frame in Acting(narrated).do(parse_step(step, WorldNames(world))):
