@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from gestures.templates import Stroke, Take, Template
-from npc.behaviour.steps import checked_name
+from npc.behaviour.rules.values import checked_name
 from npc.behaviour.traits import TRAITS, trait_values
 from npc.behaviour.trigger_queue import DEFAULT_WAIT
 from npc.behaviour.triggers import Trigger
