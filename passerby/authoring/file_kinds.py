@@ -40,7 +40,9 @@ def is_world(file: str) -> bool:
     if find_name(file, SHIPPED_NAMES):
         return False
     if not path.suffix:
-        nearest = difflib.get_close_matches(file[:100].lower(), [*SHIPPED_WORLDS, *SHIPPED_NAMES], 1)
+        nearest = difflib.get_close_matches(
+            file[:100].lower(), [*SHIPPED_WORLDS, *SHIPPED_NAMES], 1
+        )
         return bool(nearest) and nearest[0] in SHIPPED_WORLDS
     with located(file):
         keys = list(parse_toml(read_text(path)))

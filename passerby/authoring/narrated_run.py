@@ -1,18 +1,21 @@
 """A simulation with its scripted visitor and its narrator: what each form of `try` drives."""
 
-from collections.abc import Callable, Generator
+from collections.abc import Callable
 from typing import TypeVar
 
-from passerby.authoring.narrator import Narrator
-from passerby.authoring.scripted_user import ScriptedUser
-from passerby.authoring.simulation_view import SimulationView
 from npc.scene_events import Asked
+from passerby.authoring.narrator import Narrator
+from passerby.authoring.scripted_user import Frames, ScriptedUser
+from passerby.authoring.simulation_view import SimulationView
 from passerby.authoring.staged_simulation import StagedSimulation
 from passerby.runner.options import USER
 from passerby_base.spelling import find_name, fold
 from worlds import Event, InputFrame, World
 from worlds.commands import Command
 
+QUESTION_WITHIN = 30.0
+READS_FOR = 1.0
+"""Seconds for which the visitor waits for a question, and for which they look at its replies."""
 Kind = TypeVar("Kind", bound=Event)
 
 
@@ -48,22 +51,22 @@ class NarratedRun:
     def events_since(self, since: int, *kinds: type[Kind]) -> list[Kind]:
         return [event for event in self.events[since:] if isinstance(event, kinds)]
 
-    def reply(self, text: str, within: float) -> Generator[InputFrame | None, None, str | None]:
-        """Wait for a question that offers a reply, and choose it. Returns why not, if none does."""
-        yield from self.visitor.wait(within, lambda: self._offered(text))
-        if reply := self._offered(text):
-            yield self.visitor.frame_with(reply=reply)
-            return None
+    def await_question(self, reply: str) -> Frames:
+        """Wait for a question that offers a reply, and then for a moment more."""
+        yield from self.visitor.wait(QUESTION_WITHIN, lambda: self.offered(reply))
+        yield from self.visitor.wait(READS_FOR, lambda: not self.offered(reply))
+
+    def why_not_offered(self) -> str:
         asked = [event for event in self.events_since(0, Asked) if event.to is None]
         if not asked:
             return f"nobody has asked the {USER} anything"
         replies = ", ".join(f'"{reply}"' for reply in asked[-1].replies)
         return (
-            f"no question offered it within {within:g} s. The last was {asked[-1].npc}'s, "
+            f"no question offered it within {QUESTION_WITHIN:g} s. The last was {asked[-1].npc}'s, "
             f"at {asked[-1].time:.1f} s, with {replies or 'no replies'}"
         )
 
-    def _offered(self, text: str) -> str | None:
+    def offered(self, text: str) -> str | None:
         """The open question's reply that is that text, or else the only one that has it."""
         replies = self.view.question.replies if self.view.question else ()
         partly = [reply for reply in replies if fold(text) in fold(reply)]

@@ -12,9 +12,9 @@ from npc.behaviour.traits import TRAITS, trait_values
 from npc.behaviour.trigger_queue import DEFAULT_WAIT
 from npc.behaviour.triggers import Trigger
 from npc.events import Dropped, Engaged, GestureHeeded, HandsMet, LeftHanging, Released, Responded
-from npc.scene_events import Answered
 from npc.perception.calls import CALL_GAP
 from npc.perception.contact import ARM_REACH, BODIES_MEET
+from npc.scene_events import Answered
 from passerby.authoring.narrated_run import NarratedRun
 from passerby.authoring.scripted_user import CREEPING, Frames
 from passerby.authoring.staged_simulation import DISTANCE, NPC, open_spot
@@ -115,10 +115,11 @@ class PersonalityTester:
     def _reply(self, text: str) -> Frames:
         if not self._is_users_turn:
             yield from self._engage()
-        if cause := (yield from self._run.reply(text, LONGEST_WAIT)):
-            self._note(f'the {USER} cannot reply "{text}": {cause}')
+        yield from self._run.await_question(text)
+        if reply := self._run.offered(text):
+            yield self._user.frame_with(reply=reply)
         else:
-            yield self._user.frame()
+            self._note(f'the {USER} cannot reply "{text}": {self._run.why_not_offered()}')
         yield from self._watch_answer()
 
     def _call(self, name: str) -> Frames:
@@ -248,8 +249,8 @@ class PersonalityTester:
                 self._user.step_toward(self._run.view.feet(NPC))
         yield from self._user.wait(1.0, lambda: not self._run.narrator.is_moving(NPC))
         if self._run.view.question:
-            self._note(f"{NPC} waits for an answer")
-        elif self._activity == "listening":
+            return
+        if self._activity == "listening":
             self._note(f"{NPC}'s script waits for a gesture")
         elif self._activity == "offering":
             self._note(f"{NPC} holds out a hand")

@@ -79,8 +79,9 @@ def try_(file: str, **given: Any) -> None:
     typed = [name for name in click.get_current_context().meta["typed"] if name in given]
     if is_world(file):
         if stray := [name for name in typed if name not in (*FOR_WORLDS, *FOR_BOTH)]:
+            option = stray[0].replace("_", "-")
             raise BadInput(
-                f"{file}: this is a world, and --{stray[0].replace('_', '-')} is for a personality. "
+                f"{file}: this is a world, and --{option} is for a personality. "
                 'Give the visitor steps, as in --do "look at ada" --do "gesture wave".'
             )
         raise SystemExit(_try_world(file, **{key: given[key] for key in (*FOR_WORLDS, *FOR_BOTH)}))

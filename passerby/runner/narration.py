@@ -62,6 +62,8 @@ def explains(decision: Decision, verdict: Verdict) -> bool:
 
 def verdict_in_words(decision: Decision, verdict: Verdict) -> str:
     rule = f"{verdict.kind} {verdict.rule} of {verdict.file}"
+    if verdict.obstacle is None and verdict.kind == "answer":
+        return f"{decision.npc} goes on with {rule}"
     if verdict.obstacle is None:
         return f"{decision.npc} answers {_cause(decision)}, by {rule}"
     return f"{decision.npc} passes over {rule}, on {_cause(decision)}: {verdict.obstacle}"

@@ -1,4 +1,4 @@
-"""Follows the pages on personalities, scripts and rehearsals from top to bottom, as a reader would."""
+"""Follows the pages on personalities, scripts and rehearsals, as a reader would."""
 
 import re
 import shlex

@@ -8,7 +8,6 @@ import numpy as np
 from npc.perception.calls import CALL_GAP
 from npc.perception.contact import ARM_REACH
 from passerby.authoring.narrated_run import NarratedRun
-from passerby.authoring.rehearsal.expectation_parser import WAITS
 from passerby.authoring.rehearsal.expectations import absence
 from passerby.authoring.rehearsal.names import VISITOR, Place, Who
 from passerby.authoring.rehearsal.script import Act
@@ -47,14 +46,16 @@ class Acting:
         self._templates = performable(run.world.gestures.templates)
         self._called_at = -math.inf
 
-    def await_turn(self, act: Act) -> Frames:
-        """Before a sign, let whoever is looked at finish, or come to their question."""
+    def await_turn(self, act: Act, *, is_timed: bool = False) -> Frames:
+        """Wait for a reply's question. Before a sign that is not timed, let the other finish."""
 
         def may_go_on() -> bool:
             listener = self._view.engaged or self._visitor.partner
             return bool(self._view.question) or self._view.activity(listener) != "answering"
 
-        if act.verb in SIGNS:
+        if act.verb == "reply":
+            yield from self._run.await_question(act.argument)
+        elif act.verb in SIGNS and not is_timed:
             yield from self._visitor.wait(LONGEST_TURN, may_go_on)
 
     def do(self, act: Act) -> Frames:
@@ -112,7 +113,9 @@ class Acting:
 
     def _point_at(self, act: Act) -> Frames:
         if isinstance(act.target, Place):
-            return self._perform(POINT, self._view.snapshot.ground.onto(act.target.middle(self._visitor.position))[0])
+            return self._perform(
+                POINT, self._view.snapshot.ground.onto(act.target.middle(self._visitor.position))[0]
+            )
         chest = self._view.snapshot.eyes(self._view.rows[self._person(act)]) - (0.0, 0.0, 0.3)
         return self._perform(POINT, chest)
 
@@ -127,8 +130,9 @@ class Acting:
             self._note(f"{VISITOR}'s {name} reaches nobody. Look at someone first.")
 
     def _reply(self, act: Act) -> Frames:
-        if cause := (yield from self._run.reply(act.argument, WAITS)):
-            raise StepFailed(cause)
+        if not (reply := self._run.offered(act.argument)):
+            raise StepFailed(self._run.why_not_offered())
+        yield self._visitor.frame_with(reply=reply)
 
     def _call(self, act: Act) -> Frames:
         # Sooner, it would count as part of the call before.
@@ -164,7 +168,11 @@ class Acting:
 
     def _arrive(self, act: Act) -> Frames:
         world = self._run.world
-        at = act.target.middle(self._visitor.position) if isinstance(act.target, Place) else np.array(world.start)
+        at = (
+            act.target.middle(self._visitor.position)
+            if isinstance(act.target, Place)
+            else np.array(world.start)
+        )
         self._visitor.position = self._view.snapshot.ground.standing_spot(at, RADIUS)
         self._visitor.heading = world.start_heading
         self._visitor.is_here = True

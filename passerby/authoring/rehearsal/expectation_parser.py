@@ -35,7 +35,19 @@ NARRATED_VERBS = (
 )
 """What the narration may have after a name."""
 PLAIN_WORDS = (
-    *("and", "away", "closer", "does", "event", "for", "from", "gesture", "gone", "hands", "hanging"),
+    *(
+        "and",
+        "away",
+        "closer",
+        "does",
+        "event",
+        "for",
+        "from",
+        "gesture",
+        "gone",
+        "hands",
+        "hanging",
+    ),
     *("has", "not", "now", "off", "over", "queue", "released", "rule", "served", "shows", "stands"),
     *("the", "timer", "turn", "turns", "way", "with"),
 )

@@ -71,8 +71,8 @@ class Rehearser:
         return Outcome(self._met, has_failed, bool(self._run.events_since(0, ScriptFailed)))
 
     def _act(self, act: Act, previous: Act | Expectation | None, *, is_last: bool) -> None:
-        if not (isinstance(previous, Act) and previous.verb == "wait"):
-            self._play(self._acting.await_turn(act))
+        is_timed = isinstance(previous, Act) and previous.verb == "wait"
+        self._play(self._acting.await_turn(act, is_timed=is_timed))
         self._report(f"> {act.text}")
         if act.verb != "wait":
             self._first = len(self._lines)
@@ -84,10 +84,12 @@ class Rehearser:
         view, visitor = self._run.view, self._run.visitor
         names = [*(npc.name for npc in self._run.world.npcs), visitor.partner]
         busy_at = view.time
-        for frame in visitor.wait(LONGEST_ENDING, lambda: view.time > busy_at + QUIET):
+        for frame in visitor.wait(LONGEST_ENDING):
             yield frame
             if any(view.activity(name) == "answering" for name in names) and not view.question:
                 busy_at = view.time
+            elif view.time > busy_at + QUIET:
+                return
 
     def _expect(self, expectation: Expectation) -> None:
         if self._run.view.time == 0:  # the visitor comes into the world with its first step

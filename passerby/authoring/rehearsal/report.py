@@ -77,7 +77,9 @@ def watch(
     return SCRIPT_FAILED if outcome.has_script_error else PASSED
 
 
-def _list_unfired(coverage: RuleCoverage, output: Callable[[str], None], *, tells_all: bool) -> None:
+def _list_unfired(
+    coverage: RuleCoverage, output: Callable[[str], None], *, tells_all: bool
+) -> None:
     if unfired := coverage.unfired():
         listed = unfired if tells_all else unfired[:MOST_UNFIRED]
         more = [f"and {len(unfired) - len(listed):,} more"] if listed != unfired else []
