@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -23,6 +23,8 @@ INVOLVED_FOR = 10.0
 PARTIES = ("to", "by", "giver", "taker")
 """The keys of an event's detail that may name a second person."""
 MEASUREMENT = re.compile(r"-?\d+\.\d+")
+WORD = re.compile(r"([\w-]+)(?: with [\w ]+(?=, not))?")
+"""A word, and if it is a name in a verdict, the things that are listed with it."""
 
 
 class Line(NamedTuple):
@@ -55,11 +57,16 @@ class Narrator:
         self._folder = LineFolder(output, folds=not tells_all)
         self._cast = {npc.name for npc in world.npcs}
         self._observers = {
-            npc.name: NpcObserver(view.npc(npc.name), self._places, locates=is_scene)
+            npc.name: NpcObserver(view.npc(npc.name), self._places, in_scene=is_scene)
             for npc in world.npcs
         }
         self._involved_until: dict[str, float] = {}
         self._told_of_timers: set[str] = set()
+        self._strangers: set[str] = set()
+        """Those who have had a part in anything."""
+        self._answering: set[str] = set()
+        """Those whose latest trigger came from the visitor."""
+        self._passage = 0
         self.lines: list[Line] = []
 
     def is_moving(self, name: str) -> bool:
@@ -70,14 +77,21 @@ class Narrator:
         self.lines.append(Line(self._view.time, words))
         self._folder.show(self._view.time, words)
 
-    def end_passage(self) -> None:
-        """Sum up what has been folded. Repeats are counted afresh from here."""
-        self._folder.flush()
+    def end_passage(self, *, is_last: bool = False) -> None:
+        """Sum up what has been folded, as one step of the visitor's ends."""
+        self._folder.end_passage(is_last=is_last)
+        self._passage += 1
 
     def tell(self, events: Sequence[Event], visitor: Floats | None, partner: str | None) -> None:
         """Tell the latest step. `visitor` is where they stand, and `partner` whom they look at."""
         decisions = list(self._view.simulation.trace())
         self._involve([partner])
+        for decision in decisions:
+            self._strangers |= {decision.npc, decision.by or USER} - self._cast - {USER}
+            if decision.by == USER:
+                self._answering.add(decision.npc)
+            elif decision.verdicts:
+                self._answering.discard(decision.npc)
         for event in events:
             self._note_dealings(event)
         for event in events:
@@ -100,6 +114,8 @@ class Narrator:
     def _note_dealings(self, event: Event) -> None:
         parties = [event.npc, *(event.detail.get(key) for key in PARTIES)]
         names = [name for name in parties if isinstance(name, str)]
+        self._strangers.update(name for name in names if name in self._view.rows)
+        self._strangers -= self._cast.intersection(names)
         is_direct = isinstance(event, Engaged | Gestured | Touched) or (
             isinstance(event, Responded) and event.user == USER and is_deliberate(event.trigger)
         )
@@ -118,7 +134,8 @@ class Narrator:
     def _explain(self, decision: Decision) -> None:
         is_told = self._is_told(decision.npc)
         if not decision.verdicts and self._is_scene:
-            is_shown = is_told and decision.by == USER and is_deliberate(decision.trigger)
+            is_meant = decision.npc in self._cast or decision.trigger != "touched"  # else a bump
+            is_shown = is_told and is_meant and decision.by == USER and is_deliberate(decision.trigger)
             self._add(Line(decision.time, no_rule(decision), decision.npc, None, is_shown))
         for verdict in decision.verdicts:
             if verdict.obstacle is not None or verdict.kind != "rule":  # else an event tells it
@@ -130,7 +147,7 @@ class Narrator:
 
     def _is_news(self, words: str) -> bool:
         """Whether a timer has not been held up in this way before."""
-        pattern = MEASUREMENT.sub("#", words)
+        pattern = self._pattern(words)
         is_new = pattern not in self._told_of_timers
         self._told_of_timers.add(pattern)
         return is_new
@@ -139,7 +156,7 @@ class Narrator:
         """Watch a stranger for as long as they answer. The step has already begun their clip."""
         if name and name not in self._observers and name in self._view.rows:
             before = replace(self._view.npc(name), clip="idle", expression="neutral")
-            self._observers[name] = NpcObserver(before, self._places, locates=True)
+            self._observers[name] = NpcObserver(before, self._places, in_scene=True)
 
     def _observe(self, visitor: Floats | None) -> None:
         for name, observer in list(self._observers.items()):
@@ -156,14 +173,21 @@ class Narrator:
             line = line._replace(is_shown=self._folder.add(line.time, line.words, self._key(line)))
         self.lines.append(line)
 
-    def _key(self, line: Line) -> str:
-        """What a line has in common with its repeats: all but measurements and strangers' names."""
+    def _key(self, line: Line) -> Hashable:
+        """What a line has in common with its repeats: all but measurements and strangers' names.
+
+        What answers the visitor is new in each passage.
+        """
+        passage = self._passage if line.npc is None or line.npc in self._answering else None
         if isinstance(line.event, VariableSet):
-            return f"variable {line.event.name}"
-        words = line.words
-        if line.npc and line.npc not in self._cast:
-            words = words.replace(line.npc, "")
-        return MEASUREMENT.sub("#", words)
+            return passage, line.event.name
+        return passage, self._pattern(line.words)
+
+    def _pattern(self, words: str) -> str:
+        def masked(found: re.Match[str]) -> str:
+            return "someone" if found[1] in self._strangers else found[0]
+
+        return WORD.sub(masked, MEASUREMENT.sub("#", words))
 
 
 def _decision_behind(answer: Responded, decisions: Sequence[Decision]) -> Decision | None:

@@ -10,6 +10,8 @@ from worlds.snapshot import NpcState
 GAITS = ("idle", "walk", "run")
 START_SPEED, STOP_SPEED = 0.25, 0.05
 """Metres a second above which an NPC has set off, and below which they have stopped."""
+SHUFFLE = 0.6
+"""Metres that someone in a crowd may move only to let another by."""
 NEAR = 2.5
 """Metres within which someone is at a place, or near someone else."""
 
@@ -22,12 +24,14 @@ class NpcObserver:
     """Puts changes of mood, face, clip and movement into words."""
 
     def __init__(
-        self, npc: NpcState, places: Mapping[str, tuple[float, float]], *, locates: bool
+        self, npc: NpcState, places: Mapping[str, tuple[float, float]], *, in_scene: bool
     ) -> None:
-        """With `locates`, someone who stops at none of the places is given by x and y."""
+        """`in_scene` gives places by x and y too, and passes over making way for others."""
         self._before = npc
         self._places = places
-        self._locates = locates
+        self._in_scene = in_scene
+        self._is_told = False
+        """Whether their setting off has been told."""
         self.walked: float | None = None
         """Metres since they set off, while they are moving."""
 
@@ -43,17 +47,20 @@ class NpcObserver:
         here, there = npc.position[:2], before.position[:2]
         speed = math.dist(here, there) / TICK
         if self.walked is not None and speed < STOP_SPEED:
-            yield f"{npc.name} has gone {self.walked:.1f} m, and stands {self._where(here, user)}"
+            if self._is_told:
+                where = self._where(here, user)
+                yield f"{npc.name} has gone {self.walked:.1f} m, and stands {where}"
             self.walked = None
-        elif self.walked is not None:
-            self.walked += speed * TICK
-        elif speed > START_SPEED:
-            self.walked = 0.0
-            yield f"{npc.name} moves {_way(there, here, user)}"
+            self._is_told = False
+        elif self.walked is not None or speed > START_SPEED:
+            self.walked = 0.0 if self.walked is None else self.walked + speed * TICK
+            if not self._is_told and self.walked >= SHUFFLE * self._in_scene:
+                self._is_told = True
+                yield f"{npc.name} moves {_way(there, here, user)}"
 
     def _where(self, here: Floats, user: Floats | None) -> str:
         near = [f"at the {name}" for name, at in self._places.items() if math.dist(at, here) < NEAR]
-        place = near[:1] or [f"at {coordinates(here)}"] * self._locates
+        place = near[:1] or [f"at {coordinates(here)}"] * self._in_scene
         apart = [] if user is None else [f"{math.dist(here, user):.1f} m away"]
         return ", ".join(place + apart)
 

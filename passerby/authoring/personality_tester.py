@@ -97,7 +97,7 @@ class PersonalityTester:
                 self._note_limit(answer)
             if NPC not in self._run.view.rows:
                 break
-        self._run.narrator.end_passage()
+        self._run.narrator.end_passage(is_last=True)
 
     def _gesture(self, name: str) -> Frames:
         if not self._is_users_turn and self._activity != "escorting":

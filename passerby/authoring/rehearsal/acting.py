@@ -70,6 +70,10 @@ class Acting:
     def _follow(self, act: Act) -> Frames:
         return self._walking.behind(self._person(act), act.seconds)
 
+    def _queue_at(self, act: Act) -> Frames:
+        assert isinstance(act.target, Place)
+        return self._walking.up_queue(act.target)
+
     def _look_at(self, act: Act) -> Frames:
         if isinstance(act.target, Place):
             self._visitor.face(act.target.middle(self._visitor.position))

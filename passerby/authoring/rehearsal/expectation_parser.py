@@ -2,7 +2,6 @@
 
 import difflib
 import re
-from collections.abc import Collection
 
 from npc.behaviour.rules.values import parse_assignment
 from npc.behaviour.rules.who import without_article
@@ -18,7 +17,7 @@ from passerby.authoring.rehearsal.expectations import (
     State,
     Told,
 )
-from passerby.authoring.rehearsal.names import Who, WorldNames
+from passerby.authoring.rehearsal.names import Who, WorldNames, known_among
 from passerby_base.errors import PasserbyError
 from passerby_base.spelling import find_name, fold, known_name, no_such, number_in
 
@@ -111,18 +110,12 @@ def _parse_own(who: Who, verb: str, argument: str, names: WorldNames) -> Says | 
     if verb == "near":
         return Near(who, names.target(argument))
     if verb == "has":
-        return Has(who, _known(argument, names.things, "thing"))
-    return Inside(who, names.zones[_known(argument, names.zones, "zone")])
-
-
-def _known(text: str, known: Collection[str], what: str) -> str:
-    if not known:
-        raise PasserbyError(f'no {what} "{text}". This world has none.')
-    return find_name(text, known) or known_name(without_article(text), known, what)
+        return Has(who, known_among(argument, names.things, "thing"))
+    return Inside(who, names.zones[known_among(argument, names.zones, "zone")])
 
 
 def _parse_comparison(written: str, operator: str, value_text: str, names: WorldNames) -> Compares:
-    name = _known(written, names.variables, "variable or door")
+    name = known_among(written, names.variables, "variable or door")
     if not value_text:
         raise PasserbyError(f'give it a value, as in "expect {name} = 2".')
     value = parse_assignment(f"{name} = {value_text}", "expect").result(None, str)

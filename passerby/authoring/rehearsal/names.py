@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -86,6 +86,7 @@ class WorldNames:
         self.people = _distinct([USER_WORD, *world.vocabulary.people, *ANYONE_WORDS])
         self.places = _places(world)
         self.zones = {zone.name: Place("zone", zone.name, zone.area) for zone in world.zones}
+        self.queues = {queue.name: queue for queue in _queues(world)}
         self.doors = list(world.vocabulary.doors)
         assigned = (text.partition("=")[0].rstrip("+- ") for text in named_by("set", "variables"))
         self.variables = _distinct([*world.variables, *self.doors, *assigned])
@@ -128,8 +129,19 @@ class WorldNames:
         raise PasserbyError(f'{unknown} Or give x and y, as in "4, 7.5".')
 
 
+def known_among(text: str, known: Collection[str], what: str) -> str:
+    """The name that a text gives, with an article or without."""
+    if not known:
+        raise PasserbyError(f'no {what} "{text}". This world has none.')
+    return find_name(text, known) or known_name(without_article(text), known, what)
+
+
 def _distinct(names: Iterable[str]) -> list[str]:
     return [name for name in dict.fromkeys(names) if name.strip()]
+
+
+def _queues(world: World) -> list[Place]:
+    return [Place("queue", line.name, shapely.MultiPoint(line.places)) for line in world.queues]
 
 
 def _places(world: World) -> dict[str, Place]:
@@ -138,7 +150,7 @@ def _places(world: World) -> dict[str, Place]:
     places = (
         *(Place("point", name, shapely.MultiPoint(at)) for name, at in world.landmarks.items()),
         *(Place("door", name, area) for name, area in doors),
-        *(Place("queue", line.name, shapely.MultiPoint(line.places)) for line in world.queues),
+        *_queues(world),
         *(Place("zone", zone.name, zone.area) for zone in world.zones),
         *(Place("point", name, shapely.Point(at)) for name, at in points),
     )

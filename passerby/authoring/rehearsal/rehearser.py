@@ -63,11 +63,12 @@ class Rehearser:
                 else:
                     self._expect(step)
             except StepFailed as failure:
+                self._run.narrator.end_passage(is_last=True)
                 self._report(f"FAILED at step {number}, {step.text}", str(failure).splitlines())
                 has_failed = True
                 break
             previous = step
-        self._run.narrator.end_passage()
+        self._run.narrator.end_passage(is_last=True)
         return Outcome(self._met, has_failed, bool(self._run.events_since(0, ScriptFailed)))
 
     def _act(self, act: Act, previous: Act | Expectation | None, *, is_last: bool) -> None:
@@ -159,7 +160,7 @@ class Rehearser:
         if who and who.kind != "user":
             own = [line for line in recent if who.includes(line.npc, view)]
         else:
-            own = [line for line in recent if line.is_shown]
+            own = [line for line in recent if (who.name in line.words if who else line.is_shown)]
         spoken = [line for line in own if isinstance(line.event, Said)]
         shown = [line for line in own if line.is_shown]
         quoted = (spoken if isinstance(claim, Says) else []) or shown or own

@@ -8,14 +8,14 @@ from npc.behaviour.steps import LONGEST_WAIT
 from passerby.authoring.npc_observer import NEAR
 from passerby.authoring.rehearsal.expectation_parser import parse_expectation
 from passerby.authoring.rehearsal.expectations import Expectation
-from passerby.authoring.rehearsal.names import Place, Who, WorldNames
+from passerby.authoring.rehearsal.names import Place, Who, WorldNames, known_among
 from passerby_base.errors import PasserbyError
 from passerby_base.spelling import find_name, fold, known_name, no_such, number_in
 from worlds import World
 from worlds.errors import located
 
 VERBS = (
-    *("go to", "follow", "look at", "look away", "gesture", "point at", "reply", "call"),
+    *("go to", "follow", "queue at", "look at", "look away", "gesture", "point at", "reply", "call"),
     *("touch", "wait", "raise", "leave", "arrive", "expect"),
 )
 NEED_NO_VISITOR = ("wait", "raise", "arrive")
@@ -105,6 +105,8 @@ def parse_step(written: str, names: WorldNames) -> Act | Expectation:
             return Act(text, verb, names.target(where) if where else None, name)
         case "follow":
             return _parse_follow(text, rest, names)
+        case "queue at":
+            return Act(text, verb, names.queues[known_among(rest, names.queues, "queue")])
         case "call" | "touch":
             return Act(text, verb, _npc(rest, names))
     target = names.target(re.sub(r"(?i)^at ", "", rest) if verb == "arrive" else rest)
@@ -119,7 +121,7 @@ def _split_verb(text: str, names: WorldNames) -> tuple[str, str]:
             return verb, " ".join(words[count:])
     if gesture := find_name(text, names.gestures):
         raise PasserbyError(f'no step "{text}". Write it as "gesture {gesture}".')
-    count = 2 if fold(words[0]) in ("go", "look", "point") else 1
+    count = 2 if fold(words[0]) in ("go", "look", "point", "queue") else 1
     raise PasserbyError(no_such(" ".join(words[:count]), VERBS, "step"))
 
 

@@ -10,8 +10,9 @@ from passerby.authoring.narrated_run import NarratedRun
 from passerby.authoring.npc_observer import coordinates
 from passerby.authoring.rehearsal.names import VISITOR, Place
 from passerby.authoring.scripted_user import RADIUS, Frames
-from passerby_base.arrays import Floats
+from passerby_base.arrays import Bools, Floats
 from worlds import TICK
+from worlds.events import LeftQueue, Served, TurnCame
 
 TALKING_DISTANCE = 1.5
 FOLLOWING_DISTANCE = 2.0
@@ -34,6 +35,7 @@ TAKEN_WITHIN = 0.5
 
 class Walking:
     def __init__(self, run: NarratedRun) -> None:
+        self._run = run
         self._view = run.view
         self._visitor = run.visitor
         self._narrator = run.narrator
@@ -74,6 +76,37 @@ class Walking:
                 busy_at = self._view.time
             if seconds is None and self._view.time > busy_at + RESTS_FOR:
                 return
+
+    def up_queue(self, queue: Place) -> Frames:
+        """Join a queue, and move up it until the visitor's turn has come."""
+        since = len(self._run.events)
+        yield from self.to_place(queue)
+        spots = shapely.get_coordinates(queue.shape)
+        number = int(np.hypot(*(spots - self._visitor.position).T).argmin())
+        if math.dist(spots[number], self._visitor.position) > TAKEN_WITHIN:
+            return  # there was no way to it
+        for frame in self._visitor.wait(LONGEST_WALK):
+            yield frame
+            told = self._run.events_since(since, TurnCame, Served, LeftQueue)
+            since = len(self._run.events)
+            own = [event for event in told if isinstance(event, TurnCame) or event.npc is None]
+            if any(event.queue == queue.name for event in own):
+                break
+            if math.dist(spots[number], self._visitor.position) > ARRIVED:
+                self._visitor.face(spots[number])
+                self._visitor.step_toward(spots[number])
+            elif number and not self._are_taken(spots[number - 1 : number]).any():
+                number -= 1
+        yield from self._walk(
+            queue.name,
+            lambda: spots[number],
+            lambda: math.dist(spots[number], self._visitor.position) <= ARRIVED,
+            PATIENCE,
+        )
+
+    def _are_taken(self, spots: Floats) -> Bools:
+        people = self._view.snapshot.positions[None, :, :2]
+        return (np.linalg.norm(spots[:, None] - people, axis=2) < TAKEN_WITHIN).any(axis=1)
 
     def _walk(
         self, name: str, goal: Callable[[], Floats], is_done: Callable[[], bool], longest: float
@@ -134,8 +167,7 @@ class Walking:
         here = self._visitor.position
         if place.kind == "queue":
             spots = shapely.get_coordinates(place.shape)
-            gaps = np.linalg.norm(spots[:, None] - snapshot.positions[None, :, :2], axis=2)
-            taken = np.flatnonzero((gaps < TAKEN_WITHIN).any(axis=1))
+            taken = np.flatnonzero(self._are_taken(spots))
             return spots[min(taken.max(initial=-1) + 1, len(spots) - 1)]
         if place.kind == "point":
             return place.middle(here)

@@ -189,7 +189,7 @@ def test_the_trace_and_the_overlay_give_the_condition_and_its_value(scene):
     assert re.search(r"passes over rule 1 .*distance is 3\.0.* 2$", passed)
     assert shown.index(passed) < shown.index(fired)
     assert "passes over rule 3" not in shown
-    assert re.search("Never fired:.*rule 3 of [^\n]*: rule 2 came first", shown, re.DOTALL)
+    assert re.search("Never fired:.*rule 3 of [^\n]*: rule 2 .* came first", shown, re.DOTALL)
     assert "passes over rule 3" in run(scene, "gesture wave at otto; wait 0", tells_all=True)[1]
     assert dict(trace.facts) == {
         "Mood": "calm",
