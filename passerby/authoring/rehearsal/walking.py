@@ -72,7 +72,7 @@ class Walking:
                 return
             is_beside = self._is_beside(name, FOLLOWING_DISTANCE)
             is_walking = not is_beside and self._step(self._view.feet(name))
-            if is_walking or self._view.activity(name) == "escorting":
+            if is_walking or self._view.activity(name) in ("escorting", "answering"):
                 busy_at = self._view.time
             if seconds is None and self._view.time > busy_at + RESTS_FOR:
                 return

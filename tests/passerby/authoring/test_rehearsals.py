@@ -181,6 +181,12 @@ def test_the_visitor_walks_round_walls_and_people(scene):
     assert math.dist(track[-1], (7, 7.5)) < 0.1
 
 
+def test_the_visitor_moves_up_a_queue_to_be_served(write):
+    queue = '[[queue]]\nname = "desk"\nat = [3, 0]\nfacing = 0\nservice = 0.2'
+    world = load_world(write("w.toml", f"{SQUARE}\n[user]\nat = [0, 0]\n{queue}"))
+    assert run(world, "queue at desk; expect user is served")[0] == 0
+
+
 def test_the_trace_and_the_overlay_give_the_condition_and_its_value(scene):
     _, shown = run(scene, "gesture wave at otto; wait 0")
     narrated, _ = act(scene, "gesture wave at otto")
