@@ -20,7 +20,7 @@ from worlds import load_world
 SIZE = (1280, 720)
 STEPS = (
     *("go to 7, 3", "look at otto", "gesture wave", "gesture shrug"),
-    *("go to otto", "gesture wave", "wait 1"),
+    *("go to otto", "gesture wave", "wait 1.5"),
 )
 
 if __name__ == "__main__":

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from npc.behaviour.decisions import Decision
 from npc.events import Dropped, Engaged, Responded, ScriptFailed, Touched
-from npc.scene_events import Answered, VariableSet
+from npc.scene_events import Answered, Asked, Handed, VariableSet
 from passerby.authoring.line_folder import LineFolder
 from passerby.authoring.npc_observer import NpcObserver
 from passerby.authoring.simulation_view import SimulationView
@@ -16,7 +16,7 @@ from passerby.runner.narration import explains, in_words, is_deliberate, no_rule
 from passerby.runner.options import USER
 from passerby_base.arrays import Floats
 from worlds import Event, World
-from worlds.events import Gestured
+from worlds.events import Gestured, PushedIn, TurnCame
 
 INVOLVED_FOR = 10.0
 """Seconds for which a stranger is told of, after dealing with the visitor or the named cast."""
@@ -87,11 +87,7 @@ class Narrator:
         decisions = list(self._view.simulation.trace())
         self._involve([partner])
         for decision in decisions:
-            self._strangers |= {decision.npc, decision.by or USER} - self._cast - {USER}
-            if decision.by == USER:
-                self._answering.add(decision.npc)
-            elif decision.verdicts:
-                self._answering.discard(decision.npc)
+            self._note_trigger(decision)
         for event in events:
             self._note_dealings(event)
         for event in events:
@@ -111,16 +107,29 @@ class Narrator:
             self._explain(decision)
         self._observe(visitor)
 
+    def _note_trigger(self, decision: Decision) -> None:
+        self._note_strangers([decision.npc, decision.by])
+        if decision.by == USER:
+            self._answering.add(decision.npc)
+            fired = decision.fired
+            if fired and (not fired.shipped or is_deliberate(decision.trigger)):
+                self._involve([decision.npc])
+        elif decision.verdicts:
+            self._answering.discard(decision.npc)
+
     def _note_dealings(self, event: Event) -> None:
         parties = [event.npc, *(event.detail.get(key) for key in PARTIES)]
         names = [name for name in parties if isinstance(name, str)]
-        self._strangers.update(name for name in names if name in self._view.rows)
-        self._strangers -= self._cast.intersection(names)
-        is_direct = isinstance(event, Engaged | Gestured | Touched) or (
-            isinstance(event, Responded) and event.user == USER and is_deliberate(event.trigger)
+        self._note_strangers(names)
+        is_direct = isinstance(event, Engaged | Gestured | Touched | TurnCame | PushedIn) or (
+            isinstance(event, Asked | Handed) and None in _ends_of(event)
         )
-        if is_direct or USER in names or not self._cast.isdisjoint(names):
+        if is_direct or not self._cast.isdisjoint(names):
             self._involve(names)
+
+    def _note_strangers(self, names: Iterable[str | None]) -> None:
+        here = (name for name in names if name in self._view.rows)
+        self._strangers.update(name for name in here if name and name not in self._cast)
 
     def _involve(self, names: Iterable[str | None]) -> None:
         until = self._view.time + INVOLVED_FOR
@@ -135,7 +144,9 @@ class Narrator:
         is_told = self._is_told(decision.npc)
         if not decision.verdicts and self._is_scene:
             is_meant = decision.npc in self._cast or decision.trigger != "touched"  # else a bump
-            is_shown = is_told and is_meant and decision.by == USER and is_deliberate(decision.trigger)
+            is_shown = (
+                is_told and is_meant and decision.by == USER and is_deliberate(decision.trigger)
+            )
             self._add(Line(decision.time, no_rule(decision), decision.npc, None, is_shown))
         for verdict in decision.verdicts:
             if verdict.obstacle is not None or verdict.kind != "rule":  # else an event tells it
@@ -188,6 +199,11 @@ class Narrator:
             return "someone" if found[1] in self._strangers else found[0]
 
         return WORD.sub(masked, MEASUREMENT.sub("#", words))
+
+
+def _ends_of(event: Asked | Handed) -> tuple[str | None, ...]:
+    """Who is asked, or who gives and takes. None stands for the visitor."""
+    return (event.to,) if isinstance(event, Asked) else (event.giver, event.taker)
 
 
 def _decision_behind(answer: Responded, decisions: Sequence[Decision]) -> Decision | None:

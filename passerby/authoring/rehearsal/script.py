@@ -15,7 +15,17 @@ from worlds import World
 from worlds.errors import located
 
 VERBS = (
-    *("go to", "follow", "queue at", "look at", "look away", "gesture", "point at", "reply", "call"),
+    *(
+        "go to",
+        "follow",
+        "queue at",
+        "look at",
+        "look away",
+        "gesture",
+        "point at",
+        "reply",
+        "call",
+    ),
     *("touch", "wait", "raise", "leave", "arrive", "expect"),
 )
 NEED_NO_VISITOR = ("wait", "raise", "arrive")

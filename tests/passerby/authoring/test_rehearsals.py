@@ -182,7 +182,7 @@ def test_the_visitor_walks_round_walls_and_people(scene):
 
 
 def test_the_visitor_moves_up_a_queue_to_be_served(write):
-    queue = '[[queue]]\nname = "desk"\nat = [3, 0]\nfacing = 0\nservice = 0.2'
+    queue = '[[queue]]\nname = "desk"\nthrough = [[3, 0], [1, 0]]\nservice = 0.2'
     world = load_world(write("w.toml", f"{SQUARE}\n[user]\nat = [0, 0]\n{queue}"))
     assert run(world, "queue at desk; expect user is served")[0] == 0
 
