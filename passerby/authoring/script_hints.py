@@ -17,7 +17,7 @@ def entry_points(file: str, text: str) -> list[Script]:
     return [
         Script(file, node.name, text)
         for node in parse_script(file, text).body
-        if isinstance(node, ast.AsyncFunctionDef) and len(_parameters(node)) >= 2
+        if isinstance(node, ast.AsyncFunctionDef) and _parameters(node)
         if len(_parameters(node)) - len(node.args.defaults) <= 2
     ]
 
@@ -53,7 +53,7 @@ def _mistakes(
     match node:
         case ast.Attribute(ast.Name(owner), name) if owner in types:
             if not hasattr(types[owner], name):
-                known = [member for member in vars(types[owner]) if not member.startswith("_")]
+                known = [member for member in dir(types[owner]) if not member.startswith("_")]
                 yield f"{owner} has {no_such(name, known, 'attribute')}"
         case ast.Call(ast.Attribute(ast.Name("time" | "asyncio" as module), "sleep")):
             harm = "freezes the whole world" if module == "time" else "cannot run here"

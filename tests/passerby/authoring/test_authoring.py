@@ -237,6 +237,7 @@ def test_a_new_world_is_sound_and_replaces_nothing(tmp_path):
     assert warnings(*town.iterdir()) == []
     for file in town.glob("*.toml"):
         assert (town / file.read_text("utf-8").split("\n")[0].removeprefix("#:schema ")).is_file()
+    assert "1 expectation met" in passerby("try", town / "world.toml")[1]
     acts = ("--gesture", "come_here", "--gesture", "wave")
     shown = passerby("try", town / "host.toml", "--world", town / "world.toml", *acts)[1]
     assert all(it in shown for it in ("at the tree", "raises firework", "That makes 1!"))
