@@ -93,16 +93,16 @@ class Narrator:
         for event in events:
             if isinstance(event, Responded):
                 self._observe_from_now(event.npc)
-                if decision := _decision_behind(event, decisions):
-                    decisions.remove(decision)
-                    self._explain(decision)
+                if cause := _decision_behind(event, decisions):
+                    decisions.remove(cause)
+                    self._explain(cause)
             is_shown = isinstance(event, ScriptFailed) or self._is_told(event.npc)
             if isinstance(event, Dropped) and event.trigger.startswith("timer"):
                 is_shown &= self._is_news(in_words(event))
             self._add(Line(event.time, in_words(event), event.npc, event, is_shown))
-            if isinstance(event, Answered) and (decision := _taken_answer(event, decisions)):
-                decisions.remove(decision)
-                self._explain(decision)
+            if isinstance(event, Answered) and (taken := _taken_answer(event, decisions)):
+                decisions.remove(taken)
+                self._explain(taken)
         for decision in decisions:
             self._explain(decision)
         self._observe(visitor)

@@ -1,5 +1,6 @@
 """Reads one personality on its own, outside any world file, to check it or to try it."""
 
+import sys
 from pathlib import Path
 
 from npc.behaviour.personality import Personality
@@ -7,7 +8,7 @@ from npc.behaviour.rules.vocabulary import Vocabulary
 from passerby.authoring.staged_simulation import alone_in
 from passerby.files import own_gesture_folder
 from passerby.runner.progress import progress
-from passerby.runner.script_notice import announce_scripts, announce_withheld, own_scripts
+from passerby.runner.script_notice import announce_scripts, own_scripts
 from passerby.runner.warm_up import compile_simulation
 from passerby.trust import Trust
 from passerby_base.spelling import find_name
@@ -71,6 +72,8 @@ def load_test_world(file: str, in_world: str | None, *, scripts: bool, trusted: 
         folder = Path(file).parent
         trust.require(folder, scripts=script_paths(folder, library.files))
         announce_scripts(own_scripts([personality]))
-    announce_withheld(library.withheld)
+    if withheld := ", ".join(dict.fromkeys(library.withheld)):
+        notice = f"Scripts are off, so the rules that use these are left out: {withheld}"
+        print(notice, file=sys.stderr, flush=True)
     compile_simulation(world)
     return alone_in(world, personality)

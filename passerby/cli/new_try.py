@@ -104,7 +104,6 @@ def _try_world(
     trust: bool,
 ) -> int:
     from passerby.authoring.rehearsal import report
-    from passerby.runner.script_notice import announce_withheld
     from passerby.runner.warm_up import compile_simulation
     from passerby.runner.world_choice import WorldChoice
     from passerby.trust import Trust
@@ -112,7 +111,6 @@ def _try_world(
     if do and rehearsal:
         raise BadInput("--do is a rehearsal of its own. Leave out it or --rehearsal.")
     world = WorldChoice(file).load(Trust(everything=trust), scripts=scripts)
-    announce_withheld(world.withheld)
     chosen = report.choose_rehearsals(world, file, rehearsal, do)
     compile_simulation(world)
     if not chosen:

@@ -15,12 +15,6 @@ def own_scripts(personalities: Iterable[Personality]) -> list[str]:
     return list(dict.fromkeys(files))
 
 
-def announce_withheld(scripts: Iterable[str]) -> None:
-    if withheld := ", ".join(dict.fromkeys(scripts)):
-        notice = f"Scripts are off, so the rules that use these are left out: {withheld}"
-        print(notice, file=sys.stderr, flush=True)
-
-
 def announce_scripts(files: Sequence[str]) -> None:
     if files:
         print(f"Running the Python in {', '.join(files)}. {IS_CODE}", file=sys.stderr, flush=True)

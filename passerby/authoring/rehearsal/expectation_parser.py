@@ -79,7 +79,7 @@ def _parse_claim(text: str, names: WorldNames, is_negated: bool) -> Says | Told 
         return _parse_own(who, fold(verb), argument, names)
     compared = re.fullmatch(r"([^=<>]+?) ?([<>]=?|==?) ?(.*)", text)
     if compared and not (who and fold(verb) in NARRATED_VERBS):
-        return _parse_comparison(*compared.groups(), names)
+        return _parse_comparison(compared[1], compared[2], compared[3], names)
     _check_opening(text, who, verb, names)
     if is_negated:
         _check_spelling(text, names)

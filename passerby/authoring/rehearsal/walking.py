@@ -90,7 +90,7 @@ class Walking:
             told = self._run.events_since(since, TurnCame, Served, LeftQueue)
             since = len(self._run.events)
             own = [event for event in told if isinstance(event, TurnCame) or event.npc is None]
-            if any(event.queue == queue.name for event in own):
+            if any(event.detail["queue"] == queue.name for event in own):
                 break
             if math.dist(spots[number], self._visitor.position) > ARRIVED:
                 self._visitor.face(spots[number])
