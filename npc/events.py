@@ -64,8 +64,9 @@ class Responded(TypedEvent, kind="response"):
     def describe(self, user: str | None) -> str:
         cause = f" from {self.by}" if self.by and not self.trigger.startswith(self.by) else ""
         words = f"{self.npc} answers {self.trigger}{cause}, by rule {self.rule} of {self.file}: "
-        steps = (step for step in self.steps if not _SPOKEN.match(step))
-        return (words + (self.script or ", ".join(steps))).removesuffix(": ")
+        steps = [step for step in self.steps if not _SPOKEN.match(step)]
+        separator = "; " if any(", " in step for step in steps) else ", "
+        return (words + (self.script or separator.join(steps))).removesuffix(": ")
 
 
 class Said(TypedEvent, kind="said"):

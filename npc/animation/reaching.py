@@ -134,7 +134,9 @@ class Reaching:
             reach[span] += (1.0 if is_new else _share(dt, seconds)) * (wanted - reach[span])
         reach[WEIGHT] = -flip * min(abs(reach[WEIGHT]) + dt / RAISE_SECONDS, 1.0)
 
-    def _within_reach(self, row: int, side: Side, point: Floats, hopping: bool, leaning: bool) -> Floats:
+    def _within_reach(
+        self, row: int, side: Side, point: Floats, hopping: bool, leaning: bool
+    ) -> Floats:
         """In model space, the nearest to a point of the world that a palm gets."""
         point = self._to_model(row, point)
         if drop := self.drop(row):

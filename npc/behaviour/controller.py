@@ -28,6 +28,7 @@ SHORTEST_STOP, LONGEST_TURN = 2.0, 4.0
 """Seconds for which someone who is told to stop stands at least, and has to face the subject."""
 TIMER_SLACK = 0.15
 """Seconds by which a timer may ring late, since timers are not looked at in every step."""
+RUNNING_PACE = 1.8
 ADDRESSES = ("gesture", "heard", "given", "robbed")
 """The kinds of trigger for which someone stops, when another NPC causes them."""
 
@@ -121,6 +122,10 @@ class NpcController(Participants):
             return False
         is_new = self.engagement is not self.known_engagement
         return holder != self.user or (self.is_going and is_new)
+
+    @property
+    def is_running(self) -> bool:
+        return self.intent is not None and self.intent.pace >= RUNNING_PACE
 
     @property
     def faced(self) -> PersonId | None:

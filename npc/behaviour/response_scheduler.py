@@ -251,7 +251,10 @@ class ResponseScheduler:
         board, under_way = self._board, self.under_way
         self._events_answered += trigger.kind in RATIONED
         now = situation(Participants(board, fired), self._attention)
-        rule = choose_rule(board, fired, self._rules(fired), now)
+        old = under_way.of(row)
+        # A scene that an author has written is not to be upset by a stock answer to its own cast.
+        is_acting = bool(trigger.subject) and any(not each.controller.rule.shipped for each in old)
+        rule = choose_rule(board, fired, self._rules(fired), now, own_only=is_acting)
         if rule is None:
             return False
         if self._is_addressed(fired):
@@ -264,6 +267,8 @@ class ResponseScheduler:
             part.stop_line_and_clip()
         self._queue.note_fired(fired)
         controller = NpcController(board, self._attention, fired, rule, under_way.parts)
+        if trigger.is_ambient and any(each.controller.is_running for each in old):
+            controller.stands = False
         self.running[row] = Response(controller, rule, now.times_met, self._interpreter)
         return True
 

@@ -39,15 +39,17 @@ def situation_of(controller: NpcController) -> Situation:
 
 
 def choose_rule(
-    board: Blackboard, fired: FiredTrigger, rules: Sequence[Rule], now: Situation
+    board: Blackboard, fired: FiredTrigger, rules: Sequence[Rule], now: Situation, *, own_only: bool
 ) -> Rule | None:
-    """The first rule that nothing hinders."""
+    """The first rule that nothing hinders. `own_only` passes over the shipped ones."""
     memory = board.memory(fired.row)
     chosen = None
     causes = []
     for rule in rules:
         if chosen:
             causes.append(f"rule {chosen.number} of {chosen.file} came first")
+        elif own_only and rule.shipped:
+            causes.append("it is a shipped one, and they are busy with a rule of the world's own")
         else:
             causes.append(memory.hindrance(rule, fired, now, board.time) or "")
             chosen = None if causes[-1] else rule

@@ -227,3 +227,13 @@ def test_a_script_that_takes_a_user_waits_for_one(meet, write):
 def test_a_wrong_name_is_refused_with_its_place(meet, own, cause):
     with pytest.raises(WorldError, match=rf'npc 1 \("ada"\): rule 1: .*{cause}'):
         meet(actor("ada", [0, 5], own), actor("ben", [3, 5]))
+
+
+@pytest.mark.parametrize("own", [(), (rule("gesture point", "say Not me!"),)])
+def test_someone_who_runs_does_not_stop_for_being_pointed_at(meet, own):
+    meeting = meet(
+        actor("ada", [0, 5], rule("start", "point at thief")),
+        actor("thief", [1, 5], rule("start", "flee from ada"), *own),
+    )
+    assert meeting.alone(4.5).gap("ada", "thief") > 8
+    assert len(answers(meeting, "thief")) == 1 + len(own)

@@ -193,7 +193,11 @@ def test_a_pickpocket_has_a_start(stage, pair):
 
 
 @pytest.mark.parametrize(
-    "steps", [("ada: Here.", "ben, take purse from ada", "ada: There."), ("call ada", "take purse from ada")]
+    "steps",
+    [
+        ("ada: Here.", "ben, take purse from ada", "ada: There."),
+        ("call ada", "take purse from ada"),
+    ],
 )
 def test_whoever_is_dealing_with_the_taker_hands_it_over(stage, steps):
     meeting = stage(*steps, ada='has = ["purse"]', rules=rule("called", "wait 8"))
@@ -215,7 +219,9 @@ def test_a_user_gets_a_thing_by_reaching_for_it_or_else_after_a_moment(stage):
 
 def test_a_ticket_is_taken_from_a_user_across_a_stall(stage):
     props = STALL + '[user]\nhas = ["ticket"]'
-    meeting = stage("wait 0.1", "take ticket from user", props=props, ben_at=(4.1, 0), ada_at=(9, 9))
+    meeting = stage(
+        "wait 0.1", "take ticket from user", props=props, ben_at=(4.1, 0), ada_at=(9, 9)
+    )
     meeting.eyes[0] = 1.5
     meeting.look((0, 9, 1.6), 4)
     assert meeting.state.has == () and has(meeting)[0] == ("ticket",)

@@ -162,7 +162,10 @@ class HandMeeting:
         rows = [self._row] if self._unseen or second.row is None else [self._row, second.row]
         lows, highs = zip(*map(arms.heights, rows), strict=True)
         if not self._unseen:  # someone seated is met at their chest, and not at their knees
-            lows = (*lows, *(low + 0.2 for low, row in zip(lows, rows, strict=True) if arms.drop(row)))
+            lows = (
+                *lows,
+                *(low + 0.2 for low, row in zip(lows, rows, strict=True) if arms.drop(row)),
+            )
         highest = min(highs) - SPARE_HEIGHT
         height = min(max(height, max(lows) + SPARE_HEIGHT), highest)
         if self.approach.is_near and not self._unseen:
@@ -212,4 +215,6 @@ class HandMeeting:
             left = np.cross(UP, way)
             axes = np.array([way, left, UP])
             palm += THING_ASIDE * (FLIPS[partner.side] * left - way)
-        arms.aim(row, Aim(partner.side, palm, axes, partner.grip, motion.lag, leaning=self._leaning))
+        arms.aim(
+            row, Aim(partner.side, palm, axes, partner.grip, motion.lag, leaning=self._leaning)
+        )
