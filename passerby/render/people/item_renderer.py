@@ -1,10 +1,13 @@
 """Draws what people hold, with one call for each kind of thing."""
 
+from functools import cache
+
 import moderngl
 import numpy as np
 
 from npc.body.arm_ik import Rig
 from npc.body.items import ITEMS, PRAM
+from npc.body.meshes.surface import Mesh
 from npc.body.postures import rows_of
 from npc.body.reach import GRIP, WEIGHT, is_carrying
 from passerby.render.gl.batches import Batch
@@ -43,6 +46,11 @@ _REACHES = np.array([*(kind.reach for kind in KINDS), -1.0])
 _DYES = np.array([[linear(dye) for dye in kind.dyes] for kind in KINDS])
 
 
+@cache
+def _meshes() -> list[Mesh]:
+    return [kind.build() for kind in KINDS]
+
+
 class ItemRenderer:
     """For each view, call `clear`, then `add` for each group of people, and then `draw`."""
 
@@ -52,7 +60,7 @@ class ItemRenderer:
             Pass.SOLID: programs.load("items", "scenery"),
             Pass.SHADOW: programs.load("items", "shadow", "SHADOW"),
         }
-        self._batches = [Batch(programs.gl, kind.build(), INSTANCE) for kind in KINDS]
+        self._batches = [Batch(programs.gl, mesh, INSTANCE) for mesh in _meshes()]
         self._instances: dict[Pass, list[tuple[Ints, Floats32]]] = {}
         self.are_held = False
         """Whether anyone in the snapshot holds anything."""
@@ -89,9 +97,10 @@ class ItemRenderer:
         snapshot = self._snapshot
         postures, looks = rows_of(snapshot.postures, npcs), snapshot.looks.take(npcs)
         # Generated people are posed at the skeleton's size, and imported ones at their own.
-        units = np.where(looks["character"], 1.0, looks["scale"])
+        units = looks["scale"] / rig.scale
         are_parcels = kinds[0] == PARCEL
         hands = bones.matrices(people[:, 4].astype(np.int64), PARCEL_HAND if are_parcels else HAND)
+        hands /= np.where(looks["character"], units, 1.0)[:, None, None]  # their bones are sized
         if are_parcels:
             placed = place_parcels(postures, hands, rig)
         else:
