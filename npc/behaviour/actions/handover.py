@@ -11,9 +11,9 @@ from npc.behaviour.controller import NpcController
 from npc.belongings import Theft, item_of
 from npc.body.items import ITEMS, NOTHING, PRAM, WHEELCHAIR
 from npc.body.reach import CARRYING
-from npc.interface import PersonId
+from npc.interface import Greeter, PersonId
 from npc.scene_events import Handed
-from passerby_base.spelling import find_name
+from passerby_base.spelling import find_name, fold
 
 USER_WAIT, USER_TOUCH = 1.5, 0.2
 """Seconds for which a hand is held out to a user, unless theirs comes within these metres."""
@@ -57,6 +57,7 @@ class _Handover:
         self._meeting = HandMeeting(own, other, None, unseen=self._is_theft)
         self._hold: ExitStack | None = None
         self._has_passed = False
+        self._counts = self._count(giver), self._count(taker)
 
     async def run(self) -> bool:
         controller = self._controller
@@ -68,9 +69,11 @@ class _Handover:
                 controller.is_going = self._other.row is not None
                 if hindrance := await self._meet():
                     return controller.fail(hindrance)
-                self._pass()
-                await self._withdraw()
+                if not self._has_come_anyway:
+                    self._pass()
+                    await self._withdraw()
         finally:
+            controller.greets = False
             self._release()
             # Only now, or the answer to it would begin with the hands still together.
             if self._has_passed and not self._takes:
@@ -82,11 +85,13 @@ class _Handover:
         """Bring the hands together. Returns what hinders that, if anything does."""
         controller, meeting = self._controller, self._meeting
         waiting_since = settled_since = controller.time
-        while not meeting.has_met:
+        while not self._has_come_anyway:
             if hindrance := meeting.hindrance:
                 return hindrance
             if self._takes and not self._board.directory.has(self._giver.person, self._thing):
                 return f"they have no {self._thing}"
+            if meeting.has_met:
+                break
             self._ask_other()
             if not meeting.approach.is_settled:
                 settled_since = controller.time
@@ -97,9 +102,18 @@ class _Handover:
                 waiting_since = controller.time
             is_accepted = controller.time > waiting_since + USER_WAIT or not self._awaits_user()
             meeting.step(may_meet=is_in_hand and is_accepted)
+            self._expect_users_hand()
             await controller.next_step()
-        is_there = not self._takes or self._board.directory.has(self._giver.person, self._thing)
-        return meeting.hindrance or (None if is_there else f"they have no {self._thing}")
+        return None
+
+    @property
+    def _has_come_anyway(self) -> bool:
+        """Whether the other's own step has passed it: one may give what the other is taking."""
+        giver, taker = self._counts
+        return self._count(self._giver.person) < giver and self._count(self._taker.person) > taker
+
+    def _count(self, person: PersonId) -> int:
+        return sum(fold(thing) == fold(self._thing) for thing in self._belongings.of(person))
 
     def _ask_other(self) -> None:
         """Have another NPC stop, turn and reach, once it is time to."""
@@ -135,6 +149,22 @@ class _Handover:
         palm = self._board.reaching.palm(self._controller.row)
         hands = self._board.users[self._other.person.name].hands.values()
         return not any(math.dist(hand[:3], palm) < USER_TOUCH for hand in hands)
+
+    def _expect_users_hand(self) -> None:
+        """Count as greeting a user, or the hand that they reach with would be taken for a gesture."""
+        controller, meeting = self._controller, self._meeting
+        controller.greets = self._other.row is None and meeting.approach.is_near
+        if controller.greets:
+            self._board.greeters[controller.row] = Greeter(
+                user=self._other.person.name,
+                greeting="handshake",
+                time=self._board.time,
+                is_near=True,
+                is_answered=True,
+                is_closing=True,
+                has_met=meeting.has_met,
+                origin=controller.origin,
+            )
 
     def _choose_hands(self) -> bool:
         """Put the thing in the giver's hand: itself in the left, or a parcel in the right.

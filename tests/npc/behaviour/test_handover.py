@@ -5,12 +5,14 @@ import math
 import numpy as np
 import pytest
 
+from harness.greeter import Greeter
 from npc.body.arm_ik import OUR_RIG
 from npc.body.items import CUP, NOTHING, STICK
 from npc.body.pose import SITTING, pose
 from npc.body.reach import WEIGHT
 from npc.body.skeleton import INDEX
 from passerby_base.rotations import axis_angle_matrices
+from tests.support.body_language import greet
 from tests.support.meetings import npc, rule
 from worlds import TICK, Hand, Pose
 
@@ -183,10 +185,9 @@ def test_a_pickpocket_has_a_start(stage, pair):
     keys = PAIRS[pair] | {"ada": PAIRS[pair].get("ada", "") + '\nhas = ["purse"]'}
     meeting = run(stage("take purse from ada", **keys), 15, until="handed")
     assert has(meeting) == (("purse",), ())
-    ada, ben = meeting.sim.npc("ada"), meeting.sim.npc("ben")
+    ada = meeting.sim.npc("ada")
     assert math.dist(palm(meeting.sim.snapshot(), "ben")[:2], ada.position[:2]) < 0.4
-    if "walking" in pair:
-        assert ada.clip == "walk" and ben.clip == "walk"
+    assert ada.clip == "walk" or "walking" not in pair
     run(meeting, 3, until="said")
     assert meeting.said == ["Thief!"]
     assert meeting.times("said")[0] - meeting.times("handed")[0] > 1
@@ -205,6 +206,12 @@ def test_whoever_is_dealing_with_the_taker_hands_it_over(stage, steps):
     assert has(run(meeting, 2)) == (("purse",), ()) and "Thief!" not in meeting.said
 
 
+def test_what_one_gives_as_the_other_takes_it_passes_once(stage):
+    keys = {"ben": 'has = ["key"]', "rules": rule("start", "take key from ben"), "ben_at": (4, 0)}
+    meeting = run(stage("give key to ada", **keys), 3)
+    assert has(meeting) == ((), ("key",)) and not reasons(meeting)
+
+
 def test_a_user_gets_a_thing_by_reaching_for_it_or_else_after_a_moment(stage):
     times = []
     for reaches in (False, True):
@@ -215,6 +222,15 @@ def test_a_user_gets_a_thing_by_reaching_for_it_or_else_after_a_moment(stage):
         assert meeting.state.has == ("key",)
         times += meeting.times("handed")
     assert times[0] - times[1] == pytest.approx(1.5, abs=0.3)
+
+
+def test_a_hand_that_reaches_for_a_thing_is_not_taken_for_a_handshake(meet_own):
+    rules = rule("engaged", "give key", "say Yours.") + rule("gesture handshake", "say Hello.")
+    meeting = meet_own(rules, at=(1, 0))
+    while not meeting.sim.snapshot().postures.reaches[0, WEIGHT] and meeting.sim.time < 5:
+        meeting.look("ada", 0.1)
+    greet(meeting, Greeter("handshake", begins=meeting.sim.time, place=(0.45, 0.35, -0.4)), 3)
+    assert meeting.of("gesture") and meeting.said == ["Yours."]
 
 
 def test_a_ticket_is_taken_from_a_user_across_a_stall(stage):

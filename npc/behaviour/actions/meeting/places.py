@@ -20,6 +20,10 @@ WORTH_WALKING_ROUND = 1.0
 """Metres. Something that adds more to the walk is reached across, if it can be."""
 COMES_TO_A_SEAT = 3.0
 """Metres within which the other comes to a sitter. For someone further off, the sitter gets up."""
+OVER_A_LAP = 0.6
+"""Metres beyond an easy reach at which a sitter still holds something out to a user."""
+STRAYED = 0.25
+"""Metres from a counter's edge beyond which someone who has a place there steps up to it."""
 STRETCH_COST = 2.5
 """Metres that are gladly walked, to stand one metre nearer."""
 IN_FRONT = math.radians(62)
@@ -42,14 +46,14 @@ def choose_places(first: Partner, second: Partner, span: Span, *, unseen: bool) 
         return across
     walker, host = first, second
     if first.is_placed and not unseen:
-        is_beside = first.is_supported and second.is_supported and apart < span.easy + 0.45
-        if is_beside or (second.is_placed and apart <= span.most and _face(first, second)):
+        are_seated = first.is_supported and second.is_supported
+        if second.is_placed and apart <= span.most and (are_seated or _face(first, second)):
             return {}
         if not first.is_supported:  # a seller never leaves the counter
             walker, host = second, first
         elif apart < COMES_TO_A_SEAT and second.is_willing and not second.is_placed:
             walker, host = second, first
-        elif apart <= span.easy + 0.6 and _faces(first, second) and second.row is None:
+        elif second.row is None and apart <= span.easy + OVER_A_LAP and _faces(first, second):
             return {}
     if walker is second and not second.is_willing:
         return {}
@@ -86,7 +90,7 @@ def _across(first: Partner, second: Partner, span: Span) -> Places | None:
 
 def _must_step_up(partner: Partner, other: Partner, edge: Floats) -> bool:
     """Whether someone who has a place is too far from the edge, as the head of a queue may be."""
-    return other.is_placed and math.dist(partner.position, edge) > 0.25
+    return other.is_placed and math.dist(partner.position, edge) > STRAYED
 
 
 def _beside(host: Partner, walker: Partner, span: Span, *, unseen: bool) -> Floats | None:
