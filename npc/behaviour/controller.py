@@ -133,6 +133,10 @@ class NpcController(Participants):
         return self.turned_to or self.subject
 
     @property
+    def is_with_npc(self) -> bool:
+        return self.faced is not None and not self.faced.is_user
+
+    @property
     def cast(self) -> Collection["NpcController"]:
         """Itself, and any others of its dialogue."""
         return self.dialogue.members.values() if self.dialogue else (self,)

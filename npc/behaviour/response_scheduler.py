@@ -95,11 +95,7 @@ class ResponseScheduler:
             self.under_way.cancel(row, "sent away", lambda old: old in own)
             return
         running = self.running.get(row)
-        if (
-            running
-            and running.is_background
-            and running.controller.faced != PersonId(str(fired.user))
-        ):
+        if running and running.is_background and running.controller.is_with_npc:
             running = None  # what they do with another NPC is not the user's to end
         self.under_way.cancel(row, "sent away", lambda old: old is running or not old.is_background)
         self._queue.drop(row, "sent away", lambda other: not other.trigger.is_ambient)

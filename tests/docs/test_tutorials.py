@@ -1,4 +1,4 @@
-"""Follows the pages on personalities, scripts and rehearsals, as a reader would."""
+"""Follows the pages on personalities, scripts, scenes and rehearsals, as a reader would."""
 
 import re
 import shlex
@@ -9,6 +9,8 @@ import pytest
 
 from npc.behaviour.conditions import Conditions
 from npc.behaviour.personality import PersonalityFile, RuleTable
+from npc.behaviour.rules.questions import AnswerTable, QuestionTable
+from npc.behaviour.rules.who import COMMON_WORDS
 from npc.behaviour.steps import VERBS
 from npc.behaviour.traits import AttentionTable, HabitsTable, WalkingTable
 from npc.behaviour.triggers import TRIGGER_FORMS
@@ -33,7 +35,7 @@ def assert_alike(shown, promised):
     assert numbers[0] == pytest.approx(numbers[1], abs=0.25)
 
 
-@pytest.mark.parametrize("name", ["personalities.md", "scripts.md", "rehearsals.md"])
+@pytest.mark.parametrize("name", ["personalities.md", "scripts.md", "rehearsals.md", "scenes.md"])
 def test_every_example_does_what_the_page_shows(name, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     shutil.copy(ROOT / "tests/samples/bell.wav", tmp_path)
@@ -62,9 +64,14 @@ def test_every_example_does_what_the_page_shows(name, tmp_path, monkeypatch):
 def test_the_reference_leaves_nothing_out():
     structs = PersonalityFile, RuleTable, Conditions, AttentionTable, WalkingTable, HabitsTable
     keys = [key for struct in structs for key in struct.__struct_fields__]
-    methods = [it for kind in (Npc, User) for it in vars(kind) if not it.startswith("_")]
+    methods = [it for kind in (Npc, User) for it in dir(kind) if not it.startswith("_")]
     for name, words in {
         "personalities.md": [*keys, *VERBS, *TRIGGER_FORMS, *SHIPPED_NAMES],
+        "scenes.md": [
+            *QuestionTable.__struct_fields__,
+            *AnswerTable.__struct_fields__,
+            *COMMON_WORDS,
+        ],
         "scripts.md": methods,
     }.items():
         tables = "\n".join(re.findall(r"^\|.*", page(name), re.MULTILINE))
@@ -84,3 +91,13 @@ def test_the_example_script_runs():
         'says "Well, all right."'
         in passerby("try", ROOT / "examples/shy.toml", "--trust", *twice)[1]
     )
+
+
+@pytest.mark.parametrize("scene", ["seller", "friends", "guard", "child", "pickpocket"])
+def test_an_example_scene_is_short_and_passes_its_rehearsals(scene):
+    file = ROOT / f"examples/scenes/{scene}.toml"
+    text = file.read_text(encoding="utf-8")
+    assert len(text.splitlines()) < 60 and "expect " in text and "script" not in text
+    code, shown = passerby("try", file)
+    assert code == 0, shown
+    assert "Warning" not in passerby("check", file)[1]
