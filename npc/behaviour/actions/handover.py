@@ -32,7 +32,7 @@ async def give(controller: NpcController, thing: str) -> bool:
 
 
 async def take(controller: NpcController, thing: str) -> bool:
-    """Take a thing from the subject, by stealth unless they expect it. Returns whether it passed."""
+    """Take a thing from the subject, by stealth unless they expect it. Returns whether it did."""
     assert controller.subject
     return await _Handover(controller, thing, controller.subject, controller.me).run()
 
@@ -151,7 +151,7 @@ class _Handover:
         return not any(math.dist(hand[:3], palm) < USER_TOUCH for hand in hands)
 
     def _expect_users_hand(self) -> None:
-        """Count as greeting a user, or the hand that they reach with would be taken for a gesture."""
+        """Count as greeting a user, or the hand that they reach with would be a gesture."""
         controller, meeting = self._controller, self._meeting
         controller.greets = self._other.row is None and meeting.approach.is_near
         if controller.greets:

@@ -106,7 +106,7 @@ class Stance:
         self.stand_at(spot, point, side, turn, fits=fits)
 
     def stand_at(self, spot: Floats, point: Floats, side: Side, turn: float, *, fits: bool) -> None:
-        """Set the intent, to face a hand from a spot. Once there, it stays while its place `fits`."""
+        """Set the intent, to face a hand from a spot. It then stays while its place `fits`."""
         controller = self._controller
         time = controller.time
         if controller.board.support.is_supported[controller.row]:

@@ -20,7 +20,7 @@ AT_HEEL = (-0.42, 0.42)
 CATCHES_UP, MOST_GAIN = 1.5, 1.1
 """Metres a second that each metre of lag adds, and the most that lag adds."""
 USUAL_SPEED, AIMS_AHEAD = 1.2, 1.5
-"""Metres a second at a pace of 1, and metres ahead that it aims so as never to slow for arriving."""
+"""Metres a second at a pace of 1, and metres ahead that it aims so as never to slow down."""
 STILL_BELOW = 0.15
 """Metres a second."""
 

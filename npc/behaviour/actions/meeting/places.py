@@ -49,9 +49,8 @@ def choose_places(first: Partner, second: Partner, span: Span, *, unseen: bool) 
         are_seated = first.is_supported and second.is_supported
         if second.is_placed and apart <= span.most and (are_seated or _face(first, second)):
             return {}
-        if not first.is_supported:  # a seller never leaves the counter
-            walker, host = second, first
-        elif apart < COMES_TO_A_SEAT and second.is_willing and not second.is_placed:
+        can_come = apart < COMES_TO_A_SEAT and second.is_willing and not second.is_placed
+        if can_come or not first.is_supported:  # a seller never leaves the counter
             walker, host = second, first
         elif second.row is None and apart <= span.easy + OVER_A_LAP and _faces(first, second):
             return {}
