@@ -29,10 +29,10 @@ personality = "ben.toml"
 """
 PROP = '[[prop]]\nkind = "{}"\nat = [{}, 0]\nfacing = {}\n'
 SCENES = (
-    ("give key to ada", "", "", -0.1),
-    ("give cup to ada", "", "", -0.1),
+    ("give key to ada", 'carrying = "cup"', "", -0.1),
+    ("give stick to ada", "", "", -0.1),
     ("give shopping to ada", "", PROP.format("stall", 1.05, 180), 0.05),
-    ("give stick to ada", 'posture = "sit"', PROP.format("chair", 0, 0), 0.1),
+    ("give phone to ada", 'posture = "sit"', PROP.format("chair", 0, 0), 0.3),
     ("give luggage to ada", "", "", 0.1),
     ("take purse from ada", 'has = ["purse"]\ngoal = [-9, 0]', "", 0.1),
     ("shake hands with ada", 'carrying = "wheelchair"', "", 0.5),

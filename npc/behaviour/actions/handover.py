@@ -15,7 +15,7 @@ from npc.interface import Greeter, PersonId
 from npc.scene_events import Handed
 from passerby_base.spelling import find_name, fold
 
-USER_WAIT, USER_TOUCH = 1.5, 0.2
+USER_WAIT, USER_TOUCH = 1.5, 0.3
 """Seconds for which a hand is held out to a user, unless theirs comes within these metres."""
 WITHDRAWS_FOR, WITHDRAWS_BY = 0.35, 0.15
 """The seconds and metres of drawing the hands back."""

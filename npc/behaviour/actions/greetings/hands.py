@@ -10,7 +10,7 @@ from npc.events import Greeting
 from npc.interface import PerceivedUser, Side
 from passerby_base.arrays import Floats
 from passerby_base.rotations import to_matrix
-from passerby_base.vectors import unit
+from passerby_base.vectors import cross, unit
 
 UP = np.array([0.0, 0.0, 1.0])
 OFFER_SECONDS = 4.0
@@ -145,11 +145,12 @@ def hand_axes(greeting: Greeting, side: Side, arm: Floats, other: UserHand | Non
         normal, fingers = ahead, UP
     else:
         pitch = np.clip(math.asin(unit(arm)[2]) - CROSSING, *SHAKING_PITCH)
-        normal, fingers = flip * np.cross(ahead, UP), math.cos(pitch) * ahead + math.sin(pitch) * UP
+        normal = flip * np.array([ahead[1], -ahead[0], 0.0])
+        fingers = math.cos(pitch) * ahead + math.sin(pitch) * UP
     if other:
         normal = _tilted(normal, -other.normal)
     fingers = unit(fingers - (fingers @ normal) * normal)
-    return np.array([fingers, -flip * normal, np.cross(fingers, -flip * normal)])
+    return np.array([fingers, -flip * normal, cross(tuple(fingers), tuple(-flip * normal))])
 
 
 def level(vector: Floats) -> Floats:

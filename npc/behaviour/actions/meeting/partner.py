@@ -40,7 +40,7 @@ class Partner:
             if self.controller:
                 self.controller.intent = self.controller.facing = None
             self.controller = controller
-            self.stance = controller and Stance(controller)
+            self.stance = Stance(controller) if controller else None
 
     @property
     def eyes(self) -> Floats:

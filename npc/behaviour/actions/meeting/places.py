@@ -105,7 +105,7 @@ def _beside(host: Partner, walker: Partner, span: Span, *, unseen: bool) -> Floa
         headings = middle + np.unique(np.append(aside * (1.0 if unseen else 0.6), aside))
     least = max(span.easy, CLOSEST + host.bulk + walker.bulk)
     distances = np.arange(least, max(span.most, least) + 1e-6, PROBE)
-    costs = []
+    costs: list[tuple[float, int, Floats]] = []
     for heading in headings:
         spots = host.position + np.outer(distances, (math.cos(heading), math.sin(heading)))
         spot = next(filter(surroundings.can_stand, spots), None)
