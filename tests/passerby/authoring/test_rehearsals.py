@@ -81,7 +81,7 @@ def act(world, *steps):
     "steps",
     [
         "gesture wave at guard; reply too DEAR; expect guard says tough",
-        "look at otto; gesture wave; gesture nod; expect gate = open; go to yard; "
+        "arrive at 5.5, 3.5; gesture wave at otto; gesture nod; expect gate = open; go to 9.2, 1; "
         "expect user in yard; expect user enters yard; expect not user near otto within 0",
         "call otto; expect not user has ticket within 3; expect user has the key; "
         "expect guard takes ticket from user",
@@ -164,7 +164,7 @@ def test_any_step_is_read_or_refused(scene, verb, words):
 
 def test_every_line_of_the_narration_can_be_expected(scene):
     steps = "gesture wave at otto", "gesture nod", "call otto", "touch otto", "raise alarm"
-    narrated, _ = act(scene, *steps, "go to yard")
+    narrated, _ = act(scene, *steps, "arrive at yard", "wait 1")
     assert len(narrated.narrator.lines) > 20
     for line in narrated.narrator.lines:
         words = line.words.replace(' says "', " says ").partition('"')[0]
@@ -173,12 +173,12 @@ def test_every_line_of_the_narration_can_be_expected(scene):
 
 
 def test_the_visitor_walks_round_walls_and_people(scene):
-    _, track = act(scene, "go to 3.5, 1", "go to 7, 3", "go to 7, 7.5")
+    _, track = act(scene, "arrive at 2.5, 2.5", "go to 7, 3", "go to 7, 7")
     line = shapely.LineString(track)
     assert line.distance(shapely.box(3, 2, 4, 3)) > 0.15
     assert line.distance(shapely.Point(7, 5)) > 0.6
     assert max(map(math.dist, track, track[1:])) < 1.31 / 90
-    assert math.dist(track[-1], (7, 7.5)) < 0.1
+    assert math.dist(track[-1], (7, 7)) < 0.1
 
 
 def test_the_visitor_moves_up_a_queue_to_be_served(write):
@@ -216,9 +216,9 @@ def test_the_overlay_fits_beside_the_crosshair_whatever_it_is_given():
 def test_a_crowd_and_its_timers_leave_the_trace_short_and_can_still_be_expected(write):
     write("crowd.toml", rule("timer 0.5", "mood bored"))
     write("p.toml", rule("timer 0.5", "count n") + rule("timer 0.6", "say Hi", when='{mood="x"}'))
-    crowd = '[crowd]\ncount = 20\npersonalities = { "crowd.toml" = 1 }\n'
+    crowd = '[crowd]\ncount = 12\npersonalities = { "crowd.toml" = 1 }\n'
     world = load_world(write("w.toml", f"{SQUARE}\n{crowd}{npc(personality='p.toml')}"))
-    steps = "wait 3; wait 3; expect stranger answers timer"
+    steps = "wait 2.5; wait 1; expect stranger answers timer"
     (code, short), (_, whole) = run(world, steps), run(world, steps, tells_all=True)
     assert code == 0
     assert len(short.splitlines()) < 25 < 100 < len(whole.splitlines())
@@ -258,6 +258,7 @@ def test_a_recorded_gesture_sets_off_a_script_only_if_it_is_trusted(write, tmp_p
     write("p.toml", rule("gesture rune", script='"s.py:fail"'))
     tables = f'[user]\nat = [0, 0]\n[gestures]\nfolder = "signs"\n{npc(personality="p.toml")}'
     typed = "try", write("w.toml", f"{SQUARE}\n{tables}"), "--do", "gesture rune at ada"
+    typed += "--do", "wait 0.1"
     for option, expected, words in (
         ("--all", 2, "--trust"),
         ("--trust", 2, "a script was stopped"),
