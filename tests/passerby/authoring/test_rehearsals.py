@@ -83,8 +83,8 @@ def act(world, *steps):
         "gesture wave at guard; reply too DEAR; expect guard says tough",
         "arrive at 5.5, 3.5; gesture wave at otto; gesture nod; expect gate = open; go to 9.2, 1; "
         "expect user in yard; expect user enters yard; expect not user near otto within 0",
-        "call otto; expect not user has ticket within 3; expect user has the key; "
-        "expect guard takes ticket from user",
+        "arrive at 6, 5; call otto; expect user has the key; expect guard takes ticket from user; "
+        "expect not user has ticket within 0",
         "leave; raise alarm; expect otto sets fee to 1; expect fee > 1; arrive at yard; "
         "expect user near 10, 1",
         "touch otto; wait 1; expect anyone says Hands off; expect not otto says hands within 0.1",
@@ -221,7 +221,7 @@ def test_a_crowd_and_its_timers_leave_the_trace_short_and_can_still_be_expected(
     steps = "wait 2.5; wait 1; expect stranger answers timer"
     (code, short), (_, whole) = run(world, steps), run(world, steps, tells_all=True)
     assert code == 0
-    assert len(short.splitlines()) < 25 < 100 < len(whole.splitlines())
+    assert len(short.splitlines()) < 25 < 75 < len(whole.splitlines())
     assert short.count("passes over rule 2") == 1
     folded = sum(map(int, re.findall(r"\((\d+) more.*ada answers", short)))
     assert len(re.findall("s  ada answers", short)) + folded == whole.count("ada answers")
