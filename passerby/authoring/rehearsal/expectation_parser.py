@@ -46,6 +46,7 @@ PLAIN_WORDS = (
         "gone",
         "hands",
         "hanging",
+        "heard",
     ),
     *("has", "not", "now", "off", "over", "queue", "released", "rule", "served", "shows", "stands"),
     *("the", "timer", "turn", "turns", "way", "with"),
@@ -143,12 +144,12 @@ def _check_opening(text: str, who: Who | None, verb: str, names: WorldNames) -> 
 def _check_spelling(text: str, names: WorldNames) -> None:
     """Refuse a word that is nearly one of the world's names. Lines and reasons are free."""
     clips = (*UPPER_BODY_CLIPS, *names.world.vocabulary.clips)
-    kinds = names.people, names.places, names.variables, names.things, names.events, names.gestures
-    known = {word for kind in (*kinds, clips) for name in kind for word in fold(name).split()}
-    for word in re.findall(r"[^\W\d]{3,}", fold(re.sub(r'[":].*', "", text))):
-        if word in known or word in (*NARRATED_VERBS, *PLAIN_WORDS):
-            continue
-        if close := difflib.get_close_matches(word, known, 1, NEAR_MISS):
+    kinds = names.people, names.places, names.variables, names.things, names.events
+    known = {word for kind in kinds for name in kind for word in fold(name).split()}
+    known.update(name.casefold() for name in (*clips, *names.gestures))
+    spelt = {*fold(" ".join(known)).split(), *known, *NARRATED_VERBS, *PLAIN_WORDS}
+    for word in re.findall(r"[^\W\d]{3,}", re.sub(r'[":].*', "", text).casefold()):
+        if word not in spelt and (close := difflib.get_close_matches(word, known, 1, NEAR_MISS)):
             raise PasserbyError(f'no name "{word}". Did you mean "{close[0]}"? {AS_WRITTEN}')
 
 

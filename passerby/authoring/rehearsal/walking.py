@@ -18,6 +18,8 @@ TALKING_DISTANCE = 1.5
 FOLLOWING_DISTANCE = 2.0
 ARRIVED = 0.05
 """Metres from the end of a route."""
+SHORT_OF_SOMEONE = 1.2
+"""Metres from the end that will do, if someone is standing there."""
 REPLANS_EVERY = 9
 """Ticks."""
 PATIENCE = 5.0
@@ -29,8 +31,8 @@ LONGEST_CHASE = 60.0
 """Seconds for which the visitor goes after someone who keeps moving."""
 RESTS_FOR = 2.0
 """Seconds that someone must stand idle before the visitor stops following them."""
-TAKEN_WITHIN = 0.5
-"""Metres from a place in a queue within which someone has it."""
+TAKEN_WITHIN = 0.55
+"""Metres from a place within which someone has it."""
 
 
 class Walking:
@@ -47,7 +49,12 @@ class Walking:
 
         def has_arrived() -> bool:
             end = self._view.snapshot.ground.nearest(goal, RADIUS)
-            return math.dist(self._visitor.position, end) <= ARRIVED
+            here = self._visitor.position
+            left = math.dist(here, end)
+            if left > SHORT_OF_SOMEONE or place.kind == "queue":
+                return left <= ARRIVED
+            is_there = place.kind != "zone" or shapely.contains_xy(place.shape, *here)
+            return left <= ARRIVED or bool(is_there and self._are_taken(end[None]).any())
 
         self._visitor.partner = None
         yield from self._walk(place.name, lambda: goal, has_arrived, LONGEST_WALK)
@@ -132,7 +139,9 @@ class Walking:
     def _step(self, goal: Floats) -> bool:
         """Move for one tick along the route to a point. Returns whether there is one."""
         visitor = self._visitor
-        if self._ticks % REPLANS_EVERY == 0:
+        if self._ticks % SHORT_OF_SOMEONE = 1.2
+"""Metres from the end that will do, if someone is standing there."""
+REPLANS_EVERY == 0:
             self._route = self._view.snapshot.ground.route(visitor.position, goal, RADIUS)
         self._ticks += 1
         if self._route is None:

@@ -129,6 +129,7 @@ def test_a_failure_ends_the_rehearsal_and_says_what_happened_instead(scene, step
         ("expect not oto says hi", 'Did you mean "otto"?'),
         ("expect not otto sayz hi", 'Did you mean "says"?'),
         ("expect not otto opens gaet", 'Did you mean "gate"?'),
+        ("expect not otto plays smal_wave", 'Did you mean "small_wave"?'),
         ("expect not fees = 3", 'Did you mean "fee"?'),
         ("expect not gate = opne", 'Did you mean "open"?'),
         ("expect not user has tiket", 'Did you mean "ticket"?'),
@@ -163,9 +164,9 @@ def test_any_step_is_read_or_refused(scene, verb, words):
 
 
 def test_every_line_of_the_narration_can_be_expected(scene):
-    steps = "gesture wave at otto", "gesture nod", "call otto", "touch otto", "raise alarm"
+    steps = "arrive at 6, 5", "gesture nod at otto", "call otto", "raise alarm", "touch otto"
     narrated, _ = act(scene, *steps, "arrive at yard", "wait 1")
-    assert len(narrated.narrator.lines) > 20
+    assert len(narrated.narrator.lines) > 15
     for line in narrated.narrator.lines:
         words = line.words.replace(' says "', " says ").partition('"')[0]
         claim = parse_step(f"expect not {words}", WorldNames(scene)).claim
@@ -179,6 +180,11 @@ def test_the_visitor_walks_round_walls_and_people(scene):
     assert line.distance(shapely.Point(7, 5)) > 0.6
     assert max(map(math.dist, track, track[1:])) < 1.31 / 90
     assert math.dist(track[-1], (7, 7)) < 0.1
+
+
+def test_the_visitor_stops_short_of_a_spot_that_is_taken(scene):
+    _, track = act(scene, "go to 7, 5")
+    assert 1 < math.dist(track[-1], (7, 5)) < 1.3
 
 
 def test_the_visitor_moves_up_a_queue_to_be_served(write):
