@@ -34,22 +34,9 @@ NARRATED_VERBS = (
 )
 """What the narration may have after a name."""
 PLAIN_WORDS = (
-    *(
-        "and",
-        "away",
-        "closer",
-        "does",
-        "event",
-        "for",
-        "from",
-        "gesture",
-        "gone",
-        "hands",
-        "hanging",
-        "heard",
-    ),
-    *("has", "not", "now", "off", "over", "queue", "released", "rule", "served", "shows", "stands"),
-    *("the", "timer", "turn", "turns", "way", "with"),
+    *("and", "away", "closer", "event", "for", "from", "gesture", "gone", "hands", "hanging"),
+    *("has", "heard", "not", "now", "off", "over", "queue", "released", "rule", "served"),
+    *("shows", "stands", "the", "timer", "turn", "turns", "way", "with"),
 )
 """Other words of the narration, which are never taken for a misspelt name."""
 NEAR_MISS = 0.75

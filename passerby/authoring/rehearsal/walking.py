@@ -139,9 +139,7 @@ class Walking:
     def _step(self, goal: Floats) -> bool:
         """Move for one tick along the route to a point. Returns whether there is one."""
         visitor = self._visitor
-        if self._ticks % SHORT_OF_SOMEONE = 1.2
-"""Metres from the end that will do, if someone is standing there."""
-REPLANS_EVERY == 0:
+        if self._ticks % REPLANS_EVERY == 0:
             self._route = self._view.snapshot.ground.route(visitor.position, goal, RADIUS)
         self._ticks += 1
         if self._route is None:
