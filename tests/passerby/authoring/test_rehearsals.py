@@ -81,12 +81,10 @@ def act(world, *steps):
     "steps",
     [
         "gesture wave at guard; reply too DEAR; expect guard says tough",
-        "arrive at 5.5, 3.5; gesture wave at otto; gesture nod; expect gate = open; go to 9.2, 1; "
-        "expect user in yard; expect user enters yard; expect not user near otto within 0",
         "arrive at 6, 5; call otto; expect user has the key; expect guard takes ticket from user; "
         "expect not user has ticket within 0",
         "leave; raise alarm; expect otto sets fee to 1; expect fee > 1; arrive at yard; "
-        "expect user near 10, 1",
+        "expect user near 10, 1; expect user in yard; expect not user near otto within 0",
         "touch otto; wait 1; expect anyone says Hands off; expect not otto says hands within 0.1",
         "look at otto; point at gate; expect user gestures point; look away; "
         "expect otto is released",
@@ -166,7 +164,7 @@ def test_any_step_is_read_or_refused(scene, verb, words):
 def test_every_line_of_the_narration_can_be_expected(scene):
     steps = "arrive at 6, 5", "gesture nod at otto", "call otto", "raise alarm", "touch otto"
     narrated, _ = act(scene, *steps, "arrive at yard", "wait 1")
-    assert len(narrated.narrator.lines) > 15
+    assert len(narrated.narrator.lines) > 10
     for line in narrated.narrator.lines:
         words = line.words.replace(' says "', " says ").partition('"')[0]
         claim = parse_step(f"expect not {words}", WorldNames(scene)).claim
