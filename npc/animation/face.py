@@ -1,6 +1,7 @@
 """Expressions, blinks and the moving mouth."""
 
 import math
+import re
 import unicodedata
 
 import numpy as np
@@ -24,6 +25,11 @@ BLINKS_A_MINUTE, BLINKS_IN_COMPANY = 17, 26
 """As Bentivoglio and others (1997) counted at rest and in conversation."""
 BLINK_SECONDS = 0.2
 LETTER_SECONDS = 0.06
+SYLLABLE_LETTERS = {
+    re.compile("[\u3400-\u9fff\uac00-\ud7a3\U00020000-\U0003ffff]"): 3,  # Han and Hangul
+    re.compile("[\u1200-\u135a\u3041-\u30ff]"): 2,  # Ethiopic and kana
+}
+"""How many letters' time a character takes that is a whole syllable. Our choice."""
 VISEMES = {
     **dict.fromkeys("bmp ,.!?…", (0.0, 0.0)),
     **dict.fromkeys("fv", (0.12, 0.0)),
@@ -63,7 +69,7 @@ class Faces:
         return next(name for name, values in EXPRESSIONS.items() if values == shown)
 
     def speak(self, row: int, text: str, time: float) -> None:
-        self._speeches[row] = time, text
+        self._speeches[row] = time, _spelled_out(text)
 
     def step(self, time: float, dt: float) -> None:
         for row, (began, text) in list(self._speeches.items()):
@@ -76,6 +82,22 @@ class Faces:
         wanted = self._expressions, self.passing, self.is_passing, self._visemes
         _move_faces(*wanted, self._lids, self._values, dt)
         _blink(self._seeds, self._in_company, self._blinks, self._lids, self._values, dt)
+
+
+def speaking_seconds(text: str) -> float:
+    """How long a line takes to say or to read, in any script."""
+    return LETTER_SECONDS * len(_spelled_out(text))
+
+
+def _spelled_out(text: str) -> str:
+    """The text with each syllable's character as a consonant and some vowel, for the mouth."""
+    if text.isascii():
+        return text
+    letters = list(text)
+    for pattern, count in SYLLABLE_LETTERS.items():
+        for found in pattern.finditer(text):
+            letters[found.start()] = "t" + "aeiou"[ord(found[0]) % 5] * (count - 1)
+    return "".join(letters)
 
 
 def _viseme(letter: str) -> tuple[float, float]:

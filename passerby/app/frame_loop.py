@@ -22,6 +22,7 @@ from passerby.app.state import AppState
 from passerby.audio.soundscape import Soundscape
 from passerby.audio.speakers import Speakers
 from passerby.devices.microphone.capture import Microphone
+from passerby.ui.text.system_fonts import SYSTEM_FONTS
 from worlds import Event, InputFrame, Pose, World
 from worlds.loading.personalities import spoken_lines
 from worlds.model.first_names import STRANGERS_LABELS
@@ -83,6 +84,8 @@ class FrameLoop(Generic[Source]):
         gc.collect()
         gc.freeze()
 
+    # A stranger's name may need the system's fonts, and a frame cannot wait for their index.
+    @SYSTEM_FONTS.waiting(False)
     def run(self, after_step: AfterStep = lambda frames, events: None) -> None:
         """Run until a `Quit`, or until the display has gone."""
         display = self.display

@@ -25,6 +25,7 @@ from passerby.render.scenery.world_events import WorldEventRenderer
 from passerby.render.shadows import FixedShadows, Shadows
 from passerby.render.textured_meshes import TexturedMeshes
 from passerby.ui.camera import View
+from passerby.ui.text.world_text import prepare_fonts
 from worlds import Snapshot, World
 
 CLIP_DISTANCE = 0x3000
@@ -45,6 +46,7 @@ class Renderer:
         quality: Quality = HIGH_QUALITY,
         eyes: int = 1,
     ) -> None:
+        prepare_fonts(world)
         self.gl = gl
         self.origin = np.array([*world.origin, 0.0])
         light = daylight(world.hour, world.terrain.roof, world.terrain.wall)

@@ -1,17 +1,15 @@
 """The words beside a replay: what has just happened, and what is amiss with the moment."""
 
-from functools import lru_cache
-
 from passerby.replay.player import Player
 from passerby.replay.timeline import clock
 from passerby.ui import cards
 from passerby.ui.shapes import DARK, GREY, WHITE, Box, Panel, plate, text
-from passerby.ui.text import shortened, width_of
+from passerby.ui.text import cached_layout, shortened, width_of
 
 WIDEST_LINE = 470
 
 
-@lru_cache(16)
+@cached_layout(16)
 def log_card(lines: tuple[tuple[float, str], ...]) -> Panel:
     size = 13
     pad = 12

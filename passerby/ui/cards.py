@@ -1,17 +1,18 @@
 """Panels that are only read: labels, speech, cards and the dwell ring."""
 
-import textwrap
 from functools import cache, lru_cache
 
 from passerby.ui import shapes
 from passerby.ui.shapes import Box, Kind, Panel, Rgba, Shape, plate, text
-from passerby.ui.text import width_of
+from passerby.ui.text import cached_layout, width_of, wrapped
 
 Rows = tuple[tuple[str, str], ...]
 LABEL_INKS = shapes.GOLD, shapes.DARK
+SPEECH_WIDTH = 350
+"""About 36 Latin letters, or 18 Han characters."""
 
 
-@lru_cache(256)
+@cached_layout(256)
 def label(strong: str, plain: str = "", *, inks: tuple[Rgba, Rgba] = LABEL_INKS) -> Panel:
     """One line: a word in gold, then more in white. `inks` are the word's and the plate's."""
     size, pad, height = 15, 14, 30
@@ -30,10 +31,10 @@ def name_tag(name: str, gesture: str = "") -> Panel:
     return label(name, gesture, inks=(shapes.WHITE, (24, 92, 178, 230)))
 
 
-@lru_cache(256)
+@cached_layout(256)
 def speech(words: str) -> Panel:
-    lines = textwrap.wrap(words, 36)
     size, pad, step, tail = 19, 16, 25, 9
+    lines = wrapped(" ".join(words.splitlines()), size, SPEECH_WIDTH) or [""]
     width = max(width_of(line, size) for line in lines) + 2 * pad
     height = len(lines) * step + pad
     point = Box(width / 2 - tail - 1, height - 1, 2 * tail + 2, tail + 1)
@@ -44,7 +45,7 @@ def speech(words: str) -> Panel:
     return Panel(width, height + tail, tuple(parts))
 
 
-@lru_cache(16)
+@cached_layout(16)
 def card(title: str, rows: Rows) -> Panel:
     """A heading over two columns."""
     size, pad, step = 13, 16, 21

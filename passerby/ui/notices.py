@@ -1,11 +1,10 @@
 """A card that says how an edit to the running world went, or gives a hint."""
 
 import textwrap
-from functools import lru_cache
 from typing import NamedTuple
 
 from passerby.ui.shapes import CORAL, DARK, GOLD, GREY, WHITE, Box, Panel, plate, text
-from passerby.ui.text import shortened, width_of
+from passerby.ui.text import cached_layout, shortened, width_of
 
 COLUMNS, MOST_LINES, WIDEST_TITLE = 62, 7, 520
 ADVICE_COLUMNS = 40
@@ -22,7 +21,7 @@ class Notice(NamedTuple):
     """A last line, in grey."""
 
 
-@lru_cache(16)
+@cached_layout(16)
 def notice_card(notice: Notice) -> Panel:
     size, pad, step = 15, 16, 22
     title = shortened(notice.title, size, WIDEST_TITLE, bold=True)

@@ -1,4 +1,4 @@
-"""The cache on disk, of compiled code, meshes, spoken lines and shared worlds' files.
+"""The cache on disk, of compiled code, meshes, speech, shared worlds' files and the font index.
 
 Whatever goes wrong with it costs time and one line of notice. Compiled functions reach it through
 `passerby_base.jit`.

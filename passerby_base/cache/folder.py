@@ -6,13 +6,14 @@ from typing import Literal
 
 import platformdirs
 
-Kind = Literal["compiled", "models", "speech", "shared"]
+Kind = Literal["compiled", "models", "speech", "shared", "fonts"]
 
 MOST_BYTES: dict[Kind, int] = {
     "compiled": 500_000_000,
     "models": 500_000_000,
     "speech": 100_000_000,
     "shared": 2_000_000_000,
+    "fonts": 20_000_000,
 }
 """For each kind of entry: the code and meshes of many versions, and about 1,500 spoken lines."""
 ENTRIES = "passerby-entries-1"

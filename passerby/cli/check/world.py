@@ -17,6 +17,7 @@ from passerby.files import own_gesture_folder
 from passerby.runner.outputs import save_picture
 from passerby.runner.progress import progress
 from passerby.runner.script_notice import IS_CODE, own_scripts
+from passerby.ui.text.world_text import font_warnings
 from worlds import World, WorldError, load_world
 from worlds.errors import located
 from worlds.files.world_file import EventTable
@@ -72,7 +73,8 @@ def describe_world(file: str, picture: Path | None) -> str:
         "scripts": scripts + (f", read and not run. {IS_CODE}" if scripts != "none" else ""),
     }
     report = _table_and_plan(f"{file}: a world", rows, world, picture)
-    return with_warnings(report, [*unused_settings(world), *world_warnings(world)])
+    warnings = [*unused_settings(world), *world_warnings(world), *font_warnings(world)]
+    return with_warnings(report, warnings)
 
 
 def _event_text(event: EventTable) -> str:

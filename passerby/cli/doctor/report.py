@@ -9,6 +9,7 @@ from importlib.metadata import PackageNotFoundError, version
 import moderngl
 
 from passerby.cli.doctor.finding import Finding
+from passerby.cli.doctor.fonts import examine_fonts
 from passerby.cli.doctor.sound import examine_sound
 from passerby.cli.doctor.vr import examine_vr
 from passerby.errors import NoGraphics
@@ -27,7 +28,7 @@ def examine() -> Iterator[Finding]:
     python = f"Python {platform.python_version()}, {platform.platform()}"
     yield Finding("ok", "Passerby", f"{version('passerby')}, {python}")
     yield Finding("ok", "libraries", ", ".join(map(_with_version, LIBRARIES)))
-    yield from (_cache(), _settings(), _video(), *examine_sound())
+    yield from (_cache(), _settings(), _video(), examine_fonts(), *examine_sound())
     if has_display():
         yield Finding("ok", "display", "found")
     else:

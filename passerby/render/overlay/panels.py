@@ -8,14 +8,15 @@ import numpy as np
 from passerby.render.gl.batches import Batch, quad
 from passerby.render.gl.programs import TEXTURE_UNITS, Programs
 from passerby.ui.placement import InWorld, OnScreen
-from passerby.ui.shapes import Kind, Panel
-from passerby.ui.text import OVERHANG, paint
+from passerby.ui.shapes import Box, Kind, Panel, Rgba, Shape
+from passerby.ui.text.fallback import revision
+from passerby.ui.text.painting import OVERHANG, PAINTED_HEIGHT, WIDEST, paint
 from passerby_base.arrays import Floats, Records
 
 SHAPE = np.dtype(
     [("kind", "f4"), ("box", "f4", 4), ("ink", "f4", 4), ("amount", "f4"), ("texels", "f4", 4)]
 )
-ATLAS_SIZE = (4096, 2048)
+ATLAS_SIZE = (WIDEST, 2048)
 Patch = tuple[int, int, int, int]
 """Left, top, width and height in texels."""
 
@@ -33,7 +34,7 @@ class Atlas:
 
     def clear(self) -> None:
         self._patches: dict[tuple[str, bool], Patch] = {}
-        self._left = self._top = 0
+        self._left = self._top = self._bottom = 0
 
     def find(self, line: str, bold: bool) -> Patch:
         if (line, bold) not in self._patches:
@@ -42,12 +43,11 @@ class Atlas:
 
     def _add(self, line: str, bold: bool) -> Patch:
         image = paint(line, bold)
-        if image.width > ATLAS_SIZE[0]:
-            image = image.resize((ATLAS_SIZE[0], image.height))
         if self._left + image.width > ATLAS_SIZE[0]:
-            self._left, self._top = 0, self._top + image.height
+            self._left, self._top = 0, self._bottom
         if self._top + image.height > ATLAS_SIZE[1]:
             raise AtlasFull
+        self._bottom = max(self._bottom, self._top + image.height)
         left, self._left = self._left, self._left + image.width
         self.texture.write(image.tobytes(), (left, self._top, *image.size))
         return left + OVERHANG, self._top, image.width - 2 * OVERHANG, image.height
@@ -60,6 +60,7 @@ class PanelRenderer:
         self._batch = Batch(programs.gl, quad(), SHAPE)
         self._atlas = Atlas(programs.gl)
         self._records: WeakKeyDictionary[Panel, Records] = WeakKeyDictionary()
+        self._fonts = revision()
 
     def draw(self, panel: Panel, place: OnScreen | InWorld, opacity: float = 1.0) -> None:
         records = self.prepare(panel)
@@ -77,6 +78,10 @@ class PanelRenderer:
 
     def prepare(self, panel: Panel) -> Records:
         """Paint whatever of its text is new. That takes about half a millisecond a line."""
+        if self._fonts != (fonts := revision()):
+            self._fonts = fonts
+            self._atlas.clear()
+            self._records.clear()
         if panel not in self._records:
             try:
                 self._records[panel] = self._shape_records(panel)
@@ -86,9 +91,13 @@ class PanelRenderer:
         return self._records[panel]
 
     def _shape_records(self, panel: Panel) -> Records:
-        records = [
-            (kind, box, ink, amount, self._atlas.find(text, bold) if text else (0, 0, 0, 0))
-            for kind, box, ink, amount, text, bold in panel.shapes
-            if text or kind != Kind.TEXT
-        ]
-        return np.array(records, SHAPE)
+        shapes = (shape for shape in panel.shapes if shape.text or shape.kind != Kind.TEXT)
+        return np.array([self._record(shape) for shape in shapes], SHAPE)
+
+    def _record(self, shape: Shape) -> tuple[Kind, Box, Rgba, float, Patch]:
+        kind, box, ink, amount, text, bold = shape
+        patch = self._atlas.find(text, bold) if text else (0, 0, 0, 0)
+        if patch[3] > PAINTED_HEIGHT:  # its marks reach above or below the line
+            height = box.height * patch[3] / PAINTED_HEIGHT
+            box = box._replace(top=box.top - (height - box.height) / 2, height=height)
+        return kind, box, ink, amount, patch

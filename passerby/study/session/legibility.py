@@ -3,15 +3,13 @@
 from collections.abc import Iterator
 
 from msgspec.structs import asdict
-from PIL import features
 
 from passerby.study.design.study import Study
 from passerby.study.session.pages import question_body
-from passerby.ui.text import add_font, is_right_to_left, missing_letters
+from passerby.ui.text import add_font, missing_letters
 from worlds.errors import WorldError, located
-from worlds.files.reading import read_bytes, resolve_path
-
-MAX_FONT_BYTES = 100_000_000
+from worlds.files.reading import resolve_path
+from worlds.model.fonts import read_font
 
 
 def prepare_font(study: Study) -> None:
@@ -19,20 +17,12 @@ def prepare_font(study: Study) -> None:
     with located(str(study.file)):
         with located(f"font, {study.written.font}"):
             font = study.written.font and resolve_path(study.file.parent, study.written.font)
-            try:
-                add_font(read_bytes(font, MAX_FONT_BYTES) if font else None)
-            except (OSError, RuntimeError):
-                raise WorldError("it is not a font. Name a .ttf, .ttc or .otf file.") from None
+            add_font(read_font(font) if font else None)
         for place, words in _shown_texts(study):
             if missing := missing_letters(words):
                 raise WorldError(
-                    f'{place}: the font has no "{missing[:10]}". '
+                    f'{place}: no font here has "{missing[:10]}". '
                     'Name one that has, as in font = "NotoSansJP-Regular.ttf".'
-                )
-            if is_right_to_left(words) and not features.check("raqm"):
-                raise WorldError(
-                    f"{place}: Pillow needs the FriBiDi library to set text from right to left. "
-                    "Install that."
                 )
         for questionnaire in study.questionnaires:
             for item in questionnaire.items:

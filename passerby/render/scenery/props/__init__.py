@@ -16,6 +16,7 @@ from passerby.render.scenery.props import (
 )
 from passerby.render.scenery.props.letters import words
 from passerby.render.scenery.props.materials import Finish, around, placed
+from passerby.ui.text.fallback import fonts_in_use
 
 _ONE_LEVEL: dict[str, Callable[[], Mesh]] = {
     "flowers": plants.flowers,
@@ -73,5 +74,7 @@ def text_or_clock_hands(kind: str, text: str, hour: float) -> list[Mesh]:
         return [around(placed(station.hands(radius, hour), at), 4)]
     if text:
         at, height, room, sides = BOARDS[kind]
-        return [around(words(text, at, height, 0xFFFFFF, room=room, finish=Finish.GLOWING), sides)]
+        fonts = fonts_in_use()
+        line = words(text, at, height, 0xFFFFFF, room=room, finish=Finish.GLOWING, fonts=fonts)
+        return [around(line, sides)]
     return []
