@@ -8,7 +8,7 @@ from worlds.errors import WorldError, located
 from worlds.files.reading import read_bytes, resolve_path
 
 MAX_BYTES = 100_000_000
-"""For all of a world's fonts together. Noto Sans CJK, for four languages at one weight, is 20 MB."""
+"""For a world's fonts together. Noto Sans CJK, for four languages at one weight, is 20 MB."""
 SIGNATURES = (b"\0\1\0\0", b"OTTO", b"true", b"ttcf")
 DRAWABLE = {b"glyf", b"CFF ", b"CFF2", b"CBDT", b"sbix"}
 """The tables of outlines and pictures that can be painted."""

@@ -27,6 +27,4 @@ def examine_fonts() -> Finding:
     mend = "Install a font for each that you need."
     if sys.platform == "linux":
         mend = "On Debian: sudo apt install fonts-noto-core fonts-noto-cjk fonts-noto-color-emoji"
-    return Finding(
-        "note", "fonts", f"none for {', '.join(lacking)}, unless a world has one. {mend}"
-    )
+    return Finding("note", "fonts", f"none installed for {', '.join(lacking)}. {mend}")

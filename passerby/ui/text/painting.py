@@ -103,9 +103,8 @@ def _picture(typeface: Typeface, number: int, em: int) -> tuple[Image.Image, int
 def _decoded(png: bytes, size: tuple[int, int]) -> Image.Image | None:
     try:
         picture = Image.open(io.BytesIO(png), formats=["PNG"])
-        return (
-            picture.convert("RGBA").resize(size) if max(picture.size) <= LARGEST_PICTURE else None
-        )
+        is_small = max(picture.size) <= LARGEST_PICTURE
+        return picture.convert("RGBA").resize(size) if is_small else None
     except (OSError, SyntaxError, ValueError, Image.DecompressionBombError):
         return None
 

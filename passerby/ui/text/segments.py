@@ -5,7 +5,7 @@ from functools import lru_cache
 
 import uharfbuzz as hb
 
-_PLAIN = re.compile("[\x20-\x7e\xa0-\u024f\u2010-\u2027]*")
+_PLAIN = re.compile("[\x20-\x7e\xa0-\u024f\u2010-\u2027\u20ac\u2190-\u22ff\u25a0-\u25fa]*")
 _KANA = re.compile("[\u3041-\u30fa]")
 _HANGUL = re.compile("[\u1100-\u11ff\uac00-\ud7a3]")
 _HAN = re.compile("[\u3400-\u9fff\U00020000-\U0003ffff]")
@@ -13,7 +13,7 @@ _CHARACTER_SETS = {"zh-Hans": "gb2312", "zh-Hant": "big5", "ja": "shift_jis", "k
 
 
 def is_plain(words: str) -> bool:
-    """Whether it is Latin with no separate marks, which needs neither ICU nor reordering."""
+    """Whether it has only Latin letters and common signs, which need neither ICU nor ordering."""
     return bool(_PLAIN.fullmatch(words))
 
 

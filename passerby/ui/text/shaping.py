@@ -104,10 +104,8 @@ def _runs(line: str, bold: bool, fonts: FontSet, language: str) -> Iterator[Run]
         spelling = "".join(letters[k] for k in members if own[k])
         whole = fonts.find(spelling, bold, language) if spelling else None
         chosen = {
-            letter: whole
-            if whole and whole.has(letter)
-            else _font_of(letter, bold, fonts, language)
-            for letter in {letters[k] for k in members}
+            one: whole if whole and whole.has(one) else _font_of(one, bold, fonts, language)
+            for one in {letters[k] for k in members}
         }
         start = starts[members[0]]
         for typeface, same in groupby((letters[k] for k in members), chosen.get):

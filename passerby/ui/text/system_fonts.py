@@ -30,7 +30,7 @@ FAMILIES = {
 }
 """The usual fonts of Linux, Windows and macOS for each language that writes with Han."""
 GOOD_NAMES = ("Emoji", "Noto Sans", " UI", "Sans", "Gothic", "Hei")
-"""Parts of the names of fonts that sit well beside ours, best first. Only emoji fonts join emoji."""
+"""Parts of the names of fonts that suit ours, best first. Only emoji fonts join emoji."""
 
 
 class InstalledFont(msgspec.Struct, frozen=True):

@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 
 from passerby.ui.text.fallback import FontSet, fonts_in_use, use_fonts
+from passerby.ui.text.painting import paint
 from passerby.ui.text.segments import han_language, is_plain
-from passerby.ui.text.shaping import shaped
 from passerby.ui.text.system_fonts import SYSTEM_FONTS
 from worlds import World
 from worlds.loading.personalities import spoken_lines
 
-MOST_PREPARED = 500
+MOST_PREPARED = 200
+"""Texts that are painted once at load, so that their fonts are open and read from the disk."""
 MOST_WARNINGS = 10
 
 
@@ -28,7 +29,7 @@ def prepare_fonts(world: World) -> None:
     fonts_in_use().missing_letters("".join(texts))  # which waits for the index, if that is needed
     with SYSTEM_FONTS.waiting(True):
         for words in texts[:MOST_PREPARED]:
-            shaped(words, False)
+            paint(words, False)
 
 
 def font_warnings(world: World) -> list[str]:

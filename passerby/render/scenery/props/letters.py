@@ -12,6 +12,7 @@ from passerby.render.scenery.props.solids import cutout
 from passerby.ui.text.fallback import OUR_FONTS, FontSet
 from passerby.ui.text.painting import Canvas, paint_glyphs
 from passerby.ui.text.shaping import WIDEST_GLYPH, Glyph, shape
+from passerby.ui.text.system_fonts import SYSTEM_FONTS
 from passerby.ui.text.typeface import Typeface
 
 EM = 96
@@ -39,7 +40,8 @@ def words(
     `align` is the share of it that lies left of `at`. A model that is cached for every world must
     keep to our fonts.
     """
-    glyphs, width = shape(text, True, fonts)
+    with SYSTEM_FONTS.waiting(True):  # a sign is built only once
+        glyphs, width = shape(text, True, fonts)
     spots = [(0, (glyph.x - align * width) * EM, glyph.y * EM - CAPITALS / 2) for glyph in glyphs]
     line = group(*map(placed, (_traced(glyph.typeface, glyph.number) for glyph in glyphs), spots))
     line.vertices["colour"], line.vertices["finish"] = linear(colour), finish
