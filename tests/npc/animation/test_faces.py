@@ -5,7 +5,15 @@ import pytest
 from scipy import ndimage
 
 from harness.treadmill import ONLY, bone_point
-from npc.animation.face import BLINK, EXPRESSIONS, MOUTH, PUCKER, Faces
+from npc.animation.face import (
+    BLINK,
+    EXPRESSIONS,
+    LETTER_SECONDS,
+    MOUTH,
+    PUCKER,
+    Faces,
+    speaking_seconds,
+)
 from npc.animation.gaze import Gaze
 from npc.body.pose import at_rest, pose
 from npc.body.skeleton import HEAD_CENTRE, INDEX
@@ -155,3 +163,13 @@ def test_every_expression_looks_different_and_a_smile_turns_up_where_a_frown_tur
         for shot in (shots["neutral"], face(np.eye(7)[BLINK]))
     ]
     assert green[0] > 500 and green[1] == 0
+
+
+def test_a_syllable_in_one_character_takes_as_long_as_if_it_were_spelled():
+    for written, spelled in (
+        ("你好吗", "ni hao ma"),
+        ("さくら", "sakura"),
+        ("안녕하세요", "annyeonghaseyo"),
+    ):
+        assert speaking_seconds(written) == pytest.approx(speaking_seconds(spelled), rel=0.15)
+    assert speaking_seconds("Grüße") == 5 * LETTER_SECONDS

@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from PIL import Image, ImageDraw
+from PIL import Image
 
 from npc.body.legs import STANDING
 from passerby.devices.vr.poses import compose
@@ -17,7 +17,7 @@ from passerby.ui.camera import Camera, Stereo
 from passerby.ui.feedback import Feedback, tags_over_heads
 from passerby.ui.placement import OnScreen
 from passerby.ui.shapes import Box, Panel, plate, text
-from passerby.ui.text import font
+from passerby.ui.text import OVERHANG, paint
 from tests.support.meetings import ASIDE, SQUARE, npc, stroke
 from tests.support.pictures import SIZE, Studio, at, changed, posed, view
 from worlds import Pose, Simulation, load_world
@@ -149,12 +149,14 @@ def test_one_pass_in_stereo_draws_what_two_in_mono_do(gl, meshes):
         assert changed(half, mono.shoot(snapshot, eye)).mean() < 0.02
 
 
-def test_text_is_drawn_as_pillow_would_even_after_the_atlas_has_filled(studio, meet):
-    snapshot, camera, words = meet().sim.snapshot(), view((0, 0, 1), (1, 0, 1)), "Grüße, Γειά!"
+@pytest.mark.parametrize("words", ["Grüße, Γειά!", "Tall Ẫ\u0302\u0302"])
+def test_text_is_drawn_as_it_was_painted_even_after_the_atlas_has_filled(studio, meet, words):
+    snapshot, camera = meet().sim.snapshot(), view((0, 0, 1), (1, 0, 1))
     line = text(words, 20, 40, 40, (255, 255, 255, 255))
     panel = Panel(448, 328, (plate(Box(0, 0, 448, 328), 0, (0, 0, 0, 255)), line))
     expected = Image.new("L", SIZE)
-    ImageDraw.Draw(expected).text((20, 40), words, 255, font(40), "lm")
+    painted = paint(words, False)
+    expected.paste(painted, (20 - OVERHANG, 40 - painted.height // 2))
     panels = PanelRenderer(studio.renderer.programs, studio.renderer.origin)
     for fillers in (0, 60):
         for k in range(fillers):

@@ -5,9 +5,7 @@ import re
 import tomllib
 from collections import Counter
 from itertools import pairwise
-from pathlib import Path
 
-import matplotlib
 import pytest
 import tomlkit
 from hypothesis import given, settings
@@ -23,6 +21,7 @@ from passerby.study.session import pages
 from passerby.study.session.legibility import prepare_font
 from passerby.ui import text as lettering
 from tests.support.commandline import passerby
+from tests.support.fonts import PRIVATE, bar_font
 from tests.support.menus import assert_tidy
 from tests.support.participant import sample_study
 from tests.support.paths import ROOT, SAMPLES
@@ -116,7 +115,7 @@ def test_an_instrument_s_form_is_refused_until_it_is_filled_in(tmp_path, name):
         ("most = 5", "most = 50", 'item 1 ("calm"): least and most must give'),
         ('reverse = ["tense"]', 'reverse = ["tens"]', 'score 1 ("ease"): no item'),
         ('"No", "Yes"', '"a", "b", "c", "d"', "4 labels for 5 choices"),
-        ("I am calm.", "落ち着いている", 'mood, calm: the font has no "落'),
+        ("I am calm.", "\U0010fffd", "mood, calm: no font here has"),
         ("I am calm.", "a\\n" * 40, "does not fit"),
         ("version = 1", 'font = "s.toml"', "it is not a font"),
         ("version = 1", "version = 2", "Upgrade"),
@@ -213,12 +212,10 @@ def test_questions_of_every_shape_are_laid_out_tidily(most, labels):
 
 
 def test_a_study_s_font_paints_what_ours_lacks():
-    letter = "\N{MATHEMATICAL BOLD CAPITAL A}"
+    letter = PRIVATE
     box = lettering.paint(letter, False).tobytes()
     assert lettering.missing_letters(f"a {letter}") == letter
-    lettering.add_font(
-        Path(matplotlib.get_data_path(), "fonts/ttf/STIXGeneralBol.ttf").read_bytes()
-    )
+    lettering.add_font(bar_font(letter))
     try:
         assert (
             not lettering.missing_letters(f"a {letter}")
