@@ -24,7 +24,7 @@ from worlds.files.reading import as_text
 from worlds.files.toml_tables import parse_toml
 from worlds.loading.personalities import OUTSIDE_PREFIX, resolve_name
 
-PATH_KEYS = ("file", "folder", "personality", "extends", "script")
+PATH_KEYS = ("file", "folder", "fonts", "personality", "extends", "script")
 """Keys that hold paths. So do the keys of `personalities`, and the values of `speech`."""
 PATH_DETAILS = ("file", "script", "sound")
 _ROOT = r"(?:[A-Za-z]:)?[/\\]"

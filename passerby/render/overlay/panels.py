@@ -77,7 +77,7 @@ class PanelRenderer:
         self._batch.draw(self._program, records)
 
     def prepare(self, panel: Panel) -> Records:
-        """Paint whatever of its text is new. That takes about half a millisecond a line."""
+        """Paint whatever of its text is new. That takes under a millisecond a line."""
         if self._fonts != (fonts := revision()):
             self._fonts = fonts
             self._atlas.clear()

@@ -96,7 +96,7 @@ def _runs(line: str, bold: bool, fonts: FontSet, language: str) -> Iterator[Run]
     levels = embedding_levels(line)
     # Spaces, digits and punctuation count as the script that they follow.
     own = [script_of(letter[0]) for letter in letters]
-    scripts = list(accumulate(own, lambda last, script: script or last))
+    scripts: list[str] = list(accumulate(own, lambda last, script: script or last))
     places = range(len(letters))
     for (level, _), group in groupby(places, lambda k: (levels[starts[k]], scripts[k])):
         members = list(group)

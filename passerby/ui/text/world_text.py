@@ -7,7 +7,7 @@ from passerby.ui.text.painting import paint
 from passerby.ui.text.segments import han_language, is_plain
 from passerby.ui.text.system_fonts import SYSTEM_FONTS
 from worlds import World
-from worlds.loading.personalities import spoken_lines
+from worlds.loading.personalities import personalities_of, spoken_lines
 
 MOST_PREPARED = 200
 """Texts that are painted once at load, so that their fonts are open and read from the disk."""
@@ -19,6 +19,12 @@ def known_text(world: World) -> Iterator[tuple[str, str]]:
     yield from (("name", npc.name) for npc in world.npcs)
     yield from (("sign", prop.text) for prop in world.props if prop.text)
     yield from (("line", line) for line in spoken_lines(world))
+    rules = (rule for one in personalities_of(world).values() for rule in one.rules)
+    for rule in (*world.gestures.responses, *rules):
+        for question in rule.questions.values():
+            yield from (("reply", answer.reply) for answer in question.answers if answer.reply)
+    for things in (world.user_has, *(npc.has for npc in world.npcs)):
+        yield from (("thing", thing) for thing in things)
     yield from (("gesture", template.name) for template in world.gestures.templates)
 
 

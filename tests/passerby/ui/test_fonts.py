@@ -7,20 +7,27 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from passerby.cli.check.world import describe_world
+from passerby.codec.world import pack_world, unpack_world
 from passerby.render.scenery.props import text_or_clock_hands
 from passerby.ui import cards
 from passerby.ui.text import fallback, paint, system_fonts
 from passerby.ui.text.system_fonts import SYSTEM_FONTS, load_index
-from passerby.ui.text.world_text import prepare_fonts
+from passerby.ui.text.world_text import font_warnings, prepare_fonts
 from tests.support.fonts import PRIVATE, bar_font, needs_fonts
 from worlds import WorldError, load_world
-from worlds.loading.loader import load_stored
 from worlds.model import fonts
 
 FONT = bar_font(f"a{PRIVATE}")
 WORLD = f"""
 prop = [{{ kind = "sign", at = [5, 5], text = "{PRIVATE}" }}]
 ground.area = "POLYGON ((0 0, 20 0, 20 20, 0 20, 0 0))"
+"""
+ASKER = f"""
+[[npc]]
+name = "rosa"
+at = [10, 10]
+rule = [{{ on = "engaged", do = ["ask offer"] }}]
+question = [{{ name = "offer", say = "Deal?", answer = [{{ reply = "{PRIVATE}" }}] }}]
 """
 
 
@@ -39,16 +46,17 @@ def unindexed(monkeypatch):
             monkeypatch.setattr(SYSTEM_FONTS, name, value)
 
 
-def world_with(font, folder):
+def world_with(font, folder, name="own.ttf"):
     (folder / "own.ttf").write_bytes(font)
-    (folder / "w.toml").write_text(WORLD + 'text.fonts = ["own.ttf"]', "utf-8")
+    (folder / "w.toml").write_text(f"{WORLD}text.fonts = ['{name}']", "utf-8")
     return folder / "w.toml"
 
 
-def test_a_stored_world_draws_its_sign_in_its_own_font(tmp_path):
-    world = load_world(world_with(FONT, tmp_path))
+def test_a_sent_world_draws_its_sign_in_its_own_font(tmp_path):
+    record, files = pack_world(load_world(world_with(FONT, tmp_path, tmp_path / "own.ttf")), ())
+    assert tmp_path.name not in repr(files)
     (tmp_path / "own.ttf").unlink()
-    prepare_fonts(load_stored("w", world.source, world.gestures, world.personality_files, 0, False))
+    prepare_fonts(unpack_world(record, files, scripts=False))
     (sign,) = text_or_clock_hands("door", PRIVATE, 12)
     corners = sign.vertices["position"]
     _, width, height = corners.max(axis=0) - corners.min(axis=0)
@@ -98,6 +106,12 @@ def test_a_font_with_changed_bytes_is_refused_or_painted(tmp_path, changes):
     text_or_clock_hands("door", "a", 12)
 
 
+def test_replies_are_checked_too(tmp_path):
+    (tmp_path / "w.toml").write_text(WORLD.replace(PRIVATE, "Exit") + ASKER, "utf-8")
+    (warning,) = font_warnings(load_world(tmp_path / "w.toml"))
+    assert warning.startswith("the reply")
+
+
 def test_a_latin_world_never_looks_for_the_system_s_fonts(unindexed):
     prepare_fonts(load_world("lab"))
     cards.speech("Grüße, señor — that’s 3 €…")
@@ -105,9 +119,7 @@ def test_a_latin_world_never_looks_for_the_system_s_fonts(unindexed):
 
 
 @needs_fonts
-def test_a_frame_leaves_a_gap_until_the_index_is_ready(
-    unindexed, monkeypatch
-):
+def test_a_frame_leaves_a_gap_until_the_index_is_ready(unindexed, monkeypatch):
     may_finish = threading.Event()
     monkeypatch.setattr(system_fonts, "load_index", lambda: may_finish.wait(30) and load_index())
     with SYSTEM_FONTS.waiting(False):

@@ -35,9 +35,7 @@ def fribidi_levels(line):
     codes = (ctypes.c_uint32 * len(line))(*map(ord, line))
     levels = (ctypes.c_int8 * len(line))()
     by_first_letter = ctypes.byref(ctypes.c_uint32(0x40))
-    fribidi.fribidi_log2vis(
-        codes, len(line), by_first_letter, None, None, None, levels
-    )
+    fribidi.fribidi_log2vis(codes, len(line), by_first_letter, None, None, None, levels)
     return list(levels)
 
 
