@@ -96,7 +96,9 @@ def _runs(line: str, bold: bool, fonts: FontSet, language: str) -> Iterator[Run]
     levels = embedding_levels(line)
     # Spaces, digits and punctuation count as the script that they follow.
     own = [script_of(letter[0]) for letter in letters]
-    scripts: list[str] = list(accumulate(own, lambda last, script: script or last))
+    scripts: list[str] = []
+    for script in own:
+        scripts.append(script or (scripts[-1] if scripts else ""))
     places = range(len(letters))
     for (level, _), group in groupby(places, lambda k: (levels[starts[k]], scripts[k])):
         members = list(group)
