@@ -6,6 +6,7 @@ import re
 from npc.behaviour.rules.values import parse_assignment
 from npc.behaviour.rules.who import without_article
 from npc.behaviour.steps import LONGEST_WAIT
+from npc.behaviour.triggers import TRIGGER_FORMS
 from npc.body.clips import UPPER_BODY_CLIPS
 from passerby.authoring.rehearsal.expectations import (
     Compares,
@@ -134,6 +135,7 @@ def _check_spelling(text: str, names: WorldNames) -> None:
     kinds = names.people, names.places, names.variables, names.things, names.events
     known = {word for kind in kinds for name in kind for word in fold(name).split()}
     known.update(name.casefold() for name in (*clips, *names.gestures))
+    known.update(word for form in TRIGGER_FORMS for word in form.split() if len(word) > 3)
     spelt = {*fold(" ".join(known)).split(), *known, *NARRATED_VERBS, *PLAIN_WORDS}
     for word in re.findall(r"[^\W\d]{3,}", re.sub(r'[":].*', "", text).casefold()):
         if word not in spelt and (close := difflib.get_close_matches(word, known, 1, NEAR_MISS)):

@@ -7,6 +7,7 @@ from npc.events import Said, ScriptFailed
 from passerby.authoring.line_folder import INDENT
 from passerby.authoring.narrated_run import NarratedRun
 from passerby.authoring.narrator import Line
+from passerby.authoring.npc_observer import coordinates
 from passerby.authoring.rehearsal.acting import Acting, StepFailed
 from passerby.authoring.rehearsal.expectations import Expectation, Says, State, Told
 from passerby.authoring.rehearsal.rule_coverage import RuleCoverage
@@ -157,6 +158,8 @@ class Rehearser:
             missed += f" It did at {earlier[-1].time:.1f} s, before the last act or expectation."
         recent = self._lines[self._first :]
         who = claim.who
+        if who and who.kind == "npc" and self._run.narrator.is_moving(who.name):
+            missed += f" {who.name} is still on the move, at {coordinates(view.feet(who.name))}."
         if who and who.kind != "user":
             own = [line for line in recent if who.includes(line.npc, view)]
         else:
