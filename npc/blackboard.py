@@ -89,7 +89,7 @@ class Blackboard:
         self.memories: dict[int, Memory] = {}
         self.line_history = LineHistory()
         self.decisions = DecisionLog()
-        self.directory = Directory(names, self.named, self.bodies)
+        self.directory = Directory(names, self.named, self.bodies, surroundings.vocabulary.people)
         self.variables: dict[str, Value] = {}
         """The world's own, and whether each door is "open" or "closed"."""
         self.doors: dict[str, bool] = {}

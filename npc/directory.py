@@ -1,7 +1,7 @@
 """Who is in the world, by name and by tag, and what each has with them."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 
 import numpy as np
 
@@ -18,7 +18,11 @@ _OF_A_USER = frozenset((USER, ANYONE))
 class Directory:
     """Finds the people whom rules and scripts name."""
 
-    def __init__(self, names: Sequence[str], named: Bools, bodies: NpcBodies) -> None:
+    def __init__(
+        self, names: Sequence[str], named: Bools, bodies: NpcBodies, given: Collection[str]
+    ) -> None:
+        """`given` are the world's own names and tags."""
+        self._given = given
         self._names = names
         self._named = named
         self._bodies = bodies
@@ -30,9 +34,15 @@ class Directory:
 
     def admit(self, row: int, tags: Iterable[str], *, is_child: bool) -> None:
         """Enter someone who has come, once it is known whether the world has named them."""
-        kinds = ANYONE, "npc", "child" if is_child else "adult"
-        own = fold(self._names[row]) if self._named[row] else "stranger"
-        self._words[row] = frozenset((*kinds, own, *map(fold, tags)))
+        kinds = [
+            "npc",
+            "child" if is_child else "adult",
+            *([] if self._named[row] else ["stranger"]),
+        ]
+        # If the world calls someone "child", that word is theirs.
+        common = [kind for kind in kinds if find_name(kind, self._given) is None]
+        own = [self._names[row]] if self._named[row] else []
+        self._words[row] = frozenset(map(fold, (ANYONE, *common, *own, *tags)))
         for word in self._words[row]:
             self._rows[word].add(row)
 

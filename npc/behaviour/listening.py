@@ -73,6 +73,11 @@ class Listening:
         return self.kept[0] if self.kept and self.awaits(self.kept[0]) else None
 
     @property
+    def is_cut_short(self) -> bool:
+        """Whether an answer has come that a question need not be finished for. A nod is none."""
+        return bool(self.reply or (self.gesture and self.has_fresh_gesture))
+
+    @property
     def reply(self) -> str | None:
         return self.question.chosen if self.question else None
 

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Hashable
+from collections.abc import Hashable, Mapping
 from typing import Any
 
 import numpy as np
@@ -72,6 +72,10 @@ class Memory:
         if person not in self._facts:
             self._facts[person] = dict(self._facts[None])
         return self._facts[person]
+
+    def recall(self, person: PersonId | None) -> Mapping[str, Any]:
+        """The same, to read. Nothing is kept for it, since strangers come and go without end."""
+        return self._facts.get(person, self._facts[None])
 
     def affected(self, person: PersonId | None) -> list[dict[str, Any]]:
         """The facts that a step changes: one person's, or with nobody everyone's."""

@@ -105,7 +105,7 @@ class Response:
 
     def yields_to(self, trigger: Trigger) -> bool:
         """Whether a trigger need not wait for its end. A user's gesture never waits, nor asks."""
-        if trigger.is_timed or trigger == self.trigger:
+        if trigger.is_timed or trigger.repeats(self.trigger):
             return False
         if trigger.is_ambient:
             is_felt = trigger.kind in ("touched", "robbed") and self.is_background

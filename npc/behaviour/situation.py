@@ -25,7 +25,7 @@ def situation(people: Participants, attention: Attention) -> Situation:
         mood=memory.mood,
         distance=people.distance,
         engaged=engaged or bool(people.other_npc and trigger.kind in (*ADDRESSES, "called")),
-        facts=memory.facts(subject),
+        facts=memory.recall(subject),
         points_at=words_for(memory.pointed.get(subject), board.names[row]),
         seated=bool(board.support.is_seated(row)),
         them=them and board.directory.describe(them, row),

@@ -201,7 +201,7 @@ def _filled(controller: NpcController, text: str, longest: int = LONGEST_LINE) -
     board = controller.board
     people = {"me": controller.me, THEM: controller.them}
     labels = {word: board.directory.label(person) for word, person in people.items() if person}
-    facts = board.memory(controller.row).facts(remembered(controller))
+    facts = board.memory(controller.row).recall(remembered(controller))
     return filled(text, facts, board.variables, labels, longest=longest).strip()
 
 

@@ -135,7 +135,7 @@ class TriggerQueue:
 
     def add(self, fired: FiredTrigger) -> None:
         others = self.waiting(fired.row)
-        alike = [other for other in others if other.trigger == fired.trigger]
+        alike = [other for other in others if other.trigger.repeats(fired.trigger)]
         if alike and fired.trigger.kind in CROSSINGS:  # the last answer must be to where they are
             self.remove(alike[0], "replaced")
             self.add(fired)

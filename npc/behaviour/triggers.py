@@ -73,6 +73,10 @@ class Trigger(NamedTuple):
         """Whether time alone has caused it."""
         return self.kind in ("timer", "start")
 
+    def repeats(self, other: "Trigger") -> bool:
+        """Whether it is the same as another. An event is, whoever has raised it."""
+        return (self.kind, self.name, self.subject) == (other.kind, other.name, other.subject)
+
     def covers(self, other: "Trigger", *, by_head: bool = False) -> bool:
         """Whether a rule on this trigger answers the other, which may be a gesture of the head."""
         if self.kind != other.kind:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from npc.animation.face import LETTER_SECONDS
+from npc.animation.face import speaking_seconds
 from npc.events import Said
 from passerby.audio.engines import Voice
 from passerby.audio.mixer import RATE, Mixer
@@ -121,6 +121,6 @@ class Speech:
 
 
 def _is_cut_short(utterance: _Utterance, snapshot: Snapshot) -> bool:
-    due = utterance.began + LETTER_SECONDS * len(utterance.text) + CAPTION_LINGERS
+    due = utterance.began + speaking_seconds(utterance.text) + CAPTION_LINGERS
     silenced = snapshot.time < due and snapshot.captions.get(utterance.speaker) != utterance.text
     return silenced or utterance.speaker not in snapshot.ids

@@ -59,7 +59,7 @@ async def ask(
     listening.question = AskedQuestion(text, tuple(replies), controller.board.time)
     try:
         await controller.next_step()  # or questions that ask each other might never let time pass
-        await say(controller, text, until=lambda: listening.reply or listening.has_fresh_gesture)
+        await say(controller, text, until=lambda: listening.is_cut_short)
         _forget_early_gesture(controller)
         until = controller.time + seconds
         while not (listening.reply or listening.gesture) and controller.time < until:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from npc.animation.face import LETTER_SECONDS
+from npc.animation.face import speaking_seconds
 from npc.behaviour.controller import NpcController
 from npc.body.traced_clips import mirroring_clip
 from npc.events import Said
@@ -22,7 +22,7 @@ SEEN_ASIDE = -0.2
 
 
 def line_seconds(text: str) -> float:
-    return CAPTION_SECONDS + LETTER_SECONDS * len(text)
+    return CAPTION_SECONDS + speaking_seconds(text)
 
 
 async def speak(
@@ -30,9 +30,11 @@ async def speak(
 ) -> bool:
     """Say a line, unless something cuts it short. Returns whether it was not broken off."""
     board = controller.board
-    sound = board.personalities[controller.row].speech.get(text)
+    author = controller.dialogue.lead if controller.dialogue else controller
+    sounds = (board.personalities[each.row].speech.get(text) for each in (controller, author))
+    sound = next(filter(None, sounds), None)
     user = None if to or controller.other_npc else controller.user
-    board.emit(Said, user, controller.row, text=text, sound=sound or None, to=to)
+    board.emit(Said, user, controller.row, text=text, sound=sound, to=to)
     board.faces.speak(controller.row, text, board.time)
     board.speakers.append(controller.row)
     controller.caption = text
