@@ -46,7 +46,7 @@ class Response:
         self._interpreter = interpreter
         self._coroutine = respond()
         by = self.trigger.by
-        controller.step = str(rule.script or "")
+        controller.step = rule.script.function if rule.script else ""
         controller.emit(
             Responded,
             trigger=str(self.trigger),

@@ -53,7 +53,7 @@ def redacted_table(value: Any, named_in: str = "", key: str = "") -> Any:
         return [redacted_table(item, named_in, key) for item in value]
     if isinstance(value, str) and key in PATH_KEYS:
         return _redacted_reference(value, named_in, key)
-    if not isinstance(value, Mapping):
+    if not isinstance(value, Mapping) or key in ("variables", "when"):  # any name may be in those
         return value
     if key == "personalities":
         return {redacted_name(name): weight for name, weight in value.items()}
