@@ -19,6 +19,7 @@ from passerby.authoring.rehearsal.expectations import (
     Told,
 )
 from passerby.authoring.rehearsal.names import Who, WorldNames, known_among
+from passerby.runner.options import USER
 from passerby_base.errors import PasserbyError
 from passerby_base.spelling import find_name, fold, known_name, no_such, number_in
 
@@ -155,7 +156,9 @@ def _told(text: str, who: Who | None, rest: str, names: WorldNames) -> Told:
             pattern += " (?:the )?"
         if isinstance(part, str):
             pattern += re.escape(part)
-        elif part.kind in ("npc", "user"):
+        elif part.kind == "user":
+            pattern += f"(?:{USER}|user)"  # a rule's own words, which are quoted, have the second
+        elif part.kind == "npc":
             pattern += re.escape(without_article(fold(part.name)))
         else:
             cast = (re.escape(fold(npc.name)) for npc in names.world.npcs)
