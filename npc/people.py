@@ -70,6 +70,7 @@ class People:
         glances = self._reflexes.glances
         self._engagements = EngagementController(board, self._attention, self._responses, glances)
         self.decisions = board.decisions
+        self.directory = board.directory
         self.belongings = board.directory.belongings
         self.variables = board.variables
         self.support = board.support

@@ -7,7 +7,7 @@ from itertools import groupby
 import numpy as np
 
 from npc.behaviour.reaction_times import reaction_times
-from npc.behaviour.triggers import CROSSINGS, FiredTrigger
+from npc.behaviour.triggers import CROSSINGS, FiredTrigger, Trigger
 from npc.blackboard import Blackboard
 from npc.events import Dropped
 from npc.interface import PersonId
@@ -135,7 +135,7 @@ class TriggerQueue:
 
     def add(self, fired: FiredTrigger) -> None:
         others = self.waiting(fired.row)
-        alike = [other for other in others if other.trigger.repeats(fired.trigger)]
+        alike = [other for other in others if self._repeats(other.trigger, fired.trigger)]
         if alike and fired.trigger.kind in CROSSINGS:  # the last answer must be to where they are
             self.remove(alike[0], "replaced")
             self.add(fired)
@@ -146,6 +146,13 @@ class TriggerQueue:
         else:
             until = self._board.time + LONGEST_WAITS.get(fired.trigger.kind, DEFAULT_WAIT)
             self._waiting.setdefault(fired.row, {})[fired] = until
+
+    def _repeats(self, one: Trigger, other: Trigger) -> bool:
+        """Whether two are the same. So are strangers' crossings, which could come in a stream."""
+        rows = (each.by.row if each.by else None for each in (one, other))
+        by_strangers = all(row is not None and not self._board.named[row] for row in rows)
+        is_stream = one.kind in CROSSINGS and by_strangers and one[:2] == other[:2]
+        return is_stream or one.repeats(other)
 
     def remove(self, fired: FiredTrigger, reason: str | None = None) -> None:
         """Take a trigger out: to be answered, or given a reason, to be dropped."""

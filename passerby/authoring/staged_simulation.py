@@ -45,7 +45,7 @@ class StagedSimulation(Simulation):
 
     def describe(self, name: str) -> Description:
         """Someone as the rules of others see them."""
-        directory = self._people._board.directory
+        directory = self._people.directory
         return directory.describe(directory.npc(self._population.row(name)), asker=-1)
 
     def seat(self, name: str) -> None:

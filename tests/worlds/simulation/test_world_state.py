@@ -154,3 +154,11 @@ def test_the_trace_gives_the_condition_and_the_value_that_stopped_a_rule(meet, k
 def test_a_bad_scene_is_refused_with_the_mend(meet, tables, cause):
     with pytest.raises(WorldError, match=cause):
         meet(*tables)
+
+
+def test_a_stream_of_strangers_does_not_keep_a_user_s_crossing_waiting(meet):
+    half = '[[zone]]\nname = "half"\narea = "POLYGON ((1 -20, 20 -20, 20 20, 1 20, 1 -20))"'
+    greets = rule("anyone enters half", "say Good day to you, {them}.")
+    meeting = meet(half, "[crowd]\ncount = 200", actor("ada", [0, 5], greets)).look(ASIDE, 6)
+    assert len(meeting.of("zone")) > 15
+    assert "Good day to you, me." in meeting.walk((1.2, 0)).look(ASIDE, 6).said
