@@ -6,6 +6,7 @@ import re
 from npc.behaviour.rules.values import parse_assignment
 from npc.behaviour.rules.who import without_article
 from npc.behaviour.steps import LONGEST_WAIT
+from npc.behaviour.triggers import TRIGGER_FORMS
 from npc.body.clips import UPPER_BODY_CLIPS
 from passerby.authoring.rehearsal.expectations import (
     Compares,
@@ -18,6 +19,7 @@ from passerby.authoring.rehearsal.expectations import (
     Told,
 )
 from passerby.authoring.rehearsal.names import Who, WorldNames, known_among
+from passerby.runner.options import USER
 from passerby_base.errors import PasserbyError
 from passerby_base.spelling import find_name, fold, known_name, no_such, number_in
 
@@ -34,21 +36,9 @@ NARRATED_VERBS = (
 )
 """What the narration may have after a name."""
 PLAIN_WORDS = (
-    *(
-        "and",
-        "away",
-        "closer",
-        "does",
-        "event",
-        "for",
-        "from",
-        "gesture",
-        "gone",
-        "hands",
-        "hanging",
-    ),
-    *("has", "not", "now", "off", "over", "queue", "released", "rule", "served", "shows", "stands"),
-    *("the", "timer", "turn", "turns", "way", "with"),
+    *("and", "away", "closer", "event", "for", "from", "gesture", "gone", "hands", "hanging"),
+    *("has", "heard", "not", "now", "off", "over", "queue", "released", "rule", "served"),
+    *("shows", "stands", "the", "timer", "turn", "turns", "way", "with"),
 )
 """Other words of the narration, which are never taken for a misspelt name."""
 NEAR_MISS = 0.75
@@ -141,14 +131,15 @@ def _check_opening(text: str, who: Who | None, verb: str, names: WorldNames) -> 
 
 
 def _check_spelling(text: str, names: WorldNames) -> None:
-    """Refuse a word that is nearly one of the world's names."""
+    """Refuse a word that is nearly one of the world's names. Lines and reasons are free."""
     clips = (*UPPER_BODY_CLIPS, *names.world.vocabulary.clips)
-    kinds = names.people, names.places, names.variables, names.things, names.events, names.gestures
-    known = {word for kind in (*kinds, clips) for name in kind for word in fold(name).split()}
-    for word in re.findall(r"[^\W\d]{3,}", fold(re.sub(r'".*', "", text))):
-        if word in known or word in (*NARRATED_VERBS, *PLAIN_WORDS):
-            continue
-        if close := difflib.get_close_matches(word, known, 1, NEAR_MISS):
+    kinds = names.people, names.places, names.variables, names.things, names.events
+    known = {word for kind in kinds for name in kind for word in fold(name).split()}
+    known.update(name.casefold() for name in (*clips, *names.gestures))
+    known.update(word for form in TRIGGER_FORMS for word in form.split() if len(word) > 3)
+    spelt = {*fold(" ".join(known)).split(), *known, *NARRATED_VERBS, *PLAIN_WORDS}
+    for word in re.findall(r"[^\W\d]{3,}", re.sub(r'[":].*', "", text).casefold()):
+        if word not in spelt and (close := difflib.get_close_matches(word, known, 1, NEAR_MISS)):
             raise PasserbyError(f'no name "{word}". Did you mean "{close[0]}"? {AS_WRITTEN}')
 
 
@@ -165,7 +156,9 @@ def _told(text: str, who: Who | None, rest: str, names: WorldNames) -> Told:
             pattern += " (?:the )?"
         if isinstance(part, str):
             pattern += re.escape(part)
-        elif part.kind in ("npc", "user"):
+        elif part.kind == "user":
+            pattern += f"(?:{USER}|user)"  # a rule's own words, which are quoted, have the second
+        elif part.kind == "npc":
             pattern += re.escape(without_article(fold(part.name)))
         else:
             cast = (re.escape(fold(npc.name)) for npc in names.world.npcs)
