@@ -8,7 +8,7 @@ from npc.body.support.leg_ik import FOOTING_CHANNELS
 from passerby.render.mesh_cache import MeshCache, load_meshes
 from passerby.render.people.baked_poses import nearest_frames
 from passerby.render.people.footing import compile_footings
-from passerby.render.people.item_placement import HAND, place_items
+from passerby.render.people.item_placement import HAND, PARCEL_HAND, place_items, place_parcels
 from passerby.runner.progress import progress
 
 
@@ -19,6 +19,7 @@ def prepare_meshes() -> MeshCache:
         postures, rows = at_rest(1), np.arange(1)
         matrices = pose(postures, rows, footings=np.zeros((1, 2, FOOTING_CHANNELS)))
         place_items(postures, matrices[:, HAND].copy(), OUR_RIG, np.ones(1))
+        place_parcels(postures, matrices[:, PARCEL_HAND].copy(), OUR_RIG)
         nearest_frames(postures, rows)
         compile_footings()
     return meshes

@@ -10,7 +10,7 @@ from npc.events import Greeting
 from npc.interface import PerceivedUser, Side
 from passerby_base.arrays import Floats
 from passerby_base.rotations import to_matrix
-from passerby_base.vectors import cross, unit
+from passerby_base.vectors import unit
 
 UP = np.array([0.0, 0.0, 1.0])
 OFFER_SECONDS = 4.0
@@ -150,7 +150,7 @@ def hand_axes(greeting: Greeting, side: Side, arm: Floats, other: UserHand | Non
     if other:
         normal = _tilted(normal, -other.normal)
     fingers = unit(fingers - (fingers @ normal) * normal)
-    return np.array([fingers, -flip * normal, cross(tuple(fingers), tuple(-flip * normal))])
+    return np.array([fingers, -flip * normal, np.cross(fingers, -flip * normal)])
 
 
 def level(vector: Floats) -> Floats:
