@@ -62,6 +62,7 @@ class Desktop:
         self._snapshot: Snapshot | None = None
         self._cancelled = False
         self._call: Call | None = None
+        self._reply: str | None = None
 
     @property
     def head(self) -> Pose:
@@ -115,6 +116,9 @@ class Desktop:
 
     def call(self) -> None:
         self._call = Call()
+
+    def reply(self, words: str) -> None:
+        self._reply = words
 
     def let_go(self) -> None:
         """Release every key, and drop a stroke under way, which would be misread if cut short."""
@@ -213,12 +217,14 @@ class Desktop:
         hips = Pose.facing((*walker.position, walker.floor + 0.95), walker.heading)
         cancelled, self._cancelled = self._cancelled, False
         call, self._call = self._call, None
+        reply, self._reply = self._reply, None
         return InputFrame(
             walker.head,
             left=left,
             right=right,
             points={"Hips": hips},
             call=call,
+            reply=reply,
             cancelled=cancelled,
             paused=self.paused,
         )

@@ -5,6 +5,7 @@ from typing import Annotated
 import msgspec
 from msgspec import Meta, Struct
 
+from passerby.codec.questions import QuestionRecord, Things
 from passerby.codec.records import TICKS_A_SECOND, Tick, WorldRecord
 
 VERSION = 2
@@ -115,6 +116,8 @@ class UserRecord(Struct, array_like=True):
     engaged: bool
     trails: list[bytes]
     """Millimetres from the head, as little-endian int16."""
+    question: QuestionRecord | None = None
+    has: Things = ()
 
 
 class SnapshotRecord(Struct, array_like=True):

@@ -9,6 +9,7 @@ import numpy as np
 from msgspec import Meta, Struct
 
 from gestures.hand import JOINTS
+from passerby.codec.records import encodable
 from passerby_base.arrays import Bools, Floats
 from worlds import TICK, Call, Hand, InputFrame, Pose
 
@@ -34,6 +35,7 @@ class UserInputs(Struct, array_like=True):
     """Each float64 XORed with the tick's before, and then byte plane by byte plane."""
     fingers: dict[str, bytes] = {}
     """Such as "left curls" or "right joints", if any tick has them, stored as `numbers` are."""
+    replies: dict[int, str] = {}
 
     def table(self) -> Floats:
         """The numbers, with a row for each tick. Raises ValueError."""
@@ -129,6 +131,7 @@ def _encode(frames: Sequence[InputFrame | None]) -> UserInputs:
     numbers: list[float] = []
     flags = bytearray(len(frames))
     calls = {}
+    replies = {}
     for k, frame in enumerate(frames):
         if frame is None:
             numbers += (np.nan,) * (POINTS + POSE * len(names))
@@ -145,8 +148,10 @@ def _encode(frames: Sequence[InputFrame | None]) -> UserInputs:
         flags[k] = bits
         if frame.call:
             calls[k] = float(frame.call.loudness), frame.call.name
+        if frame.reply is not None:
+            replies[k] = encodable(frame.reply)
     table = np.array(numbers).reshape(len(frames), -1)
-    return UserInputs(bytes(flags), names, calls, _pack(table), _encode_fingers(frames))
+    return UserInputs(bytes(flags), names, calls, _pack(table), _encode_fingers(frames), replies)
 
 
 def _encode_fingers(frames: Sequence[InputFrame | None]) -> dict[str, bytes]:
@@ -187,6 +192,7 @@ def _decode(inputs: UserInputs) -> Iterator[tuple[int, InputFrame]]:
                 gaze=_pose(row, GAZE),
                 points=points,
                 call=Call(*inputs.calls[k]) if k in inputs.calls else None,
+                reply=inputs.replies.get(k),
                 **{name: bool(bits >> bit & 1) for bit, name in enumerate(FRAME_FLAGS)},
             )
             yield k, frame

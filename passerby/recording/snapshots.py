@@ -10,6 +10,7 @@ import numpy as np
 from crowd.validation import as_area
 from npc.animation.support import eyes_of
 from npc.body.looks import Looks
+from passerby.codec.questions import decode_question, encode_question, encode_things
 from passerby.codec.records import encodable
 from passerby.codec.snapshot_builder import SnapshotBuilder, has_id, named_obstacles
 from passerby.recording.columns import COLUMNS, ColumnLayout, DeltaCoder, gaze_offsets
@@ -170,7 +171,9 @@ def _user_record(state: UserState) -> UserRecord:
         offsets = (1000 * (some - state.frame.head.position)).clip(-32_000, 32_000)
         trails.append(offsets.round().astype("<i2").tobytes())
     dwell = round(float(state.dwell), 3)
-    return UserRecord(state.target, state.ruled_out, dwell, state.engaged, trails)
+    question = encode_question(state.question)
+    has = encode_things(state.has)
+    return UserRecord(state.target, state.ruled_out, dwell, state.engaged, trails, question, has)
 
 
 def _user_state(record: UserRecord, frame: InputFrame, ids: Ints) -> UserState:
@@ -182,4 +185,6 @@ def _user_state(record: UserRecord, frame: InputFrame, ids: Ints) -> UserState:
         dwell=record.dwell,
         engaged=record.engaged,
         trails=tuple(frame.head.position + trail.reshape(-1, 3) / 1000 for trail in trails),
+        question=decode_question(record.question, ids),
+        has=record.has,
     )

@@ -24,6 +24,7 @@ from passerby.ui import cards
 from passerby.ui.camera import Stereo
 from passerby.ui.forms import Button
 from passerby.ui.placement import InWorld
+from passerby.ui.reply_placement import StandingReplies
 from passerby_base.arrays import Floats
 from worlds import Event, InputFrame, Pose, World
 from worlds.model.placement import USER_RADIUS
@@ -44,6 +45,7 @@ class HeadsetViewer(StereoDisplay):
         self, headset: Headset, window: Any, gl: moderngl.Context, state: AppState, quality: Quality
     ) -> None:
         super().__init__(headset, window, gl, state, quality)
+        self._replies = StandingReplies()
         self._quitting = False
         self._shows_timeline = True
         self._held = {"menu", "call"}
@@ -73,6 +75,8 @@ class HeadsetViewer(StereoDisplay):
         # A trigger only clicks here: the viewer makes no gestures.
         idle = {side: hand._replace(trigger=0.0) for side, hand in tracking.controllers.items()}
         tracking = replace(tracking, controllers=idle)
+        self._replies.chooser.follow(self._player.latest, self._player.user, self._state.overlays)
+        self._replies.update(self.head, tracking.elapsed)
         self._input.update(tracking, self._player.latest, self._state.settings)
         return []
 
@@ -154,7 +158,7 @@ class HeadsetViewer(StereoDisplay):
             self._travel_overlay(),
             left=self._input.frame.left,
             right=self._input.frame.right,
-            signs=verdicts,
+            signs=[*verdicts, *(Sign(*placed) for placed in self._replies.placed())],
             foreground=self._timeline_signs(self._pointer) if self._pointer else (),
         )
 

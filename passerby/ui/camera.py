@@ -52,7 +52,7 @@ class Camera:
         planes[0, :, 3] = -inward @ self.pose.position
         return planes
 
-    def on_screen(self, point: Floats, size: tuple[int, int]) -> tuple[float, float] | None:
+    def on_screen(self, point: Floats, size: tuple[float, float]) -> tuple[float, float] | None:
         """Pixels from the top left, or None for a point behind the camera."""
         ahead, leftward, upward = self.pose.axes @ (point - self.pose.position)
         if ahead < NEAR:

@@ -2,11 +2,12 @@
 
 import math
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Self, TypeAlias
 
 from npc.events import Called, GestureHeeded, OutOfReach, Responded, Touched
 from passerby.ui import cards
+from passerby.ui.belongings import Belongings
 from passerby.ui.shapes import Panel
 from passerby.ui.visual_aids import ALL_OVERLAYS, Overlay
 from passerby_base.arrays import Floats
@@ -27,7 +28,7 @@ Tag: TypeAlias = tuple[Panel, Floats]
 
 @dataclass(frozen=True)
 class Feedback:
-    """A user's latest trails, verdict and touch, each with its time."""
+    """A user's latest trails, verdict, touch and belongings, each with its time."""
 
     trails: tuple[Floats, ...] = ()
     drawn_at: float = 0.0
@@ -39,12 +40,15 @@ class Feedback:
     touched: str = ""
     """On which side: left, right or both."""
     touched_at: float = 0.0
+    belongings: Belongings = field(default_factory=Belongings)
 
     def after(self, snapshot: Snapshot, events: Sequence[Event], user: str) -> Self:
         state = snapshot.users.get(user)
         new = self
         if state and state.trails:
             new = replace(new, trails=state.trails, drawn_at=snapshot.time, title="")
+        if state and state.has != self.belongings.things:
+            new = replace(new, belongings=self.belongings.after(state.has, snapshot.time))
         own = [event for event in events if event.user == user]
         for event in (event for event in own if not is_greeting_motion(event, own)):
             if isinstance(event, Gestured) and not _is_stray(event):
@@ -64,13 +68,16 @@ class Feedback:
         return new
 
     def limited_to(self, shown: Collection[Overlay]) -> Self:
-        if all(name in shown for name in ("gesture trail", "gesture score", "touch mark")):
+        if all(
+            name in shown for name in ("gesture trail", "gesture score", "things", "touch mark")
+        ):
             return self
         return replace(
             self,
             trails=self.trails if "gesture trail" in shown else (),
             title=self.title if "gesture score" in shown else "",
             touched=self.touched if "touch mark" in shown else "",
+            belongings=self.belongings if "things" in shown else Belongings(),
         )
 
     def opacity(self, time: float) -> float:

@@ -4,11 +4,13 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from passerby.ui.shapes import Panel
+from passerby.ui.shapes import Box, Panel
 from passerby_base.arrays import Floats
 from worlds import Pose
 
 MARGIN = 16
+READABLE_SCALE = 0.0016
+"""Metres to the point for each metre of distance. A label's letters then span 1.4 degrees."""
 
 
 class OnScreen(NamedTuple):
@@ -27,6 +29,10 @@ class OnScreen(NamedTuple):
         scale = min(screen_scale(size), size[0] / width, size[1] / height)
         left, top = across * (size[0] - scale * width), down * (size[1] - scale * height)
         return cls(round(left + scale * MARGIN), round(top + scale * MARGIN), scale)
+
+    def box(self, panel: Panel) -> Box:
+        """The pixels that the panel covers."""
+        return Box(self.left, self.top, self.scale * panel.width, self.scale * panel.height)
 
     def under(self, x: float, y: float) -> tuple[float, float]:
         """The panel's point at a pixel."""

@@ -11,6 +11,7 @@ Overlay: TypeAlias = Literal[
     "keys",
     "name tag",
     "pulses",
+    "things",
     "touch mark",
 ]
 ALL_OVERLAYS: frozenset[Overlay] = frozenset(get_args(Overlay))

@@ -3,6 +3,7 @@
 import pyglet  # not pyglet.window, whose import settles whether it uses a display
 
 from passerby.app.actions import SkipFirstMinute
+from passerby.app.desktop.reply_controls import ReplyControls
 from passerby.app.desktop.text_input import TextInput
 from passerby.app.desktop.wheel_controls import WHEEL_KEY, WheelControls
 from passerby.app.desktop.window import PacedWindow
@@ -10,6 +11,7 @@ from passerby.app.menu.menu import Menu
 from passerby.devices.desktop import Desktop
 from passerby.ui.cards import Rows
 from passerby.ui.placement import OnScreen
+from passerby.ui.replies import ReplyChooser
 
 HELP = (
     ("W A S D", "walk; Shift hurries"),
@@ -75,16 +77,19 @@ class Controls:
         self._captured = False
         self._text_input = TextInput(menu)  # pyglet does not keep its handlers alive
         self.wheel = WheelControls(menu)
+        self._replies = ReplyControls(menu)
         window.pyglet.push_handlers(self)
         window.pyglet.push_handlers(self.wheel)
+        window.pyglet.push_handlers(self._replies)
         window.pyglet.push_handlers(self._text_input)
 
     @property
     def paused(self) -> bool:
         return self._menu.is_open or not self._active
 
-    def enter(self, desktop: Desktop) -> None:
+    def enter(self, desktop: Desktop, replies: ReplyChooser) -> None:
         self.desktop = self.wheel.desktop = desktop
+        self._replies.enter(desktop, replies)
 
     def capture_mouse(self) -> None:
         """Keep the mouse for looking around, unless the menu needs it."""

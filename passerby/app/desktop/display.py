@@ -54,7 +54,7 @@ class DesktopDisplay:
         self._renderer = Renderer(self._gl, world, self._meshes, self._quality)
         self._hud = Hud(self._renderer, world, source.user)
         self._gl.gc()
-        self._controls.enter(self._desktop)
+        self._controls.enter(self._desktop, self._hud.replies.chooser)
         self._state.templates = world.gestures.templates
         self._controls.wheel.update(0.0)
         self._hud.prepare(self._controls.wheel.wheel.layers())

@@ -7,9 +7,9 @@ from npc.body.skeleton import EYE_HEIGHT
 from passerby.avatar.proportions import STATURE
 from passerby.avatar.tracking import Calibration, calibrate
 from passerby.devices.vr.pointer import ahead_of
-from passerby.render.overlay.vr_overlay import READABLE_SCALE, Sign
+from passerby.render.overlay.vr_overlay import Sign
 from passerby.ui import cards
-from passerby.ui.placement import InWorld
+from passerby.ui.placement import READABLE_SCALE, InWorld
 from passerby_base.errors import PasserbyError
 from worlds import InputFrame, Pose
 

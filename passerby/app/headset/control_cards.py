@@ -10,6 +10,8 @@ AIR_STICK = (
     ("", "pull sideways to turn, or lift for the menu"),
 )
 BESIDE_THE_MENU = (("Pinch", "thumb to forefinger, to choose"), *AIR_STICK)
+REPLY_HINTS = {False: "aim, and pull the trigger", True: "aim your hand, and pinch"}
+"""With controllers, and with bare hands."""
 PULLS = ("Now move", "away: teleport  ·  sideways: turn  ·  up: menu")
 
 

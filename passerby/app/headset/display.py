@@ -10,7 +10,7 @@ import numpy as np
 from passerby.app.actions import Calibrate, LoadWorld, ToggleMenu
 from passerby.app.desktop.text_input import TextInput
 from passerby.app.headset.calibration import CalibrationCountdown
-from passerby.app.headset.control_cards import controls, help_page
+from passerby.app.headset.control_cards import REPLY_HINTS, controls, help_page
 from passerby.app.headset.hints import Hints, over_pinch, under_menu
 from passerby.app.headset.pulses import BLOCKED, Pulse, pulse_for
 from passerby.app.headset.stereo_display import StereoDisplay
@@ -63,6 +63,7 @@ class HeadsetDisplay(StereoDisplay):
     def enter(self, world: World, source: LiveWorld) -> None:
         self._source = source
         self._input = VrInput(world, knows_floor=self._headset.knows_floor)
+        self._input.replies.pulse = self._headset.pulse
         self._jumps = 0
         self._allows_hands_free = world.attention.allows_hands_free
         self._load(world, source.user)
@@ -80,6 +81,9 @@ class HeadsetDisplay(StereoDisplay):
         self._read_menu_button()
         self._point_at_menu()
         self._fit_height()
+        chooser = self._input.replies.list.chooser
+        chooser.hint = REPLY_HINTS[self._bare_hands.in_use]
+        chooser.follow(self._source.latest, self._source.user, self._state.overlays)
         self._input.update(
             self._tracking,
             self._source.latest,
@@ -209,7 +213,7 @@ class HeadsetDisplay(StereoDisplay):
             tags=self._source.tags,
         )
         if pointer is None:
-            return overlay
+            return replace(overlay, foreground=self._reply_signs(), ray=self._input.replies.ray)
         signs = [Sign(layer, pointer.place) for layer in menu.form.layers(pointer.hovered)]
         if self._bare_hands.in_use:
             signs.append(under_menu(menu.form.panel, pointer.place))
@@ -228,9 +232,9 @@ class HeadsetDisplay(StereoDisplay):
         notice = source.notice or (self._gear.notice() if self._gear else None)
         rows = controls(self._state.settings, **self._ways)
         bare = self._bare_hands.in_use
-        signs = self._hints.welcome(
-            head, self._focused_seconds, rows, bare=bare, gives_way=bool(notice)
-        )
+        is_busy = bool(notice or self._input.replies.list.place)
+        signs = self._hints.welcome(head, self._focused_seconds, rows, bare=bare, gives_way=is_busy)
+        signs += self._hints.belongings(head, feedback.belongings, source.latest.time)
         signs += self._hints.verdicts(head, feedback, source.latest.time)
         signs += self._hints.notices(head, notice)
         signs += [over_pinch(head, hold) for hold in self._bare_hands.held_sticks]

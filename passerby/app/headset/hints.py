@@ -4,11 +4,12 @@ import math
 
 from passerby.app.headset.control_cards import BESIDE_THE_MENU, PULLS
 from passerby.devices.vr.pointer import ahead_of
-from passerby.render.overlay.vr_overlay import READABLE_SCALE, Sign, standing_on
+from passerby.render.overlay.vr_overlay import Sign, standing_on
 from passerby.ui import cards
+from passerby.ui.belongings import Belongings
 from passerby.ui.feedback import Feedback
 from passerby.ui.notices import Notice, notice_card
-from passerby.ui.placement import InWorld
+from passerby.ui.placement import READABLE_SCALE, InWorld
 from passerby.ui.shapes import Panel
 from worlds import Pose
 
@@ -19,6 +20,10 @@ WELCOME_PLACE = (1.3, math.radians(29))
 VERDICT_PLACE = (0.75, math.radians(17))
 """Metres away and radians down: in view, but not over the face of whomever the user looks at."""
 NOTICE_PLACE = (1.1, math.radians(-20))
+THINGS_PLACE = (0.6, math.radians(52))
+"""At the belt, to be seen by looking down."""
+CHANGE_PLACE = (0.75, math.radians(21))
+LINE_APART = math.radians(3.2)
 NOTICE_STRAYS = math.radians(55)
 """How far from the way that the head points a notice may get before it is set down afresh."""
 
@@ -35,6 +40,9 @@ class Hints:
         self._verdict: InWorld | None = None
         self._read_at = math.nan
         self._notice: InWorld | None = None
+        self._things: InWorld | None = None
+        self._changed_at = math.nan
+        self._head_at_change: Pose | None = None
 
     def dismiss_welcome(self) -> None:
         if self._welcome or not self._waiting:  # one that waits its turn has not been read yet
@@ -71,11 +79,24 @@ class Hints:
         if notice is None:
             self._notice = None
             return []
-        dx, dy, _ = self._notice.pose.position - head.position if self._notice else (0, 0, 0)
-        astray = abs(math.remainder(math.atan2(dy, dx) - head.heading, math.tau)) > NOTICE_STRAYS
-        if self._notice is None or astray or not 0.5 < math.hypot(dx, dy) < 1.8:
-            self._notice = _place_ahead(head, *NOTICE_PLACE)
+        self._notice = _kept_ahead(self._notice, head, *NOTICE_PLACE)
         return [Sign(notice_card(notice), self._notice)]
+
+    def belongings(self, head: Pose, belongings: Belongings, time: float) -> list[Sign]:
+        """The user's things, and what has just come or gone."""
+        signs = []
+        if card := belongings.card():
+            self._things = _kept_ahead(self._things, head, *THINGS_PLACE)
+            signs.append(Sign(card, self._things))
+        if opacity := belongings.opacity(time):
+            if self._head_at_change is None or belongings.changed_at != self._changed_at:
+                self._head_at_change = head
+                self._changed_at = belongings.changed_at
+            distance, below = CHANGE_PLACE
+            for k, notice in enumerate(belongings.notices()):
+                place = _place_ahead(self._head_at_change, distance, below + k * LINE_APART)
+                signs.append(Sign(notice, place, opacity))
+        return signs
 
 
 def under_menu(menu: Panel, place: InWorld) -> Sign:
@@ -93,6 +114,16 @@ def over_pinch(head: Pose, hold: Pose) -> Sign:
     return Sign(
         label, standing_on(label, hold.position + (0.3 * hold.forward + (0, 0, 0.05)), head)
     )
+
+
+def _kept_ahead(place: InWorld | None, head: Pose, distance: float, below: float) -> InWorld:
+    """A sign's place, or a fresh one if the user has turned or walked away from it."""
+    if place:
+        dx, dy, _ = place.pose.position - head.position
+        turned = abs(math.remainder(math.atan2(dy, dx) - head.heading, math.tau))
+        if turned <= NOTICE_STRAYS and 0.5 < math.hypot(dx, dy) / distance / math.cos(below) < 1.75:
+            return place
+    return _place_ahead(head, distance, below)
 
 
 def _place_ahead(head: Pose, distance: float, below: float, larger: float = 1.0) -> InWorld:

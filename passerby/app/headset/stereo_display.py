@@ -98,6 +98,10 @@ class StereoDisplay(ABC):
             ray=None if ray is None else self._input.playspace.points_to_world(ray),
         )
 
+    def _reply_signs(self) -> list[Sign]:
+        """The list of replies. It goes in the foreground, where no stall or wall can hide it."""
+        return [Sign(panel, place) for panel, place in self._input.replies.list.placed()]
+
     def _warm_up(self, world: World, snapshot: Snapshot, panels: Sequence[Sign]) -> None:
         """Do everything once, unseen: drivers finish compiling a shader as it is first used."""
         head = self.head

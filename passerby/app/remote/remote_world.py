@@ -11,11 +11,12 @@ from passerby.app.remote.remote_avatars import RemoteAvatars
 from passerby.app.snapshot_source import LONGEST_FRAME, LiveWorld
 from passerby.avatar.avatar_record import AvatarRecord
 from passerby.codec.events import readable_events
+from passerby.codec.questions import encode_phrase
 from passerby.net.client.client import Delivery
 from passerby.net.client.client_thread import ClientThread
 from passerby.net.client.replica import Replica
 from passerby.net.protocol.input_frames import FrameEncoder
-from passerby.net.protocol.messages import CallOut, PushProps
+from passerby.net.protocol.messages import Answer, CallOut, PushProps
 from passerby.runner.progress import progress
 from passerby.runner.warm_up import compile_simulation
 from passerby.ui.notices import Notice
@@ -96,7 +97,8 @@ class RemoteWorld(LiveWorld):
         if self._frame and not self._client.spectating:
             attempt = self._gesture_tracker.attempt(self.user)
             trails = tuple(attempt.trails(self._frame.head.position)) if attempt else ()
-            own[self.user] = replica.state(users.get(self._number), self._frame, trails)
+            state = replica.state(users.get(self._number), self._frame, trails)
+            own[self.user] = replica.with_own(state, self._client.own_state)
         self.latest = replica.snapshot(own)
         self.feedback = self.feedback.after(self.latest, events, self.user)
         others = (user for user in users.values() if user.number != self._number)
@@ -140,6 +142,8 @@ class RemoteWorld(LiveWorld):
             self._unsent.append(self._encoder.encode(frame))
             if frame.call:
                 thread.call(client.send, CallOut(0, float(frame.call.loudness), frame.call.name))
+            if frame.reply is not None:
+                thread.call(client.send, Answer(0, encode_phrase(frame.reply)))
         if len(self._unsent) >= SEND_EVERY:
             unsent, self._unsent = self._unsent, []
             thread.call(client.send_frames, world_number, unsent)

@@ -52,6 +52,11 @@ class Pointer:
         self._pressing: tuple[int, Floats] | None = None
         """The button and the hand's place, as a trigger that may yet draw was pulled."""
 
+    @property
+    def pressing(self) -> bool:
+        """Whether a trigger that may yet draw is held on a button."""
+        return self._pressing is not None
+
     def update(self, form: Pointable, controllers: Mapping[Side, Controller], draws: bool) -> bool:
         """Aim the ray of the hand that last pulled its trigger. Returns whether it clicked.
 

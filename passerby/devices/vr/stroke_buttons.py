@@ -76,6 +76,10 @@ class StrokeButtons:
             curls=self._curls.get(side),
         )
 
+    def disarm(self, side: Side) -> None:
+        """Have a trigger start nothing until it has been let go."""
+        self._armed.discard(side)
+
     def drop(self) -> None:
         self.drawing = {}
         self.trails = []

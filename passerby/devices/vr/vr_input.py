@@ -8,6 +8,7 @@ import numpy as np
 from passerby.devices.vr.call_button import CallButton
 from passerby.devices.vr.headset import SIDES, Tracking
 from passerby.devices.vr.playspace import Playspace
+from passerby.devices.vr.reply_pointer import ReplyPointer
 from passerby.devices.vr.sticks import Locomotion, Sticks
 from passerby.devices.vr.stroke_buttons import StrokeButtons
 from passerby.devices.vr.teleport import Arc, teleport_arc
@@ -49,6 +50,9 @@ class VrInput:
         self._in_menu = False
         self._call_button = CallButton()
         self._call: Call | None = None
+        self.replies = ReplyPointer()
+        self.replies.list.chooser.on_choice = self._choose
+        self._reply: str | None = None
         self._calibration = TrackerCalibration()
 
     def update(
@@ -68,12 +72,14 @@ class VrInput:
         if self.triggers.drawing and (clicks or in_menu != self._in_menu):
             self.drop_stroke()
         self._in_menu = in_menu
-        self._cancelled |= self.triggers.step(tracking.controllers, elapsed, away or clicks)
+        self._read_triggers(tracking, paused=paused, suspended=away or clicks)
+        pressing = bool(self.replies.pressing)
         self.wants_recentring |= tracking.recentred
         if self._call_button.read(tracking.controllers, elapsed, paused):
             self._call = Call()
         controllers = {} if paused else tracking.controllers
-        locomotion = self._sticks.read(controllers, settings, busy=bool(self.triggers.drawing))
+        busy = bool(self.triggers.drawing) or pressing
+        locomotion = self._sticks.read(controllers, settings, busy=busy)
         if any(tracking.walk) and not paused:
             locomotion = locomotion._replace(walk=tracking.walk)
         if tracking.view is None:
@@ -82,9 +88,10 @@ class VrInput:
             return
         self._anchor(tracking.view.pose, elapsed, settings.seated or not self._knows_floor)
         self._travel(locomotion, tracking.view.pose, tracking, snapshot, settings)
-        # An arm that is held out to aim a teleport is neither pointing nor offering a hand.
+        # An arm that is held out to teleport or to reply is neither pointing nor offering a hand.
         steering = locomotion.aiming or any(held.steering for held in controllers.values())
-        self._to_world(tracking.view, tracking, paused, settings.hands_free and not steering)
+        hands_free = settings.hands_free and not (steering or pressing)
+        self._to_world(tracking.view, tracking, paused, hands_free)
         blocked = self.playspace.follow(self.frame.head.position, snapshot)
         self.fade = max(blocked, self._blink)
         self._blink -= elapsed / BLINK_SECONDS
@@ -92,13 +99,32 @@ class VrInput:
     def frames(self, ticks: int) -> list[InputFrame]:
         """A frame for each tick. A jump in a picture with no tick is kept for the next tick."""
         frames = [self.frame] * ticks
-        if ticks and (self._jumped or self._cancelled or self._call):
+        if ticks and (self._jumped or self._cancelled or self._call or self._reply is not None):
             frames[0] = replace(
-                self.frame, teleported=self._jumped, cancelled=self._cancelled, call=self._call
+                self.frame,
+                teleported=self._jumped,
+                cancelled=self._cancelled,
+                call=self._call,
+                reply=self._reply,
             )
             self._jumped = self._cancelled = False
-            self._call = None
+            self._call = self._reply = None
         return frames
+
+    def _read_triggers(self, tracking: Tracking, *, paused: bool, suspended: bool) -> None:
+        """Give each trigger to the list of replies if it is pulled there, and else to strokes."""
+        controllers = dict(tracking.controllers)
+        is_free = not (paused or self.triggers.drawing or self.arc)
+        pointing = controllers if is_free else {}
+        room = self.playspace.pose
+        for side in self.replies.update(self.frame.head, pointing, room, tracking.elapsed):
+            self.triggers.disarm(side)
+        for side in self.replies.pressing:
+            controllers[side] = controllers[side]._replace(trigger=0.0)
+        self._cancelled |= self.triggers.step(controllers, tracking.elapsed, suspended)
+
+    def _choose(self, reply: str) -> None:
+        self._reply = reply
 
     def _anchor(self, head: Pose, elapsed: float, seated: bool) -> None:
         """Recentre the room if that is wanted, and hold the user in place if the tracking leaps."""

@@ -19,7 +19,8 @@ MOST_FRAMES, ROOM_FOR_FRAMES = 64, 1_100
 """In one message: a count, and bytes."""
 MOST_PARTS = 512
 MOST_UPDATES = 100_000
-Inbox: TypeAlias = asyncio.Queue[messages.StateUpdate | messages.Joined | messages.Removed]
+Ordered: TypeAlias = messages.StateUpdate | messages.Joined | messages.Removed | messages.OwnState
+Inbox: TypeAlias = asyncio.Queue[Ordered]
 
 
 class Delivery(NamedTuple):
@@ -47,6 +48,7 @@ class Client:
         self.spectating = spectating
         self.deliveries = deque[Delivery]()
         self.parts = deque[messages.SnapshotPart](maxlen=MOST_PARTS)
+        self.own_state = messages.OwnState(0)
         self.trouble: str | None = None
         """Why it is trying to rejoin, while it is."""
         self.is_fetching = False
@@ -110,7 +112,7 @@ class Client:
         self.watch(message)
         if isinstance(message, messages.SnapshotPart):
             self.parts.append(message)
-        elif isinstance(message, messages.StateUpdate | messages.Joined | messages.Removed):
+        elif isinstance(message, Ordered):
             if inbox.full() or len(self.deliveries) > MOST_UPDATES:
                 raise ConnectionLost("this machine cannot keep up with the server.")
             inbox.put_nowait(message)
@@ -120,6 +122,9 @@ class Client:
     ) -> None:
         """Deliver updates in order. Each waits for its world to be fetched."""
         while not isinstance(message := await inbox.get(), messages.Removed):
+            if isinstance(message, messages.OwnState):
+                self.own_state = message
+                continue
             if isinstance(message, messages.Joined):
                 self._ticket = message.ticket
                 self._number = message.number
@@ -131,6 +136,8 @@ class Client:
                     connection.send(self._avatar)
                 succeed()
             update = message.update if isinstance(message, messages.Joined) else message
+            if update.manifest:
+                self.own_state = messages.OwnState(0)
             known = self._bundle.manifest.number if self._bundle else None
             if update.manifest and update.manifest.number != known:
                 self.is_fetching = True

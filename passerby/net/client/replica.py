@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
+from dataclasses import replace
 from itertools import compress
 from types import MappingProxyType
 from typing import Any
@@ -12,12 +13,13 @@ import numpy as np
 from crowd.validation import as_area
 from npc.body.looks import LOOK
 from passerby.codec.people import drop_unknown_characters, looks_in
+from passerby.codec.questions import decode_question
 from passerby.codec.records import PeopleRecord, unpack
 from passerby.codec.snapshot_builder import SnapshotBuilder, has_id, named_obstacles
 from passerby.net.client.connection import printable
 from passerby.net.client.npc_interpolator import BROADCAST_SECONDS, NpcInterpolator
 from passerby.net.client.remote_users import RemoteUser, RemoteUsers
-from passerby.net.protocol.messages import SnapshotPart, StateUpdate, WorldManifest
+from passerby.net.protocol.messages import OwnState, SnapshotPart, StateUpdate, WorldManifest
 from passerby.net.protocol.npc_rows import Rows, read_rows
 from passerby.net.server.snapshot_packer import periods_of
 from passerby_base.arrays import Bools, Floats, Ints
@@ -145,6 +147,10 @@ class Replica:
         if row is None or row.target is None or not has_id(self._ids, row.target):
             return UserState(frame, None, None, 0.0, False, trails)
         return UserState(frame, row.target, row.ruled_out, row.dwell / 100, row.engaged, trails)
+
+    def with_own(self, state: UserState, own: OwnState) -> UserState:
+        """This machine's user's state, with what the server tells them alone."""
+        return replace(state, question=decode_question(own.question, self._ids), has=own.has)
 
     def _set_delays(self, eyes: tuple[float, ...]) -> None:
         """Each NPC is shown one broadcast later than the server takes to come round to them."""

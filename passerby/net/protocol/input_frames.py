@@ -37,7 +37,7 @@ class FrameEncoder:
         self._cancels = 0
 
     def encode(self, frame: InputFrame) -> bytes:
-        """A frame's bytes, without its call or any point that is named for no bone."""
+        """A frame's bytes, without its call, its reply, or any point that is named for no bone."""
         self._teleports = (self._teleports + frame.teleported) % 256
         self._cancels = (self._cancels + frame.cancelled) % 256
         flags = PAUSED * frame.paused | HANDS_FREE * frame.hands_free

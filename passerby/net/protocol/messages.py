@@ -9,6 +9,7 @@ from typing import Annotated, Any, Literal, TypeAlias
 import msgspec
 from msgspec import Meta, Struct
 
+from passerby.codec.questions import Phrase, QuestionRecord, Things
 from passerby.codec.records import Tick, WorldRecord
 from passerby.net.protocol.limits import CHUNK, LARGEST_WORLD, MOST_FILES
 from worlds.files.world_file import MAX_LOOSE, Coordinate
@@ -79,6 +80,10 @@ class Input(UserMessage, tag="input"):
 class CallOut(UserMessage, tag="shout"):
     loudness: Annotated[float, Meta(ge=0, le=120)]
     name: Name | None
+
+
+class Answer(UserMessage, tag="answer"):
+    reply: Phrase
 
 
 class SetAvatar(UserMessage, tag="wear"):
@@ -203,6 +208,13 @@ class Removed(UserMessage, tag="unseated"):
     reason: Words
 
 
+class OwnState(UserMessage, tag="own"):
+    """What is sent to one user alone, whenever it changes."""
+
+    question: QuestionRecord | None = None
+    has: Things = ()
+
+
 class UserRow(Struct, array_like=True):
     """One user in a snapshot. The dwell is in percent."""
 
@@ -224,11 +236,10 @@ class SnapshotPart(Message, tag="piece"):
     users: list[UserRow] = []
 
 
-_FromUser: TypeAlias = Join | Leave | Input | CallOut | SetAvatar | PushProps
+_FromUser: TypeAlias = Join | Leave | Input | CallOut | Answer | SetAvatar | PushProps
 ToServer: TypeAlias = Hello | Pong | Probe | Fetch | ConsoleCommand | _FromUser
-ToClient: TypeAlias = (
-    Welcome | Ping | Echo | Chunk | Reply | StateUpdate | Joined | Removed | SnapshotPart
-)
+_ToUser: TypeAlias = Joined | Removed | OwnState
+ToClient: TypeAlias = Welcome | Ping | Echo | Chunk | Reply | StateUpdate | SnapshotPart | _ToUser
 
 encode = msgspec.msgpack.Encoder().encode
 _TO_SERVER = msgspec.msgpack.Decoder(ToServer)

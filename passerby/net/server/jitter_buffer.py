@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 
 from passerby.net.protocol.input_frames import UnpackedFrame, is_gesturing
 from passerby.net.protocol.limits import ABSENT_AFTER
@@ -22,6 +23,8 @@ class JitterBuffer:
         self.last: UnpackedFrame | None = None
         """What the newest tick was given."""
         self.call: Call | None = None
+        self.reply: str | None = None
+        """It waits out a stall of the frames, since a paused user is not heard."""
         self._count = self._ticks_starved = self._ticks = self._surplus = self._fewest = 0
 
     def put(self, count: int, frames: Sequence[bytes]) -> None:
@@ -44,8 +47,14 @@ class JitterBuffer:
         self._fewest = min(self._fewest, len(self._waiting))
         call, self.call = self.call, None
         if self.last is None or self._ticks_starved * TICK > ABSENT_AFTER:
+            self.reply = None
             return None
-        return self.last.frame(before, call, paused=self._ticks_starved > PAUSED_AFTER)
+        is_stalled = self._ticks_starved > PAUSED_AFTER
+        frame = self.last.frame(before, call, paused=is_stalled)
+        if self.reply is None or is_stalled:
+            return frame
+        reply, self.reply = self.reply, None
+        return replace(frame, reply=reply)
 
     def _catch_up(self) -> None:
         """Skip frames that only add delay, but none of a stroke, which would then be misread."""

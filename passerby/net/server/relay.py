@@ -137,6 +137,9 @@ class Relay:
                 content = encode(message)
                 for peer in self._joined:
                     peer.send(content)
+            case messages.OwnState() if message.key in self._routes:
+                peer, own_key = self._routes[message.key]
+                peer.send(encode(replace(message, key=own_key)))
             case messages.Joined() | messages.Removed() if message.key in self._routes:
                 peer, own_key = self._routes[message.key]
                 peer.send(encode(replace(message, key=own_key)))

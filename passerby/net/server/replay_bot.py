@@ -39,13 +39,15 @@ class ReplayBot:
     def feed(self, jitter_buffer: JitterBuffer) -> bool:
         """Put this tick's frame in the buffer. Returns False once the recording has ended."""
         if self.is_paused:
-            frame = replace(self._last, paused=True, call=None, teleported=False, cancelled=False)
+            still = replace(self._last, paused=True, teleported=False, cancelled=False)
+            frame = replace(still, call=None, reply=None)
         elif (following := list(islice(self._ahead, 1))) and following[0]:
             frame = self._last = following[0]
         else:  # they may be away for a while, and come back
             return bool(following)
         self._count += 1
         jitter_buffer.call = frame.call
+        jitter_buffer.reply = frame.reply
         jitter_buffer.put(self._count, [self._encoder.encode(frame)])
         return True
 

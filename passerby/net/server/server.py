@@ -162,6 +162,7 @@ class Server:
             hosted_world.note_avatar(slot.name, user.avatar)
         if update := self.sessions.delta_encoder.changes(hosted_world.latest, self._users):
             self.sessions.send_to_all(encode(update))
+        self.sessions.send_own_states()
         return present
 
     async def _broadcast(self, present: list[UserSlot]) -> None:

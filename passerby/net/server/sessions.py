@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from passerby.avatar import avatar_record
+from passerby.codec.questions import encode_question, encode_things
 from passerby.net.protocol import messages
 from passerby.net.protocol.errors import ConnectionLost, Refused
 from passerby.net.protocol.limits import CALL_EVERY
@@ -34,6 +35,7 @@ class Sessions:
         self.hosted_world = hosted_world
         for slot in self.slots:
             slot.jitter_buffer = JitterBuffer(hosted_world.world.origin)
+            slot.own_state = None
             if slot.bot:
                 self._release(slot, "has ended, with the world", keep=False)
         update = self.delta_encoder.begin(hosted_world.bundle.manifest, hosted_world.latest)
@@ -43,6 +45,19 @@ class Sessions:
         for peer in self.slots.by_peer:
             peer.send(content)
 
+    def send_own_states(self) -> None:
+        """Send each user their question and their things, if those have changed."""
+        for slot in self.slots:
+            if slot.peer is None:
+                continue
+            own = messages.OwnState(slot.key)
+            if state := self.hosted_world.latest.users.get(slot.name):
+                own.question = encode_question(state.question)
+                own.has = encode_things(state.has)
+            if own != (slot.own_state or messages.OwnState(slot.key)):
+                slot.own_state = own
+                slot.peer.send(encode(own))
+
     def join(self, peer: Peer, request: messages.Join, *, invited: bool) -> None:
         try:
             slot, events_seen = self._slot_for(peer, request, invited)
@@ -50,6 +65,7 @@ class Sessions:
             code = REFUSED if isinstance(cause, Refused) else TRY_AGAIN
             peer.send(encode(messages.Removed(request.key, code, str(cause))))
         else:
+            slot.own_state = None
             update = self.delta_encoder.whole(events_seen)
             joined = messages.Joined(request.key, slot.number, slot.name, slot.ticket, update)
             peer.send(encode(joined))
@@ -65,6 +81,8 @@ class Sessions:
                 self._release(slot, going, keep=not message.for_good)
             case messages.CallOut() if slot.may("call", CALL_EVERY):
                 slot.jitter_buffer.call = Call(message.loudness, message.name)
+            case messages.Answer() if _was_offered(slot, message.reply):
+                slot.jitter_buffer.reply = message.reply
             case messages.SetAvatar():
                 slot.avatar = _checked_avatar(message.avatar) or slot.avatar
             case messages.PushProps() if slot.jitter_buffer.last and not slot.spectating:
@@ -135,6 +153,12 @@ class Sessions:
         if slot.bot:
             slot.bot.close()
         self._tell(f"{slot.name} {what_happened}.")
+
+
+def _was_offered(slot: UserSlot, reply: str) -> bool:
+    """Whether a reply is on that user's list. No other words of a guest's reach the world."""
+    question = slot.own_state.question if slot.own_state else None
+    return question is not None and reply in question.replies
 
 
 def _checked_avatar(avatar: Any) -> dict[str, Any] | None:

@@ -9,6 +9,7 @@ from typing import Any
 
 from passerby.net.protocol import limits
 from passerby.net.protocol.errors import ConnectionLost
+from passerby.net.protocol.messages import OwnState
 from passerby.net.protocol.names import checked_name, folded
 from passerby.net.server.jitter_buffer import JitterBuffer
 from passerby.net.server.peer import Peer
@@ -35,6 +36,8 @@ class UserSlot:
     avatar: dict[str, Any] | None = None
     first_event: int = 0
     """How many events there had been when it was first taken."""
+    own_state: OwnState | None = None
+    """What it was last sent, since the last whole update."""
     is_removed: bool = False
     times: dict[str, float] = field(default_factory=dict)
     """When it last did each thing that may not be done often."""

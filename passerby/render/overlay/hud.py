@@ -11,11 +11,13 @@ from passerby.render.overlay.lines import LineRenderer
 from passerby.render.overlay.panels import PanelRenderer
 from passerby.render.renderer import Renderer
 from passerby.ui import cards
+from passerby.ui.belongings import Belongings
 from passerby.ui.camera import Camera
 from passerby.ui.feedback import EARSHOT, Feedback, Tag, tags_over_heads
 from passerby.ui.notices import Notice, notice_card
 from passerby.ui.placement import OnScreen, screen_scale
 from passerby.ui.polylines import Polylines
+from passerby.ui.reply_placement import ScreenReplies
 from passerby.ui.shapes import Box, Panel
 from passerby.ui.visual_aids import ALL_OVERLAYS, Overlay
 from passerby_base.arrays import Floats
@@ -69,6 +71,7 @@ class Hud:
         self._panels = PanelRenderer(renderer.programs, renderer.origin)
         self._lines = LineRenderer(renderer.programs, renderer.origin)
         self._ground = world.ground
+        self.replies = ScreenReplies()
 
     def prepare(self, panels: Iterable[Panel]) -> None:
         """Paint their text before it is needed."""
@@ -89,15 +92,20 @@ class Hud:
         for tag in content.tags:
             self._draw_above([tag], camera, content.lift)
         speech = tags_over_heads(snapshot, state, camera.pose.position, earshot, content.shown)
-        self._draw_above(speech, camera, content.lift)
+        self.replies.chooser.follow(snapshot, self.user, content.shown)
+        replies = [] if content.menu or content.lift else self.replies.lay_out(camera, size)
+        self._draw_above(speech, camera, content.lift, [at.box(panel) for panel, at in replies])
         feedback = content.feedback.limited_to(content.shown)
+        self._draw_belongings(feedback.belongings, snapshot.time)
+        for panel, place in replies:
+            self._panels.draw(panel, place)
         self._draw_gesture(feedback, content.pen, snapshot.time)
         self._draw_touch(feedback, snapshot.time)
         if content.crosshair and "crosshair" in content.shown:
             self._place(cards.dot(), 0.5, 0.5)
         if content.prompt:
             self._place(cards.label(*content.prompt), 0.5, 0.88)
-        if content.help and "keys" in content.shown:
+        if content.help and "keys" in content.shown and not replies:
             self._place(cards.card("Passerby", content.help), 0, 1)
         if content.diagnostics:
             rows = (
@@ -130,9 +138,11 @@ class Hud:
             ends = raised(np.vstack([route[1:] for route in routes]), 0.05)
             self._lines.draw(starts, ends, (0.95, 0.35, 0.1, 0.9), 2.2 * self._scale)
 
-    def _draw_above(self, tags: Iterable[Tag], camera: Camera, lift: float) -> None:
+    def _draw_above(
+        self, tags: Iterable[Tag], camera: Camera, lift: float, avoided: Sequence[Box] = ()
+    ) -> None:
         """Draw tags over their points. One that would cover another is raised clear of it."""
-        taken: list[Box] = []
+        taken = list(avoided)
         for panel, point in tags:
             spot = camera.on_screen(point, self._size)
             if spot and 0 <= spot[0] <= self._size[0] and (spot[1] > 0 or not lift):
@@ -150,6 +160,17 @@ class Hud:
             self._lines.draw_trail(trail, time - feedback.drawn_at, 5.5 * self._scale)
         if opacity := feedback.opacity(time):
             self._place(cards.label(feedback.title, feedback.note), 0.5, 0.96, opacity)
+
+    def _draw_belongings(self, belongings: Belongings, time: float) -> None:
+        """Draw the user's things in the bottom right corner, under what has come or gone."""
+        stack = [(card, 1.0)] if (card := belongings.card()) else []
+        if opacity := belongings.opacity(time):
+            stack += [(notice, opacity) for notice in belongings.notices()]
+        raised = self._footer
+        for panel, opacity in stack:
+            place = OnScreen.aligned(panel, self._size, 1, 1)
+            self._panels.draw(panel, place._replace(top=place.top - round(raised)), opacity)
+            raised += place.scale * (panel.height + 6)
 
     def _draw_touch(self, feedback: Feedback, time: float) -> None:
         if opacity := feedback.touch_opacity(time):

@@ -17,15 +17,13 @@ from passerby.render.renderer import Renderer
 from passerby.ui import cards
 from passerby.ui.camera import Stereo
 from passerby.ui.feedback import Tag, tags_over_heads
-from passerby.ui.placement import InWorld
+from passerby.ui.placement import READABLE_SCALE, InWorld
 from passerby.ui.polylines import Polylines
 from passerby.ui.shapes import Panel
 from passerby.ui.visual_aids import ALL_OVERLAYS, Overlay
 from passerby_base.arrays import Floats
 from worlds import Hand, Pose, Snapshot
 
-READABLE_SCALE = 0.0016
-"""Metres to the point for each metre of distance. A label's letters then span 1.4 degrees."""
 WIDEST_OPENING, NARROWEST_OPENING = math.radians(65), math.radians(24)
 FOOTPRINT = 0.75
 """Metres across the ring in which a teleport would land."""
@@ -90,7 +88,7 @@ class VrOverlayRenderer:
             self._draw_arc(overlay.arc, overlay.arc_lands)
         for sign in overlay.signs:
             self.panels.draw(*sign)
-        if not overlay.foreground and "gesture trail" in overlay.shown:
+        if not overlay.foreground:
             self._draw_trails(overlay)
         if overlay.fade or overlay.vignette:
             self._draw_vignette(view.pose, overlay)
@@ -98,7 +96,7 @@ class VrOverlayRenderer:
             self._draw_foreground(overlay)
 
     def _draw_trails(self, overlay: VrOverlay) -> None:
-        for trail in overlay.trails:
+        for trail in overlay.trails if "gesture trail" in overlay.shown else ():
             self._lines.draw_trail(trail, overlay.trail_age, 0.6 * self._degree)
 
     def _draw_arc(self, arc: Floats, lands: bool) -> None:
