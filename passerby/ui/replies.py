@@ -15,7 +15,7 @@ from worlds.snapshot import OpenQuestion
 
 TEXT_SIZE, LINE, HINT_SIZE = 16, 21, 12
 PAD, INSET, GAP, CORNER, NUMBER = 8, 8, 4, 8, 22
-NARROWEST, WIDEST = 150, 310
+NARROWEST, WIDEST = 150, 280
 """Points, for a line of a reply."""
 MOST_QUESTION_LINES, MOST_REPLY_LINES = 8, 5
 HOVERED: Rgba = (84, 98, 118, 255)

@@ -8,26 +8,27 @@ import numpy as np
 from passerby.ui import cards
 from passerby.ui.camera import Camera
 from passerby.ui.feedback import ABOVE_EYES
-from passerby.ui.placement import MARGIN, READABLE_SCALE, InWorld, OnScreen, screen_scale
+from passerby.ui.placement import MARGIN, InWorld, OnScreen, screen_scale
 from passerby.ui.replies import ReplyChooser
 from passerby.ui.shapes import Panel
 from passerby_base.arrays import Floats
 from worlds import Pose
 
 LEFT, RIGHT = -1, 1
-SHOULDER = 0.3
-"""Metres from the asker's middle that are kept clear."""
+HEAD, ARMS, ARMS_AT_MOST = 0.19, 0.3, 100
+"""Metres from the asker's middle that are kept clear. The arms are only for so many points, or
+from close by the list would be out of sight."""
 CLEARANCE, MOST_BELOW, ARROW_ROOM = 12, 280, 36
 """Points: around the list, from the asker's eyes down to its foot, and over it for an arrow."""
 NEAREST, FURTHEST = 0.9, 3.0
 """Metres at which a list stands. Any further, and passers-by would walk through it."""
-SCALE = 0.94 * READABLE_SCALE
-"""Its letters are larger than a label's, and then span as much."""
+SCALE = 0.00135
+"""Metres to the point for each metre of distance. A reply's letters then span 1.2 degrees."""
 ASKER_LOST, ASKER_FOUND, LIST_LOST = map(math.radians, (65, 40, 45))
 """From the way that the head points."""
 LED_ASIDE = math.radians(14)
 """How far toward an asker who is out of view the list is set down."""
-SLACK = 0.1
+SLACK = 0.08
 """The share of its distance by which a standing list may be out of place before it moves."""
 GLIDE_SECONDS = 0.12
 
@@ -41,7 +42,7 @@ class Offset(NamedTuple):
 
 def offset_of(chooser: ReplyChooser, metre: float) -> Offset:
     """Where the list goes, if a metre at the asker spans that many points."""
-    aside = SHOULDER * metre + CLEARANCE
+    aside = max(HEAD * metre, min(ARMS * metre, ARMS_AT_MOST)) + CLEARANCE
     under_caption = ABOVE_EYES * metre - CLEARANCE / 2
     height = chooser.panel.height
     up = max(min(under_caption, 0.4 * height), height - MOST_BELOW)
@@ -158,8 +159,8 @@ class StandingReplies:
         dx, dy, dz = self.chooser.asker - head.position
         apart = max(math.hypot(dx, dy), 0.5)
         aside, up = offset_of(self.chooser, 1 / (SCALE * apart))
-        across = math.atan(SCALE * aside) + math.atan(SCALE * panel.width / 2) + SLACK / 3
-        rise = math.atan(dz / apart + SCALE * (up - panel.height / 2)) - SLACK / 3
+        across = math.atan(SCALE * aside) + math.atan(SCALE * panel.width / 2) + SLACK / 5
+        rise = math.atan(dz / apart + SCALE * (up - panel.height / 2)) - SLACK / 5
         way = Pose.facing(head.position, math.atan2(dy, dx) - self._side * across, rise).forward
         return head.position + min(max(apart, NEAREST), FURTHEST) * way
 
