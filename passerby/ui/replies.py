@@ -34,7 +34,7 @@ class ReplyList:
         widths += [width_of(line, TEXT_SIZE) for line in heading]
         room = max(NARROWEST, width_of(hint, HINT_SIZE), *widths)
         parts = _paragraph(heading, Box(PAD + INSET, PAD + 3, room, 0), WHITE)
-        top = PAD + (len(heading) * LINE + 11 if heading else 0)
+        top: float = PAD + (len(heading) * LINE + 11 if heading else 0)
         self.boxes: list[Box] = []
         for index, row in enumerate(self._rows):
             self.boxes.append(Box(PAD, top, room + 2 * INSET, len(row) * LINE + 14))
@@ -136,14 +136,12 @@ class ReplyChooser:
             self.hovered = index
             self.pressed = pressed
 
-    def choose(self, index: int) -> bool:
-        """Give a reply, and return whether there was such a one to give."""
-        if not (self.question and 0 <= index < self.count):
-            return False
-        self.hover(index, pressed=True)
-        self._chosen_at = self._time
-        self.on_choice(self.question.replies[index])
-        return True
+    def choose(self, index: int) -> None:
+        """Give a reply, if there is such a one."""
+        if self.question and 0 <= index < self.count:
+            self.hover(index, pressed=True)
+            self._chosen_at = self._time
+            self.on_choice(self.question.replies[index])
 
     def layers(self) -> list[Panel]:
         """What to draw, from the back."""

@@ -35,8 +35,8 @@ class ReplyControls:
         if not self._is_listening:
             return False
         if name in ("ENTER", "RETURN"):
-            return self._choose_hovered()
-        return name.isdecimal() and self._chooser.choose(int(name) - 1)
+            return self._choose(self._chooser.hovered)
+        return name.isdecimal() and self._choose(int(name) - 1)
 
     def on_mouse_scroll(self, x: int, y: int, right: float, up: float) -> bool:
         if not self._is_listening:
@@ -53,8 +53,11 @@ class ReplyControls:
     def on_mouse_press(self, x: int, y: int, button: int, modifiers: int) -> bool:
         if button != pyglet.window.mouse.LEFT or not self._is_listening:
             return False
-        return not self._desktop.performer.aiming and self._choose_hovered()
+        return not self._desktop.performer.aiming and self._choose(self._chooser.hovered)
 
-    def _choose_hovered(self) -> bool:
-        hovered = self._chooser.hovered
-        return hovered is not None and self._chooser.choose(hovered)
+    def _choose(self, index: int | None) -> bool:
+        """Give a reply, and return whether there was such a one."""
+        if index is None or not 0 <= index < self._chooser.count:
+            return False
+        self._chooser.choose(index)
+        return True

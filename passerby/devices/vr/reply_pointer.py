@@ -3,13 +3,12 @@
 import math
 from collections.abc import Callable, Mapping
 
-import numpy as np
-
 from passerby.devices.vr.headset import SIDES, Controller, Side
 from passerby.devices.vr.pointer import Pointer
 from passerby.devices.vr.poses import compose
 from passerby.ui.reply_placement import StandingReplies
 from passerby_base.arrays import Floats
+from passerby_base.vectors import unit
 from worlds import Pose
 from worlds.snapshot import OpenQuestion
 
@@ -60,8 +59,7 @@ class ReplyPointer:
             aim = compose(room, held.aim) if held and held.aim and not held.steering else None
             pointer.update(chooser, {side: held._replace(aim=aim)} if held else {}, True)
             if aim and pointer.ray is not None:
-                way = place.pose.position - aim.position
-                nearness = float(aim.forward @ way / max(np.linalg.norm(way), 1e-6))
+                nearness = float(aim.forward @ unit(place.pose.position - aim.position))
                 if pointer.spot or nearness > RAY_WITHIN:
                     near.append(((pointer.pressing, pointer.hovered is not None, nearness), side))
         chooser.hover(None)

@@ -78,7 +78,9 @@ def test_the_whole_list_is_on_screen_and_clear_of_the_face_and_caption(
     caption, scale = cards.speech(shown.chooser.question.text), screen_scale(size)
     half = scale * caption.width / 2
     if panel.height < 560:  # a taller one is shrunk, and the caption is lifted clear of it
-        assert not covered.intersects(shapely.box(x - half, y - scale * caption.height, x + half, y))
+        assert not covered.intersects(
+            shapely.box(x - half, y - scale * caption.height, x + half, y)
+        )
     assert all(rectangle(shape.box).bounds[2] <= panel.width for shape in panel.shapes)
 
 

@@ -11,6 +11,7 @@ import pytest
 from tests.support import fork_server
 from tests.support.commandline import passerby
 from tests.support.meetings import SQUARE, npc, stroke
+from tests.support.questions import REPLIES, SCENE
 from tests.support.window import MENU, DesktopUser
 
 pytestmark = pytest.mark.skipif(not shutil.which("xdotool"), reason="needs xdotool")
@@ -202,3 +203,17 @@ def test_the_first_minute_is_skipped_by_a_key_and_stays_away(start, home, tmp_pa
     user = start("--count", "0")
     user.do("key", "c")
     assert user.hears("called")["detail"]["heard"] == 0
+
+
+def test_replies_by_key_and_by_the_mouse_s_wheel(start, write):
+    user = start(write("w.toml", SCENE))
+    beside_her = (slice(330, 440), slice(740, 880))
+    user.until(lambda: user.dark(*beside_her), "the replies")
+    user.do("key", "2")
+    assert user.hears("answered")["detail"]["answer"] == REPLIES[1]
+
+    def chooses_the_first():  # once the reply that was chosen is no longer lit
+        user.do("click", 5, "click", 1, "sleep", 0.3)
+        return user.events("answered")[1:]
+
+    assert user.until(chooses_the_first, "a click")[0]["detail"]["answer"] == REPLIES[0]

@@ -1,4 +1,4 @@
-"""Choosing a reply with a ray, with no runtime: tracking in, events out."""
+"""Choosing a reply with a ray, from tracking to events."""
 
 import numpy as np
 import pytest
@@ -101,3 +101,26 @@ def test_a_pinch_chooses(world):
     user.hold("index", at, 0.3).hold("open", at, 0.3)
     assert answers(user.events) == [REPLIES[hovered]]
     assert not (user.has_drawn or user.menus or user.gestures)
+
+
+@pytest.mark.vr
+@pytest.mark.own_time
+def test_in_a_headset_a_reply_pulses_lights_up_and_is_chosen(steamvr, write):
+    room = steamvr
+    room.right.aim_at(room.at(0, 0, 1))
+    room.start(write("w.toml", SCENE), "--vr", "--events", "events.jsonl")
+    room.hears("asked")
+    room.wait(0.2)
+    room.pulses.clear()
+    heights = iter(np.arange(2.0, 1.0, -0.05))
+    while not room.pulses:
+        room.right.aim_at(room.at(0.9, next(heights), 2.8))
+        room.moment()
+    room.right.aim_at(room.at(0.9, next(heights), 2.8))
+    hovered = room.trail()
+    room.right.trigger = 1.0
+    room.wait(0.2)
+    assert room.trail() > hovered + 50
+    room.let_go()
+    assert room.hears("answered")["detail"]["answer"] == REPLIES[0]
+    assert not room.events("gesture")
