@@ -6,9 +6,11 @@ from dataclasses import dataclass, field, replace
 from typing import Self, TypeAlias
 
 from npc.events import Called, GestureHeeded, OutOfReach, Responded, Touched
+from npc.scene_events import Answered
 from passerby.ui import cards
 from passerby.ui.belongings import Belongings
 from passerby.ui.shapes import Panel
+from passerby.ui.text import shortened
 from passerby.ui.visual_aids import ALL_OVERLAYS, Overlay
 from passerby_base.arrays import Floats
 from worlds import Event, Snapshot, World
@@ -20,6 +22,7 @@ VERDICT_SECONDS = 3.0
 TOUCH_SECONDS = 0.5
 ABOVE_EYES = 0.27
 MOST_PRELOADED = 100
+WIDEST_REPLY = 360
 MOST_SPEAKERS, EARSHOT = 6, 30.0
 """In a shared world, what is said to everyone else would fill the view."""
 Tag: TypeAlias = tuple[Panel, Floats]
@@ -58,6 +61,8 @@ class Feedback:
                 title = f"called {snapshot.label(event.npc) if event.npc else 'out'}"
                 note = f"heard by {event.heard:,}" if event.heard else "unheard"
                 new = replace(new, title=title, note=note, read_at=event.time)
+            elif isinstance(event, Answered) and (reply := _reply_in(event, own)):
+                new = replace(new, title="you", note=reply, read_at=event.time)
             elif words := _in_queue(event):
                 new = replace(new, title=words[0], note=words[1], read_at=event.time)
             elif isinstance(event, OutOfReach):
@@ -137,6 +142,13 @@ def is_greeting_motion(event: Event, events: Sequence[Event]) -> bool:
 def _is_stray(event: Gestured) -> bool:
     """Whether it is a nod to nobody, which is not worth a word."""
     return event.hands_free and event.hands == "head" and event.npc is None
+
+
+def _reply_in(event: Answered, events: Sequence[Event]) -> str | None:
+    """The reply that the user has chosen. An answer by gesture has had its own verdict."""
+    if event.by or not event.answer or any(isinstance(other, GestureHeeded) for other in events):
+        return None
+    return shortened(event.answer, 15, WIDEST_REPLY)
 
 
 def _in_queue(event: Event) -> tuple[str, str] | None:
