@@ -26,6 +26,10 @@ class Box(NamedTuple):
     def contains(self, x: float, y: float) -> bool:
         return 0 <= x - self.left <= self.width and 0 <= y - self.top <= self.height
 
+    def overlaps(self, other: "Box") -> bool:
+        across, down = self.left - other.left, self.top - other.top
+        return -self.width < across < other.width and -self.height < down < other.height
+
 
 class Kind(IntEnum):
     """The kinds of shape. The panel shader knows these by number."""

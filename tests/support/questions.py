@@ -2,7 +2,7 @@
 
 from tests.support.meetings import SQUARE
 
-REPLIES = ("Yes, please.", "What is in it?", "No.")
+REPLIES = ("Yes, please.", "What is behind it?", "No.")
 GATE = "POLYGON ((5 -20, 5.4 -20, 5.4 20, 5 20, 5 -20))"
 SCENE = f"""{SQUARE}
 [user]
@@ -19,7 +19,6 @@ height = 2
 name = "ada"
 at = [3, 0]
 facing = 180
-has = ["map"]
 attention = {{ hold_to_engage = 0.3 }}
 
 [[npc.rule]]
@@ -28,10 +27,10 @@ do = ["ask offer"]
 
 [[npc.question]]
 name = "offer"
-say = "A map for your ticket?"
+say = "Shall I open the gate?"
 wait = 120
 answer = [
-  {{ reply = "{REPLIES[0]}", do = ["take ticket from user", "give map to user", "open gate"] }},
+  {{ reply = "{REPLIES[0]}", do = ["open gate"] }},
   {{ reply = "{REPLIES[1]}", do = ["ask offer"] }},
   {{ on = "shake", reply = "{REPLIES[2]}", do = ["close gate"] }},
 ]

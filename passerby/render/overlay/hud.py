@@ -94,7 +94,8 @@ class Hud:
         speech = tags_over_heads(snapshot, state, camera.pose.position, earshot, content.shown)
         self.replies.chooser.follow(snapshot, self.user, content.shown)
         replies = [] if content.menu or content.lift else self.replies.lay_out(camera, size)
-        self._draw_above(speech, camera, content.lift, [at.box(panel) for panel, at in replies])
+        covered = [place.box(panel) for panel, place in replies]
+        self._draw_above(speech, camera, content.lift, covered)
         feedback = content.feedback.limited_to(content.shown)
         self._draw_belongings(feedback.belongings, snapshot.time)
         for panel, place in replies:
@@ -105,8 +106,8 @@ class Hud:
             self._place(cards.dot(), 0.5, 0.5)
         if content.prompt:
             self._place(cards.label(*content.prompt), 0.5, 0.88)
-        if content.help and "keys" in content.shown and not replies:
-            self._place(cards.card("Passerby", content.help), 0, 1)
+        if content.help and "keys" in content.shown:
+            self._draw_help(cards.card("Passerby", content.help), covered)
         if content.diagnostics:
             rows = (
                 ("Frame", f"{1e3 * content.diagnostics.frame_seconds:.1f} ms"),
@@ -148,9 +149,9 @@ class Hud:
             if spot and 0 <= spot[0] <= self._size[0] and (spot[1] > 0 or not lift):
                 width, height = self._scale * panel.width, self._scale * panel.height
                 left, top = spot[0] - width / 2, spot[1] - height - lift
-                for x, y, wide, high in sorted(taken, key=lambda box: -box.top):
-                    if -width < left - x < wide and -height < top - y < high:
-                        top = y - height
+                for box in sorted(taken, key=lambda box: -box.top):
+                    if box.overlaps(Box(left, top, width, height)):
+                        top = box.top - height
                 taken.append(Box(left, top, width, height))
                 self._panels.draw(panel, OnScreen(left, max(top, 4), self._scale))
 
@@ -160,6 +161,11 @@ class Hud:
             self._lines.draw_trail(trail, time - feedback.drawn_at, 5.5 * self._scale)
         if opacity := feedback.opacity(time):
             self._place(cards.label(feedback.title, feedback.note), 0.5, 0.96, opacity)
+
+    def _draw_help(self, card: Panel, replies: Sequence[Box]) -> None:
+        box = OnScreen.aligned(card, self._size, 0, 1).box(card)
+        if not any(map(box.overlaps, replies)):
+            self._place(card, 0, 1)
 
     def _draw_belongings(self, belongings: Belongings, time: float) -> None:
         """Draw the user's things in the bottom right corner, under what has come or gone."""

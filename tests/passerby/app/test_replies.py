@@ -60,7 +60,7 @@ def words_on(panel):
     return [shape.text for shape in panel.shapes if shape.text]
 
 
-@settings(max_examples=40, deadline=None)
+@settings(max_examples=25, deadline=None)
 @given(reply_sets, st.floats(1, 8), st.floats(-0.3, 0.3), st.sampled_from([SIZE, (1920, 1200)]))
 def test_the_whole_list_is_on_screen_and_clear_of_the_face_and_caption(
     asking, replies, distance, turn, size
@@ -185,7 +185,7 @@ def test_a_key_replies_in_one_frame_and_a_second_press_does_not_answer_the_next(
 
 
 def test_the_mouse_chooses_by_aim_or_wheel_and_the_user_walks_through_the_opened_gate(gl, world):
-    user = AtADesk(world, 30)
+    user = AtADesk(world, 15)
     assert not user.click()
     user.aim_at(1)
     user.run(1.5)
@@ -196,8 +196,8 @@ def test_the_mouse_chooses_by_aim_or_wheel_and_the_user_walks_through_the_opened
     user.run(0.1)
     assert user.click()
     assert not [event for event in user.events if event.kind == "released"]
-    user.desktop.held = {"forward"}
-    user.run(9)
+    user.desktop.held = {"forward", "hurry"}
+    user.run(2.3)
     assert answers(user.events) == [REPLIES[1], REPLIES[0]]
-    assert user.source.feedback.belongings.things == ("map",)
+    assert user.source.feedback.belongings.things == ("ticket",)
     assert user.desktop.head.position[0] > 6

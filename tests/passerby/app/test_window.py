@@ -207,6 +207,7 @@ def test_the_first_minute_is_skipped_by_a_key_and_stays_away(start, home, tmp_pa
 
 def test_replies_by_key_and_by_the_mouse_s_wheel(start, write):
     user = start(write("w.toml", SCENE))
+    user.hears("asked")
     beside_her = (slice(330, 440), slice(740, 880))
     user.until(lambda: user.dark(*beside_her), "the replies")
     user.do("key", "2")

@@ -30,7 +30,7 @@ async def test_a_guest_behind_a_relay_alone_is_asked_and_everyone_sees_the_gate_
         await shared.ticks(10)
         assert bo.client.own_state == OwnState(0, None, ("ticket",))
         al.client.send(Answer(0, REPLIES[0]))
-        await until(lambda: al.client.own_state == OwnState(0, None, ("map",)))
+        await until(lambda: al.client.own_state == OwnState(0, None, ("ticket",)))
         await until(lambda: not bo.seen.obstacles)
         assert bo.seen.ground.contains((5.2, 0))
         assert answers(shared.events) == [REPLIES[0]]

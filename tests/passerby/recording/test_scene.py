@@ -17,13 +17,13 @@ def test_a_scene_replays_and_verifies(write, tmp_path):
     replies = {60: "\ud800", 90: REPLIES[1], 125: REPLIES[0]}
     lived = {}
     with Recorder(load_world(write("w.toml", SCENE)), file=tmp_path / "r.mcap", live=False) as run:
-        for tick in range(1, 721):
+        for tick in range(1, 217):
             run.step({"me": InputFrame(head, reply=replies.get(tick))})
             if tick % 36 == 0:
                 lived[tick] = shown(run.snapshot())
     assert lived[72][0].replies == REPLIES
     assert lived[72][1:] == (("ticket",), ["gate"], False)
-    assert lived[720] == (None, ("map",), [], True)
+    assert lived[216] == (None, ("ticket",), [], True)
     with Recording(tmp_path / "r.mcap") as recording:
         for tick in reversed(lived):
             assert shown(recording.snapshot(tick * TICK)) == lived[tick]

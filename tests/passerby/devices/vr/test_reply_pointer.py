@@ -95,11 +95,15 @@ def test_a_press_that_loses_its_question_draws_nothing(world):
 
 def test_a_pinch_chooses(world):
     user = WithHands(world)
-    places = ((right, up, 0) for up in np.arange(0.3, 0, -0.02) for right in (0.0, 0.08))
-    at = next(at for at in places if user.hold("open", at, 0.08).chooser.hovered is not None)
-    hovered = user.hold("open", at, 0.4).chooser.hovered
-    user.hold("index", at, 0.3).hold("open", at, 0.3)
-    assert answers(user.events) == [REPLIES[hovered]]
+    at, aims = np.zeros(3), []
+    user.watch = lambda controllers: aims.append(controllers["right"].aim)
+    for _ in range(5):  # as a person does, who sees where the ray is
+        aim = user.hold("open", at, 0.15) and aims[-1]
+        wanted = Pose.looking(aim.position, user.reply_in_room(2))
+        _, left, up = user.head.axes @ (wanted.forward - aim.forward)
+        at += 0.3 * np.array([-left, up, 0])
+    user.hold("open", at, 0.2).hold("index", at, 0.2).hold("open", at, 0.1)
+    assert answers(user.events) == [REPLIES[2]]
     assert not (user.has_drawn or user.menus or user.gestures)
 
 
@@ -112,7 +116,7 @@ def test_in_a_headset_a_reply_pulses_lights_up_and_is_chosen(steamvr, write):
     room.hears("asked")
     room.wait(0.2)
     room.pulses.clear()
-    heights = iter(np.arange(2.0, 1.0, -0.05))
+    heights = iter(np.arange(1.8, 1.0, -0.05))
     while not room.pulses:
         room.right.aim_at(room.at(0.9, next(heights), 2.8))
         room.moment()
