@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Self
 
+from npc.scene_events import Handed
 from passerby.ui import cards
 from passerby.ui.shapes import DARK, GREY, WHITE, Box, Panel, plate, text
 from passerby.ui.text import shortened, width_of
@@ -19,23 +20,17 @@ WIDEST_NAME, WIDEST_NOTICE = 180, 320
 class Belongings:
     """A user's things, and the latest change to them."""
 
-    things: tuple[str, ...] | None = None
-    """None until they are first seen. What a user begins with is no news."""
+    things: tuple[str, ...] = ()
     gained: tuple[str, ...] = ()
     lost: tuple[str, ...] = ()
     changed_at: float = 0.0
 
-    def after(self, things: tuple[str, ...], time: float) -> Self:
-        """The belongings as they now are. A swap makes one notice, though it take two steps."""
-        if things == self.things:
-            return self
-        if self.things is None:
-            return replace(self, things=things)
-        now, before = Counter(things), Counter(self.things)
-        earlier = self if self.opacity(time) else Belongings()
-        gained = (*earlier.gained, *(now - before).elements())
-        lost = (*earlier.lost, *(before - now).elements())
-        return replace(self, things=things, gained=gained, lost=lost, changed_at=time)
+    def after(self, event: Handed) -> Self:
+        """With a notice of that event, and of those that still show: a swap takes two."""
+        earlier = self if self.opacity(event.time) else Belongings()
+        gained = (*earlier.gained, event.thing) if event.taker is None else earlier.gained
+        lost = (*earlier.lost, event.thing) if event.giver is None else earlier.lost
+        return replace(self, gained=gained, lost=lost, changed_at=event.time)
 
     def opacity(self, time: float) -> float:
         """The notices' opacity."""

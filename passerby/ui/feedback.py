@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import Self, TypeAlias
 
 from npc.events import Called, GestureHeeded, OutOfReach, Responded, Touched
-from npc.scene_events import Answered
+from npc.scene_events import Answered, Handed
 from passerby.ui import cards
 from passerby.ui.belongings import Belongings
 from passerby.ui.shapes import Panel
@@ -51,7 +51,7 @@ class Feedback:
         if state and state.trails:
             new = replace(new, trails=state.trails, drawn_at=snapshot.time, title="")
         if state and state.has != self.belongings.things:
-            new = replace(new, belongings=self.belongings.after(state.has, snapshot.time))
+            new = replace(new, belongings=replace(self.belongings, things=state.has))
         own = [event for event in events if event.user == user]
         for event in (event for event in own if not is_greeting_motion(event, own)):
             if isinstance(event, Gestured) and not _is_stray(event):
@@ -63,6 +63,8 @@ class Feedback:
                 new = replace(new, title=title, note=note, read_at=event.time)
             elif isinstance(event, Answered) and (reply := _reply_in(event, own)):
                 new = replace(new, title="you", note=reply, read_at=event.time)
+            elif isinstance(event, Handed) and None in (event.giver, event.taker):
+                new = replace(new, belongings=new.belongings.after(event))
             elif words := _in_queue(event):
                 new = replace(new, title=words[0], note=words[1], read_at=event.time)
             elif isinstance(event, OutOfReach):

@@ -175,7 +175,7 @@ class Hud:
         stack = [(card, 1.0)] if (card := belongings.card()) else []
         if opacity := belongings.opacity(time):
             stack += [(notice, opacity) for notice in belongings.notices()]
-        raised = self._footer
+        raised = self._footer + 6 * self._scale if self._footer else 0.0
         for panel, opacity in stack:
             place = OnScreen.aligned(panel, self._size, 1, 1)
             self._panels.draw(panel, place._replace(top=place.top - round(raised)), opacity)

@@ -10,6 +10,7 @@ import shapely
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from npc.scene_events import Handed
 from passerby.app.desktop.reply_controls import ReplyControls
 from passerby.app.snapshot_source import LocalWorld
 from passerby.devices.desktop import LOOK_PER_PIXEL, Desktop
@@ -18,7 +19,7 @@ from passerby.runner.options import USER
 from passerby.ui import cards
 from passerby.ui.belongings import Belongings
 from passerby.ui.camera import Camera
-from passerby.ui.feedback import ABOVE_EYES
+from passerby.ui.feedback import ABOVE_EYES, Feedback
 from passerby.ui.placement import screen_scale
 from passerby.ui.reply_placement import ScreenReplies, StandingReplies
 from passerby.ui.visual_aids import ALL_OVERLAYS
@@ -122,15 +123,22 @@ def test_without_captions_only_the_replies_are_shown(asking):
     assert words_on(chooser.panel) == ["Well?", "waiting for your answer"]
 
 
-def test_things_are_counted_and_only_a_change_is_news():
-    start = Belongings().after(("ticket", "coin"), 0.0)
-    assert not start.opacity(0.0)
-    swapped = start.after(("coin",), 5.0).after(("coin", "coin", "old_map"), 6.0)
+def test_things_are_counted_and_only_the_user_s_latest_changes_are_news(asking):
+    def handed(time, thing, giver, taker):
+        return Handed(time, USER, "ada", thing=thing, giver=giver, taker=taker)
+
+    snapshot = asking(())
+    user = replace(snapshot.users[USER], has=("coin", "coin", "old_map"))
+    snapshot = replace(snapshot, users={USER: user})
+    assert not Feedback().after(snapshot, [], USER).belongings.opacity(0.0)
+    events = [handed(1.0, "fig", "ada", None), handed(5.0, "ticket", None, "ada")]
+    events += [handed(6.0, "old_map", "ada", None), handed(8.0, "key", "ada", "ben")]
+    swapped = Feedback().after(snapshot, events, USER).belongings
     assert words_on(swapped.card()) == ["You have", "coin \u00d7 2", "old map"]
     notices = [words_on(notice) for notice in swapped.notices()]
-    assert notices == [["got", "coin, old map"], ["parted with", "ticket"]]
+    assert notices == [["got", "old map"], ["parted with", "ticket"]]
     assert (swapped.opacity(7.0), swapped.opacity(9.1)) == (1, 0)
-    assert swapped.after((), 20.0).card() is None
+    assert Belongings().card() is None
 
 
 class AtADesk:
