@@ -2,12 +2,15 @@
 
 import math
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Self, TypeAlias
 
 from npc.events import Called, GestureHeeded, OutOfReach, Responded, Touched
+from npc.scene_events import Answered, Handed
 from passerby.ui import cards
+from passerby.ui.belongings import Belongings
 from passerby.ui.shapes import Panel
+from passerby.ui.text import shortened
 from passerby.ui.visual_aids import ALL_OVERLAYS, Overlay
 from passerby_base.arrays import Floats
 from worlds import Event, Snapshot, World
@@ -19,6 +22,7 @@ VERDICT_SECONDS = 3.0
 TOUCH_SECONDS = 0.5
 ABOVE_EYES = 0.27
 MOST_PRELOADED = 100
+WIDEST_REPLY = 360
 MOST_SPEAKERS, EARSHOT = 6, 30.0
 """In a shared world, what is said to everyone else would fill the view."""
 Tag: TypeAlias = tuple[Panel, Floats]
@@ -27,7 +31,7 @@ Tag: TypeAlias = tuple[Panel, Floats]
 
 @dataclass(frozen=True)
 class Feedback:
-    """A user's latest trails, verdict and touch, each with its time."""
+    """A user's latest trails, verdict, touch and belongings, each with its time."""
 
     trails: tuple[Floats, ...] = ()
     drawn_at: float = 0.0
@@ -39,12 +43,15 @@ class Feedback:
     touched: str = ""
     """On which side: left, right or both."""
     touched_at: float = 0.0
+    belongings: Belongings = field(default_factory=Belongings)
 
     def after(self, snapshot: Snapshot, events: Sequence[Event], user: str) -> Self:
         state = snapshot.users.get(user)
         new = self
         if state and state.trails:
             new = replace(new, trails=state.trails, drawn_at=snapshot.time, title="")
+        if state and state.has != self.belongings.things:
+            new = replace(new, belongings=replace(self.belongings, things=state.has))
         own = [event for event in events if event.user == user]
         for event in (event for event in own if not is_greeting_motion(event, own)):
             if isinstance(event, Gestured) and not _is_stray(event):
@@ -54,6 +61,10 @@ class Feedback:
                 title = f"called {snapshot.label(event.npc) if event.npc else 'out'}"
                 note = f"heard by {event.heard:,}" if event.heard else "unheard"
                 new = replace(new, title=title, note=note, read_at=event.time)
+            elif isinstance(event, Answered) and (reply := _reply_in(event, own)):
+                new = replace(new, title="you", note=reply, read_at=event.time)
+            elif isinstance(event, Handed) and None in (event.giver, event.taker):
+                new = replace(new, belongings=new.belongings.after(event))
             elif words := _in_queue(event):
                 new = replace(new, title=words[0], note=words[1], read_at=event.time)
             elif isinstance(event, OutOfReach):
@@ -64,13 +75,16 @@ class Feedback:
         return new
 
     def limited_to(self, shown: Collection[Overlay]) -> Self:
-        if all(name in shown for name in ("gesture trail", "gesture score", "touch mark")):
+        if all(
+            name in shown for name in ("gesture trail", "gesture score", "things", "touch mark")
+        ):
             return self
         return replace(
             self,
             trails=self.trails if "gesture trail" in shown else (),
             title=self.title if "gesture score" in shown else "",
             touched=self.touched if "touch mark" in shown else "",
+            belongings=self.belongings if "things" in shown else Belongings(),
         )
 
     def opacity(self, time: float) -> float:
@@ -130,6 +144,13 @@ def is_greeting_motion(event: Event, events: Sequence[Event]) -> bool:
 def _is_stray(event: Gestured) -> bool:
     """Whether it is a nod to nobody, which is not worth a word."""
     return event.hands_free and event.hands == "head" and event.npc is None
+
+
+def _reply_in(event: Answered, events: Sequence[Event]) -> str | None:
+    """The reply that the user has chosen. An answer by gesture has had its own verdict."""
+    if event.by or not event.answer or any(isinstance(other, GestureHeeded) for other in events):
+        return None
+    return shortened(event.answer, 15, WIDEST_REPLY)
 
 
 def _in_queue(event: Event) -> tuple[str, str] | None:
