@@ -5,6 +5,9 @@ from npc.behaviour.responses_under_way import ResponsesUnderWay
 from npc.blackboard import Blackboard
 from npc.perception.attention import Attention
 
+LOOKS_BACK = 1.5
+"""Seconds that a user is given to look back from the replies to the asker."""
+
 
 class OpenQuestions:
     def __init__(
@@ -15,6 +18,7 @@ class OpenQuestions:
         self._responses = responses
         self.shown: dict[str, tuple[int, AskedQuestion]] = {}
         """By user, with the asker's row."""
+        self._held: dict[str, tuple[int, float]] = {}
 
     def take_replies(self) -> None:
         for name, (_, question) in self.shown.items():
@@ -36,4 +40,7 @@ class OpenQuestions:
             and controller.is_to_user
         ]
         self.shown = {str(user): (row, question) for _, _, row, user, question in sorted(asked)}
-        self._board.asking = {user: row for user, (row, _) in self.shown.items()}
+        time = self._board.time
+        self._held = {user: last for user, last in self._held.items() if time < last[1]}
+        self._held |= {user: (row, time + LOOKS_BACK) for user, (row, _) in self.shown.items()}
+        self._board.asking = {user: row for user, (row, _) in self._held.items()}

@@ -25,6 +25,7 @@ def world_of(recording: Recording) -> tuple[World | None, list[str]]:
 def open_ground(recording: Recording, world: World) -> shapely.Geometry:
     """Where people may have walked. Once obstacles have moved, that includes where they stood."""
     moved = any(isinstance(command, SetObstacle) for _, command in recording.commands)
+    moved |= any(event.kind == "door" for event in recording.events)
     return (world.bare_mesh if moved else world.mesh).area
 
 

@@ -3,13 +3,12 @@
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from functools import lru_cache
 from typing import Self
 
 from npc.scene_events import Handed
 from passerby.ui import cards
 from passerby.ui.shapes import DARK, GREY, WHITE, Box, Panel, plate, text
-from passerby.ui.text import shortened, width_of
+from passerby.ui.text import cached_layout, shortened, width_of
 
 NOTICE_SECONDS = 3.0
 MOST_LISTED = 6
@@ -49,7 +48,7 @@ class Belongings:
         return _card(self.things) if self.things else None
 
 
-@lru_cache(16)
+@cached_layout(16)
 def _card(things: tuple[str, ...]) -> Panel:
     size, pad, step = 14, 12, 19
     names = [shortened(name, size, WIDEST_NAME) for name in _counted(things)]

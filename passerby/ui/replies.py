@@ -1,14 +1,14 @@
 """An open question as a list of replies, and the choosing of one, on any display."""
 
 from collections.abc import Callable, Collection
-from functools import lru_cache, partial
+from functools import partial
 
 import numpy as np
 
 from passerby.ui import cards, shapes
 from passerby.ui.forms import BUTTON, Button
 from passerby.ui.shapes import GOLD, INK, WHITE, Box, Kind, Panel, Rgba, Shape, plate, text
-from passerby.ui.text import is_right_to_left, shortened, width_of, wrapped
+from passerby.ui.text import cached_layout, is_right_to_left, shortened, width_of, wrapped
 from passerby.ui.visual_aids import Overlay
 from worlds import Snapshot
 from worlds.snapshot import OpenQuestion
@@ -154,7 +154,7 @@ class ReplyChooser:
         return cards.label("◀" if leftward else "▶", self._name)
 
 
-reply_list = lru_cache(16)(ReplyList)
+reply_list = cached_layout(16)(ReplyList)
 
 
 def _lines(words: str, room: float, most: int) -> list[str]:

@@ -1,11 +1,9 @@
 """The overlay's card: figures and variables, over the trace of the person who is looked at."""
 
-from functools import lru_cache
-
 from passerby.runner.trace import Trace, TraceLine
 from passerby.ui import cards, shapes
 from passerby.ui.shapes import Box, Panel, Rgba, plate, text
-from passerby.ui.text import width_of, wrapped
+from passerby.ui.text import cached_layout, width_of, wrapped
 
 SIZE, PAD, STEP = 13, 16, 19
 """Points: of the letters, round the edge, and from one line to the next."""
@@ -18,7 +16,7 @@ INKS = {"fired": shapes.WHITE, "passed over": shapes.CORAL, "no rule": shapes.GR
 Row = tuple[str, str, Rgba]
 
 
-@lru_cache(16)
+@cached_layout(16)
 def overlay_card(rows: cards.Rows, trace: Trace | None) -> Panel:
     facts = [(left, right, shapes.WHITE) for left, right in rows]
     for heading, value in trace.facts if trace else ():
@@ -51,7 +49,7 @@ def _latest_rows(lines: tuple[TraceLine, ...]) -> list[Row]:
     return rows
 
 
-@lru_cache(256)
+@cached_layout(256)
 def _rows(heading: str, words: str, ink: Rgba, most: int) -> list[Row]:
     lines = wrapped(" ".join(words[:1000].split()), SIZE, ROOM - width_of(" …", SIZE))
     if len(lines) > most:

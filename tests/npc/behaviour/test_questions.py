@@ -43,7 +43,8 @@ def test_a_gesture_answers_it_and_fires_no_rule(asked, gesture, line):
 
 def test_silence_answers_it_and_reading_the_replies_does_not_release_them(asked):
     assert asked.look(ASIDE, 4).said == ["10?"] and asked.state.engaged
-    assert asked.look(ASIDE, 1.5).said == ["10?", "Never mind."] and not asked.state.engaged
+    assert asked.look(ASIDE, 1.5).said == ["10?", "Never mind."] and asked.state.engaged
+    assert not asked.look(ASIDE, 2).state.engaged
 
 
 def test_another_gesture_is_an_aside_after_which_the_question_stands(asked):

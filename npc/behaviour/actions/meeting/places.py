@@ -45,9 +45,9 @@ def choose_places(first: Partner, second: Partner, span: Span, *, unseen: bool) 
         is_beside = first.is_supported and second.is_supported and apart < span.easy + 0.45
         if is_beside or (second.is_placed and apart <= span.most and _face(first, second)):
             return {}
-        if not first.is_supported:  # a seller never leaves the counter
-            walker, host = second, first
-        elif apart < COMES_TO_A_SEAT and second.is_willing and not second.is_placed:
+        if not first.is_supported or (
+            apart < COMES_TO_A_SEAT and second.is_willing and not second.is_placed
+        ):  # a seller never leaves the counter
             walker, host = second, first
         elif apart <= span.easy + 0.6 and _faces(first, second) and second.row is None:
             return {}
