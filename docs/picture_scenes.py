@@ -20,10 +20,10 @@ SCENES = Path(__file__).parents[1] / "examples/scenes"
 WIDE, SMALL = (1280, 640), (640, 400)
 SHOTS = {
     "seller": ((0, 0), WIDE, ("look at Rosa", "wait 3.2")),
-    "friends": ((0, 640), SMALL, ("go to 8, 5.2", "wait 13")),
+    "friends": ((0, 640), SMALL, ("go to 8, 5.2", "wait 11.5")),
     "guard": ((640, 640), SMALL, ("go to 8.3, 8.4", "gesture salute at Osric", "wait 1.2")),
-    "child": ((0, 1040), SMALL, ("go to 9, 5", "look at Pip", "wait 0.5")),
-    "pickpocket": ((640, 1040), SMALL, ("go to 12, 8", "wait 3", "look at Dara", "wait 1")),
+    "child": ((0, 1040), SMALL, ("look at Pip", "go to 9, 5.5", "look at Pip")),
+    "pickpocket": ((640, 1040), SMALL, ("arrive at 8, 5", "wait 7.2", "look at Fingers")),
 }
 """Where each goes in the picture, its size, and what the visitor does until then."""
 

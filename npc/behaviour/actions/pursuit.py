@@ -20,6 +20,8 @@ CATCHES_UP = 1.4
 CHASING_PACE, CAUGHT, LONGEST_CHASE = 3.5, 0.85, 30.0
 """It outruns anyone who has tired of fleeing. Then metres, and seconds."""
 HIDING_SECONDS, HIDING_PACE, BEHIND = 6.0, 1.7, 0.55
+PEEKS = 0.27
+"""Metres to one side, from where someone who hides can just see round their cover."""
 
 
 async def accompany(controller: NpcController, seconds: float) -> None:
@@ -106,7 +108,9 @@ def _walk_beside(controller: NpcController, there: Floats, velocity: Floats) -> 
 
 def _behind(controller: NpcController, cover: Floats, away: Floats) -> Floats:
     """The first place with room to stand, on the far side of something."""
-    points = cover + np.outer(np.arange(BEHIND, 6.0, 0.25), away)
+    left = np.array([-away[1], away[0]])
+    aside = math.copysign(PEEKS, (controller.position - cover) @ left) * left
+    points = cover + aside + np.outer(np.arange(BEHIND, 6.0, 0.25), away)
     return next(filter(controller.surroundings.can_stand, points), points[0])
 
 

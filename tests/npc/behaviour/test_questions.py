@@ -84,7 +84,8 @@ def test_a_script_can_ask(meet, write):
 
 
 def test_a_question_that_asks_itself_lets_time_pass(meet):
-    loop = '[[question]]\nname = "q"\nsay = "?"\nwait = 0\nanswer = [{ on = "silence", do = ["ask q"] }]'
+    again = 'answer = [{ on = "silence", do = ["ask q"] }]'
+    loop = f'[[question]]\nname = "q"\nsay = "?"\nwait = 0\n{again}'
     assert len(meet(actor("ada", [3, 0], rule("start", "ask q"), loop)).look(ASIDE, 3).said) == 3
 
 
