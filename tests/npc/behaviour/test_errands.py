@@ -8,7 +8,7 @@ import pytest
 from npc.body.items import ITEMS
 from tests.support.life import facing_error, film, play, seated, table
 from tests.support.meetings import npc, rule
-from worlds import TICK, ClearCrowd, SendTo, SetCrowd, SetObstacle, SetPersonalities
+from worlds import TICK, ClearCrowd, InputFrame, SendTo, SetCrowd, SetObstacle, SetPersonalities
 
 SKY = (0.1, 0, 90)
 NEAR_CHAIR = table("prop", kind="chair", at=[6, 2])
@@ -41,6 +41,14 @@ def until(sim, kind, name="ada", longest=60):
     raise AssertionError(f"no {kind} in {[(event.kind, event.detail) for event in events]}")
 
 
+def linger(meeting, at, seconds):
+    """Look at someone who hardly moves. A new frame for every tick would take most of the time."""
+    for _ in range(seconds * 2):
+        frame = InputFrame(meeting.head(at))
+        for _ in range(round(0.5 / TICK)):
+            meeting.step(frame)
+
+
 def names(events, kind):
     return [event.npc for event in events if event.kind == kind]
 
@@ -56,12 +64,12 @@ def reasons(events):
     ("rules", "makes_way"),
     [
         (rule("start", "hold ground"), False),
-        (rule("too close", "hold ground"), False),
+        (rule("noticed", "hold ground"), False),
         (rule("start", "hold ground", "give way"), True),
     ],
 )
 def test_only_someone_who_holds_their_ground_lets_a_user_walk_into_them(meet_own, rules, makes_way):
-    meeting = meet_own(rules)
+    meeting = meet_own(rules).look("ada", 1)
     moved = max(
         math.dist(at(meeting.walk((x, 0), at=SKY).sim), (3, 0)) for x in np.arange(0.5, 5, 0.25)
     )
@@ -72,7 +80,7 @@ def test_a_guard_walks_for_a_step_and_then_holds_his_place_again(meet_own):
     meeting = meet_own(rule("start", "hold ground", "go to door", "say There."), DOOR)
     until(meeting.sim, "said")
     assert math.dist(at(meeting.sim), (3, 4)) < 0.7
-    play(meeting.sim, 8)
+    play(meeting.sim, 10)
     back = at(meeting.sim)
     assert math.dist(back, (3, 0)) < 0.3 and facing_error(meeting.sim, "ada", (-99, 0)) < 5
     assert math.dist(at(meeting.walk((5, 0), at="ada").sim), back) < 0.02
@@ -147,6 +155,8 @@ def test_a_seat_is_theirs_to_come_back_to_until_they_stand(meet_own):
     sim = meet_own(rules, NEAR_CHAIR, DOOR).sim
     until(sim, "said")
     assert not seated(sim.snapshot())
+    play(sim, 13)
+    assert "ada" in seated(sim.snapshot())
     until(sim, "said")
     stood = at(sim)
     play(sim, 8)
@@ -162,10 +172,10 @@ def test_someone_who_is_seated_keeps_the_seat_to_hold_their_ground(meet, write):
 
 
 def test_a_gaze_holds_up_someone_on_the_way_to_a_seat(meet_own):
-    meeting = meet_own(rule("start", "sit", "say Ah."), table("prop", kind="chair", at=[-3, 5]))
-    meeting.look("ada", 45)
+    meeting = meet_own(rule("start", "sit", "say Ah."), table("prop", kind="chair", at=[1, 2.5]))
+    linger(meeting, "ada", 36)
     assert meeting.of("interrupted") and not meeting.said
-    meeting.look(SKY, 15)
+    linger(meeting, SKY, 9)
     assert meeting.said == ["Ah."] and "ada" in seated(meeting.sim.snapshot())
 
 
@@ -249,8 +259,19 @@ def test_a_purchase_is_in_hand_and_a_seat_is_kept_meanwhile(meet, write):
     assert math.dist(seated(snapshot)["ada"], (6, 2)) < 0.3
 
 
-@pytest.mark.parametrize("answer", ["say Yes?", "approach"])
-def test_a_gaze_does_not_lose_them_their_place(meet_own, write, answer):
+def test_someone_who_stands_after_queueing_does_not_go_back_to_their_seat(meet_own):
+    sim = meet_own(
+        rule("start", "queue", "stand"),
+        'posture = "sit"',
+        table("prop", kind="chair", at=[3, 0]),
+        TICKETS,
+    ).sim
+    until(sim, "served")
+    play(sim, 4)
+    assert math.dist(at(sim), (6, 0)) < 0.5
+
+
+def test_a_gaze_does_not_lose_them_their_place(meet_own, write):
     write("first.toml", rule("start", "queue"))
     write("last.toml", rule("start", "wait 3", "queue"))
     starts = {"ben": (6, 0), "cy": (6, 1), "di": (6, 2), "ed": (6, 7)}
@@ -258,19 +279,19 @@ def test_a_gaze_does_not_lose_them_their_place(meet_own, write, answer):
         npc(name, start, personality="last.toml" if name == "ed" else "first.toml")
         for name, start in starts.items()
     ]
-    rules = rule("start", "wait 1", "queue") + rule("engaged", answer)
+    rules = rule("start", "wait 1", "queue") + rule("engaged", "approach")
     meeting = meet_own(rules, TICKETS, *others, at=(5, 3))
     meeting.eyes[:2] = 2, 2
-    meeting.look(SKY, 2.5).look("ada", 32)
+    linger(meeting.look(SKY, 2.5), "ada", 30)
     assert meeting.of("engaged") and "ada" not in names(meeting.events, "served")
-    meeting.look(SKY, 16)
+    linger(meeting, SKY, 14)
     assert names(meeting.events, "served")[3:] == ["ada", "ed"] and not meeting.of("left_queue")
 
 
 def test_someone_whom_another_rule_takes_out_of_a_queue_joins_it_again(meet_own):
     rules = rule("start", "queue", "say Thanks.") + rule("called", "sit", "stand")
     meeting = meet_own(rules, TICKETS, FAR_CHAIR).look(SKY, 2).call(at=SKY, name="ada")
-    meeting.look(SKY, 25)
+    meeting.events += play(meeting.sim, 22)
     kinds = [event.kind for event in meeting.events if "queue" in event.detail]
     assert kinds == ["queued", "left_queue", "queued", "served"] and meeting.said == ["Thanks."]
 

@@ -139,9 +139,10 @@ class Errands:
 
     def _stand(self, errand: Errand) -> None:
         row, spots = errand.row, self._spots
+        own = np.flatnonzero((spots.holders == row) | (spots.keepers == row))
         if refusal := self._chooser.why_not_stand(row):
             self._end(errand, refusal)
-        elif spots.spot_of[row] == NONE or spots.spots[spots.spot_of[row]].kind != "seat":
+        elif not any(spots.spots[number].kind == "seat" for number in own):
             self._end(errand)
         else:
             self._take_on(Progress(errand))
