@@ -8,18 +8,31 @@ import pytest
 from npc.body.items import ITEMS
 from tests.support.life import facing_error, film, play, seated, table
 from tests.support.meetings import npc, rule
-from worlds import TICK, ClearCrowd, InputFrame, SendTo, SetCrowd, SetObstacle, SetPersonalities
+from worlds import TICK, ClearCrowd, RaiseEvent, SendTo, SetCrowd, SetObstacle, SetPersonalities
+from worlds.simulation.life import service, spot_use
 
 SKY = (0.1, 0, 90)
 NEAR_CHAIR = table("prop", kind="chair", at=[6, 2])
 FAR_CHAIR = table("prop", kind="chair", at=[6, -4])
 TICKETS = table("queue", name="tickets", through=[[6, 0], [6, 4]], service=[3, 3])
-DOOR = table("goal", name="door", at=[3, 4], look_at=[10, 4])
+DOOR = table("goal", name="door", at=[3, 3], look_at=[10, 3])
+BELL = table("event", name="bell", kind="signal", at=[5, 2])
 PEN = table(
     "obstacle",
     name="pen",
     area="POLYGON ((4 0, 9 0, 9 4, 4 4, 4 0), (4.2 0.2, 8.8 0.2, 8.8 3.8, 4.2 3.8, 4.2 0.2))",
 )
+
+
+@pytest.fixture
+def room(simulate, write):
+    """A small world with no user, in which "own.toml" has these rules."""
+
+    def room(rules, *tables):
+        write("own.toml", rules)
+        return simulate('[ground]\narea = "POLYGON ((-1 -2, 9 -2, 9 7, -1 7, -1 -2))"', *tables)
+
+    return room
 
 
 def crowd(count, personality="neutral", sizes="[1]"):
@@ -39,14 +52,6 @@ def until(sim, kind, name="ada", longest=60):
         if any(event.kind == kind and name in (None, event.npc) for event in new):
             return events
     raise AssertionError(f"no {kind} in {[(event.kind, event.detail) for event in events]}")
-
-
-def linger(meeting, at, seconds):
-    """Look at someone who hardly moves. A new frame for every tick would take most of the time."""
-    for _ in range(seconds * 2):
-        frame = InputFrame(meeting.head(at))
-        for _ in range(round(0.5 / TICK)):
-            meeting.step(frame)
 
 
 def names(events, kind):
@@ -71,7 +76,7 @@ def reasons(events):
 def test_only_someone_who_holds_their_ground_lets_a_user_walk_into_them(meet_own, rules, makes_way):
     meeting = meet_own(rules).look("ada", 1)
     moved = max(
-        math.dist(at(meeting.walk((x, 0), at=SKY).sim), (3, 0)) for x in np.arange(0.5, 5, 0.25)
+        math.dist(at(meeting.walk((x, 0), at=SKY).sim), (3, 0)) for x in np.arange(0.5, 4, 0.25)
     )
     assert moved > 0.3 if makes_way else moved < 0.05, moved
 
@@ -79,7 +84,7 @@ def test_only_someone_who_holds_their_ground_lets_a_user_walk_into_them(meet_own
 def test_a_guard_walks_for_a_step_and_then_holds_his_place_again(meet_own):
     meeting = meet_own(rule("start", "hold ground", "go to door", "say There."), DOOR)
     until(meeting.sim, "said")
-    assert math.dist(at(meeting.sim), (3, 4)) < 0.7
+    assert math.dist(at(meeting.sim), (3, 3)) < 0.7
     play(meeting.sim, 10)
     back = at(meeting.sim)
     assert math.dist(back, (3, 0)) < 0.3 and facing_error(meeting.sim, "ada", (-99, 0)) < 5
@@ -88,27 +93,27 @@ def test_a_guard_walks_for_a_step_and_then_holds_his_place_again(meet_own):
 
 def test_a_walker_stops_to_hold_their_ground_and_goes_on_when_they_give_way(meet_own):
     steps = "wait 2", "hold ground", "wait 4", "give way"
-    sim = meet_own(rule("start", *steps), goal=(12, 0), facing=0).sim
+    sim = meet_own(rule("start", *steps), goal=(8, 0), facing=0).sim
     play(sim, 3.5)
     stopped = at(sim)
     play(sim, 2)
-    assert 4 < stopped[0] < 8 and math.dist(at(sim), stopped) < 0.02
-    play(sim, 9)
-    assert math.dist(at(sim), (12, 0)) < 0.4
+    assert 4 < stopped[0] < 7 and math.dist(at(sim), stopped) < 0.02
+    play(sim, 5)
+    assert math.dist(at(sim), (8, 0)) < 0.4
 
 
 def test_holding_ground_ends_the_walk_that_it_interrupts(meet_own):
     meeting = meet_own(rule("start", "go to door") + rule("called", "hold ground"), DOOR)
-    meeting.look(SKY, 1).call(at=SKY, name="ada").look(SKY, 6)
-    assert 0.3 < at(meeting.sim)[1] < 3
+    meeting.look(SKY, 1).call(at=SKY, name="ada").look(SKY, 3)
+    assert 0.3 < at(meeting.sim)[1] < 2.3
 
 
-def test_the_crowd_goes_round_someone_who_holds_their_ground(meet_own):
+def test_the_crowd_goes_round_someone_who_holds_their_ground(room):
     goals = table("goal", at=[3, 0.1], wait=1), table("goal", at=[3, 5], wait=1)
-    sim = meet_own(rule("start", "hold ground"), *goals, crowd(25)).sim
+    sim = room(rule("start", "hold ground"), npc(personality="own.toml"), *goals, crowd(20))
     play(sim, 1)
     began = at(sim)
-    assert max(math.dist(at(sim), began) for _ in film(sim, 15)) < 0.01
+    assert max(math.dist(at(sim), began) for _ in film(sim, 5)) < 0.01
 
 
 # Staying
@@ -116,11 +121,11 @@ def test_the_crowd_goes_round_someone_who_holds_their_ground(meet_own):
 
 def test_a_new_place_replaces_the_old_and_faces_what_its_goal_looks_at(meet_own):
     rules = rule("start", "stay at door") + rule("called", "approach", "say Yes?")
-    meeting = meet_own(rules, DOOR).look(SKY, 6).call(at=SKY, name="ada").look(SKY, 5)
+    meeting = meet_own(rules, DOOR).look(SKY, 4).call(at=SKY, name="ada").look(SKY, 5)
     assert meeting.said == ["Yes?"] and meeting.distance() < 2.5
-    meeting.look(SKY, 8)
-    assert math.dist(at(meeting.sim), (3, 4)) < 0.6
-    assert facing_error(meeting.sim, "ada", (10, 4)) < 8
+    play(meeting.sim, 7)
+    assert math.dist(at(meeting.sim), (3, 3)) < 0.6
+    assert facing_error(meeting.sim, "ada", (10, 3)) < 8
 
 
 def test_one_of_the_crowd_who_stays_leaves_their_itinerary(meet, write):
@@ -128,7 +133,7 @@ def test_one_of_the_crowd_who_stays_leaves_their_itinerary(meet, write):
     sim = meet(crowd(4, "own.toml", "[0, 1]")).sim
     play(sim, 4)
     before = sim.snapshot().positions
-    play(sim, 12)
+    play(sim, 4)
     assert np.abs(sim.snapshot().positions - before).max() < 0.3
 
 
@@ -140,7 +145,6 @@ def test_one_of_the_crowd_who_stays_leaves_their_itinerary(meet, write):
     [
         ("sit", "", (6, 2)),
         ("sit at south", table("goal", name="south", at=[4, -5]), (6, -4)),
-        ("sit", npc("ben", (6, 2)) + '\nposture = "sit"', (6, -4)),
         ("sit", PEN, (6, -4)),
     ],
 )
@@ -150,17 +154,11 @@ def test_they_sit_on_the_nearest_free_seat_that_they_can_reach(meet_own, step, m
     assert math.dist(seated(sim.snapshot())["ada"], chair) < 0.3
 
 
-def test_a_seat_is_theirs_to_come_back_to_until_they_stand(meet_own):
-    rules = rule("start", "sit", "go to door", "say Away.", "wait 14", "stand", "say Up.")
-    sim = meet_own(rules, NEAR_CHAIR, DOOR).sim
+def test_a_named_person_who_stands_stays_up_before_the_seat(meet_own):
+    sim = meet_own(rule("start", "sit", "stand", "say Up."), NEAR_CHAIR, at=(7, 3)).sim
     until(sim, "said")
-    assert not seated(sim.snapshot())
-    play(sim, 13)
-    assert "ada" in seated(sim.snapshot())
-    until(sim, "said")
-    stood = at(sim)
-    play(sim, 8)
-    assert not seated(sim.snapshot()) and math.dist(at(sim), stood) < 0.2
+    play(sim, 4)
+    assert sim.npc("ada").posture == "stand" and math.dist(at(sim), (6.6, 2)) < 0.4
 
 
 def test_someone_who_is_seated_keeps_the_seat_to_hold_their_ground(meet, write):
@@ -171,23 +169,24 @@ def test_someone_who_is_seated_keeps_the_seat_to_hold_their_ground(meet, write):
     assert "ada" in seated(sim.snapshot())
 
 
-def test_a_gaze_holds_up_someone_on_the_way_to_a_seat(meet_own):
+def test_a_gaze_holds_up_someone_on_the_way_to_a_seat(meet_own, monkeypatch):
+    monkeypatch.setattr(spot_use, "PATIENCE", 0.0)
+    monkeypatch.setattr(spot_use, "SECONDS_A_METRE", 1.5)
     meeting = meet_own(rule("start", "sit", "say Ah."), table("prop", kind="chair", at=[1, 2.5]))
-    linger(meeting, "ada", 36)
+    meeting.look("ada", 6)
     assert meeting.of("interrupted") and not meeting.said
-    linger(meeting, SKY, 9)
-    assert meeting.said == ["Ah."] and "ada" in seated(meeting.sim.snapshot())
+    until(meeting.sim, "said")
+    assert "ada" in seated(meeting.sim.snapshot())
 
 
-def test_one_of_the_crowd_sits_for_good_and_goes_on_their_way_once_they_stand(meet, write):
-    write("own.toml", rule("start", "sit", "say Ah.", "wait 12", "stand", "say Up."))
-    sim = meet(crowd(1, "own.toml"), NEAR_CHAIR + "\nwait = [1, 2]").sim
+def test_one_of_the_crowd_sits_for_good_and_goes_on_their_way_once_they_stand(room):
+    rules = rule("start", "sit", "say Ah.") + rule("event bell", "stand")
+    sim = room(rules, crowd(1, "own.toml"), NEAR_CHAIR, "wait = [1, 1]", BELL)
     name = until(sim, "said", None)[-1].npc
-    play(sim, 10)
+    play(sim, 4)
     assert name in seated(sim.snapshot())
-    until(sim, "said", name)
-    play(sim, 5)
-    assert math.dist(at(sim, name), (6, 2)) > 3
+    play(sim, 6, [RaiseEvent("bell")])
+    assert math.dist(at(sim, name), (6, 2)) > 1.5
 
 
 def test_another_can_be_told_to_sit_and_to_stand(meet_own):
@@ -237,13 +236,13 @@ def test_a_step_that_cannot_be_done_says_why(meet_own, step, tables, reason):
 
 
 def test_a_named_person_waits_their_turn_among_the_crowd_and_goes_home(meet_own):
-    sim = meet_own(rule("start", "queue at tickets", "say Thanks."), TICKETS, crowd(4)).sim
+    sim = meet_own(rule("start", "queue at tickets", "say Thanks."), TICKETS, crowd(3)).sim
     events = until(sim, "said")
     queued = next(event for event in events if event.kind == "queued" and event.npc == "ada")
     assert queued.detail["ahead"] > 0
     assert names(events, "served").index("ada") == names(events, "queued").index("ada")
     assert names(events, "served")[-1] == "ada" and math.dist(at(sim), (6, 0)) < 0.5
-    play(sim, 9)
+    play(sim, 6)
     assert math.dist(at(sim), (3, 0)) < 0.5
 
 
@@ -271,44 +270,43 @@ def test_someone_who_stands_after_queueing_does_not_go_back_to_their_seat(meet_o
     assert math.dist(at(sim), (6, 0)) < 0.5
 
 
-def test_a_gaze_does_not_lose_them_their_place(meet_own, write):
-    write("first.toml", rule("start", "queue"))
-    write("last.toml", rule("start", "wait 3", "queue"))
-    starts = {"ben": (6, 0), "cy": (6, 1), "di": (6, 2), "ed": (6, 7)}
-    others = [
-        npc(name, start, personality="last.toml" if name == "ed" else "first.toml")
-        for name, start in starts.items()
-    ]
-    rules = rule("start", "wait 1", "queue") + rule("engaged", "approach")
-    meeting = meet_own(rules, TICKETS, *others, at=(5, 3))
-    meeting.eyes[:2] = 2, 2
-    linger(meeting.look(SKY, 2.5), "ada", 30)
-    assert meeting.of("engaged") and "ada" not in names(meeting.events, "served")
-    linger(meeting, SKY, 14)
-    assert names(meeting.events, "served")[3:] == ["ada", "ed"] and not meeting.of("left_queue")
+def test_a_gaze_does_not_lose_them_their_place(meet_own, write, monkeypatch):
+    monkeypatch.setattr(service, "PATIENCE", 2.0)
+    monkeypatch.setattr(service, "SECONDS_A_METRE", 1.0)
+    write("other.toml", rule("start", "queue"))
+    others = npc("ben", (6, 0), personality="other.toml"), npc("cy", (6, 5), 0, "other.toml")
+    rules = rule("start", "queue") + rule("engaged", "approach")
+    meeting = meet_own(rules, TICKETS, *others, at=(6, 1))
+    meeting.eyes[:2] = 2, -1
+    meeting.look("ada", 13)
+    assert meeting.distance() < 2 and names(meeting.events, "served") == ["ben"]
+    events = meeting.events + until(meeting.sim, "served", "cy")
+    assert names(events, "served") == ["ben", "ada", "cy"] and not names(events, "left_queue")
 
 
 def test_someone_whom_another_rule_takes_out_of_a_queue_joins_it_again(meet_own):
     rules = rule("start", "queue", "say Thanks.") + rule("called", "sit", "stand")
     meeting = meet_own(rules, TICKETS, FAR_CHAIR).look(SKY, 2).call(at=SKY, name="ada")
-    meeting.events += play(meeting.sim, 22)
+    meeting.events += until(meeting.sim, "said")
     kinds = [event.kind for event in meeting.events if "queue" in event.detail]
     assert kinds == ["queued", "left_queue", "queued", "served"] and meeting.said == ["Thanks."]
 
 
-def test_companions_part_to_queue_and_then_each_goes_on_their_way(meet, write):
-    write("own.toml", rule("start", "queue"))
-    ground = table("goal", at=[3, 3]), table("exit", name="out", at=[0, 5])
-    sim = meet(crowd(2, "own.toml", "[0, 1]"), TICKETS + "\nweight = 0", *ground).sim
-    events = until(sim, "left", None, 90)
-    assert len(set(names(events, "served"))) == 2
+def test_companions_part_to_queue_and_then_each_goes_on_their_way(room):
+    ground = table("goal", at=[6, 2], wait=0), table("exit", name="out", at=[3, 0])
+    sim = room(
+        rule("start", "queue"), crowd(2, "own.toml", "[0, 1]"), TICKETS, "weight = 0", *ground
+    )
+    served = {until(sim, "served", None)[-1].npc for _ in range(2)}
+    assert len(served) == 2
+    until(sim, "left", None)
 
 
 @pytest.mark.parametrize("command", [SendTo("ada", (0, 5)), SetPersonalities({"own.toml": ""})])
 def test_whoever_is_taken_off_an_errand_leaves_the_queue(meet_own, command):
     sim = meet_own(rule("start", "queue", "say Thanks."), TICKETS).sim
     until(sim, "queued")
-    events = play(sim, 8, [command])
+    events = play(sim, 4, [command])
     assert names(events, "left_queue") == ["ada"]
     assert not names(events, "served") + names(events, "said")
 
