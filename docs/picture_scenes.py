@@ -23,7 +23,7 @@ SHOTS = {
     "friends": ((0, 640), SMALL, ("go to 8, 5.2", "wait 11.5")),
     "guard": ((640, 640), SMALL, ("go to 8.3, 8.4", "gesture salute at Osric", "wait 1.2")),
     "child": ((0, 1040), SMALL, ("look at Pip", "go to 9, 5.5", "look at Pip")),
-    "pickpocket": ((640, 1040), SMALL, ("arrive at 8, 5", "wait 7.2", "look at Fingers")),
+    "pickpocket": ((640, 1040), SMALL, ("arrive at 9, 5", "wait 7.5")),
 }
 """Where each goes in the picture, its size, and what the visitor does until then."""
 
