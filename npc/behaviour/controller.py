@@ -81,6 +81,8 @@ class NpcController(Participants):
         self.caption: str | None = None
         self.listening = Listening(board, gesture)
         self.dialogue: Dialogue | None = None
+        self.awaits_dialogue = False
+        """Whether it waits for another dialogue to end, which it must therefore not hold up."""
         self.coming_greetings: Collection[str] = ()
         """Those that later steps of its rule will offer."""
         self.greets = False

@@ -47,7 +47,7 @@ class ResponsesUnderWay:
     def is_taken_up(self, row: int) -> bool:
         """Whether an NPC's own response leaves no room for a part in another's dialogue."""
         response = self.running.get(row)
-        if response is None:
+        if response is None or response.controller.awaits_dialogue:
             return False
         is_brief = response.trigger.is_ambient and not (
             response.trigger.is_timed or response.lasting

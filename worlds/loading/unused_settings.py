@@ -83,8 +83,9 @@ def _without_crowd(written: WorldFile, world: World) -> Iterator[UnusedSetting]:
     yield UnusedSetting("crowd", CROWD_KEYS, cause, mend)
     if not world.npcs:
         yield UnusedSetting("crowd", ("speed", "speed_spread"), cause, mend)
+    unused = _unused_when_unvisited(world)
     for index, goal in enumerate(written.goal):
-        keys = ("wait", "look_at", "weight") if goal.weight > 0 else ("wait", "look_at")
+        keys = (*unused, "weight") if goal.weight > 0 else unused
         yield UnusedSetting("goal", keys if goal.name else (), cause, mend, index)
     for index, table in enumerate(written.exit):
         yield UnusedSetting("exit", ("weight",) if table.name else (), cause, mend, index)
@@ -95,14 +96,24 @@ def _of_amenities(
     written: WorldFile, world: World, cause: str, mend: str
 ) -> Iterator[UnusedSetting]:
     """The queues and spots of a world whose crowd never comes to them."""
-    for index in range(len(written.queue)):
+    for index in range(0 if _may_take_step(world, "queue") else len(written.queue)):
         yield UnusedSetting("queue", (), cause, mend, index)
-    has_sitters = any(npc.seat is not None for npc in world.npcs)
+    has_sitters = any(npc.seat is not None for npc in world.npcs) or _may_take_step(world, "sit")
     for index, spot in enumerate(written.spot):
         if not (has_sitters and spot.kind == "seat"):
             yield UnusedSetting("spot", (), cause, mend, index)
     for index in range(len(written.prop)):
         yield UnusedSetting("prop", ("weight", "wait", "sells"), cause, mend, index)
+
+
+def _may_take_step(world: World, verb: str) -> bool:
+    rules = (rule for personality in personalities_of(world).values() for rule in personality.rules)
+    return any(verb in rule.verbs or (rule.script and verb in rule.script.text) for rule in rules)
+
+
+def _unused_when_unvisited(world: World) -> tuple[str, ...]:
+    """The keys of a goal that the crowd never goes to. Someone who stays there still looks."""
+    return ("wait",) if _may_take_step(world, "stay") else ("wait", "look_at")
 
 
 def _of_crowd(written: WorldFile, world: World) -> Iterator[UnusedSetting]:
@@ -136,12 +147,13 @@ def _of_crowd(written: WorldFile, world: World) -> Iterator[UnusedSetting]:
     straight_out = "visits is 0, so all go straight to an exit"
     if unvisited:
         yield from _of_amenities(written, world, straight_out, "Raise that.")
+    unused = _unused_when_unvisited(world)
     for index, goal in enumerate(written.goal):
         if not goal.weight:
             cause = "its weight is 0, so the crowd never goes there"
-            yield UnusedSetting("goal", ("wait", "look_at"), cause, index=index)
+            yield UnusedSetting("goal", unused, cause, index=index)
         elif unvisited:
-            keys = ("wait", "look_at", "weight") if goal.name else ()
+            keys = (*unused, "weight") if goal.name else ()
             yield UnusedSetting("goal", keys, straight_out, "Raise that.", index)
         elif len(config.goals) == 1 and not written.queue:
             yield UnusedSetting("goal", ("weight",), "the crowd has no other goal", index=index)

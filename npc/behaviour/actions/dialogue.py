@@ -40,7 +40,9 @@ class Dialogue:
         while any(row in lead.parts for row in rows):
             if self.members:  # two that each waited for one of the other's would wait for ever
                 return lead.fail("they are in another conversation")
+            lead.awaits_dialogue = True
             await lead.next_step()
+        lead.awaits_dialogue = False
         if gone := [person.name for person in people if not lead.board.directory.is_here(person)]:
             return lead.fail(f"{gone[0]} has gone")
         for row in rows:

@@ -75,3 +75,8 @@ def test_one_of_them_can_be_sent_out_and_a_missing_one_is_reported(meet):
     meeting = meet(out, actor("ada", [3, 1], rule("start", *steps)), actor("ben", [3, 0])).alone(7)
     assert meeting.said == ["Gone."] and [event.npc for event in meeting.of("left")] == ["ben"]
     assert "ben" in meeting.of("skipped")[0].reason
+
+
+def test_a_member_s_own_conversation_waits_for_the_one_that_they_are_in(meet):
+    meeting = pair(meet, rule("called", "ben: Later.")).look(ASIDE, 0.5).call(ASIDE, name="ben")
+    assert meeting.look(ASIDE, 9).said[-2:] == [LINES[-1], "Later."]
