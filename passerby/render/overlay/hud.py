@@ -13,11 +13,13 @@ from passerby.render.overlay.trace_card import overlay_card
 from passerby.render.renderer import Renderer
 from passerby.runner.trace import Trace
 from passerby.ui import cards
+from passerby.ui.belongings import Belongings
 from passerby.ui.camera import Camera
 from passerby.ui.feedback import EARSHOT, Feedback, Tag, tags_over_heads
 from passerby.ui.notices import Notice, notice_card
 from passerby.ui.placement import OnScreen, screen_scale
 from passerby.ui.polylines import Polylines
+from passerby.ui.reply_placement import ScreenReplies
 from passerby.ui.shapes import Box, Panel
 from passerby.ui.visual_aids import ALL_OVERLAYS, Overlay
 from passerby_base.arrays import Floats
@@ -72,6 +74,7 @@ class Hud:
         self._panels = PanelRenderer(renderer.programs, renderer.origin)
         self._lines = LineRenderer(renderer.programs, renderer.origin)
         self._ground = world.ground
+        self.replies = ScreenReplies()
 
     def prepare(self, panels: Iterable[Panel]) -> None:
         """Paint their text before it is needed."""
@@ -92,8 +95,14 @@ class Hud:
         for tag in content.tags:
             self._draw_above([tag], camera, content.lift)
         speech = tags_over_heads(snapshot, state, camera.pose.position, earshot, content.shown)
-        self._draw_above(speech, camera, content.lift)
+        self.replies.chooser.follow(snapshot, self.user, content.shown)
+        replies = [] if content.menu or content.lift else self.replies.lay_out(camera, size)
+        covered = [place.box(panel) for panel, place in replies]
+        self._draw_above(speech, camera, content.lift, covered)
         feedback = content.feedback.limited_to(content.shown)
+        self._draw_belongings(feedback.belongings, snapshot.time)
+        for panel, place in replies:
+            self._panels.draw(panel, place)
         self._draw_gesture(feedback, content.pen, snapshot.time)
         self._draw_touch(feedback, snapshot.time)
         if content.crosshair and "crosshair" in content.shown:
@@ -101,7 +110,7 @@ class Hud:
         if content.prompt:
             self._place(cards.label(*content.prompt), 0.5, 0.88)
         if content.help and "keys" in content.shown:
-            self._place(cards.card("Passerby", content.help), 0, 1)
+            self._draw_help(cards.card("Passerby", content.help), covered)
         if content.diagnostics:
             rows = (
                 ("Frame", f"{1e3 * content.diagnostics.frame_seconds:.1f} ms"),
@@ -133,17 +142,19 @@ class Hud:
             ends = raised(np.vstack([route[1:] for route in routes]), 0.05)
             self._lines.draw(starts, ends, (0.95, 0.35, 0.1, 0.9), 2.2 * self._scale)
 
-    def _draw_above(self, tags: Iterable[Tag], camera: Camera, lift: float) -> None:
+    def _draw_above(
+        self, tags: Iterable[Tag], camera: Camera, lift: float, avoided: Sequence[Box] = ()
+    ) -> None:
         """Draw tags over their points. One that would cover another is raised clear of it."""
-        taken: list[Box] = []
+        taken = list(avoided)
         for panel, point in tags:
             spot = camera.on_screen(point, self._size)
             if spot and 0 <= spot[0] <= self._size[0] and (spot[1] > 0 or not lift):
                 width, height = self._scale * panel.width, self._scale * panel.height
                 left, top = spot[0] - width / 2, spot[1] - height - lift
-                for x, y, wide, high in sorted(taken, key=lambda box: -box.top):
-                    if -width < left - x < wide and -height < top - y < high:
-                        top = y - height
+                for box in sorted(taken, key=lambda box: -box.top):
+                    if box.overlaps(Box(left, top, width, height)):
+                        top = box.top - height
                 taken.append(Box(left, top, width, height))
                 self._panels.draw(panel, OnScreen(left, max(top, 4), self._scale))
 
@@ -153,6 +164,22 @@ class Hud:
             self._lines.draw_trail(trail, time - feedback.drawn_at, 5.5 * self._scale)
         if opacity := feedback.opacity(time):
             self._place(cards.label(feedback.title, feedback.note), 0.5, 0.96, opacity)
+
+    def _draw_help(self, card: Panel, replies: Sequence[Box]) -> None:
+        box = OnScreen.aligned(card, self._size, 0, 1).box(card)
+        if not any(map(box.overlaps, replies)):
+            self._place(card, 0, 1)
+
+    def _draw_belongings(self, belongings: Belongings, time: float) -> None:
+        """Draw the user's things in the bottom right corner, under what has come or gone."""
+        stack = [(card, 1.0)] if (card := belongings.card()) else []
+        if opacity := belongings.opacity(time):
+            stack += [(notice, opacity) for notice in belongings.notices()]
+        raised = self._footer + 6 * self._scale if self._footer else 0.0
+        for panel, opacity in stack:
+            place = OnScreen.aligned(panel, self._size, 1, 1)
+            self._panels.draw(panel, place._replace(top=place.top - round(raised)), opacity)
+            raised += place.scale * (panel.height + 6)
 
     def _draw_touch(self, feedback: Feedback, time: float) -> None:
         if opacity := feedback.touch_opacity(time):
