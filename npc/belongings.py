@@ -58,7 +58,7 @@ class Belongings:
             return False
         return self.items[person.row] in (NOTHING, PHONE)
 
-    def pocket(self, person: PersonId, things: Iterable[str]) -> None:
+    def add(self, person: PersonId, things: Iterable[str]) -> None:
         """Add to what someone has. A drawn item goes in the hand instead, if that is free."""
         kept = self._pockets.pop(person, [])
         for thing in things:

@@ -14,17 +14,16 @@ from npc.animation.support import Support
 from npc.base_event import Event
 from npc.behaviour.decisions import DecisionLog
 from npc.behaviour.memory import LineHistory, Memory
-from npc.behaviour.personality import Personality
+from npc.behaviour.rules.personality import Personality
+from npc.behaviour.rules.traits import TRAITS
+from npc.behaviour.rules.triggers import FiredTrigger, Occurrence, Trigger
 from npc.behaviour.rules.values import Value
-from npc.behaviour.traits import TRAITS
-from npc.behaviour.triggers import FiredTrigger, Occurrence, Trigger
 from npc.body.clips import ClipLibrary
 from npc.body.looks import Looks, eye_heights, manners_of, stride_scales
 from npc.body.pose import at_rest
 from npc.directory import Directory
 from npc.interface import (
     NOWHERE,
-    Errand,
     Greeter,
     NpcBodies,
     PerceivedUser,
@@ -34,6 +33,7 @@ from npc.interface import (
     Surroundings,
 )
 from npc.perception.settings import AttentionSettings
+from npc.requests import Requests
 from passerby_base.arrays import Bools, Floats, Ints
 
 Detail = ParamSpec("Detail")
@@ -92,8 +92,6 @@ class Blackboard:
         self.directory = Directory(names, self.named, self.bodies, surroundings.vocabulary.people)
         self.variables: dict[str, Value] = {}
         """The world's own, and whether each door is "open" or "closed"."""
-        self.doors: dict[str, bool] = {}
-        """Those that NPCs have just opened, or with False closed."""
         self.addressed: list[tuple[int, Floats, float, bool]] = []
         """Whom another NPC has just addressed: where from, for how long, and whether to stop."""
         self.asking: dict[str, int] = {}
@@ -101,14 +99,9 @@ class Blackboard:
         self.events: list[Event] = []
         self.triggers: list[FiredTrigger] = []
         """Fired, and not yet handed to the rules."""
+        self.requests = Requests()
         self.speakers: list[int] = []
         """Who has begun to speak in this step."""
-        self.raised: list[tuple[str, int]] = []
-        """The world events that NPCs have asked for, each with the asker's row."""
-        self.departures: list[tuple[int, str | None]] = []
-        """The rows that have just set off for an exit, with its name, or have turned back."""
-        self.errands: list[Errand] = []
-        """Those that have just been asked of the world."""
         self.leaving: set[int] = set()
         """The rows that a rule has sent to an exit."""
         self.greeters: dict[int, Greeter] = {}
@@ -146,7 +139,7 @@ class Blackboard:
     def drop_pending(self, row: int) -> None:
         """Drop the triggers, world events and speech that are queued for a row."""
         self.triggers = [fired for fired in self.triggers if fired.row != row]
-        self.raised = [(name, asker) for name, asker in self.raised if asker != row]
+        self.requests.drop_raised(row)
         self.addressed = [each for each in self.addressed if each[0] != row]
         self.speakers = [speaker for speaker in self.speakers if speaker != row]
 
@@ -156,8 +149,7 @@ class Blackboard:
         self.directory.forget(row)
         self.named[row] = self.holds_ground[row] = False
         self.leaving.discard(row)
-        self.departures = [departure for departure in self.departures if departure[0] != row]
-        self.errands = [errand for errand in self.errands if errand.row != row]
+        self.requests.forget(row)
         self.memories.pop(row, None)
         self.decisions.forget(row)
         self.greeters.pop(row, None)

@@ -16,16 +16,14 @@ from npc.base_event import Event
 from npc.behaviour.addressees import Addressees
 from npc.behaviour.engagement import EngagementController
 from npc.behaviour.open_questions import OpenQuestions
-from npc.behaviour.personality import Personality, Rule
 from npc.behaviour.response_scheduler import ResponseScheduler
+from npc.behaviour.rules.personality import Personality, Rule
 from npc.behaviour.timers import Timers
 from npc.behaviour.zone_triggers import ZoneTriggers
 from npc.blackboard import Blackboard
 from npc.body.clips import ClipLibrary
 from npc.body.pose import Postures
 from npc.interface import (
-    ON_ERRAND,
-    Errand,
     Focus,
     Intent,
     NpcStatus,
@@ -35,7 +33,7 @@ from npc.interface import (
     Surroundings,
 )
 from npc.perception.attention import Attention
-from npc.perception.glances import LOOK, STANDING
+from npc.perception.glances import LOOK
 from npc.perception.reflexes import Reflexes
 from npc.perception.settings import AttentionSettings
 from npc.roster import Roster
@@ -69,6 +67,7 @@ class People:
         self._reflexes = Reflexes(board)
         glances = self._reflexes.glances
         self._engagements = EngagementController(board, self._attention, self._responses, glances)
+        self.requests = board.requests
         self.decisions = board.decisions
         self.directory = board.directory
         self.belongings = board.directory.belongings
@@ -131,21 +130,8 @@ class People:
         self.questions.step()
         self._reflexes.hear_speech(self._attention.engaged_rows())
         self._engagements.step()
-        self._defer_to_errands()
         self._addressees.step()
         return self.pop_events()
-
-    def _defer_to_errands(self) -> None:
-        """Let the world turn those on errands, and no reflex walk those who hold their ground."""
-        board, intents = self._board, self._engagements.intents
-        under_way = self._responses.under_way
-        for row, intent in intents.items():
-            if intent is ON_ERRAND:
-                board.is_busy[row] = False
-            elif intent.goal and board.holds_ground[row]:
-                own = [response.controller for response in under_way.of(row)]
-                if not any(c and c.intent is intent for c in (*own, under_way.parts.get(row))):
-                    intents[row] = STANDING
 
     def move(self, rows: Ints, positions: Floats, velocities: Floats) -> None:
         """Put people where the crowd has walked them, in x and y."""
@@ -171,26 +157,6 @@ class People:
     def pop_events(self) -> list[Event]:
         events, self._board.events = self._board.events, []
         return events
-
-    def pop_departures(self) -> list[tuple[int, str | None]]:
-        """The rows that have set off for an exit since the last call, or with None turned back."""
-        departures, self._board.departures = self._board.departures, []
-        return departures
-
-    def pop_errands(self) -> list[Errand]:
-        """Those that NPCs have asked of the world since the last call."""
-        errands, self._board.errands = self._board.errands, []
-        return errands
-
-    def pop_raised(self) -> list[tuple[str, int]]:
-        """The world events that NPCs have asked for since the last call, with the askers' rows."""
-        raised, self._board.raised = self._board.raised, []
-        return raised
-
-    def pop_doors(self) -> dict[str, bool]:
-        """The doors that NPCs have opened since the last call, or with False closed."""
-        doors, self._board.doors = self._board.doors, {}
-        return doors
 
     # Queries
 

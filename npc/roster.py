@@ -6,10 +6,10 @@ import numpy as np
 
 from npc.behaviour.addressees import Addressees
 from npc.behaviour.engagement import EngagementController
-from npc.behaviour.personality import Personality
 from npc.behaviour.response_scheduler import ResponseScheduler
+from npc.behaviour.rules.personality import Personality
+from npc.behaviour.rules.traits import trait_values
 from npc.behaviour.timers import Timers
-from npc.behaviour.traits import trait_values
 from npc.behaviour.zone_triggers import ZoneTriggers
 from npc.blackboard import Blackboard
 from npc.body.looks import Looks

@@ -16,7 +16,7 @@ from passerby_base.spelling import find_name
 from worlds import WorldError
 from worlds.files.reading import read_text
 from worlds.files.toml_tables import Table, read_table
-from worlds.files.world_file import MAX_PEOPLE
+from worlds.files.value_types import MAX_PEOPLE
 
 
 class Settings(Table, frozen=True):

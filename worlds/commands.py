@@ -7,7 +7,7 @@ from numbers import Integral, Real
 from typing import TypeAlias, get_args
 
 from crowd.validation import as_area, in_range
-from npc.behaviour.personality import Personality
+from npc.behaviour.rules.personality import Personality
 from npc.perception.settings import Social
 from passerby_base.rotations import Quaternion
 from passerby_base.spelling import known_name

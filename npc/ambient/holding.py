@@ -6,7 +6,7 @@ import numpy as np
 
 from npc.ambient.item_use import Demands, Uses, advance_uses, start_uses
 from npc.animation.face import MOUTH
-from npc.behaviour.triggers import FiredTrigger, Trigger
+from npc.behaviour.rules.triggers import FiredTrigger, Trigger
 from npc.blackboard import Blackboard
 from npc.body.items import CALL, CUP, ITEMS, NOTHING, PHONE, SIP
 from npc.noise import noise

@@ -9,10 +9,11 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from npc.behaviour.dialogue_parts import DialogueParts
 from npc.behaviour.listening import Listening
 from npc.behaviour.participants import Participants
-from npc.behaviour.personality import Rule
-from npc.behaviour.triggers import FiredTrigger
+from npc.behaviour.rules.personality import Rule
+from npc.behaviour.rules.triggers import FiredTrigger
 from npc.blackboard import Blackboard
 from npc.interface import Intent, Origin, PersonId
 from npc.perception.attention import Attention, Lock
@@ -48,9 +49,8 @@ class NpcController(Participants):
         attention: Attention,
         fired: FiredTrigger,
         rule: Rule,
-        parts: dict[int, "NpcController"],
+        parts: DialogueParts,
     ) -> None:
-        """`parts` has everyone who is in a dialogue, by row."""
         super().__init__(board, fired)
         trigger, gesture = fired.trigger, fired.gesture
         self.surroundings = board.surroundings
@@ -81,8 +81,6 @@ class NpcController(Participants):
         self.caption: str | None = None
         self.listening = Listening(board, gesture)
         self.dialogue: Dialogue | None = None
-        self.awaits_dialogue = False
-        """Whether it waits for another dialogue to end, which it must therefore not hold up."""
         self.coming_greetings: Collection[str] = ()
         """Those that later steps of its rule will offer."""
         self.greets = False

@@ -7,10 +7,10 @@ import numpy as np
 from npc.animation.face import EXPRESSIONS
 from npc.behaviour.controller import REFUSAL_SECONDS, Look, NpcController
 from npc.behaviour.response_scheduler import ResponseScheduler
-from npc.behaviour.triggers import FiredTrigger, Trigger
+from npc.behaviour.rules.triggers import FiredTrigger, Trigger
 from npc.blackboard import Blackboard
 from npc.events import Engaged, Noticed, Released
-from npc.interface import Intent, PersonId
+from npc.interface import ON_ERRAND, Intent, PersonId
 from npc.perception.attention import Attention, Change, Lock
 from npc.perception.glances import STANDING, Glances
 
@@ -105,6 +105,18 @@ class EngagementController:
         board.is_busy[[*rows, *intents]] = True
         self.rows = rows
         self.intents = intents
+        self._defer_to_errands()
+
+    def _defer_to_errands(self) -> None:
+        """Let the world turn those on errands, and no reflex walk those who hold their ground."""
+        board, under_way = self._board, self._responses.under_way
+        for row, intent in self.intents.items():
+            if intent is ON_ERRAND:
+                board.is_busy[row] = False
+            elif intent.goal and board.holds_ground[row]:
+                own = [response.controller for response in under_way.of(row)]
+                if not any(each.intent is intent for each in (*own, *under_way.parts.all_of(row))):
+                    self.intents[row] = STANDING
 
     def _show_notice(self, row: int) -> None:
         sign = str(self._board.personalities[row].traits.get("shows_notice"))

@@ -7,10 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from npc.behaviour.conditions import Situation, misfit, unmet
-from npc.behaviour.personality import Rule
-from npc.behaviour.steps import Step
-from npc.behaviour.triggers import FiredTrigger, Occurrence
+from npc.behaviour.rules.conditions import Situation, misfit, unmet
+from npc.behaviour.rules.personality import Rule
+from npc.behaviour.rules.steps import Step
+from npc.behaviour.rules.triggers import FiredTrigger, Occurrence
 from npc.interface import PersonId, Pointed
 from passerby_base.arrays import Bools, Floats
 

@@ -5,7 +5,7 @@ from typing import ParamSpec
 
 import numpy as np
 
-from npc.behaviour.triggers import FiredTrigger
+from npc.behaviour.rules.triggers import FiredTrigger
 from npc.blackboard import Blackboard, EventType
 from npc.interface import NOWHERE, PersonId
 from npc.scene_events import Skipped

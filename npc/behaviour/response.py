@@ -3,10 +3,10 @@
 import math
 
 from npc.behaviour.controller import NpcController
-from npc.behaviour.personality import Rule
-from npc.behaviour.script_interpreter import Interpreter
+from npc.behaviour.rules.personality import Rule
+from npc.behaviour.rules.script_interpreter import Interpreter
+from npc.behaviour.rules.triggers import Trigger
 from npc.behaviour.step_runner import LASTING_VERBS, StepRunner, takes_over
-from npc.behaviour.triggers import Trigger
 from npc.errors import PersonalityError
 from npc.events import Responded, ScriptFailed
 from npc.interface import Activity, SeenGesture

@@ -4,13 +4,13 @@ from collections.abc import Callable, Collection, Sequence
 
 from npc.behaviour.controller import NpcController
 from npc.behaviour.participants import Participants
-from npc.behaviour.personality import Rule
 from npc.behaviour.response import Response
 from npc.behaviour.responses_under_way import ResponsesUnderWay
-from npc.behaviour.script_interpreter import Interpreter
+from npc.behaviour.rules.personality import Rule
+from npc.behaviour.rules.script_interpreter import Interpreter
+from npc.behaviour.rules.triggers import SHARED_KINDS, FiredTrigger, Occurrence, Trigger
 from npc.behaviour.situation import choose_rule, note_decision, situation
 from npc.behaviour.trigger_queue import TriggerQueue
-from npc.behaviour.triggers import SHARED_KINDS, FiredTrigger, Occurrence, Trigger
 from npc.blackboard import Blackboard
 from npc.interface import PersonId, SeenGesture
 from npc.perception.attention import Attention
@@ -126,7 +126,7 @@ class ResponseScheduler:
     def cancel(self, row: int, reason: str) -> None:
         """End all that someone is doing, or has yet to do."""
         self.under_way.cancel(row, reason, lambda response: True)
-        self.under_way.cancel_dialogue(row, reason)
+        self.under_way.cancel_dialogues(row, reason)
         self._queue.forget(row, reason)
 
     def cancel_all(self, reason: str) -> None:

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from npc.behaviour.controller import NpcController
+from npc.behaviour.dialogue_parts import DialogueParts
 from npc.behaviour.response import Response
 from npc.events import Cancelled, Continued, Interrupted
 
@@ -14,8 +15,7 @@ class ResponsesUnderWay:
         self.running: dict[int, Response] = {}
         self.interrupted: dict[int, list[Response]] = {}
         """By row, with the latest last."""
-        self.parts: dict[int, NpcController] = {}
-        """Those who are in a dialogue, their own or another's."""
+        self.parts = DialogueParts()
 
     def of(self, row: int) -> list[Response]:
         """An NPC's responses, with the running one last."""
@@ -47,7 +47,7 @@ class ResponsesUnderWay:
     def is_taken_up(self, row: int) -> bool:
         """Whether an NPC's own response leaves no room for a part in another's dialogue."""
         response = self.running.get(row)
-        if response is None or response.controller.awaits_dialogue:
+        if response is None:
             return False
         is_brief = response.trigger.is_ambient and not (
             response.trigger.is_timed or response.lasting
@@ -87,7 +87,8 @@ class ResponsesUnderWay:
             else:
                 del self.interrupted[row]
 
-    def cancel_dialogue(self, row: int, reason: str) -> None:
-        """End the response whose dialogue an NPC is in, if they are in one."""
-        if (part := self.parts.get(row)) and (dialogue := part.dialogue):
-            self.cancel(dialogue.lead.row, reason, lambda old: old.controller is dialogue.lead)
+    def cancel_dialogues(self, row: int, reason: str) -> None:
+        """End the responses whose dialogues an NPC is in."""
+        leads = [part.dialogue.lead for part in self.parts.all_of(row) if part.dialogue]
+        for lead in reversed(leads):
+            self.cancel(lead.row, reason, lambda old: old.controller in leads)

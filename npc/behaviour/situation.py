@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from npc.behaviour.conditions import Situation, words_for
 from npc.behaviour.controller import ADDRESSES, NpcController
 from npc.behaviour.decisions import Decision, Verdict
 from npc.behaviour.participants import Participants
-from npc.behaviour.personality import Rule
-from npc.behaviour.triggers import FiredTrigger
+from npc.behaviour.rules.conditions import Situation, words_for
+from npc.behaviour.rules.personality import Rule
+from npc.behaviour.rules.triggers import FiredTrigger
 from npc.blackboard import Blackboard
 from npc.perception.attention import Attention
 

@@ -6,10 +6,10 @@ from numbers import Real
 
 from npc.behaviour.actions import asking
 from npc.behaviour.actions.dialogue import Dialogue
-from npc.behaviour.conditions import unmet
 from npc.behaviour.controller import NpcController
 from npc.behaviour.decisions import Decision, Verdict
-from npc.behaviour.personality import Rule
+from npc.behaviour.rules.conditions import unmet
+from npc.behaviour.rules.personality import Rule
 from npc.behaviour.rules.questions import (
     ANY_GESTURE,
     LONGEST_REPLY,
@@ -18,10 +18,10 @@ from npc.behaviour.rules.questions import (
     Answer,
     Question,
 )
+from npc.behaviour.rules.steps import THERE, Step, seconds_range
 from npc.behaviour.rules.values import LONGEST_LINE, filled, key_in, parse_assignment
 from npc.behaviour.rules.who import THEM
 from npc.behaviour.situation import situation_of
-from npc.behaviour.steps import THERE, Step, seconds_range
 from npc.interface import PersonId
 from npc.scripting import Npc
 from npc.scripting.knowing import find_person, remembered

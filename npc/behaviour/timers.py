@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from npc.behaviour.triggers import Occurrence, Trigger
+from npc.behaviour.rules.triggers import Occurrence, Trigger
 from npc.blackboard import Blackboard
 from npc.perception.attention import Attention
 from passerby_base.arrays import Ints

@@ -7,7 +7,7 @@ from itertools import groupby
 import numpy as np
 
 from npc.behaviour.reaction_times import reaction_times
-from npc.behaviour.triggers import CROSSINGS, FiredTrigger, Trigger
+from npc.behaviour.rules.triggers import CROSSINGS, FiredTrigger, Trigger
 from npc.blackboard import Blackboard
 from npc.events import Dropped
 from npc.interface import PersonId

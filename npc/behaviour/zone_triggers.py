@@ -4,8 +4,8 @@ from collections import Counter, defaultdict
 
 import numpy as np
 
+from npc.behaviour.rules.triggers import FiredTrigger, Occurrence, Trigger
 from npc.behaviour.rules.who import USER, parse_who
-from npc.behaviour.triggers import FiredTrigger, Occurrence, Trigger
 from npc.blackboard import Blackboard
 from npc.interface import PersonId
 from npc.scene_events import CrossedZone

@@ -5,7 +5,7 @@ from collections.abc import Collection
 
 import numpy as np
 
-from npc.behaviour.triggers import Trigger
+from npc.behaviour.rules.triggers import Trigger
 from npc.blackboard import Blackboard
 from npc.interface import Pointed
 from npc.perception.glances import GLANCE, LOOK, Glances

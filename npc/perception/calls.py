@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from npc.behaviour.triggers import Trigger
+from npc.behaviour.rules.triggers import Trigger
 from npc.blackboard import Blackboard
 from npc.events import Called
 from npc.labels import label_of

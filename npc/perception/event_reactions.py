@@ -12,7 +12,7 @@ from itertools import cycle
 
 import numpy as np
 
-from npc.behaviour.triggers import Trigger
+from npc.behaviour.rules.triggers import Trigger
 from npc.blackboard import Blackboard
 from npc.body.items import NOTHING
 from npc.events import Looked

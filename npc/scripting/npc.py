@@ -108,8 +108,8 @@ class Npc(Walking, Showing):
         board = self._controller.board
         name = checked_name(str(name), "raise")
         await self.wait(0)
-        if len(board.raised) < MOST_RAISED:
-            board.raised.append((name, self._controller.row))
+        if len(board.requests.raised) < MOST_RAISED:
+            board.requests.raised.append((name, self._controller.row))
 
     def _move_door(self, door: str, state: str) -> None:
         board = self._controller.board
@@ -117,7 +117,7 @@ class Npc(Walking, Showing):
         name = vocabulary.name(str(door), vocabulary.doors, "door", "obstacle")
         if board.variables[name] != state:
             board.variables[name] = state
-            board.doors[name] = state == "open"
+            board.requests.doors[name] = state == "open"
             self._controller.emit(DoorMoved, name=name, open=state == "open")
 
 

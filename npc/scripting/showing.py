@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from npc.animation.face import EXPRESSIONS
-from npc.behaviour.actions import handover, movement, speech
+from npc.behaviour.actions import handover, movement, pointing, speech
 from npc.behaviour.actions.greetings.greeting import greet
 from npc.behaviour.controller import Look
 from npc.behaviour.rules.values import checked_name
@@ -119,9 +119,9 @@ class Showing(Knowing):
         target = movement.default_place(controller) if place is None else self._target(place)
         if isinstance(target, PersonId):
             with controller.about(target):
-                await movement.point_at_subject(controller)
+                await pointing.point_at_subject(controller)
         elif target is not None:
-            await movement.point(controller, target[:2], straight=isinstance(place, Pointed))
+            await pointing.point(controller, target[:2], straight=isinstance(place, Pointed))
 
     async def _greet(self, greeting: Greeting, who: Someone | None) -> bool:
         if not (person := self._person(who)):

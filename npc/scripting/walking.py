@@ -2,7 +2,7 @@
 
 import math
 
-from npc.behaviour.actions import errands, movement, pursuit
+from npc.behaviour.actions import errands, movement, pursuit, retreat
 from npc.interface import PersonId, Pointed
 from npc.scripting.knowing import Knowing, Place, Someone
 from npc.scripting.person import Person, checked_seconds
@@ -48,7 +48,7 @@ class Walking(Knowing):
     async def step_back(self, who: Someone | None = None) -> None:
         if person := self._person(who):
             with self._controller.about(person):
-                await movement.step_back(self._controller)
+                await retreat.step_back(self._controller)
 
     async def go_to(self, place: Place) -> bool:
         """Walk to a place or a person, and return whether they got there.
@@ -82,7 +82,7 @@ class Walking(Knowing):
         return await movement.lead(self._controller, self._reachable(place, goal))
 
     async def leave(self) -> None:
-        await movement.leave(self._controller)
+        await retreat.leave(self._controller)
 
     async def flee(self, place: Place | None = None, seconds: float | None = None) -> None:
         """Run from someone or somewhere: by default from the event, if there is one."""
@@ -91,9 +91,9 @@ class Walking(Knowing):
         danger = self._person(None) if place is None else self._target(place)
         if isinstance(danger, PersonId):
             with controller.about(danger):
-                await movement.flee(controller, None, _optional(seconds))
+                await retreat.flee(controller, None, _optional(seconds))
         elif danger is not None:
-            await movement.flee(controller, danger, _optional(seconds))
+            await retreat.flee(controller, danger, _optional(seconds))
 
     async def hide(self, behind: Place, seconds: float | None = None) -> None:
         """Keep someone or something between themselves and whoever they answer."""

@@ -10,7 +10,7 @@ from queue import SimpleQueue
 from threading import Event, Thread
 from typing import NamedTuple, TypeAlias
 
-from npc.behaviour.personality import Personality
+from npc.behaviour.rules.personality import Personality
 from passerby.app.file_watcher import FileWatcher
 from passerby.app.prepared_world import PreparedWorld
 from passerby.app.saved_files import PersonalityFiles, SceneFiles

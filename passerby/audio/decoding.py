@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 import miniaudio
 import numpy as np
 
-from npc.behaviour.personality import Personality
+from npc.behaviour.rules.personality import Personality
 from passerby.audio.mixer import BLANK_SECONDS, RATE, Samples
 from worlds import WorldError
 from worlds.errors import located

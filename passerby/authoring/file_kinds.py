@@ -5,7 +5,7 @@ from pathlib import Path
 
 import msgspec
 
-from npc.behaviour.personality import PersonalityFile
+from npc.behaviour.rules.personality import PersonalityFile
 from passerby.avatar.appearance import Appearance
 from passerby.avatar.physics import Tuning
 from passerby.devices.lab.gear_file import GearFile

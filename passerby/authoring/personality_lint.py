@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import pairwise
 
 from gestures.templates import shipped_templates
-from npc.behaviour.conditions import (
+from npc.behaviour.rules.conditions import (
     TARGET_WORDS,
     Conditions,
     Range,
@@ -13,9 +13,9 @@ from npc.behaviour.conditions import (
     listed,
     matches,
 )
-from npc.behaviour.personality import Personality, Rule
-from npc.behaviour.traits import TRAITS, trait_values
-from npc.behaviour.triggers import SHARED_KINDS
+from npc.behaviour.rules.personality import Personality, Rule
+from npc.behaviour.rules.traits import TRAITS, trait_values
+from npc.behaviour.rules.triggers import SHARED_KINDS
 from npc.perception.contact import ARM_REACH
 from npc.perception.settings import AttentionSettings
 from passerby.authoring.scene_lint import (

@@ -3,7 +3,7 @@
 import sys
 from pathlib import Path
 
-from npc.behaviour.personality import Personality
+from npc.behaviour.rules.personality import Personality
 from npc.behaviour.rules.vocabulary import Vocabulary
 from passerby.authoring.staged_simulation import alone_in
 from passerby.files import own_gesture_folder

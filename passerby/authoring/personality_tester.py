@@ -7,10 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from gestures.templates import Stroke, Take, Template
+from npc.behaviour.rules.traits import TRAITS, trait_values
+from npc.behaviour.rules.triggers import Trigger
 from npc.behaviour.rules.values import checked_name
-from npc.behaviour.traits import TRAITS, trait_values
 from npc.behaviour.trigger_queue import DEFAULT_WAIT
-from npc.behaviour.triggers import Trigger
 from npc.events import Dropped, Engaged, GestureHeeded, HandsMet, LeftHanging, Released, Responded
 from npc.perception.calls import CALL_GAP
 from npc.perception.contact import ARM_REACH, BODIES_MEET

@@ -4,11 +4,11 @@ import re
 from collections.abc import Collection, Iterator, Sequence
 from difflib import get_close_matches
 
-from npc.behaviour.conditions import Conditions, listed
-from npc.behaviour.personality import Personality, Rule
+from npc.behaviour.rules.conditions import Conditions, listed
+from npc.behaviour.rules.personality import Personality, Rule
+from npc.behaviour.rules.steps import Step
 from npc.behaviour.rules.values import blanks_in, parse_assignment
 from npc.behaviour.rules.who import ME, THEM, parse_who
-from npc.behaviour.steps import Step
 from npc.body.items import ITEMS
 from passerby.authoring.script_hints import texts_near
 from passerby_base.spelling import Names, fold

@@ -20,9 +20,9 @@ import msgspec
 
 from gestures.templates import shipped_templates
 from npc.animation.face import EXPRESSIONS
-from npc.behaviour.personality import PersonalityFile
-from npc.behaviour.steps import BARE_VERBS, LOOK_TARGETS, THERE, VERBS
-from npc.behaviour.triggers import PLAIN_TRIGGERS, SPELLINGS, TRIGGER_FORMS
+from npc.behaviour.rules.personality import PersonalityFile
+from npc.behaviour.rules.steps import BARE_VERBS, LOOK_TARGETS, THERE, VERBS
+from npc.behaviour.rules.triggers import PLAIN_TRIGGERS, SPELLINGS, TRIGGER_FORMS
 from npc.body.clips import UPPER_BODY_CLIPS
 from passerby.devices.lab.gear_file import GearFile
 from passerby.files import write_text

@@ -4,7 +4,7 @@ import ast
 import inspect
 from collections.abc import Iterator
 
-from npc.behaviour.script_interpreter import Script, parse_script
+from npc.behaviour.rules.script_interpreter import Script, parse_script
 from npc.scripting import Npc, User
 from passerby_base.spelling import no_such
 

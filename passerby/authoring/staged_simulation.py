@@ -6,7 +6,7 @@ from dataclasses import replace
 import msgspec
 import numpy as np
 
-from npc.behaviour.personality import Personality
+from npc.behaviour.rules.personality import Personality
 from npc.behaviour.rules.who import Description
 from passerby_base.arrays import Floats
 from worlds import Simulation, World

@@ -8,7 +8,8 @@ import numpy as np
 import zstandard
 from msgspec import Meta, Struct
 
-from worlds.files.world_file import Coordinate, PropKind
+from worlds.files.value_types import Coordinate
+from worlds.files.world_file import PropKind
 
 TICKS_A_SECOND = 90
 MAX_UNPACKED = 64_000_000

@@ -18,7 +18,8 @@ from passerby.recording.format import KEY_EVERY, SnapshotRecord, UserRecord
 from passerby_base.arrays import Floats, Ints
 from worlds import TICK, InputFrame, MoveProp, Snapshot
 from worlds.commands import checked_pose
-from worlds.files.world_file import MAX_PEOPLE, MAX_TABLES
+from worlds.files.value_types import MAX_PEOPLE
+from worlds.files.world_file import MAX_TABLES
 from worlds.model.props import Obstacle
 from worlds.snapshot import UserState
 from worlds.snapshot_fields import NPC_FIELD, NPC_FIELDS, PLAIN, plain_fields_in

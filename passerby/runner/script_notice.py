@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Iterable, Sequence
 
-from npc.behaviour.personality import Personality
+from npc.behaviour.rules.personality import Personality
 
 IS_CODE = "A script is code: it can do whatever you can. Read a stranger's, or use --no-scripts."
 

@@ -6,7 +6,7 @@ import shapely
 
 from gestures.hand import posed_joints
 from gestures.spotting.rests import HOLD
-from npc.behaviour.personality import Personality
+from npc.behaviour.rules.personality import Personality
 from npc.perception.settings import MODELS
 from passerby.runner.progress import progress
 from worlds import TICK, Hand, InputFrame, Pose, RaiseEvent, SetObstacle, Simulation, World

@@ -14,7 +14,7 @@ import tomlkit
 from gestures import GestureError, templates
 from gestures.names import file_stem
 from gestures.templates import Stroke, Take, Template
-from npc.behaviour.personality import PersonalityFile
+from npc.behaviour.rules.personality import PersonalityFile
 from passerby.files import own_gesture_folder, write_text, writing
 from passerby_base.errors import PasserbyError
 from passerby_base.spelling import find_name, fold, no_such

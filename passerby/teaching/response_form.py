@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from functools import partial
 
 from npc.animation.face import EXPRESSIONS
+from npc.behaviour.rules.steps import LOOK_TARGETS, parse_step
 from npc.behaviour.rules.values import LONGEST_LINE, LONGEST_NAME
 from npc.behaviour.rules.vocabulary import Vocabulary
-from npc.behaviour.steps import LOOK_TARGETS, parse_step
 from npc.body.clips import UPPER_BODY_CLIPS
 from passerby.ui.forms import BODY, BUTTON_HEIGHT, GAP, TEXT_SIZE, Button, FormBody, spread
 from passerby.ui.keyboard import Keyboard

@@ -7,13 +7,13 @@ from pathlib import Path
 
 import pytest
 
-from npc.behaviour.conditions import Conditions
-from npc.behaviour.personality import PersonalityFile, RuleTable
+from npc.behaviour.rules.conditions import Conditions
+from npc.behaviour.rules.personality import PersonalityFile, RuleTable
 from npc.behaviour.rules.questions import AnswerTable, QuestionTable
+from npc.behaviour.rules.steps import VERBS
+from npc.behaviour.rules.traits import AttentionTable, HabitsTable, WalkingTable
+from npc.behaviour.rules.triggers import TRIGGER_FORMS
 from npc.behaviour.rules.who import COMMON_WORDS
-from npc.behaviour.steps import VERBS
-from npc.behaviour.traits import AttentionTable, HabitsTable, WalkingTable
-from npc.behaviour.triggers import TRIGGER_FORMS
 from npc.scripting import Npc, User
 from passerby.trust import store_trust
 from tests.support.commandline import passerby

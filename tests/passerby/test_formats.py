@@ -7,7 +7,7 @@ import msgspec
 import pytest
 import tomlkit
 
-from npc.behaviour.personality import PersonalityFile
+from npc.behaviour.rules.personality import PersonalityFile
 from passerby.avatar.appearance import Appearance
 from passerby.avatar.physics import Tuning
 from passerby.devices.lab.gear_file import GearFile

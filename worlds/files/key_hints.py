@@ -116,7 +116,7 @@ def _place_of_contents(key: str, value: Any, root: type, *, only_outermost: bool
 
 def _in_another_format(key: str, value: Any, root: type) -> str:
     """A hint for a world's key in a personality, or a personality's in a world."""
-    from npc.behaviour.personality import PersonalityFile
+    from npc.behaviour.rules.personality import PersonalityFile
     from worlds.files.world_file import WorldFile  # it imports this module, by way of Table
 
     if root is WorldFile:

@@ -1,45 +1,36 @@
 """The tables of a world file. docs/worlds.md and docs/importing.md say what each key means."""
 
-from typing import Annotated, Any, Literal, TypeAlias
+from typing import Annotated, Literal, TypeAlias
 
 import msgspec
 from msgspec import Meta
 
-from npc.behaviour import traits
-from npc.behaviour.personality import Mood, Questions, Rules, Speech
 from npc.perception.settings import AttentionSettings, Share
 from npc.world_event import Kind
-from worlds.files.description_tables import DescriptionTable, MixTable, Words
+from worlds.files.people_tables import CrowdTable, NpcTable, UserTable
 from worlds.files.rehearsal_table import RehearsalTable
 from worlds.files.toml_tables import Table
+from worlds.files.value_types import (
+    SPAN_HINTS,
+    Amount,
+    Coordinate,
+    Height,
+    Name,
+    OptionalSpan,
+    Point,
+    Rate,
+    Scale,
+    Span,
+    Variable,
+    Weight,
+)
 
-MAX_PEOPLE = 50_000
 MAX_TABLES = 20_000
 MAX_LOOSE = 24
 
-Coordinate: TypeAlias = Annotated[float, Meta(ge=-1e9, le=1e9)]
-Point: TypeAlias = tuple[Coordinate, Coordinate]
-Height: TypeAlias = Annotated[float, Meta(ge=0, le=1000)]
-Weight: TypeAlias = Annotated[float, Meta(ge=1e-9, le=1e9)]
-Amount: TypeAlias = Annotated[float, Meta(ge=0, le=1e6)]
-Span: TypeAlias = float | tuple[float, float]
-"""One number, or the least and the most. msgspec crashes on bounds within such a union."""
-_SPAN_HINTS = {"of length 2": "expected a number, or the least and the most, as in [2, 9]"}
-OptionalSpan: TypeAlias = Annotated[Span | None, Meta(extra={"hints": _SPAN_HINTS})]
-Weights: TypeAlias = dict[str, Annotated[float, Meta(ge=0, le=1e9)]]
-_DOT_HINTS = {"got a table": 'put a name with a dot in quotes, as in { "shy.toml" = 1 }'}
-FileWeights: TypeAlias = Annotated[Weights, Meta(extra={"hints": _DOT_HINTS})]
-Scale: TypeAlias = Annotated[float, Meta(ge=1e-6, le=1e6)]
-Rate: TypeAlias = Annotated[float, Meta(ge=1e-3, le=10_000)]
-Name: TypeAlias = Annotated[str, Meta(max_length=64)]
-Variable: TypeAlias = Annotated[
-    Any, Meta(extra_json_schema={"type": ["boolean", "number", "string"]})
-]
-"""It is checked later, since msgspec would not say which key is wrong."""
 LooseKind: TypeAlias = Literal["ball", "box"]
 SpotKind: TypeAlias = Literal["seat", "rail", "view", "counter"]
 Ware: TypeAlias = Literal["nothing", "cup", "shopping"]
-Item: TypeAlias = Literal["phone", "cup", "shopping", "luggage", "stick", "pram", "wheelchair"]
 PropKind: TypeAlias = Literal[
     "tree", "birch", "pine", "blossom", "maple", "bush", "flowers", "rock", "pond",
     "bench", "lamp", "fountain", "planter", "bin", "bollard", "railing",
@@ -107,7 +98,7 @@ class SpotTable(UsableTable, frozen=True):
 class QueueTable(Table, frozen=True):
     through: Annotated[tuple[Point, ...], Meta(min_length=1, max_length=1000)]
     name: Name = ""
-    service: Annotated[Span, Meta(extra={"hints": _SPAN_HINTS})] = 10.0
+    service: Annotated[Span, Meta(extra={"hints": SPAN_HINTS})] = 10.0
     weight: Annotated[float, Meta(ge=0, le=1e9)] = 1.0
     look_at: Point | None = None
 
@@ -144,13 +135,6 @@ class SoundTable(Table, frozen=True):
     every: Annotated[float, Meta(ge=0.1, le=86_400)] | None = None
 
 
-class UserTable(Table, frozen=True):
-    at: Point | None = None
-    facing: float | None = None
-    has: Words = ()
-    """The things that each user comes with, such as "ticket"."""
-
-
 class PlaceTable(Table, frozen=True):
     at: Point | None = None
     area: str | None = None
@@ -176,52 +160,9 @@ class ExitTable(PlaceTable, frozen=True):
     per_minute: Rate | None = None
 
 
-class CrowdTable(Table, frozen=True):
-    count: Annotated[int, Meta(ge=0, le=MAX_PEOPLE)] = 0
-    personalities: FileWeights = msgspec.field(default_factory=lambda: {"neutral": 1.0})
-    characters: Weights | None = None
-    speed: Annotated[float, Meta(ge=0.1, le=5)] = 1.2
-    """A stroll, a little under the 1.34 m/s of people with somewhere to be."""
-    speed_spread: Annotated[float, Meta(ge=0, le=2)] = 0.13
-    group_sizes: Annotated[tuple[Amount, ...], Meta(max_length=6)] = (1.0,)
-    visits: OptionalSpan = None
-    exit: Literal["any", "nearest"] = "any"
-    limit: Annotated[int, Meta(ge=0, le=MAX_PEOPLE)] | None = None
-    carrying: dict[Item, Share] = msgspec.field(default_factory=dict)
-    mix: Annotated[tuple[MixTable, ...], Meta(max_length=64)] = ()
-    """The kinds of people that the crowd is made of."""
-
-
 class GesturesTable(Table, frozen=True):
     folder: str | None = None
     hands_free: bool = False
-
-
-class NpcTable(DescriptionTable, frozen=True):
-    name: Name
-    at: Point
-    facing: float = 0.0
-    personality: str = "neutral"
-    character: Name | None = None
-    goal: Point | None = None
-    posture: Literal["stand", "sit"] = "stand"
-    carrying: Item | None = None
-    has: Words = ()
-    """The things in their pockets, such as "key"."""
-    mood: Mood = None
-    """The mood that they start in."""
-    attention: traits.AttentionTable = traits.AttentionTable()
-    """How they notice you, where that differs from their personality."""
-    walking: traits.WalkingTable = traits.WalkingTable()
-    """How they walk, where that differs from their personality."""
-    habits: traits.HabitsTable = traits.HabitsTable()
-    """What they do of their own accord, where that differs from their personality."""
-    speech: Speech = None
-    """A sound file for each line that has one."""
-    rule: Rules = ()
-    """Rules of their own, which are tried before their personality's."""
-    question: Questions = ()
-    """What the step "ask" can ask."""
 
 
 class ZoneTable(Table, frozen=True):

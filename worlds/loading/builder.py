@@ -13,7 +13,7 @@ import shapely
 
 from crowd import NavMesh
 from crowd.validation import as_area
-from npc.behaviour.personality import Personality
+from npc.behaviour.rules.personality import Personality
 from npc.behaviour.rules.vocabulary import Vocabulary
 from npc.perception.settings import MODELS, AttentionSettings
 from passerby_base.spelling import Names, known_name
@@ -21,7 +21,8 @@ from worlds.errors import WorldError, located
 from worlds.files.file_store import WorldFiles, is_stored
 from worlds.files.given_keys import given_keys
 from worlds.files.time_of_day import read_hour
-from worlds.files.world_file import MAX_PEOPLE, EventTable, WorldFile
+from worlds.files.value_types import MAX_PEOPLE
+from worlds.files.world_file import EventTable, WorldFile
 from worlds.loading.amenities import Amenities
 from worlds.loading.imports import read_imports
 from worlds.loading.landscape import check_building, place_props

@@ -8,11 +8,12 @@ import numpy as np
 
 from crowd import NavMesh
 from crowd.crowd import RADIUS
-from npc.behaviour.personality import Personality, PersonalityFile
+from npc.behaviour.rules.personality import Personality, PersonalityFile
 from npc.body.characters import CHARACTERS
 from passerby_base.spelling import known_name
 from worlds.errors import WorldError, located
-from worlds.files.world_file import NpcTable, WorldFile
+from worlds.files.people_tables import NpcTable
+from worlds.files.world_file import WorldFile
 from worlds.loading.personalities import Personalities
 from worlds.model.imports import Imports
 from worlds.model.placement import check_spot

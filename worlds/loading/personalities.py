@@ -13,11 +13,11 @@ from pathlib import Path
 from typing import TypeAlias
 
 import npc
-from npc.behaviour.personality import Personality, PersonalityFile, check_rules, traits_of
+from npc.behaviour.rules.personality import Personality, PersonalityFile, check_rules, traits_of
 from npc.behaviour.rules.questions import check_questions
+from npc.behaviour.rules.script_interpreter import Script, check_script
 from npc.behaviour.rules.values import checked_line
 from npc.behaviour.rules.vocabulary import Vocabulary
-from npc.behaviour.script_interpreter import Script, check_script
 from passerby_base.spelling import find_name, no_such
 from worlds.errors import WorldError, located
 from worlds.files.reading import MAX_BYTES, as_text, read_bytes

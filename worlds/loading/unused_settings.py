@@ -10,7 +10,7 @@ from worlds.files.given_keys import given_keys
 from worlds.files.toml_tables import as_table
 from worlds.files.world_file import WorldFile
 from worlds.loading.loader import source_data
-from worlds.loading.personalities import SHIPPED_PREFIX
+from worlds.loading.personalities import SHIPPED_PREFIX, personalities_of
 from worlds.model.descriptions.warnings import description_warnings
 from worlds.model.world import World
 

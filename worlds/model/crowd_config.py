@@ -12,7 +12,9 @@ from crowd.navmesh.mesh import shrink
 from crowd.validation import as_area
 from passerby_base.spelling import find_name, fold, no_such
 from worlds.errors import WorldError, located
-from worlds.files.world_file import MAX_PEOPLE, EntranceTable, Item, PlaceTable, Span, WorldFile
+from worlds.files.people_tables import Item
+from worlds.files.value_types import MAX_PEOPLE, Span
+from worlds.files.world_file import EntranceTable, PlaceTable, WorldFile
 from worlds.model.descriptions.description import read_description
 from worlds.model.descriptions.mix import CrowdMix
 from worlds.model.placement import MAX_DENSITY, check_spot

@@ -14,7 +14,7 @@ from gestures import GestureError, Recognizer
 from gestures.reader import Reader
 from gestures.recognizer import THRESHOLD, teach
 from gestures.templates import Template, read_template, shipped_templates
-from npc.behaviour.personality import PersonalityFile, Rule, check_rules, traits_of
+from npc.behaviour.rules.personality import PersonalityFile, Rule, check_rules, traits_of
 from npc.behaviour.rules.vocabulary import Vocabulary
 from passerby_base.spelling import fold, known_name
 from worlds.errors import WorldError, located

@@ -7,7 +7,7 @@ from functools import partial
 
 import numpy as np
 
-from npc.behaviour.personality import Personality
+from npc.behaviour.rules.personality import Personality
 from npc.body.characters import CHARACTERS
 from npc.body.looks import LOOK, Given, LookGenerator, Looks
 from npc.body.skeleton import EYE_HEIGHT

@@ -5,15 +5,16 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from crowd import NavMesh
-from npc.behaviour.personality import Personality, PersonalityFile
+from npc.behaviour.rules.personality import Personality, PersonalityFile
 from npc.behaviour.rules.values import Value
 from npc.behaviour.rules.vocabulary import Vocabulary
 from npc.perception.settings import AttentionSettings
 from passerby_base.arrays import Floats
 from worlds.files.description_tables import DescriptionTable
 from worlds.files.file_store import WorldFiles
+from worlds.files.people_tables import Item
 from worlds.files.rehearsal_table import RehearsalTable
-from worlds.files.world_file import EventTable, Item
+from worlds.files.world_file import EventTable
 from worlds.model.crowd_config import CrowdConfig
 from worlds.model.gesture_set import GestureSet
 from worlds.model.ground import Ground

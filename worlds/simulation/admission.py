@@ -99,7 +99,7 @@ class Admission:
         rows = self._add(self._profiles.named(), places, headings, items, step_free, named=True)
         self._pastimes.carrying.admit(rows, items)
         for row, npc in zip(rows, npcs, strict=True):
-            walkers.people.belongings.pocket(PersonId(npc.name, row), npc.has)
+            walkers.people.belongings.add(PersonId(npc.name, row), npc.has)
             if npc.seat is not None:
                 self._pastimes.spots.place(row, npc.seat, for_good=True)
             elif npc.goal:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from crowd.validation import as_point
-from npc.behaviour.personality import Personality
+from npc.behaviour.rules.personality import Personality
 from npc.behaviour.rules.values import checked_name
 from npc.people import People
 from passerby_base.arrays import Floats

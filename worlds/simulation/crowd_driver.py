@@ -6,7 +6,7 @@ import numpy as np
 
 from crowd import Crowd
 from npc.base_event import Event
-from npc.behaviour.personality import Personality
+from npc.behaviour.rules.personality import Personality
 from npc.events import Unreachable
 from npc.interface import PerceivedUser
 from npc.people import People
@@ -74,9 +74,9 @@ class CrowdDriver:
     def step(self, users: Mapping[str, PerceivedUser], time: float, dt: float) -> list[Event]:
         people = self._people
         self._intent_driver.place_users(users, people)
-        for errand in people.pop_errands():
+        for errand in people.requests.pop_errands():
             self._errands.begin(errand)
-        for row, exit_name in people.pop_departures():
+        for row, exit_name in people.requests.pop_departures():
             self._redirect(row, exit_name)
         self._intent_driver.set_intents(people.intents)
         self._intent_driver.set_unaware(people.unaware)

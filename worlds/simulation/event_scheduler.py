@@ -58,7 +58,7 @@ class EventScheduler:
 
     def step(self, time: float) -> None:
         """Begin the events that are due, and those that NPCs have asked for."""
-        for name, row in self._people.pop_raised():
+        for name, row in self._people.requests.pop_raised():
             for table in self.find(name):
                 self.begin(table, None, row)
         if time < self._next - 1e-9:

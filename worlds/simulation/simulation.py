@@ -100,13 +100,13 @@ class Simulation:
         users = {user: self._perceive(user, frame) for user, frame in self._frames.items()}
         for user in users.keys() - self._met:
             self._met.add(user)
-            self._people.belongings.pocket(PersonId(user), self._world.user_has)
+            self._people.belongings.add(PersonId(user), self._world.user_has)
         self._people.attend(users, TICK)
         for user, reading in readings.items():
             self._deliver_gesture(user, reading)
         self._scheduler.step(self.time)
         events = self._people.respond(TICK)
-        self._command_handler.move_doors(self._people.pop_doors())
+        self._command_handler.move_doors(self._people.requests.pop_doors())
         self._zones.step(users)
         events += self._crowd_driver.step(users, self.time, TICK)
         self._people.animate(TICK)

@@ -7,7 +7,7 @@ import numpy as np
 
 from npc.behaviour.actions.speech import line_seconds, speak
 from npc.behaviour.controller import NpcController
-from npc.behaviour.triggers import FiredTrigger
+from npc.behaviour.rules.triggers import FiredTrigger
 from npc.interface import PersonId
 
 MOST_MEMBERS = 12
@@ -31,18 +31,16 @@ class Dialogue:
         self._held_at = -math.inf
 
     async def join(self, people: Sequence[PersonId]) -> bool:
-        """Bring people in, once none is in another dialogue. False if one has gone by then."""
+        """Bring people in, once any dialogue that they are in has ended or been put off."""
         lead = self.lead
         rows = [lead.row, *(person.row for person in people if person.row is not None)]
         rows = [row for row in dict.fromkeys(rows) if row not in self.members]
         if len(rows) + len(self.members) > MOST_MEMBERS:
             return lead.fail(f"a conversation takes {MOST_MEMBERS} people at most")
-        while any(row in lead.parts for row in rows):
+        while any(row in lead.parts and lead.parts[row].paused_at is None for row in rows):
             if self.members:  # two that each waited for one of the other's would wait for ever
                 return lead.fail("they are in another conversation")
-            lead.awaits_dialogue = True
             await lead.next_step()
-        lead.awaits_dialogue = False
         if gone := [person.name for person in people if not lead.board.directory.is_here(person)]:
             return lead.fail(f"{gone[0]} has gone")
         for row in rows:
@@ -50,9 +48,8 @@ class Dialogue:
             part = lead
             if row != lead.row:
                 part = NpcController(lead.board, lead.attention, fired, lead.rule, lead.parts)
-            part.dialogue = self
             part.stands = True
-            self.members[row] = lead.parts[row] = part
+            self.enrol(part)
         self._attend_to(lead)
         await lead.next_step()  # in which it is put off, if one of them is taken up
         return True
@@ -66,9 +63,14 @@ class Dialogue:
             part.picked = lead.me if lead.them in (person, None) else lead.them
         return part
 
+    def enrol(self, part: NpcController) -> None:
+        part.dialogue = self
+        part.parts.add(part)
+        self.members[part.row] = part
+
     def release(self, row: int) -> None:
         part = self.members.pop(row)
-        del part.parts[row]
+        part.parts.remove(part)
         part.dialogue = None
         part.facing = part.turned_to = None
         if part is self.lead:
@@ -101,7 +103,8 @@ class Dialogue:
         """
         lead = self.lead
         time = lead.board.time
-        if any(is_taken_up(row) for row in self.members if row != lead.row):
+        is_lent = any(lead.parts[row] is not part for row, part in self.members.items())
+        if is_lent or any(is_taken_up(row) for row in self.members if row != lead.row):
             self._held_at = time
         elif lead.trigger.is_ambient and not any(part.caption for part in self.members.values()):
             locks = lead.attention.locks.values()

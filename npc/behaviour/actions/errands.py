@@ -12,13 +12,13 @@ WALKS_FROM = 0.3
 def hold_ground(controller: NpcController, *, holds: bool) -> None:
     board = controller.board
     board.holds_ground[controller.row] = holds
-    board.errands.append(Errand(controller.row, "hold ground" if holds else "give way"))
+    board.requests.errands.append(Errand(controller.row, "hold ground" if holds else "give way"))
     if holds:
         _end_other_walks(controller)
 
 
 async def stay(controller: NpcController) -> None:
-    controller.board.errands.append(Errand(controller.row, "stay"))
+    controller.board.requests.errands.append(Errand(controller.row, "stay"))
     _end_other_walks(controller)
 
 
@@ -64,7 +64,7 @@ async def _run(
     """Ask the world, and wait for the outcome. An errand that is put off is asked for again."""
     while True:
         errand = Errand(controller.row, kind, near, name)
-        controller.board.errands.append(errand)
+        controller.board.requests.errands.append(errand)
         try:
             while errand.state == "open":
                 await controller.next_step()

@@ -188,7 +188,7 @@ class _Handover:
     def _pass(self) -> None:
         controller, giver, taker = self._controller, self._giver, self._taker
         self._belongings.remove(giver.person, self._thing)
-        self._belongings.pocket(taker.person, [self._thing])
+        self._belongings.add(taker.person, [self._thing])
         if giver.row is not None and giver.side == "left":
             self._belongings.changed.add(giver.row)  # it may have been from an endless stock
         giver.grip = 0.0

@@ -1,4 +1,4 @@
-"""The ways an NPC moves in answer to someone: toward them, with them, and away."""
+"""The ways an NPC moves toward someone, with them, and to a place."""
 
 import math
 from collections.abc import Iterator
@@ -12,7 +12,7 @@ from npc.events import Unreachable
 from npc.interface import Intent
 from passerby_base.arrays import Floats
 
-LONGEST_APPROACH, LONGEST_RETREAT = 30.0, 6.0
+LONGEST_APPROACH = 30.0
 """Seconds."""
 STUCK_AFTER = 3.0
 """Seconds without moving, after which there is no way on."""
@@ -23,11 +23,6 @@ NEAR_ENOUGH = 4 * ARRIVED
 LAGGING, CAUGHT_UP = 4.5, 2.8
 """Metres from the user at which a leader waits, and goes on."""
 BECKON_EVERY = 6.0
-STEP_BACK = 0.8
-FLEEING_PACE, TIRED_PACE = 2.4, 1.8
-"""At first, and after LONGEST_RETREAT."""
-POINTS_RIGHT = math.radians(50)
-"""How far to the right of straight ahead the clip `point` points."""
 
 
 async def approach(controller: NpcController) -> bool:
@@ -89,7 +84,8 @@ async def go(
         while controller.time < min(began + longest, moved_at + STUCK_AFTER):
             if controller.distance_to(goal) < ARRIVED:
                 return True
-            moved_at = controller.time if controller.speed > 0.1 else moved_at
+            is_held = controller.parts.get(controller.row, controller) is not controller
+            moved_at = controller.time if is_held or controller.speed > 0.1 else moved_at
             await controller.next_step()
     return controller.distance_to(goal) < NEAR_ENOUGH
 
@@ -99,7 +95,7 @@ async def go_to(controller: NpcController, goal: Floats) -> bool:
     if not controller.trigger.is_ambient:
         controller.known_engagement = controller.engagement
     if controller.row in controller.board.leaving:
-        controller.board.departures.append((controller.row, None))
+        controller.board.requests.departures.append((controller.row, None))
     arrived = await go(controller, goal)
     if not arrived:
         controller.board.emit(Unreachable, None, controller.row, goal=goal.tolist())
@@ -118,7 +114,7 @@ async def go_out(controller: NpcController, name: str) -> bool:
     may_walk_off = controller.known_engagement or not controller.trigger.is_ambient
     if controller.engagement and may_walk_off:
         controller.walk_off("walked off")
-    controller.board.departures.append((controller.row, name))
+    controller.board.requests.departures.append((controller.row, name))
     if controller.dialogue and controller.dialogue.lead is not controller:
         controller.dialogue.release(controller.row)
         return True
@@ -150,76 +146,6 @@ async def lead(controller: NpcController, goal: Floats) -> bool:
             await controller.next_step()
     controller.look_at(controller.subject)
     return controller.distance_to(goal) < NEAR_ENOUGH
-
-
-async def point_at_subject(controller: NpcController) -> None:
-    await controller.finish_clip()
-    await point(controller, controller.subject_eyes[:2], straight=True, is_sign=True)
-
-
-async def point(
-    controller: NpcController, goal: Floats, *, straight: bool = False, is_sign: bool = False
-) -> None:
-    """Point straight at a goal, or else along the way to it. A sign is a gesture at the subject."""
-    route = None if straight else controller.surroundings.route(controller.position, goal)
-    ahead = [] if route is None else [bend for bend in route if controller.distance_to(bend) > 3]
-    dx, dy = (ahead[0] if ahead else goal) - controller.position
-    await controller.finish_clip()
-    look = controller.look
-    controller.stands = True
-    controller.facing = math.atan2(dy, dx) + POINTS_RIGHT
-    try:
-        controller.look = controller.board.bodies.eyes(controller.row) + (dx, dy, 0.0)
-        await controller.wait(0.6)
-        await controller.play("point")
-        if is_sign:
-            await speech.sign(controller, "point")
-        await controller.finish_clip()
-    finally:
-        controller.look = look
-        controller.facing = None
-
-
-async def step_back(controller: NpcController) -> None:
-    dx, dy = toward = controller.subject_eyes[:2] - controller.position
-    behind = controller.position - toward * STEP_BACK / max(controller.distance, 1e-9)
-    with moving(controller):
-        controller.facing = math.atan2(dy, dx)
-        head_for(controller, controller.surroundings.slide(controller.position, behind), 0.0, 0.7)
-        await controller.wait(1.4)
-    controller.stands = True
-
-
-async def leave(controller: NpcController) -> None:
-    """Go on its own way. With none to go on, walk some way off."""
-    if controller.board.settings.may_walk_off:
-        controller.walk_off("walked off")
-        controller.look = Look.FREELY
-        await controller.wait(0.6)
-        if controller.speed < 0.2:
-            heading = controller.board.bodies.headings[controller.row]
-            ahead = controller.position + (math.cos(heading), math.sin(heading))
-            other = controller.subject_eyes if controller.has_subject else ahead
-            goal = _escape_point(controller, other, 6.0)
-            await go(controller, goal, longest=LONGEST_RETREAT)
-
-
-async def flee(controller: NpcController, place: Floats | None, seconds: float | None) -> None:
-    """Run from a place, or else from the subject. Given a time, it keeps away for all of it."""
-    if not controller.board.settings.may_walk_off:
-        return
-    controller.walk_off("fled")
-    controller.look = Look.FREELY
-    tires_at = controller.time + LONGEST_RETREAT
-    until = controller.time + (LONGEST_RETREAT if seconds is None else seconds)
-    while controller.time < until:
-        goal = _escape_point(controller, controller.subject_eyes if place is None else place, 12.0)
-        stretch = LONGEST_RETREAT if seconds is None else min(until - controller.time, 1.5)
-        began = controller.time
-        await go(controller, goal, FLEEING_PACE if began < tires_at else TIRED_PACE, stretch)
-        if seconds is None:
-            return
-        await controller.wait(began + stretch - controller.time)  # cornered, there is no way on
 
 
 def edge_of(controller: NpcController, middle: Floats) -> Floats:
@@ -290,12 +216,3 @@ async def _wait_for_subject(controller: NpcController, goal: Floats) -> bool:
             controller.board.animator.play(controller.row, "beckon")
         await controller.next_step()
     return True
-
-
-def _escape_point(controller: NpcController, danger: Floats, far: float) -> Floats:
-    """The end of whichever of several ways off is farthest from the danger."""
-    dx, dy = controller.position - danger[:2]
-    ways = math.atan2(dy, dx) + np.radians([0, 35, -35, 70, -70, 105, -105])
-    ends = controller.position + far * np.column_stack([np.cos(ways), np.sin(ways)])
-    reached = (controller.surroundings.slide(controller.position, end) for end in ends)
-    return max(reached, key=lambda end: math.dist(end, danger[:2]))

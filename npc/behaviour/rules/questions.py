@@ -5,10 +5,10 @@ from typing import Annotated, NamedTuple, TypeAlias
 
 from msgspec import Meta, Struct
 
-from npc.behaviour.conditions import Conditions, check_people, listed
+from npc.behaviour.rules.conditions import Conditions, check_people, listed
+from npc.behaviour.rules.steps import LONGEST_WAIT, Step, parse_step
 from npc.behaviour.rules.values import checked_line, checked_name
 from npc.behaviour.rules.vocabulary import Vocabulary
-from npc.behaviour.steps import LONGEST_WAIT, Step, parse_step
 from npc.errors import PersonalityError
 from passerby_base.errors import PasserbyError
 from passerby_base.spelling import find_name, fold, known_name, no_such

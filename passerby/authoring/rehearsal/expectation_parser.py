@@ -3,10 +3,10 @@
 import difflib
 import re
 
+from npc.behaviour.rules.steps import LONGEST_WAIT
+from npc.behaviour.rules.triggers import TRIGGER_FORMS
 from npc.behaviour.rules.values import parse_assignment
 from npc.behaviour.rules.who import without_article
-from npc.behaviour.steps import LONGEST_WAIT
-from npc.behaviour.triggers import TRIGGER_FORMS
 from npc.body.clips import UPPER_BODY_CLIPS
 from passerby.authoring.rehearsal.expectations import (
     Compares,

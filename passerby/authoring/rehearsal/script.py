@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from npc.behaviour.steps import LONGEST_WAIT
+from npc.behaviour.rules.steps import LONGEST_WAIT
 from passerby.authoring.npc_observer import NEAR
 from passerby.authoring.rehearsal.expectation_parser import parse_expectation
 from passerby.authoring.rehearsal.expectations import Expectation

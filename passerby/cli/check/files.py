@@ -6,7 +6,7 @@ from pathlib import Path
 import msgspec
 import numpy as np
 
-from npc.behaviour.personality import PersonalityFile
+from npc.behaviour.rules.personality import PersonalityFile
 from passerby.audio.decoding import duration
 from passerby.authoring.file_kinds import is_ground_file, toml_kind
 from passerby.avatar.appearance import Appearance

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from npc.behaviour.personality import Rule
+from npc.behaviour.rules.personality import Rule
 from npc.behaviour.rules.questions import Question
-from npc.behaviour.script_interpreter import check_script
+from npc.behaviour.rules.script_interpreter import check_script
 from passerby.audio.decoding import speech_durations
 from passerby.authoring.personality_lint import DEFAULT_ATTENTION, personality_warnings
 from passerby.authoring.personality_loader import read_personality, vocabulary_beside

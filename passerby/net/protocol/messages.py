@@ -12,7 +12,8 @@ from msgspec import Meta, Struct
 from passerby.codec.questions import Phrase, QuestionRecord, Things
 from passerby.codec.records import Tick, WorldRecord
 from passerby.net.protocol.limits import CHUNK, LARGEST_WORLD, MOST_FILES
-from worlds.files.world_file import MAX_LOOSE, Coordinate
+from worlds.files.value_types import Coordinate
+from worlds.files.world_file import MAX_LOOSE
 
 VERSION = 2
 LONGEST_WORDS = 2000

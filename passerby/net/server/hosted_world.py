@@ -19,7 +19,8 @@ from passerby.runner.warm_up import compile_simulation
 from worlds import TICK, Event, InputFrame, MoveProp, World, WorldError
 from worlds.commands import Command, checked_prop
 from worlds.files.toml_tables import as_table, parse_toml
-from worlds.files.world_file import MAX_PEOPLE, WorldFile
+from worlds.files.value_types import MAX_PEOPLE
+from worlds.files.world_file import WorldFile
 from worlds.loading.loader import with_changes
 
 REACH, LONGEST_PUSH = 3.0, 2.0

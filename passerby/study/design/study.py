@@ -25,8 +25,9 @@ from worlds import World, WorldError
 from worlds.errors import located
 from worlds.files.reading import read_text, resolve_path
 from worlds.files.toml_tables import as_table, parse_toml
+from worlds.files.value_types import MAX_PEOPLE
 from worlds.files.versions import check_version, upgraded
-from worlds.files.world_file import MAX_PEOPLE, WorldFile
+from worlds.files.world_file import WorldFile
 from worlds.loading.loader import SHIPPED, find_world, load_changed, with_changes
 from worlds.loading.personalities import personalities_of
 from worlds.simulation.hidden_spawns import max_crowd_size

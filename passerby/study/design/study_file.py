@@ -7,7 +7,8 @@ from msgspec import Meta, field
 from npc.perception.settings import Social
 from passerby.ui.visual_aids import Overlay
 from worlds.files.toml_tables import Table
-from worlds.files.world_file import MAX_PEOPLE, WorldFile
+from worlds.files.value_types import MAX_PEOPLE
+from worlds.files.world_file import WorldFile
 
 MOST_CHOICES = 11
 Name: TypeAlias = Annotated[str, Meta(min_length=1, max_length=64)]

@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 from harness.treadmill import Treadmill, joints
+from npc.behaviour.rules.steps import Step, parse_step
 from npc.behaviour.rules.vocabulary import Vocabulary
-from npc.behaviour.steps import Step, parse_step
 from npc.body.clips import UPPER_BODY_CLIPS, ClipLibrary
 from npc.body.imported_clip import ImportedClip
 from npc.body.skeleton import BONES, INDEX

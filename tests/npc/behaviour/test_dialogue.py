@@ -2,6 +2,8 @@
 
 import math
 
+import pytest
+
 from tests.support.meetings import ASIDE, actor, rule
 from worlds import SetPersonalities
 
@@ -77,6 +79,11 @@ def test_one_of_them_can_be_sent_out_and_a_missing_one_is_reported(meet):
     assert "ben" in meeting.of("skipped")[0].reason
 
 
-def test_a_member_s_own_conversation_waits_for_the_one_that_they_are_in(meet):
-    meeting = pair(meet, rule("called", "ben: Later.")).look(ASIDE, 0.5).call(ASIDE, name="ben")
-    assert meeting.look(ASIDE, 9).said[-2:] == [LINES[-1], "Later."]
+@pytest.mark.parametrize("name", ["ada", "ben"])
+def test_an_interruption_can_be_a_conversation_of_the_same_people(meet, name):
+    aside = rule("called by name", "ben: A visitor.", "ada: So it is.")
+    meeting = meet(
+        actor("ada", [3, 0.7], rule("start", *TURNS), aside), actor("ben", [3, -0.7], aside)
+    )
+    said = meeting.look(ASIDE, 0.5).call(ASIDE, name=name).look(ASIDE, 14).said
+    assert said[:3] == ["One.", "A visitor.", "So it is."] and said[-2:] == LINES[1:]

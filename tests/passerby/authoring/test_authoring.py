@@ -9,10 +9,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gestures.templates import Stroke, Take, Template, write_template
+from npc.behaviour.rules.script_interpreter import Script, check_script
+from npc.behaviour.rules.steps import VERBS, parse_step
+from npc.behaviour.rules.triggers import TRIGGER_FORMS, parse_trigger
 from npc.behaviour.rules.vocabulary import Vocabulary
-from npc.behaviour.script_interpreter import Script, check_script
-from npc.behaviour.steps import VERBS, parse_step
-from npc.behaviour.triggers import TRIGGER_FORMS, parse_trigger
 from npc.errors import PersonalityError
 from passerby.authoring.personality_lint import personality_warnings
 from passerby.authoring.personality_loader import read_personality, vocabulary_beside

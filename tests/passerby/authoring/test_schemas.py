@@ -6,9 +6,9 @@ import tomllib
 import pytest
 from jsonschema import Draft7Validator
 
+from npc.behaviour.rules.steps import parse_step
+from npc.behaviour.rules.triggers import parse_trigger
 from npc.behaviour.rules.vocabulary import Vocabulary
-from npc.behaviour.steps import parse_step
-from npc.behaviour.triggers import parse_trigger
 from passerby.authoring.schemas import HERE, KINDS, text_of
 from tests.support.meetings import SQUARE, npc
 from tests.support.paths import ROOT

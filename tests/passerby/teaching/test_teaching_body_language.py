@@ -8,7 +8,7 @@ import pytest
 
 from gestures.templates import shipped_templates, write_template
 from harness.recorded_bodies import Listener
-from npc.behaviour.steps import VERBS
+from npc.behaviour.rules.steps import VERBS
 from passerby.runner.world_choice import WorldChoice
 from passerby.teaching.evaluation import evaluate
 from passerby.teaching.folder import GestureFolder

@@ -5,7 +5,7 @@ import tomllib
 
 import pytest
 
-from npc.behaviour.personality import PersonalityFile
+from npc.behaviour.rules.personality import PersonalityFile
 from passerby.avatar.physics.tuning import read_tuning
 from passerby.devices.lab.gear_file import GearFile
 from passerby.study.design.study_file import StudyFile

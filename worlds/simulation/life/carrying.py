@@ -8,7 +8,8 @@ from npc.body.footprints import BEHIND_PRAM
 from npc.body.items import CUP, ITEMS, NOTHING, PHONE, PRAM
 from npc.body.looks import Looks
 from passerby_base.arrays import Floats, Ints
-from worlds.files.world_file import Item, Ware
+from worlds.files.people_tables import Item
+from worlds.files.world_file import Ware
 from worlds.simulation.life.walkers import Walkers
 
 OLD, SHARE_OLD = 0.5, 0.31

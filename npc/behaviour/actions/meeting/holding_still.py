@@ -5,7 +5,7 @@ from contextlib import ExitStack, contextmanager
 
 from npc.behaviour.actions.dialogue import Dialogue
 from npc.behaviour.controller import NpcController
-from npc.behaviour.triggers import FiredTrigger
+from npc.behaviour.rules.triggers import FiredTrigger
 
 
 class _Aside(Dialogue):
@@ -30,24 +30,19 @@ def held(controller: NpcController, row: int) -> Iterator[NpcController | None]:
         if row not in parts and (dialogue or controller.row not in parts):
             if not dialogue:
                 dialogue = _Aside(controller)
-                _enrol(dialogue, controller)
+                dialogue.enrol(controller)
                 stack.callback(_leave, dialogue, controller)
             fired = FiredTrigger(row, controller.user, controller.trigger)
             part = NpcController(
                 controller.board, controller.attention, fired, controller.rule, parts
             )
             part.stands = False  # so they go on their way, if the response is interrupted
-            _enrol(dialogue, part)
+            dialogue.enrol(part)
             stack.callback(_leave, dialogue, part)
         if part:
             stack.enter_context(part.about(controller.me))
             part.look_at(controller.me)
         yield part
-
-
-def _enrol(dialogue: Dialogue, part: NpcController) -> None:
-    part.dialogue = dialogue
-    dialogue.members[part.row] = part.parts[part.row] = part
 
 
 def _leave(dialogue: Dialogue, part: NpcController) -> None:

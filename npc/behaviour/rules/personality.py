@@ -8,13 +8,13 @@ from typing import Annotated, TypeAlias
 from msgspec import Meta, Struct
 from msgspec.structs import asdict
 
-from npc.behaviour.conditions import Conditions, check_people
+from npc.behaviour.rules.conditions import Conditions, check_people
 from npc.behaviour.rules.questions import Question, QuestionTable, Steps, parse_steps, reachable
+from npc.behaviour.rules.script_interpreter import Script
+from npc.behaviour.rules.steps import Step
+from npc.behaviour.rules.traits import AttentionTable, HabitsTable, WalkingTable
+from npc.behaviour.rules.triggers import CROSSINGS, Trigger, parse_trigger
 from npc.behaviour.rules.vocabulary import Vocabulary
-from npc.behaviour.script_interpreter import Script
-from npc.behaviour.steps import Step
-from npc.behaviour.traits import AttentionTable, HabitsTable, WalkingTable
-from npc.behaviour.triggers import CROSSINGS, Trigger, parse_trigger
 from npc.errors import PersonalityError
 from passerby_base.errors import PasserbyError
 from passerby_base.spelling import fold
