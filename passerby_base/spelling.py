@@ -14,8 +14,9 @@ MOST_LISTED = 60
 
 @lru_cache(4096)
 def fold(text: str) -> str:
-    """A key that is the same for texts that differ only in case, spacing or accents' encoding."""
-    return " ".join(unicodedata.normalize("NFC", text).replace("_", " ").casefold().split())
+    """A key that ignores case, spacing, how accents are encoded, and whether apostrophes curl."""
+    plain = unicodedata.normalize("NFC", text).replace("_", " ").replace("\u2019", "'")
+    return " ".join(plain.casefold().split())
 
 
 class Names(Collection[str]):
@@ -44,8 +45,9 @@ def find_name(text: str, known: Collection[str]) -> str | None:
 
 def no_such(text: str, known: Collection[str], what: str) -> str:
     """The message for an unknown name, with the likeliest and the known ones."""
-    close = difflib.get_close_matches(text[:100].strip().lower(), list(known), n=1)
-    guess = f' Did you mean "{close[0]}"?' if close else ""
+    lowered = {name.lower(): name for name in known}
+    close = difflib.get_close_matches(text[:100].strip().lower(), list(lowered), n=1)
+    guess = f' Did you mean "{lowered[close[0]]}"?' if close else ""
     listed = ", ".join(sorted(known)[:MOST_LISTED])
     rest = len(known) - MOST_LISTED
     more = f", and {rest:,} more" if rest > 0 else ""

@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING
 
+from npc.behaviour.rules.steps import Step
+
 if TYPE_CHECKING:
     from npc.behaviour.controller import NpcController
 
@@ -12,6 +14,8 @@ class DialogueParts(Mapping[int, "NpcController"]):
 
     def __init__(self) -> None:
         self._stacks: dict[int, list[NpcController]] = {}
+        self.cues: list[tuple[NpcController, Step]] = []
+        """Steps that members are to take up as responses of their own, which outlast a dialogue."""
 
     def __getitem__(self, row: int) -> "NpcController":
         return self._stacks[row][-1]

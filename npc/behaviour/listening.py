@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection
 from dataclasses import dataclass
 
+from npc.behaviour.rules.triggers import has_words
 from npc.blackboard import Blackboard
 from npc.interface import SeenGesture
 from passerby_base.spelling import fold
@@ -24,6 +25,12 @@ class AskedQuestion:
         alike = [reply for reply in self.replies if _letters(reply) == _letters(words)]
         self.chosen = self.chosen or (words if words in alike else next(iter(alike), None))
         return bool(alike)
+
+    def hear(self, line: str) -> bool:
+        """Take the longest reply that another NPC's line has in it, if there is one."""
+        bare = {reply.strip(" .,!?"): reply for reply in self.replies}
+        within = [bare[words] for words in bare if words and has_words(line, words)]
+        return self.choose(line) or (bool(within) and self.choose(max(within, key=len)))
 
 
 class Listening:

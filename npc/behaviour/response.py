@@ -6,7 +6,7 @@ from npc.behaviour.controller import NpcController
 from npc.behaviour.rules.personality import Rule
 from npc.behaviour.rules.script_interpreter import Interpreter
 from npc.behaviour.rules.triggers import Trigger
-from npc.behaviour.step_runner import LASTING_VERBS, StepRunner, takes_over
+from npc.behaviour.step_runner import LASTING_VERBS, SCENE_VERBS, StepRunner, takes_over
 from npc.errors import PersonalityError
 from npc.events import Responded, ScriptFailed
 from npc.interface import Activity, SeenGesture
@@ -36,6 +36,8 @@ class Response:
         self.trigger = controller.trigger
         self.lasting = bool(rule.script) or any(step.verb in LASTING_VERBS for step in steps)
         """Whether it is a script, or follows, leads, asks or goes somewhere."""
+        self.must_finish = any(step.actor or step.verb in SCENE_VERBS for step in steps)
+        """Whether a gesture only puts it off, and it goes on wherever its user has gone."""
         self.is_script = bool(rule.script)
         self.needs_user = (
             bool(rule.script and rule.script.takes_person) and not self.trigger.subject
@@ -99,7 +101,7 @@ class Response:
         if self.trigger.is_ambient and not controller.escorts:
             reach = timer_reach if self.trigger.kind == "timer" else math.inf
         is_sent_off = not self.trigger.is_ambient and (controller.is_going or controller.other_npc)
-        if reach == math.inf or is_sent_off:
+        if reach == math.inf or is_sent_off or (self.must_finish and not controller.escorts):
             return True
         return controller.board.distance_to(controller.row, controller.user_id) <= reach
 
@@ -119,7 +121,8 @@ class Response:
             return True
         # Body language in the middle of a tour is an aside, and so is any gesture after a question.
         is_aside = self.lasting and gesture is not None and gesture.hands_free
-        return (is_aside or listening.question is not None) and not takes_over(rule)
+        is_kept = self.must_finish or listening.question is not None
+        return (is_aside or is_kept) and not takes_over(rule)
 
     def advance(self) -> bool:
         """Run it until it next waits. Returns whether it has more to do."""

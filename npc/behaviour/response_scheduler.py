@@ -1,6 +1,7 @@
 """Decides which response each NPC gives: what fires, what waits, and what is interrupted."""
 
 from collections.abc import Callable, Collection, Sequence
+from dataclasses import replace
 
 from npc.behaviour.controller import NpcController
 from npc.behaviour.participants import Participants
@@ -8,7 +9,8 @@ from npc.behaviour.response import Response
 from npc.behaviour.responses_under_way import ResponsesUnderWay
 from npc.behaviour.rules.personality import Rule
 from npc.behaviour.rules.script_interpreter import Interpreter
-from npc.behaviour.rules.triggers import SHARED_KINDS, FiredTrigger, Occurrence, Trigger
+from npc.behaviour.rules.steps import Step
+from npc.behaviour.rules.triggers import CUE, SHARED_KINDS, FiredTrigger, Occurrence, Trigger
 from npc.behaviour.situation import choose_rule, note_decision, situation
 from npc.behaviour.trigger_queue import TriggerQueue
 from npc.blackboard import Blackboard
@@ -67,7 +69,7 @@ class ResponseScheduler:
     def _take_reply(self, fired: FiredTrigger) -> bool:
         """Hand another NPC's line to a question that offers it. Returns whether one does."""
         questions = (old.controller.listening.question for old in self._answering(fired))
-        return any(question and question.choose(fired.trigger.name) for question in questions)
+        return any(question and question.hear(fired.trigger.name) for question in questions)
 
     def _take_gesture(self, fired: FiredTrigger, gesture: SeenGesture) -> None:
         """Hand a gesture to a response that awaits one, or else to the rules."""
@@ -150,6 +152,8 @@ class ResponseScheduler:
         for row, response in sorted(self.running.items()):
             if self.running.get(row) is response:  # or another's has ended it
                 self._advance(row, response)
+        while under_way.parts.cues:
+            self._take_cue(*under_way.parts.cues.pop(0))
         for row in self._queue.rows():
             if self._events_answered >= MOST_EVENTS_ANSWERED:
                 break
@@ -158,6 +162,20 @@ class ResponseScheduler:
             if not under_way.must_wait(under_way.interrupted[row][-1].controller):
                 under_way.resume(row)
         self._events_answered = 0
+
+    def _take_cue(self, part: NpcController, step: Step) -> None:
+        """Make a step of another's rule a response of a member's own."""
+        row, under_way = part.row, self.under_way
+        if not part.dialogue or len(under_way.of(row)) > MOST_INTERRUPTED:
+            return
+        under_way.cancel(row, "replaced", lambda old: old.trigger.kind == CUE)
+        if row in self.running:
+            under_way.interrupt(row, CUE)
+        fired = FiredTrigger(row, part.user, Trigger(CUE, by=part.dialogue.lead.me))
+        rule = replace(part.rule, answers=((step,),), weights=(1.0,), questions={})
+        controller = NpcController(self._board, self._attention, fired, rule, under_way.parts)
+        controller.picked = part.picked
+        self.running[row] = Response(controller, rule, 0, self._interpreter)
 
     def _advance(self, row: int, response: Response) -> None:
         controller, under_way = response.controller, self.under_way

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from npc.behaviour.controller import NpcController
 from npc.behaviour.dialogue_parts import DialogueParts
 from npc.behaviour.response import Response
+from npc.behaviour.rules.triggers import CUE
 from npc.events import Cancelled, Continued, Interrupted
 
 
@@ -47,7 +48,7 @@ class ResponsesUnderWay:
     def is_taken_up(self, row: int) -> bool:
         """Whether an NPC's own response leaves no room for a part in another's dialogue."""
         response = self.running.get(row)
-        if response is None:
+        if response is None or response.trigger.kind == CUE:
             return False
         is_brief = response.trigger.is_ambient and not (
             response.trigger.is_timed or response.lasting

@@ -19,7 +19,7 @@ from npc.behaviour.rules.questions import (
     Question,
 )
 from npc.behaviour.rules.steps import THERE, Step, seconds_range
-from npc.behaviour.rules.values import LONGEST_LINE, filled, key_in, parse_assignment
+from npc.behaviour.rules.values import LONGEST_LINE, LONGEST_NAME, filled, key_in, parse_assignment
 from npc.behaviour.rules.who import THEM
 from npc.behaviour.situation import situation_of
 from npc.interface import PersonId
@@ -29,6 +29,8 @@ from passerby_base.spelling import fold
 
 LASTING_VERBS = ("follow", "lead", "go", "chase", "queue", "sit", "stay", "ask")
 """Steps that go on wherever the user looks, and that only a gesture interrupts."""
+SCENE_VERBS = ("give", "take", "ask", "set", "open", "close", "queue", "sit", "stay")
+"""Steps that the rest of a scene counts on, so that a response with one is not lightly dropped."""
 GREETING_VERBS = {"shake hands": "handshake", "high five": "high_five"}
 MOST_PENDING = 10_000
 """Steps. A question that asks itself before its last step would pile them up without end."""
@@ -54,10 +56,10 @@ class StepRunner:
             while 0 < len(pending) < MOST_PENDING:
                 step = pending.popleft()
                 controller.step = str(step)
-                verbs = (later.verb for later in pending if not (later.actor or later.target))
-                controller.coming_greetings = {GREETING_VERBS.get(verb, "") for verb in verbs} - {
-                    ""
-                }
+                if not controller.rule.verbs.isdisjoint(GREETING_VERBS):
+                    verbs = {later.verb for later in pending if not (later.actor or later.target)}
+                    offered = verbs & GREETING_VERBS.keys()
+                    controller.coming_greetings = {GREETING_VERBS[verb] for verb in offered}
                 actor = await self._actor(step) if step.actor else controller
                 if actor is None or not await self._take(actor, step):
                     return
@@ -99,6 +101,11 @@ class StepRunner:
         target = step.target or None
         method = getattr(npc, verb.replace(" ", "_"), None)
         match verb:
+            case "follow" | "give up" if controller is not self._controller and not (
+                argument or seconds
+            ):
+                controller.parts.cues.append((controller, step._replace(actor="")))
+                await controller.next_step()
             case "wait":
                 await npc.wait(*seconds_range(argument))
             case "play":
@@ -118,7 +125,10 @@ class StepRunner:
             case "pick":
                 return await npc.pick(step.target)
             case "give" | "take" if method:
-                return bool(await method(argument, target))
+                thing = _filled(controller, argument, LONGEST_NAME).replace("=", " ").strip()
+                if not thing or "{" in thing:
+                    return controller.fail("nothing is remembered or set under that name")
+                return bool(await method(thing, target))
             case "queue":
                 return await npc.queue(argument)
             case "flee" | "hide" if method:

@@ -8,6 +8,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from npc.behaviour.controller import NpcController
+from npc.behaviour.rules.triggers import CUE
 from npc.behaviour.rules.values import checked_name
 from npc.behaviour.rules.who import ME, THEM, USER, Who, parse_who
 from npc.errors import PersonalityError
@@ -144,7 +145,7 @@ def find_person(controller: NpcController, text: str) -> PersonId | None:
     directory = controller.board.directory
     words = controller.surroundings.vocabulary.person(text)
     who = Who(words) if directory.has_word(words) else parse_who(words)
-    known = {USER: controller.user_id, THEM: controller.them, ME: controller.me}
+    known = {USER: controller.user_id, THEM: controller.them, ME: _author(controller)}
     if who.word not in known:
         return directory.nearest(who, controller.row)
     if (person := known[who.word]) and directory.is_here(person):
@@ -155,3 +156,10 @@ def find_person(controller: NpcController, text: str) -> PersonId | None:
 def remembered(controller: NpcController) -> PersonId | None:
     """Whom a response's memories are of. What is remembered at the start holds of everyone."""
     return controller.picked if controller.trigger.kind == "start" else controller.subject
+
+
+def _author(controller: NpcController) -> PersonId | None:
+    """Whose rule it is, though another may be taking the step."""
+    if controller.dialogue:
+        return controller.dialogue.lead.me
+    return controller.trigger.by if controller.trigger.kind == CUE else controller.me

@@ -21,7 +21,7 @@ def coordinates(point: Floats) -> str:
 
 
 class NpcObserver:
-    """Puts changes of mood, face, clip and movement into words."""
+    """Puts changes of mood, face, clip, posture and movement into words."""
 
     def __init__(
         self, npc: NpcState, places: Mapping[str, tuple[float, float]], *, in_scene: bool
@@ -44,12 +44,14 @@ class NpcObserver:
             yield f"{npc.name}'s face shows {npc.expression}"
         if npc.clip not in (before.clip, *GAITS):
             yield f"{npc.name} plays {npc.clip}"
+        if npc.posture != before.posture:
+            yield f"{npc.name} {'sits down' if npc.posture == 'sit' else 'gets up'}"
         here, there = npc.position[:2], before.position[:2]
         speed = math.dist(here, there) / TICK
         if self.walked is not None and speed < STOP_SPEED:
             if self._is_told:
                 where = self._where(here, user)
-                yield f"{npc.name} has gone {self.walked:.1f} m, and stands {where}"
+                yield f"{npc.name} has gone {self.walked:.1f} m, and {npc.posture}s {where}"
             self.walked = None
             self._is_told = False
         elif self.walked is not None or speed > START_SPEED:

@@ -26,6 +26,7 @@ from passerby.authoring.scene_lint import (
     scene_warnings,
     steps_of,
     unasked_questions,
+    value_slips,
     warning,
 )
 from passerby.authoring.script_hints import script_warnings
@@ -71,6 +72,7 @@ def personality_warnings(
             *_shadowing(rule, rules[:k], by_head=rule.on.name in by_head),
             *_impossible(rule, traits),
             *_misplaced(rule),
+            *value_slips(rule),
             *(cause for when in conditions_of(rule) for cause in _never_set(when, moods, memories)),
         )
         found += [warning(rule, cause) for cause in causes]

@@ -13,6 +13,11 @@ from npc.body.items import ITEMS
 from passerby.authoring.script_hints import texts_near
 from passerby_base.spelling import Names, fold
 from worlds import World
+from worlds.files.toml_tables import as_table
+from worlds.files.world_file import WorldFile
+from worlds.loading.loader import source_data
+
+FILLED_VERBS = ("set", "remember", "give", "take")
 
 
 def scene_warnings(world: World, rules: Sequence[Rule]) -> Iterator[str]:
@@ -20,7 +25,9 @@ def scene_warnings(world: World, rules: Sequence[Rule]) -> Iterator[str]:
     variables = Names([*world.variables, *world.vocabulary.doors, *named(rules, ("set",), "set")])
     memories = named(rules, ("remember", "count"), "memory")
     blanks = Names([*variables, *memories, ME, THEM])
-    owned = [*world.user_has, *(thing for npc in world.npcs for thing in npc.has), *ITEMS]
+    written = as_table(source_data(world.source), WorldFile)
+    described = [*written.npc, *written.crowd.mix]
+    owned = [*world.user_has, *(thing for each in described for thing in each.has), *ITEMS]
     things = Names([*owned, *named(rules, ("give",), "give")])
     for rule in (rule for rule in rules if not rule.shipped):
         for when in conditions_of(rule):
@@ -33,12 +40,45 @@ def scene_warnings(world: World, rules: Sequence[Rule]) -> Iterator[str]:
             if name not in blanks:
                 cause = f'nothing sets or remembers "{name}", so its braces are shown as they are.'
                 yield warning(rule, cause + did_you_mean(name, blanks))
-        for thing in (thing for thing in _things(rule) if thing and thing not in things):
+        wanted_things = () if any(map(blanks_in, things)) else _things(rule)
+        for thing in (
+            one for one in wanted_things if one and not (one in things or blanks_in(one))
+        ):
             yield warning(rule, f'nobody has or gives "{thing}".{did_you_mean(thing, things)}')
         for step in (step for step in steps_of([rule]) if step.verb == "say"):
             if aimed := re.match(r"to ([^:]{1,64}): ", step.argument):
                 cause = f'nobody is called "{aimed[1]}", so all of "{aimed[0]}..." is spoken.'
                 yield warning(rule, cause + did_you_mean(aimed[1], world.vocabulary.people))
+            elif (aimed := re.match(r"to (\S+) ", step.argument)) and world.vocabulary.find_person(
+                aimed[1]
+            ):
+                yield warning(rule, f"to say it to {aimed[1]}, put a colon after the name.")
+        yield from (warning(rule, cause) for cause in _unstaffed(world, rule))
+
+
+def _unstaffed(world: World, rule: Rule) -> Iterator[str]:
+    """Warnings that follow from only the crowd staffing counters."""
+    crowds = (personality.rules for personality, _ in world.personalities)
+    if rule.on.kind in ("customer", "served") and not any(rule in rules for rules in crowds):
+        yield f'it never fires: "{rule.on}" comes to a seller, and only the crowd staffs counters.'
+    has_crowd = world.count or world.crowd_config.limit
+    counters = {queue.name for queue in world.queues if queue.seller is not None}
+    for step in steps_of([rule]):
+        if step.verb == "queue" and step.argument in counters and not has_crowd:
+            yield f"there is no crowd to serve at {step.argument}. A [[queue]] needs no seller."
+
+
+def value_slips(rule: Rule) -> Iterator[str]:
+    """Values that are taken as text, though they look like sums or comparisons."""
+    changes = (parse_assignment(s.argument) for s in steps_of([rule]) if s.verb == "remember")
+    yield from filter(None, (change.slip("remember") for change in changes))
+    for when in conditions_of(rule):
+        for name, wanted in (*(when.remembers or {}).items(), *(when.world or {}).items()):
+            if isinstance(wanted, str) and re.fullmatch(r"[<>=! ]*-?[\d.]+", wanted):
+                yield (
+                    f'"{wanted}" is text, which no number matches. '
+                    f"Write {name} = 3, or {name} = {{ at_least = 3 }}."
+                )
 
 
 def unasked_questions(personality: Personality) -> Iterator[str]:
@@ -81,7 +121,7 @@ def warning(rule: Rule, cause: str) -> str:
 def _texts(rule: Rule) -> Iterator[str]:
     """Whatever of a rule's may have blanks."""
     yield from rule.all_lines
-    yield from (step.argument for step in steps_of([rule]) if step.verb in ("set", "remember"))
+    yield from (step.argument for step in steps_of([rule]) if step.verb in FILLED_VERBS)
     yield from (each.reply or "" for asked in rule.questions.values() for each in asked.answers)
 
 

@@ -89,6 +89,8 @@ class DescriptionTable(_AvatarKeys, frozen=True, kw_only=True):
     """What they wear on the back or shoulder, or "unladen" for nothing."""
     tags: Words = ()
     """Words by which rules can name them, as in "follow nearest guard"."""
+    has: Words = ()
+    """The things that they have with them, such as "key"."""
 
 
 class MixTable(DescriptionTable, frozen=True):

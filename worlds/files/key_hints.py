@@ -20,6 +20,19 @@ MISTYPED = 0.75
 ANY_NAME = "NAME"
 """Stands in a path for a key that the user chooses, as in [bones.NAME]."""
 TOP = "at the top of the file, above the first table"
+_THEIR_THINGS = 'For what a user has, write who = "user with key".'
+MENDS = {
+    ("", "door"): "A door is an [[obstacle]] that has a name.",
+    ("", "counter"): 'A counter is a [[queue]], or a [[prop]] such as a "kiosk".',
+    (
+        "rule",
+        "once",
+    ): 'Have it "remember done", and give it when = { remembers = { done = false } }.',
+    ("when", "user"): _THEIR_THINGS,
+    ("when", "user has"): _THEIR_THINGS,
+}
+"""For keys that people guess, by the name of the table that they put them in."""
+_IN_CONDITIONS = "A variable goes in world = {{ {key} = ... }}, and a memory in remembers."
 
 
 class _Table(NamedTuple):
@@ -44,12 +57,16 @@ class _Table(NamedTuple):
 
 def no_such_key(key: str, value: Any, known: list[str], path: Sequence[str], root: type) -> str:
     """The message for an unknown key in the table at `path`, in a file of the format `root`."""
+    if mend := MENDS.get((path[-1] if path else "", fold(key))):
+        return f'no key "{key}". {mend}'
     is_mistyped = difflib.get_close_matches(key[:100].strip().lower(), known, cutoff=MISTYPED)
     hints = [_right_place(key, value, path, root)]
     if not is_mistyped:
         hints.append(_place_of_contents(key, value, root, only_outermost=any(hints)))
         if not any(hints):
             hints.append(_in_another_format(key, value, root))
+    if path and path[-1] == "when" and not is_mistyped:
+        hints.append(_IN_CONDITIONS.format(key=key[:64]))
     usual = no_such(key, known, "key")
     if not any(hints):
         return usual

@@ -55,8 +55,6 @@ class NpcTable(DescriptionTable, frozen=True):
     goal: Point | None = None
     posture: Literal["stand", "sit"] = "stand"
     carrying: Item | None = None
-    has: Words = ()
-    """The things in their pockets, such as "key"."""
     mood: Mood = None
     """The mood that they start in."""
     attention: traits.AttentionTable = traits.AttentionTable()

@@ -47,6 +47,7 @@ _LENGTH_HINTS = {
 _SYNTAX_HINTS = (
     (r"[\u2018-\u201f]", "Use straight quotes, not curly ones."),
     (r"\u00a0", "Replace the non-breaking space with a plain one."),
+    (r"^\[[^\[].*\]$", "If there are several of that table, write [[two brackets]] round each."),
     (r"=\s*-?\d+,\d", "Write numbers with a decimal point, as in 1.5."),
     (r'".*\\', "Write paths with forward slashes."),
     (r"=\s*(True|False|TRUE|FALSE)\b", "Write true and false in lower case."),
@@ -159,7 +160,13 @@ def _tidy(value: Any, kind: inspect.Type, keys: Keys, root: type) -> Any:
                 cause = no_such_key(key, item, list(fields), path, root)
                 raise WorldError(_at(keys, cause, is_table=True))
             if name in tidied:
-                raise WorldError(_at(keys, f'"{name}" is given twice. Remove one.', is_table=True))
+                raise WorldError(
+                    _at(
+                        keys,
+                        f'"{name}" is given twice, once as "{key}". Spell it one way, or remove one.',
+                        is_table=True,
+                    )
+                )
             tidied[name] = _tidy(item, fields[name], (*keys, name), root)
         return tidied
     return value

@@ -62,7 +62,6 @@ def read_named_npcs(
             seat,
             table.carrying,
             table,
-            tuple(thing.strip() for thing in table.has),
         )
     return tuple(npcs.values())
 

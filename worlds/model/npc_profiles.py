@@ -35,6 +35,7 @@ class NpcProfile:
     """The size of each group."""
     tags: tuple[tuple[str, ...], ...]
     """The words that the world gives each."""
+    things: tuple[tuple[str, ...], ...]
 
 
 class ProfileGenerator:
@@ -63,6 +64,7 @@ class ProfileGenerator:
             speeds=self._speeds(len(npcs)),
             group_sizes=(1,) * len(npcs),
             tags=tuple(npc.description.tags for npc in npcs),
+            things=tuple(npc.description.has for npc in npcs),
         )
 
     def reload(self, changed: Mapping[str, Personality]) -> None:
@@ -109,9 +111,11 @@ class ProfileGenerator:
             characters = rng.choice(len(shares), total, p=shares)
         given: Given = {}
         tags: tuple[tuple[str, ...], ...] = ((),) * total
+        things = tags
         if mix := self._world.crowd_config.mix:
             kinds, given = mix.draw(sizes, rng)
             tags = tuple(mix.kinds[kind].tags for kind in kinds.tolist())
+            things = tuple(mix.kinds[kind].has for kind in kinds.tolist())
             feminine = feminine_by(given, feminine)
             looks = drawn_looks(self._look_generator, feminine, given)
         else:
@@ -123,6 +127,7 @@ class ProfileGenerator:
             speeds=speeds.repeat(sizes),
             group_sizes=group_sizes,
             tags=tags,
+            things=things,
         )
 
     def _look_of(self, npc: NamedNpc) -> Looks:

@@ -43,7 +43,6 @@ class NamedNpc:
     """The number of the spot that they sit on."""
     carrying: Item | None = None
     description: DescriptionTable = DescriptionTable()  # noqa: RUF009 (it is frozen)
-    has: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, kw_only=True)

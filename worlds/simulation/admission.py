@@ -96,10 +96,10 @@ class Admission:
         items = np.array([ITEMS.index(npc.carrying or "nothing") for npc in npcs], np.int64)
         headings = np.array([npc.heading for npc in npcs])
         step_free = np.isin(items, STEP_FREE)
-        rows = self._add(self._profiles.named(), places, headings, items, step_free, named=True)
-        self._pastimes.carrying.admit(rows, items)
+        profile = self._profiles.named()
+        rows = self._add(profile, places, headings, items, step_free, named=True)
+        self._equip(rows, profile, items)
         for row, npc in zip(rows, npcs, strict=True):
-            walkers.people.belongings.add(PersonId(npc.name, row), npc.has)
             if npc.seat is not None:
                 self._pastimes.spots.place(row, npc.seat, for_good=True)
             elif npc.goal:
@@ -138,8 +138,15 @@ class Admission:
             if len(members) > 1:
                 self._crowd.group(self._population.ids[members].tolist())
                 self._pastimes.children.admit(members)
-        self._pastimes.carrying.admit(rows, items)
+        self._equip(rows, profile, items)
         return rows
+
+    def _equip(self, rows: list[int], profile: NpcProfile, items: Ints) -> None:
+        """Give newcomers what they carry, and then what else they have."""
+        self._pastimes.carrying.admit(rows, items)
+        for row, name, things in zip(rows, profile.names, profile.things, strict=True):
+            if things:
+                self._walkers.people.belongings.add(PersonId(name, row), things)
 
     def _add(
         self,

@@ -54,6 +54,7 @@ async def flee(controller: NpcController, place: Floats | None, seconds: float |
         await go(controller, goal, FLEEING_PACE if began < tires_at else TIRED_PACE, stretch)
         if seconds is None:
             return
+        await controller.next_step()
         await controller.wait(began + stretch - controller.time)  # cornered, there is no way on
 
 

@@ -69,7 +69,7 @@ class Conditions(Struct, frozen=True, forbid_unknown_fields=True):
     who: str | tuple[str, ...] | None = None
     """Who caused the trigger, or a list of such: "user", a name, a tag, or "user with ticket"."""
     has: str | tuple[str, ...] | None = None
-    """A thing that they have with them, or a list of which any will do."""
+    """A thing that the NPC has, or a list of such. For a user's, write who = "user with key"."""
     world: dict[str, Wanted] | None = None
     """The world's variables. A door is "open" or "closed". What was never set counts as false, 0
     or ""."""
@@ -174,8 +174,9 @@ def _failures(when: Conditions, now: Situation) -> Iterator[str]:
     for key, values in (("remembers", now.facts), ("world", now.variables)):
         for name, wanted in (getattr(when, key) or {}).items():
             if not matches(value := values.get(key_in(values, name)), wanted):
-                shown = "unset" if value is None else as_words(value)[:100]
-                yield f"{key}.{name} is {shown}, not {as_words(wanted)}"
+                shown = "unset" if value is None else as_words(value)[:100] or '""'
+                needed = f'"{wanted}"' if isinstance(wanted, str) else as_words(wanted)
+                yield f"{key}.{name} is {shown}, not {needed}"
 
 
 def _contrast(key: str, value: str, wanted: Collection[str]) -> str:

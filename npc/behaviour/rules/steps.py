@@ -5,9 +5,10 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from npc.animation.face import EXPRESSIONS
+from npc.behaviour.rules.guesses import step_mend
 from npc.behaviour.rules.values import checked_line, checked_name, parse_assignment
 from npc.behaviour.rules.vocabulary import Vocabulary, bare
-from npc.behaviour.rules.who import USER, parse_who, without_article
+from npc.behaviour.rules.who import ME, THEM, USER, parse_who, without_article
 from npc.body.clips import UPPER_BODY_CLIPS
 from npc.errors import PersonalityError
 from passerby_base.spelling import find_name, fold, known_name, no_such, number_in
@@ -35,6 +36,7 @@ THERE = "there"
 LONGEST_WAIT = 600.0
 LONGEST_STEP = 2000
 _TIMED = ("chase", "flee", "follow", "hide")
+_AIMED = ("go", "lead", "look", "point")
 _TAKE_PLACES = ("flee", "hide", "sit", "stay")
 _EXAMPLES = {
     "go": 'the name of a goal, as in "go to fountain"',
@@ -78,7 +80,10 @@ def parse_step(text: str, vocabulary: Vocabulary) -> Step:
     directed = re.fullmatch(r"([^:,\uff1a]+)([:,\uff1a]) ?(.*)", text)
     if directed and (_verb_of(text)[0] is None or find_name(directed[1], vocabulary.people)):
         return _parse_directed(directed[1], directed[2], directed[3], vocabulary)
-    return _parse_own(text, vocabulary)
+    step = _parse_own(text, vocabulary)
+    if ME in (step.target, step.argument.removeprefix("at ") if step.verb in _AIMED else ""):
+        raise PersonalityError('"me" is whoever has the rule. For you, write "user".')
+    return step
 
 
 def _verb_of(text: str) -> tuple[str | None, str]:
@@ -94,6 +99,9 @@ def _parse_own(text: str, vocabulary: Vocabulary) -> Step:
     verb, rest = _verb_of(text)
     if verb is None:
         first = text.partition(" ")[0]
+        is_person = bool(find_name(first, vocabulary.people))
+        if mend := step_mend(text, begins_with_person=is_person):
+            raise PersonalityError(f'no step "{first[:100]}". {mend}')
         is_two_words = fold(first) in ("step", "shake", "high", "hold")
         raise PersonalityError(no_such(text if is_two_words else first, VERBS, "step"))
     if verb in BARE_VERBS and rest and (verb, fold(rest)) != ("stand", "up"):
@@ -132,6 +140,8 @@ def _argument(verb: str, text: str, vocabulary: Vocabulary) -> str:
             return " to ".join(f"{end:g}" for end in dict.fromkeys(seconds_range(text)))
         case "set" if find_name(parse_assignment(text, verb).name, vocabulary.doors):
             raise PersonalityError('a door is changed by "open" and "close", and not by "set".')
+        case "set" if slip := parse_assignment(text, verb).slip(verb):
+            raise PersonalityError(slip)
         case "remember" | "set":
             return str(parse_assignment(text, verb))
         case "open" | "close":
@@ -151,13 +161,15 @@ def _way_to_look(text: str, vocabulary: Vocabulary) -> str:
 
 def _parse_directed(actor: str, mark: str, text: str, vocabulary: Vocabulary) -> Step:
     """The step for "ben: Hello!" or "ben, play wave"."""
+    if (verb := find_name(actor, VERBS)) and not find_name(actor, vocabulary.people):
+        raise PersonalityError(f'write "{verb} {text[:100]}", with no "{mark}".')
     actor = vocabulary.person(actor)
     if parse_who(actor).word == USER:
         raise PersonalityError('a user says what they like. To offer them replies, use "ask".')
     if mark != ",":
         return Step("say", checked_line(text), actor=actor)
     step = _parse_own(text, vocabulary)
-    if step.verb in ("ask", "pick", "give up"):
+    if step.verb in ("ask", "pick"):
         raise PersonalityError(f'"{step.verb}" is only for whoever has the rule.')
     return step._replace(actor=actor)
 
@@ -178,6 +190,13 @@ def _parse_aimed(verb: str, text: str, vocabulary: Vocabulary) -> Step:
         argument = known_name(argument, vocabulary.gestures, "gesture")
     elif verb in ("give", "take"):
         argument, text = _split(text, LINKS[verb], ())
+        first, _, thing = argument.partition(" ")
+        if (
+            thing
+            and not text
+            and (fold(first) in (USER, THEM) or find_name(first, vocabulary.people))
+        ):
+            raise PersonalityError(f'write "{verb} {thing[:100]} {LINKS[verb]} {first}".')
         argument = checked_name(without_article(argument), verb)
     elif fold(text) in ("here", "down") and verb in ("stay", "sit"):
         text = ""

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Hashable
 from typing import NamedTuple
 
+from npc.behaviour.rules.guesses import trigger_mend
 from npc.behaviour.rules.vocabulary import Vocabulary
 from npc.behaviour.rules.who import ME, THEM, parse_who, without_article
 from npc.errors import PersonalityError
@@ -38,6 +39,8 @@ TRIGGER_FORMS = (
 )
 SHARED_KINDS = ("event", "called", "gesture", "start", "timer", *CROSSINGS)
 """The kinds of trigger that can come to several people at once."""
+CUE = "cue"
+"""The kind of trigger for a step that another's rule has handed over. No rule can be on it."""
 SPELLINGS = {"unrecognized": "unrecognised", "stared at": "stared"}
 YES_AND_NO = ("nod", "shake")
 """When the head makes these, only a rule that names them answers. People do so all the time."""
@@ -82,7 +85,7 @@ class Trigger(NamedTuple):
         if self.kind != other.kind:
             return False
         if self.kind == "heard":
-            return _has_words(other.name, self.name)
+            return has_words(other.name, self.name)
         if self.name:
             return fold(self.name) == fold(other.name)
         return not (by_head and other.name in YES_AND_NO)
@@ -122,7 +125,7 @@ def parse_trigger(text: str, vocabulary: Vocabulary) -> Trigger:
     if kind == "gesture":
         return Trigger(kind, name and known_name(name, gestures, "gesture"))
     if kind in ("event", "heard"):
-        return Trigger(kind, name)
+        return Trigger(kind, name.strip('"\u201c\u201d') if kind == "heard" else name)
     if kind in ("given", "robbed"):
         return Trigger(kind, without_article(re.sub(r"(?i)^of ", "", name)))
     if crossing := re.fullmatch(r"(?i)(?:(.+?) )??(enter|leave)s?(?: (.*))?", f"{first} {name}"):
@@ -131,6 +134,10 @@ def parse_trigger(text: str, vocabulary: Vocabulary) -> Trigger:
         return Trigger(kind, f"{number_in(name, 0.5, 86_400, 'timer', 'seconds', '20'):g}")
     if any(fold(gesture) == whole for gesture in gestures):
         raise PersonalityError(f'no trigger "{text}". Write it as on = "gesture {text.strip()}".')
+    if kind in PLAIN_TRIGGERS and kind != "called":
+        raise PersonalityError(f'"{kind}" takes nothing after it. Remove "{name[:100]}".')
+    if mend := trigger_mend(text):
+        raise PersonalityError(f'no trigger "{text[:100]}". {mend}')
     raise PersonalityError(
         no_such(
             first if name and kind not in ("too", "left", "pushed") else text,
@@ -149,7 +156,7 @@ def _parse_crossing(who: str, verb: str, zone: str | None, vocabulary: Vocabular
     return Trigger(f"{verb}s", vocabulary.name(zone, vocabulary.zones, "zone", "zone"), who)
 
 
-def _has_words(line: str, words: str) -> bool:
+def has_words(line: str, words: str) -> bool:
     """Whether a line has some words, whole. A script that puts no spaces has them anywhere."""
     letter = r"[^\W\u0e00-\u109f\u1780-\u17ff\u3040-\u9fff]"
     pattern = rf"(?<!{letter}){re.escape(fold(words))}(?!{letter})"

@@ -28,6 +28,14 @@ class Assignment(NamedTuple):
     def __str__(self) -> str:
         return " ".join(filter(None, self))
 
+    def slip(self, verb: str) -> str | None:
+        """The mend, if it seems to be meant as a sum or a value, and would be taken as a name."""
+        is_sum = re.match(rf"\{{?{re.escape(fold(self.name))}\}}? ?[-+*/]", fold(self.written))
+        if is_sum or re.search(r"[+*/:]| -|--| is ", self.name):
+            forms = f'"{verb} NAME = VALUE", "{verb} NAME += 1" or "{verb} NAME -= 1"'
+            return f'"{self}" is not worked out. Write {forms}.'
+        return None
+
     def result(self, old: Any, fill: Callable[[str], str]) -> Value:
         """The new value. In a sum, what is no number counts as 0."""
         value = _value(fill(self.written)) if self.sign else True

@@ -6,7 +6,9 @@ from typing import NamedTuple
 
 from npc.behaviour.rules.who import COMMON_WORDS, parse_who
 from npc.errors import PersonalityError
-from passerby_base.spelling import find_name, no_such
+from passerby_base.spelling import find_name, fold, no_such
+
+_FOR_USER = ("you", "player", "visitor")
 
 
 class Vocabulary(NamedTuple):
@@ -47,6 +49,8 @@ class Vocabulary(NamedTuple):
     def person(self, text: str) -> str:
         if found := self.find_person(text) or (self.is_open and bare(text)):
             return found
+        if fold(bare(text)) in _FOR_USER:
+            raise PersonalityError(f'no person or tag "{bare(text)}". Write "user".')
         known = (*self.people, *COMMON_WORDS)
         missing = no_such(parse_who(bare(text)).word, known, "person or tag")
         raise PersonalityError(missing)
@@ -57,6 +61,10 @@ class Vocabulary(NamedTuple):
             return found
         if self.is_open and bare(text):
             return bare(text)
+        if re.fullmatch(r"\[?[-\d. ]+,[-\d. ]+\]?", bare(text)):
+            raise PersonalityError("a step takes a name. Put a [[goal]] there, with weight = 0.")
+        if fold(bare(text)) in _FOR_USER:
+            return self.person(text)
         known = (*(self.places or ()), *self.people, *self.landmarks)
         if not known:
             raise PersonalityError(

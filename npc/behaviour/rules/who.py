@@ -42,7 +42,7 @@ class Description(NamedTuple):
 
 @lru_cache(1024)
 def parse_who(text: str) -> Who:
-    words, *thing = re.split(r"(?i)\bwith ", " ".join(text.split()), maxsplit=1)
+    words, *thing = re.split(r"(?i)\b(?:with|has) ", " ".join(text.split()), maxsplit=1)
     word = re.sub(r"(?i)^((the|an?|any) )?(nearest\b)?", "", words).strip()
     is_said = word or "nearest" in fold(words)
     word = _SYNONYMS.get(fold(word), word) if is_said else word

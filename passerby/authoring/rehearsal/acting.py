@@ -45,6 +45,7 @@ class Acting:
         self._walking = Walking(run)
         self._templates = performable(run.world.gestures.templates)
         self._called_at = -math.inf
+        self._is_timed = False
 
     def await_turn(self, act: Act, *, is_timed: bool = False) -> Frames:
         """Wait for a reply's question. Before a sign that is not timed, let the other finish."""
@@ -53,6 +54,7 @@ class Acting:
             listener = self._view.engaged or self._visitor.partner
             return bool(self._view.question) or self._view.activity(listener) != "answering"
 
+        self._is_timed = is_timed
         if act.verb == "reply":
             yield from self._run.await_question(act.argument)
         elif act.verb in SIGNS and not is_timed:
@@ -112,7 +114,7 @@ class Acting:
     def _gesture(self, act: Act) -> Frames:
         if act.target:
             yield from self._look_at(act)
-            yield from self.await_turn(act)
+            yield from self.await_turn(act, is_timed=self._is_timed)
         yield from self._perform(act.argument)
 
     def _point_at(self, act: Act) -> Frames:

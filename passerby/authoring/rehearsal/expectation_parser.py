@@ -32,13 +32,13 @@ NARRATED_VERBS = (
     *("face", "finds", "gestures", "gives", "goes", "greeting", "high-fives", "is", "joins"),
     *("leaves", "looks", "mood", "moves", "notices", "opens", "passes", "plays"),
     *("pushes", "puts", "question", "raises", "script", "sets", "shakes", "stops"),
-    *("takes", "touches", "waits"),
+    *("takes", "touches", "waits", "sits", "gets"),
 )
 """What the narration may have after a name."""
 PLAIN_WORDS = (
     *("and", "away", "closer", "event", "for", "from", "gesture", "gone", "hands", "hanging"),
     *("has", "heard", "not", "now", "off", "over", "queue", "released", "rule", "served"),
-    *("shows", "stands", "the", "timer", "turn", "turns", "way", "with"),
+    *("shows", "stands", "the", "timer", "turn", "turns", "way", "with", "down", "up"),
 )
 """Other words of the narration, which are never taken for a misspelt name."""
 NEAR_MISS = 0.75

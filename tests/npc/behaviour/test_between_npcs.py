@@ -220,6 +220,18 @@ def test_a_script_that_takes_a_user_waits_for_one(meet, write):
         (rule("start", "ben, ada, stop"), 'no step "ada,"'),
         (rule("start", "gesture wav at ben"), 'Did you mean "wave"'),
         (rule("start", "give to ben"), '"give" takes a name'),
+        (rule("start", "give ben the key"), "give the key to ben"),
+        (rule("start", "follow me"), 'write "user"'),
+        (rule("start", "look at you"), 'Write "user"'),
+        (rule("start", "wave"), "play wave"),
+        (rule("start", "walk to ben"), "go to PLACE"),
+        (rule("start", "ben says Hi"), "ben: TEXT"),
+        (rule("start", "say: Hi"), "say Hi"),
+        (rule("start", "go to 8, 9"), "goal"),
+        (rule("start", "set price = price + 1"), "not worked out"),
+        (rule("start", "set price *= 2"), "not worked out"),
+        (rule("every 5", "stop"), "timer 5"),
+        (rule("start 5", "stop"), "takes nothing"),
         (rule("start", "hide"), "hide behind mum"),
         (rule("start", "stop", when='{ who = "gaurd" }'), 'no person or tag "gaurd"'),
     ],
@@ -237,3 +249,25 @@ def test_someone_who_runs_does_not_stop_for_being_pointed_at(meet, own):
     )
     assert meeting.alone(4.5).gap("ada", "thief") > 8
     assert len(answers(meeting, "thief")) == 1 + len(own)
+
+
+@pytest.mark.parametrize("seconds", [1.1, 2, 3.3, 4])
+def test_someone_who_is_cornered_flees_for_their_time_and_no_longer(meet, seconds):
+    meeting = meet(
+        actor("ada", [19, 19], rule("start", f"flee from ben for {seconds}", "set over")),
+        actor("ben", [18.2, 18.2]),
+    )
+    (over,) = meeting.alone(4.2).times("variable")
+    assert over == pytest.approx(seconds, abs=0.06)
+
+
+def test_a_thing_can_be_what_is_remembered_and_a_gesture_only_puts_off_bringing_it(meet):
+    brings = rule("engaged", "remember order = tea", "wait 2", "give {order}", cooldown=99)
+    meeting = meet(actor("ada", [3, 0], brings, facing=180)).look("ada", 1.3).gesture("wave")
+    assert meeting.look("ada", 10).state.has == ("tea",) and len(meeting.of("response")) == 2
+
+
+def test_the_crowd_can_have_things(meet):
+    mix = '[crowd]\ncount = 3\n[[crowd.mix]]\nhas = ["ticket"]'
+    meeting = meet(mix, actor("ada", [0, 5], rule("start", "pick stranger with ticket", "set ok")))
+    assert meeting.alone(0.1).sim.variables == {"ok": True}

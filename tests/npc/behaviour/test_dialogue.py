@@ -87,3 +87,12 @@ def test_an_interruption_can_be_a_conversation_of_the_same_people(meet, name):
     )
     said = meeting.look(ASIDE, 0.5).call(ASIDE, name=name).look(ASIDE, 14).said
     assert said[:3] == ["One.", "A visitor.", "So it is."] and said[-2:] == LINES[1:]
+
+
+def test_someone_who_is_told_to_follow_goes_on_talking_until_told_to_give_up(meet):
+    far = '[[goal]]\nname = "far"\nat = [9, 1]\nweight = 0'
+    steps = "ben, follow me", "ben: Where to?", "go to far", "ben, give up", "set over"
+    meeting = meet(far, actor("ada", [3, 1], rule("start", *steps)), actor("ben", [3, 0]))
+    meeting.alone(12, lambda: meeting.sim.variables).alone(0.1)
+    assert meeting.said == ["Where to?"] and meeting.sim.variables and meeting.gap("ada", "ben") < 2
+    assert meeting.sim.npc("ben").activity is None

@@ -68,7 +68,7 @@ def test_it_ends_with_its_rule_when_the_user_goes(asked, leave):
     assert asked.sim.npc("ada").activity is None and not asked.sim.variables
 
 
-@pytest.mark.parametrize("step", ["gesture v at them", "say Deal!"])
+@pytest.mark.parametrize("step", ["gesture v at them", "say Oh, it is a deal!"])
 def test_another_npc_can_answer(meet, step):
     meeting = meet(
         actor("ada", [3, 0], rule("start", "remember price = 4", "pick ben", "ask offer"), OFFER),

@@ -119,7 +119,7 @@ def test_a_person_s_own_rules_stay_when_their_personality_is_reloaded(meet, writ
         ({"when": '{ mood = ["cross", "sad"] }'}, "mood is calm, not cross or sad"),
         ({"when": "{ times_met = 2 }"}, "times_met is 0, not 2"),
         ({"when": "{ remembers = { paid = true } }"}, "remembers.paid is unset, not true"),
-        ({"when": '{ world = { gate = "open" } }'}, "world.gate is closed, not open"),
+        ({"when": '{ world = { gate = "open" } }'}, 'world.gate is closed, not "open"'),
         ({"when": '{ who = "user with key" }'}, "who is user with map, not user with key"),
         ({"when": '{ has = "cup" }'}, "has is nothing, not cup"),
         ({"when": "{ seated = true }"}, "seated is false"),

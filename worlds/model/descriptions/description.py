@@ -13,7 +13,7 @@ from worlds.files.description_tables import CHOICES, DescriptionTable
 from worlds.model.descriptions.colours import is_colour, read_colour
 from worlds.model.descriptions.growth import AGE_SPAN, OLDEST, YOUNGEST, years_at_height
 
-KEYS = tuple(key for key in DescriptionTable.__struct_fields__ if key != "tags")
+KEYS = tuple(key for key in DescriptionTable.__struct_fields__ if key not in ("tags", "has"))
 SHORTEST, TALLEST = 0.8, 2.3
 CHILD_UNDER = 1.4
 """Metres. Someone shorter is a child, unless they have an age or a beard."""
@@ -42,6 +42,7 @@ class Description:
     ranges: Mapping[str, tuple[float, float]]
     lists: Mapping[str, tuple[int, ...]]
     tags: tuple[str, ...]
+    has: tuple[str, ...]
 
     def sample(self, lots: Callable[[str], Floats]) -> dict[str, Floats]:
         """Values for some people. `lots` gives, for a key, a number from 0 to 1 for each."""
@@ -70,7 +71,7 @@ def read_description(table: DescriptionTable) -> Description:
     shortest, tallest = ranges.get("height", (0.0, TALLEST))
     if tallest < CHILD_UNDER and not any(lists.get("beard", ())):
         ranges.setdefault("age", (years_at_height(shortest), years_at_height(tallest)))
-    return Description(ranges, lists, table.tags)
+    return Description(ranges, lists, table.tags, table.has)
 
 
 def _choice(text: str, key: str) -> int:
