@@ -13,9 +13,6 @@ from npc.body.items import ITEMS
 from passerby.authoring.script_hints import texts_near
 from passerby_base.spelling import Names, fold
 from worlds import World
-from worlds.files.toml_tables import as_table
-from worlds.files.world_file import WorldFile
-from worlds.loading.loader import source_data
 
 FILLED_VERBS = ("set", "remember", "give", "take")
 
@@ -25,10 +22,7 @@ def scene_warnings(world: World, rules: Sequence[Rule]) -> Iterator[str]:
     variables = Names([*world.variables, *world.vocabulary.doors, *named(rules, ("set",), "set")])
     memories = named(rules, ("remember", "count"), "memory")
     blanks = Names([*variables, *memories, ME, THEM])
-    written = as_table(source_data(world.source), WorldFile)
-    described = [*written.npc, *written.crowd.mix]
-    owned = [*world.user_has, *(thing for each in described for thing in each.has), *ITEMS]
-    things = Names([*owned, *named(rules, ("give",), "give")])
+    things = Names([*world.things, *ITEMS, *named(rules, ("give",), "give")])
     for rule in (rule for rule in rules if not rule.shipped):
         for when in conditions_of(rule):
             for name, wanted in (when.world or {}).items():

@@ -163,7 +163,7 @@ def _tidy(value: Any, kind: inspect.Type, keys: Keys, root: type) -> Any:
                 raise WorldError(
                     _at(
                         keys,
-                        f'"{name}" is given twice, once as "{key}". Spell it one way, or remove one.',
+                        f'"{name}" is given twice, once as "{key}". Spell it one way.',
                         is_table=True,
                     )
                 )

@@ -108,6 +108,13 @@ class World:
     """The scripts that were left out, because `scripts` is False."""
 
     @property
+    def things(self) -> list[str]:
+        """What users, named NPCs and the crowd come with, beside what they carry."""
+        kinds = self.crowd_config.mix.kinds if self.crowd_config.mix else ()
+        lists = [*(npc.description.has for npc in self.npcs), *(kind.has for kind in kinds)]
+        return [*self.user_has, *(thing for things in lists for thing in things)]
+
+    @property
     def terrain(self) -> Terrain:
         return self.ground.terrain
 

@@ -90,9 +90,8 @@ class WorldNames:
         self.doors = list(world.vocabulary.doors)
         assigned = (text.partition("=")[0].rstrip("+- ") for text in named_by("set", "variables"))
         self.variables = _distinct([*world.variables, *self.doors, *assigned])
-        held = (thing for npc in world.npcs for thing in npc.has)
         items = ITEMS[NOTHING + 1 :]
-        self.things = _distinct([*world.user_has, *held, *named_by("give", "take"), *items])
+        self.things = _distinct([*world.things, *named_by("give", "take"), *items])
         self.gestures = _distinct(template.name for template in world.gestures.templates)
         awaited = (rule.on.name for rule in rules if rule.on.kind == "event")
         events = (event.name for event in world.events)

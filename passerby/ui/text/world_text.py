@@ -23,8 +23,7 @@ def known_text(world: World) -> Iterator[tuple[str, str]]:
     for rule in (*world.gestures.responses, *rules):
         for question in rule.questions.values():
             yield from (("reply", answer.reply) for answer in question.answers if answer.reply)
-    for things in (world.user_has, *(npc.has for npc in world.npcs)):
-        yield from (("thing", thing) for thing in things)
+    yield from (("thing", thing) for thing in world.things)
     yield from (("gesture", template.name) for template in world.gestures.templates)
 
 

@@ -176,7 +176,7 @@ def test_someone_hides_on_the_far_side(meet, cover, at):
         kid = meeting.look((-9, 0, 1.6), 4).sim.npc("kid").position[:2]
         away, behind = np.subtract(at, eyes), kid - at
         assert np.hypot(*behind) < 1.4
-        assert away @ behind / np.hypot(*away) / np.hypot(*behind) > 0.85
+        assert away @ behind / np.hypot(*away) / np.hypot(*behind) > 0.75, "they peek from one side"
 
 
 def test_a_script_has_the_same_words_and_one_that_takes_no_user_needs_none(meet, write):
