@@ -49,6 +49,7 @@ def test_every_example_does_what_the_page_shows(name, tmp_path, monkeypatch):
             unused.add(file)
         elif kind == "sh":
             assert passerby(*shlex.split(block)[1:], "--headless", "--seconds", 0.1)[0] == 0
+            unused -= set(shlex.split(block))
         else:
             assert kind == "console"
             for command in block.split("$ passerby ")[1:]:

@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 import shapely
 
+from npc.behaviour.rules.values import blanks_in
 from npc.behaviour.rules.who import COMMON_WORDS, ME, THEM, parse_who, without_article
 from npc.behaviour.rules.who import USER as USER_WORD
 from npc.body.items import ITEMS, NOTHING
@@ -91,7 +92,11 @@ class WorldNames:
         assigned = (text.partition("=")[0].rstrip("+- ") for text in named_by("set", "variables"))
         self.variables = _distinct([*world.variables, *self.doors, *assigned])
         items = ITEMS[NOTHING + 1 :]
-        self.things = _distinct([*world.things, *named_by("give", "take"), *items])
+        things = [*world.things, *named_by("give", "take"), *items]
+        if any(map(blanks_in, things)):  # then any value may become one
+            things += [text.partition("=")[2].strip() for text in named_by("set", "remember")]
+            things += [value for value in world.variables.values() if isinstance(value, str)]
+        self.things = _distinct(filter(None, things))
         self.gestures = _distinct(template.name for template in world.gestures.templates)
         awaited = (rule.on.name for rule in rules if rule.on.kind == "event")
         events = (event.name for event in world.events)

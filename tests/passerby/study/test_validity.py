@@ -37,7 +37,7 @@ def test_a_participant_gets_only_the_overlays_that_the_study_lists(tmp_path):
 
 
 def test_each_overlay_is_drawn_only_if_it_is_listed(gl, meshes, meet_own, tmp_path):
-    meeting = meet_own(rule("gesture wave", "say Hello!"))
+    meeting = meet_own(rule("gesture wave", "say Hello!"), '[user]\nhas = ["map"]')
     studio = Studio(gl, meshes, load_world(tmp_path / "world.toml"))
     camera = view(meeting.eyes, (3, 0, 1.5))
     moments = {"dwell ring": meeting.look("ada", 0.7).sim.snapshot()}
