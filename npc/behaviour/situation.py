@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from npc.behaviour.controller import ADDRESSES, NpcController
+from npc.behaviour.controller import ADDRESSES
 from npc.behaviour.decisions import Decision, Verdict
 from npc.behaviour.participants import Participants
 from npc.behaviour.rules.conditions import Situation, words_for
@@ -32,10 +32,6 @@ def situation(people: Participants, attention: Attention) -> Situation:
         things=board.directory.belongings.of(people.me),
         variables=board.variables,
     )
-
-
-def situation_of(controller: NpcController) -> Situation:
-    return situation(controller, controller.attention)
 
 
 def choose_rule(

@@ -2,29 +2,18 @@
 
 from collections import deque
 from collections.abc import Sequence
-from numbers import Real
 
-from npc.behaviour.actions import asking
 from npc.behaviour.actions.dialogue import Dialogue
 from npc.behaviour.controller import NpcController
-from npc.behaviour.decisions import Decision, Verdict
-from npc.behaviour.rules.conditions import unmet
+from npc.behaviour.named_values import assigned, change_memory, filled_in
+from npc.behaviour.question_runner import run_question
 from npc.behaviour.rules.personality import Rule
-from npc.behaviour.rules.questions import (
-    ANY_GESTURE,
-    LONGEST_REPLY,
-    MOST_REPLIES,
-    SILENCE,
-    Answer,
-    Question,
-)
 from npc.behaviour.rules.steps import THERE, Step, seconds_range
-from npc.behaviour.rules.values import LONGEST_LINE, LONGEST_NAME, filled, key_in, parse_assignment
+from npc.behaviour.rules.values import LONGEST_NAME
 from npc.behaviour.rules.who import THEM
-from npc.behaviour.situation import situation_of
 from npc.interface import PersonId
 from npc.scripting import Npc
-from npc.scripting.knowing import find_person, remembered
+from npc.scripting.knowing import find_person
 from passerby_base.spelling import fold
 
 LASTING_VERBS = ("follow", "lead", "go", "chase", "queue", "sit", "stay", "ask")
@@ -100,10 +89,9 @@ class StepRunner:
         verb, argument, seconds, _, _ = step
         target = step.target or None
         method = getattr(npc, verb.replace(" ", "_"), None)
+        outlasts_dialogue = controller is not self._controller and not (argument or seconds)
         match verb:
-            case "follow" | "give up" if controller is not self._controller and not (
-                argument or seconds
-            ):
+            case "follow" | "give up" if outlasts_dialogue:
                 controller.parts.cues.append((controller, step._replace(actor="")))
                 await controller.next_step()
             case "wait":
@@ -111,9 +99,11 @@ class StepRunner:
             case "play":
                 await npc.play(argument, seconds)
             case "say":
-                await npc.say(_filled(controller, argument) or argument, target)
+                await npc.say(filled_in(controller, argument) or argument, target)
             case "ask":
-                return await self._ask(controller.rule.questions[fold(argument)])
+                steps = await run_question(controller, controller.rule.questions[fold(argument)])
+                self._pending.extendleft(reversed(steps or ()))
+                return steps is not None
             case "shake hands" | "high five" | "mirror" | "gesture":
                 return await _answer_in_kind(npc, controller, step)
             case "look" | "go" | "lead" | "point":
@@ -125,7 +115,7 @@ class StepRunner:
             case "pick":
                 return await npc.pick(step.target)
             case "give" | "take" if method:
-                thing = _filled(controller, argument, LONGEST_NAME).replace("=", " ").strip()
+                thing = filled_in(controller, argument, LONGEST_NAME).replace("=", " ").strip()
                 if not thing or "{" in thing:
                     return controller.fail("nothing is remembered or set under that name")
                 return bool(await method(thing, target))
@@ -142,91 +132,14 @@ class StepRunner:
             case "mood":
                 npc.mood = argument
             case "set":
-                change = parse_assignment(argument, verb)
-                old = npc.variables.get(key_in(npc.variables, change.name))
-                await npc.set(
-                    change.name, change.result(old, lambda text: _filled(controller, text))
-                )
+                await npc.set(*assigned(controller, argument))
             case "remember" | "count" | "forget":
-                _change_memory(controller, verb, argument)
+                change_memory(controller, verb, argument)
             case _ if method:
                 await method()
             case _:
                 raise NotImplementedError(f'the step "{verb}" is parsed, and never run')
         return True
-
-    async def _ask(self, question: Question) -> bool:
-        controller = self._controller
-        board = controller.board
-        now = situation_of(controller)
-        possible = [answer for answer in question.answers if not unmet(answer.when, now)]
-        shown = {
-            answer.reply: _filled(controller, answer.reply, LONGEST_REPLY) or answer.reply
-            for answer in possible
-            if answer.reply
-        }
-        replies = list(dict.fromkeys(shown.values()))[:MOST_REPLIES]
-        cues = {cue for answer in possible for cue in answer.on}
-        gestures = cues - {ANY_GESTURE, SILENCE}
-        line = _filled(controller, question.line) or question.line
-        takes_any = ANY_GESTURE in cues
-        reply = await asking.ask(
-            controller, line, replies, gestures, question.wait, takes_any=takes_any
-        )
-        if reply is None:
-            return False
-
-        def covers(answer: Answer) -> bool:
-            if reply.words:
-                return shown.get(answer.reply or "") == reply.words
-            return bool(
-                {reply.gesture, ANY_GESTURE} & {*answer.on}
-                if reply.gesture
-                else SILENCE in answer.on
-            )
-
-        verdicts = []
-        now = situation_of(controller)
-        memory = board.memory(controller.row)
-        for number, answer in enumerate(question.answers, 1):
-            if covers(answer):
-                cause = unmet(answer.when, now) or memory.bad_luck(answer.when.chance)
-                verdicts.append(
-                    Verdict(f"question {question.name}", number, False, cause, "answer")
-                )
-                if cause is None:
-                    self._pending.extendleft(reversed(answer.steps))
-                    break
-        trigger = f"reply {reply.words}" if reply.words else reply.gesture or SILENCE
-        by = controller.subject and controller.subject.name
-        decision = Decision(board.time, controller.me.name, trigger, by, tuple(verdicts))
-        board.decisions.add(controller.row, decision)
-        return True
-
-
-def _filled(controller: NpcController, text: str, longest: int = LONGEST_LINE) -> str:
-    """A text with what is remembered, the world's variables, "them" and "me" in its braces."""
-    if "{" not in text:
-        return text
-    board = controller.board
-    people = {"me": controller.me, THEM: controller.them}
-    labels = {word: board.directory.label(person) for word, person in people.items() if person}
-    facts = board.memory(controller.row).recall(remembered(controller))
-    return filled(text, facts, board.variables, labels, longest=longest).strip()
-
-
-def _change_memory(controller: NpcController, verb: str, argument: str) -> None:
-    change = parse_assignment(argument, verb)
-    change = change._replace(written=_filled(controller, change.written))
-    for facts in controller.board.memory(controller.row).affected(remembered(controller)):
-        key = key_in(facts, change.name)
-        known = facts.get(key)
-        if verb == "forget":
-            facts.pop(key, None)
-        elif verb == "count":
-            facts[key] = 1 + (known if isinstance(known, Real) else 0)
-        else:
-            facts[key] = change.result(known, str)
 
 
 async def _aim(npc: Npc, controller: NpcController, verb: str, argument: str) -> None:
@@ -252,13 +165,11 @@ async def _answer_in_kind(npc: Npc, controller: NpcController, step: Step) -> bo
     if step.verb == "mirror":
         has_met = await npc.mirror(trigger.name if trigger.kind == "gesture" else "")
     else:
-        has_met = await npc.gesture(
-            GREETING_VERBS.get(step.verb, step.argument), step.target or None
-        )
+        name = GREETING_VERBS.get(step.verb, step.argument)
+        has_met = await npc.gesture(name, step.target or None)
     other = controller.faced
-    if not (has_met or controller.is_greeting_dropped) and controller.board.directory.is_here(
-        other
-    ):
+    is_left_hanging = not (has_met or controller.is_greeting_dropped)
+    if is_left_hanging and controller.board.directory.is_here(other):
         if other and other.row is not None:
             controller.board.trigger_by(other.row, controller.row, "left hanging")
         else:

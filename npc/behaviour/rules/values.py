@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from numbers import Real
 from typing import Any, NamedTuple, TypeAlias
 
@@ -36,9 +36,9 @@ class Assignment(NamedTuple):
             return f'"{self}" is not worked out. Write {forms}.'
         return None
 
-    def result(self, old: Any, fill: Callable[[str], str]) -> Value:
+    def result(self, old: Any) -> Value:
         """The new value. In a sum, what is no number counts as 0."""
-        value = _value(fill(self.written)) if self.sign else True
+        value = _value(self.written) if self.sign else True
         if self.sign in ("", "="):
             return value
         first, second = (float(each) if isinstance(each, Real) else 0.0 for each in (old, value))
