@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from npc.behaviour.dialogue_parts import DialogueParts
+from npc.behaviour.actions.dialogue_parts import DialogueParts
 from npc.behaviour.listening import Listening
 from npc.behaviour.participants import Participants
 from npc.behaviour.rules.personality import Rule

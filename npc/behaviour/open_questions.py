@@ -27,6 +27,8 @@ class OpenQuestions:
 
     def step(self) -> None:
         """Show each user the question of whomever they have engaged, or else the latest."""
+        if not (self._responses.running or self._held):
+            return
         asked = [
             (
                 self._attention.holds(controller.user, row),

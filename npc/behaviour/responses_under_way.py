@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
+from npc.behaviour.actions.dialogue_parts import DialogueParts
 from npc.behaviour.controller import NpcController
-from npc.behaviour.dialogue_parts import DialogueParts
 from npc.behaviour.response import Response
 from npc.behaviour.rules.triggers import CUE
 from npc.events import Cancelled, Continued, Interrupted

@@ -68,11 +68,18 @@ class Meeting:
         self.world = load_world(file, scripts=scripts, **loading)
         self.sim = Simulation(self.world, seed)
         self.events = []
+        self._aim = self._head = None
         self.eyes = np.array([0.0, 0.0, EYES])
 
     def head(self, at):
-        target = self.sim.npc(at).position + (0, 0, 1.55) if isinstance(at, str) else at
-        return Pose.looking(self.eyes, target)
+        """It is asked for in every tick of most tests, so it takes the quickest way."""
+        if isinstance(at, str):
+            at = self.sim._people.positions[self.sim._population.row(at)] + (0, 0, 1.55)
+        aim = *self.eyes.tolist(), *at
+        if aim != self._aim:
+            self._aim = aim
+            self._head = Pose.looking(self.eyes, at)
+        return self._head
 
     def step(self, frame):
         self.events += self.sim.step({"me": frame})

@@ -11,6 +11,7 @@ from passerby.study.design.lint import study_warnings
 from passerby.study.design.study import EXAMPLES, load_study
 from passerby.study.session.participant_menu import ParticipantMenu, StudyState
 from passerby.study.session.participant_session import open_session
+from passerby.ui.belongings import Belongings
 from passerby.ui.feedback import Feedback
 from passerby.ui.visual_aids import ALL_OVERLAYS
 from tests.support.commandline import passerby
@@ -37,7 +38,7 @@ def test_a_participant_gets_only_the_overlays_that_the_study_lists(tmp_path):
 
 
 def test_each_overlay_is_drawn_only_if_it_is_listed(gl, meshes, meet_own, tmp_path):
-    meeting = meet_own(rule("gesture wave", "say Hello!"), '[user]\nhas = ["map"]')
+    meeting = meet_own(rule("gesture wave", "say Hello!"))
     studio = Studio(gl, meshes, load_world(tmp_path / "world.toml"))
     camera = view(meeting.eyes, (3, 0, 1.5))
     moments = {"dwell ring": meeting.look("ada", 0.7).sim.snapshot()}
@@ -48,6 +49,7 @@ def test_each_overlay_is_drawn_only_if_it_is_listed(gl, meshes, meet_own, tmp_pa
         trail = np.array([(0.5, 0.1, 1.5), (0.5, -0.1, 1.6)])
         now = snapshot.time
         feedback = Feedback((trail,), now, "wave", "0.9", now, "left", now)
+        feedback = replace(feedback, belongings=Belongings(("map",)))
         overlays = HudContent(feedback, shown=(), crosshair=True, help=(("H", "help"),))
         bare = studio.shoot(snapshot, camera)
         assert not changed(studio.shoot(snapshot, camera, overlays), bare).any()
