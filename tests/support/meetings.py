@@ -64,15 +64,16 @@ def stroke(name, count=110):
 class Meeting:
     """A simulation with one user, "me", and all its events so far."""
 
+    _aim = _head = None
+
     def __init__(self, file, seed=0, scripts=True, **loading):
         self.world = load_world(file, scripts=scripts, **loading)
         self.sim = Simulation(self.world, seed)
         self.events = []
-        self._aim = self._head = None
         self.eyes = np.array([0.0, 0.0, EYES])
 
     def head(self, at):
-        """It is asked for in every tick of most tests, so it takes the quickest way."""
+        """The user's head, aimed at a person or a point. Most tests ask in every tick."""
         if isinstance(at, str):
             at = self.sim._people.positions[self.sim._population.row(at)] + (0, 0, 1.55)
         aim = *self.eyes.tolist(), *at
