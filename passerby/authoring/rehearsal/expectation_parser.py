@@ -108,7 +108,7 @@ def _parse_comparison(written: str, operator: str, value_text: str, names: World
     name = known_among(written, names.variables, "variable or door")
     if not value_text:
         raise PasserbyError(f'give it a value, as in "expect {name} = 2".')
-    value = parse_assignment(f"{name} = {value_text}", "expect").result(None, str)
+    value = parse_assignment(f"{name} = {value_text}", "expect").result(None)
     operator = operator.replace("==", "=")
     if name in names.doors:
         value = known_name(value_text.strip("\"'"), ("open", "closed"), "state of a door")
