@@ -15,7 +15,7 @@ from gestures.matching.cloud import make_clouds, resample
 from gestures.matching.search import search
 from gestures.preprocessing import trace
 from gestures.recognizer import MARGIN, THRESHOLD
-from tests.support import reference_p
+from tests.support.gestures import reference_p
 from tests.support.meetings import stroke
 
 ONE_HANDED = ["circle", "come_here", "go_away", "r", "v", "wave"]

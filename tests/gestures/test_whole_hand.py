@@ -10,8 +10,15 @@ from hypothesis.extra.numpy import arrays
 
 from gestures import Gesture, GestureError, HandStroke, Recognizer
 from gestures.templates import Stroke, Take, shipped_templates
-from tests.support import hand_moves
-from tests.support.hand_moves import EDGE_ON, HARMLESS, MEANINGS, PALM_DOWN, PALM_OUT, PALM_UP
+from tests.support.gestures import hand_moves
+from tests.support.gestures.hand_moves import (
+    EDGE_ON,
+    HARMLESS,
+    MEANINGS,
+    PALM_DOWN,
+    PALM_OUT,
+    PALM_UP,
+)
 from tests.support.meetings import stroke
 
 SWIPE = np.linspace((0, 0, 0), (0.3, 0, 0), 30)

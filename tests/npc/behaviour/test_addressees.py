@@ -3,7 +3,7 @@
 import pytest
 
 from gestures.templates import Stroke, Take, Template, write_template
-from tests.support.body_language import perform, point_at, swing_head
+from tests.support.gestures.body_language import perform, point_at, swing_head
 from tests.support.meetings import ASIDE, STRICT, npc, rule, stroke
 from worlds import TICK, SetGestures
 

@@ -7,7 +7,7 @@ import pytest
 from harness.greeter import Greeter
 from npc.body.pose import SITTING
 from passerby.ui.feedback import Feedback
-from tests.support.body_language import drawn_palm, greet, perform
+from tests.support.gestures.body_language import drawn_palm, greet, perform
 from tests.support.meetings import npc, rule
 from worlds import TICK
 

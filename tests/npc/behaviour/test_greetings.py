@@ -18,7 +18,7 @@ from passerby.audio.event_sounds import EventSounds
 from passerby.recording import Recorder, Recording
 from passerby.render.people.groups import ImportedNpcs
 from passerby.ui.feedback import Feedback
-from tests.support.body_language import drawn_palm, greet, in_world
+from tests.support.gestures.body_language import drawn_palm, greet, in_world
 from tests.support.meetings import STRICT, npc, rule, stroke
 from tests.support.rigs import figure
 from worlds import TICK

@@ -12,7 +12,7 @@ from npc.body.pose import SITTING, pose
 from npc.body.reach import WEIGHT
 from npc.body.skeleton import INDEX
 from passerby_base.rotations import axis_angle_matrices
-from tests.support.body_language import greet
+from tests.support.gestures.body_language import greet
 from tests.support.meetings import npc, rule
 from worlds import TICK, Hand, Pose
 

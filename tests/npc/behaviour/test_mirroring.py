@@ -8,7 +8,7 @@ from gestures.templates import Stroke, Take, Template, write_template
 from npc.body.pose import at_rest, pose
 from npc.body.skeleton import ALONG_ARM, BACK_OF_HAND, INDEX, JOINTS, SIDES
 from passerby.recording import Recorder, Recording
-from tests.support.body_language import perform
+from tests.support.gestures.body_language import perform
 from tests.support.meetings import npc, rule
 from worlds import SetGestures
 from worlds.model.gesture_set import as_gesture_set

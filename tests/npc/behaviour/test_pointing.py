@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from passerby.ui.feedback import Feedback
-from tests.support.body_language import point_at, swing_head
+from tests.support.gestures.body_language import point_at, swing_head
 from tests.support.meetings import EYES, npc, rule, wall
 
 WELL = '[[goal]]\nname = "well"\nat = [9, 7]'

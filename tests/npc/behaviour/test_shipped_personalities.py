@@ -5,7 +5,7 @@ from itertools import combinations
 
 import pytest
 
-from tests.support.body_language import perform, swing_head
+from tests.support.gestures.body_language import perform, swing_head
 from tests.support.meetings import ASIDE, npc
 from worlds import load_world
 from worlds.loading.personalities import SHIPPED_NAMES, personalities_of

@@ -13,8 +13,8 @@ from passerby.app.actions import GestureTaught
 from passerby.runner.world_choice import WorldChoice
 from passerby.teaching.folder import GestureFolder
 from passerby.ui.shapes import Kind
-from tests.support import hand_moves
-from tests.support.body_moves import gesture_frames
+from tests.support.gestures import hand_moves
+from tests.support.gestures.body_moves import gesture_frames
 from tests.support.meetings import SQUARE, npc, stroke
 from tests.support.menus import assert_tidy, press, solo_menu
 from worlds import TICK, Hand, InputFrame, Pose, WorldError, load_world

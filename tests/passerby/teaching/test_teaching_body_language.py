@@ -14,7 +14,8 @@ from passerby.teaching.evaluation import evaluate
 from passerby.teaching.folder import GestureFolder
 from passerby.teaching.response_form import OFFERED, ResponseForm
 from passerby.ui.shapes import Kind
-from tests.support.body_moves import (
+from tests.support.commandline import passerby
+from tests.support.gestures.body_moves import (
     HEAD,
     OPEN,
     POSES,
@@ -24,8 +25,7 @@ from tests.support.body_moves import (
     there_and_back,
     through,
 )
-from tests.support.commandline import passerby
-from tests.support.hand_moves import AHEAD, PALM_OUT, RIGHT, UP, hand, turned
+from tests.support.gestures.hand_moves import AHEAD, PALM_OUT, RIGHT, UP, hand, turned
 from tests.support.meetings import SQUARE, stroke
 from tests.support.menus import assert_tidy, press, solo_menu
 from worlds import TICK, InputFrame

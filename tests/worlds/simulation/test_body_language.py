@@ -8,8 +8,8 @@ import pytest
 
 from gestures.templates import Stroke, Take, Template, write_template
 from harness import idle_motion, recorded_bodies
-from tests.support import body_moves, hand_moves
-from tests.support.body_moves import (
+from tests.support.gestures import body_moves, hand_moves
+from tests.support.gestures.body_moves import (
     EYES,
     IDLE_POSES,
     POSES,

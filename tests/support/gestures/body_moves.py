@@ -7,7 +7,16 @@ import numpy as np
 from scipy.spatial.transform import Rotation, Slerp
 
 from gestures.hand import posed_joints
-from tests.support.hand_moves import AHEAD, EDGE_ON, HANGING, PALM_OUT, RIGHT, UP, hand, turned
+from tests.support.gestures.hand_moves import (
+    AHEAD,
+    EDGE_ON,
+    HANGING,
+    PALM_OUT,
+    RIGHT,
+    UP,
+    hand,
+    turned,
+)
 from worlds import TICK, Hand, InputFrame, Pose
 
 EYES = np.array([0.0, 0.0, 1.62])
