@@ -110,14 +110,17 @@ class Hud:
         if content.prompt:
             self._place(cards.label(*content.prompt), 0.5, 0.88)
         if content.help and "keys" in content.shown:
-            self._draw_help(cards.card("Passerby", content.help), covered)
+            card = cards.card("Passerby", content.help)
+            if not self._would_cover(card, 0, 1, covered):
+                self._place(card, 0, 1)
         if content.diagnostics:
             rows = (
                 ("Frame", f"{1e3 * content.diagnostics.frame_seconds:.1f} ms"),
                 ("People", f"{len(snapshot.ids):,}"),
                 *describe_attention(snapshot, state),
             )
-            self._place(overlay_card(rows, content.diagnostics.trace), 1, 0)
+            card = overlay_card(rows, content.diagnostics.trace)
+            self._place(card, 0 if self._would_cover(card, 1, 0, covered) else 1, 0)
         if content.notice:
             self._place(notice_card(content.notice), 0, 0)
         for layer in content.menu:
@@ -165,10 +168,9 @@ class Hud:
         if opacity := feedback.opacity(time):
             self._place(cards.label(feedback.title, feedback.note), 0.5, 0.96, opacity)
 
-    def _draw_help(self, card: Panel, replies: Sequence[Box]) -> None:
-        box = OnScreen.aligned(card, self._size, 0, 1).box(card)
-        if not any(map(box.overlaps, replies)):
-            self._place(card, 0, 1)
+    def _would_cover(self, card: Panel, across: float, down: float, boxes: Sequence[Box]) -> bool:
+        box = OnScreen.aligned(card, self._size, across, down).box(card)
+        return any(map(box.overlaps, boxes))
 
     def _draw_belongings(self, belongings: Belongings, time: float) -> None:
         """Draw the user's things in the bottom right corner, under what has come or gone."""
